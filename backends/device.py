@@ -1,0 +1,106 @@
+"""Where a backend's arrays live. The host is the identity device."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import byte_bounds
+
+from .tensors import Shape
+
+
+class Device:
+    """Subclass this for kernels that take a device's own arrays.
+
+    `upload`, `download` and `empty` are required. `view`, `write` and `span` give guard bands, strided inputs and
+    aliasing checks: implement all three, then set `guards`.
+    """
+
+    name: str = "device"
+    guards: bool = False
+    #: One worker at a time holds the device, unless `--jobs` says otherwise.
+    exclusive: bool = True
+    #: Results are marked as simulated, and nothing is timed.
+    simulated: bool = False
+
+    def upload(self, array: np.ndarray) -> Any:
+        """A device array with the shape, dtype and values of a C-contiguous host array, which may be 0-D or empty."""
+        raise NotImplementedError(f"{type(self).__name__} must define upload(array)")
+
+    def download(self, array: Any) -> np.ndarray:
+        """The values of a device array on the host. It may share the device array's memory."""
+        raise NotImplementedError(f"{type(self).__name__} must define download(array)")
+
+    def empty(self, shape: Shape, dtype: Any) -> Any:
+        """Uninitialised memory. `dtype` is NumPy's, or one that `numpy_dtype` knows."""
+        raise NotImplementedError(f"{type(self).__name__} must define empty(shape, dtype)")
+
+    def synchronize(self) -> None:
+        """Wait for queued work, and raise its error if it had one."""
+
+    def time(self, work: Callable[[], object]) -> float:
+        """The seconds that `work` takes on the device."""
+        self.synchronize()
+        start = perf_counter()
+        work()
+        self.synchronize()
+        return perf_counter() - start
+
+    def holds(self, value: Any) -> bool:
+        """Whether `value` is an array on this device, and so a legal output."""
+        return True
+
+    def numpy_dtype(self, dtype: Any) -> np.dtype:
+        """NumPy's dtype for one that a kernel passed to `ctx.empty`."""
+        return np.dtype(dtype)
+
+    def view(self, buffer: Any, offset: int, shape: Shape, dtype: np.dtype, strides: Shape | None = None) -> Any:
+        """An array whose first element is `offset` bytes into a 1-D uint8 `buffer`.
+
+        `strides` are in bytes, and None means C-contiguous. Raise Unsupported for strides that the device lacks.
+        """
+        raise NotImplementedError(f"{type(self).__name__} sets guards, so it must define view")
+
+    def write(self, buffer: Any, data: np.ndarray) -> None:
+        """Overwrite a 1-D uint8 `buffer` with as many bytes from the host."""
+        raise NotImplementedError(f"{type(self).__name__} sets guards, so it must define write")
+
+    def span(self, array: Any) -> tuple[int, int] | None:
+        """The address of a non-empty array's lowest byte and the one past its highest, or None if unknown."""
+        return None
+
+    def copier(self, nbytes: int) -> Callable[[], object] | None:
+        """A function that copies `nbytes` within the device, for the roofline, or None for no roofline."""
+        return None
+
+
+class Host(Device):
+    name = "host"
+    guards = True
+    exclusive = False
+
+    def upload(self, array: np.ndarray) -> np.ndarray:
+        return array
+
+    def download(self, array: Any) -> np.ndarray:
+        return np.asarray(array)
+
+    def empty(self, shape: Shape, dtype: Any) -> np.ndarray:
+        return np.empty(shape, dtype)
+
+    def holds(self, value: Any) -> bool:
+        # NumPy turns a 0-D result into a scalar, which still has the shape and dtype of one.
+        return type(value) is np.ndarray or isinstance(value, np.generic)
+
+    def view(self, buffer: Any, offset: int, shape: Shape, dtype: np.dtype, strides: Shape | None = None) -> Any:
+        return np.ndarray(shape, dtype, buffer, offset, strides)
+
+    def write(self, buffer: Any, data: np.ndarray) -> None:
+        buffer[...] = data
+
+    def span(self, array: Any) -> tuple[int, int] | None:
+        return byte_bounds(array) if isinstance(array, np.ndarray) else None
+
+
+HOST = Host()

@@ -1,0 +1,49 @@
+"""What a kernel may raise, and the error for a wrong request."""
+
+import difflib
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class InvalidArgument(ValueError):
+    """The arguments break a rule of the kernel."""
+
+
+class Unimplemented(NotImplementedError):
+    """PHI's error for a kernel that is registered but has no body."""
+
+
+class Unsupported(Exception):
+    """The backend cannot express this input: a counted, visible skip."""
+
+
+class UsageError(ValueError):
+    """A wrong flag, file or backend. It is shown without a traceback, and the exit code is 2."""
+
+
+class Unavailable(UsageError):
+    """A backend cannot run on this machine. The message says why."""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """Word the refusal of a name, with the nearest valid one."""
+    by_lower = {each.lower(): each for each in known}
+    nearest = difflib.get_close_matches(str(name).lower(), by_lower, n=1, cutoff=0.5)
+    if nearest:
+        return f"unknown {what} {name!r}; did you mean {by_lower[nearest[0]]!r}?"
+    return f"unknown {what} {name!r}; " + (
+        f"choose from {', '.join(by_lower.values())}" if by_lower else "there is none"
+    )
+
+
+def foreign_traceback(error: BaseException) -> str:
+    """The traceback of `error` from the first frame that is not phi-run's or the import system's."""
+    root = Path(__file__).parent.parent
+    ours = (*(f"{root / folder}/" for folder in ("backends", "conformance", "runner")), "<frozen")
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename.startswith(ours):
+        if frames.tb_next is None and not isinstance(error, SyntaxError):
+            break
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()

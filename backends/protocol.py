@@ -1,0 +1,114 @@
+"""A backend is a name, a device and a table of kernels. The decorator only records."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from .device import HOST, Device
+from .dtypes import dtype_name
+from .errors import UsageError, unknown
+from .tensors import Shape
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Context:
+    """What one call of a kernel may ask of the harness."""
+
+    __slots__ = ("_shapes", "_wanted", "empty", "threads")
+
+    def __init__(
+        self,
+        shapes: Mapping[str, Shape | None],
+        wanted: Collection[str],
+        empty: Callable[[Any, Any], Any],
+        threads: int,
+    ) -> None:
+        self._shapes = shapes
+        self._wanted = wanted
+        #: `empty(shape, dtype)`, the counterpart of PHI's Alloc.
+        self.empty = empty
+        #: The most threads that the kernel may use.
+        self.threads = threads
+
+    def wants(self, output: str) -> bool:
+        if output not in self._shapes:
+            raise LookupError(unknown("output", output, self._shapes))
+        return output in self._wanted
+
+    def shape(self, output: str) -> Shape:
+        if output not in self._shapes:
+            raise LookupError(unknown("output", output, self._shapes))
+        shape = self._shapes[output]
+        if shape is None:
+            raise LookupError(f"{output} has no shape: the arguments are invalid, and this backend must refuse them")
+        return shape
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    function: Callable[..., Any]
+    dtypes: tuple[str, ...]
+    strided: bool
+    inplace: Mapping[str, str]
+    prepare: Callable[..., Mapping[str, Any]] | None
+    finish: Callable[[Any], Any] | None
+
+
+class Backend:
+    """A set of kernels.
+
+    `validates=True` hands the backend invalid arguments too, which it must refuse itself. `specs` adds kernel
+    specifications of the backend's own. `versions` names what it is built on, for the saved results.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        device: Device = HOST,
+        validates: bool = False,
+        specs: Sequence[Any] = (),
+        versions: Mapping[str, str] | None = None,
+    ) -> None:
+        if not isinstance(name, str) or not name:
+            raise UsageError(f'a backend needs a name, as in Backend("mine"), not {name!r}')
+        if not isinstance(device, Device):
+            raise UsageError(f"device must be an instance of a Device subclass, not {device!r}")
+        self.name = name
+        self.device = device
+        self.validates = validates
+        self.specs = tuple(specs)
+        self.versions = dict(versions or {})
+        self.kernels: dict[tuple[str, str], Kernel] = {}
+
+    def kernel(
+        self,
+        name: str,
+        dtypes: Iterable[Any],
+        *,
+        strided: bool = False,
+        inplace: Mapping[str, str] | None = None,
+        prepare: Callable[..., Mapping[str, Any]] | None = None,
+        finish: Callable[[Any], Any] | None = None,
+    ) -> Callable[[Function], Function]:
+        """Register the decorated function as kernel `name` for these dtypes.
+
+        `prepare(ctx, **arguments)` runs untimed and returns the keyword arguments that the function gets instead;
+        under timing, one preparation serves many calls. `finish(returned)` runs untimed, and turns what the function
+        returned into the outputs.
+        """
+        names = tuple(dict.fromkeys(map(dtype_name, [dtypes] if isinstance(dtypes, str) else dtypes)))
+        if not names:
+            raise UsageError(f"{name} is registered for no dtype")
+
+        def record(function: Function) -> Function:
+            kernel = Kernel(name, function, names, strided, dict(inplace or {}), prepare, finish)
+            for dtype in names:
+                if (name, dtype) in self.kernels:
+                    raise UsageError(f"{name} is registered twice for {dtype}; remove one registration")
+                self.kernels[name, dtype] = kernel
+            return function
+
+        return record

@@ -1,0 +1,1 @@
+"""Each phi-run case as a pytest test."""
