@@ -1,0 +1,77 @@
+"""beta·input + alpha·(x @ y) for a sparse x, and its gradients, on SciPy's sparse products."""
+
+from math import prod
+from typing import Any
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from ..protocol import Context
+from ..tensors import Coo, Csr, with_values
+from .batches import entry_rows
+from .precision import accumulator, narrow, widen
+
+#: Elements of dout and of y gathered at a time for dx. Gathering them all would take nnz·n of memory, out of cache.
+_GATHER = 1 << 16
+
+
+def addmm(ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, beta: float, alpha: float) -> np.ndarray:
+    if input.size == 0:
+        return ctx.empty(input.shape, input.dtype)
+    out = (_matrix(x) @ _stacked(y)).reshape(input.shape)
+    out *= alpha
+    if beta != 0:
+        out += beta * widen(input)
+    return narrow(ctx, out, input.dtype)
+
+
+def addmm_grad(
+    ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, dout: np.ndarray, alpha: float, beta: float
+) -> tuple[np.ndarray | None, Coo | Csr | None, np.ndarray | None]:
+    dinput = dx = dy = None
+    if ctx.wants("dinput"):
+        dinput = narrow(ctx, beta * widen(dout), dout.dtype)
+    if ctx.wants("dx"):
+        values = _sampled_product(ctx, x, _stacked(dout), _stacked(y))
+        values *= alpha
+        dx = with_values(x, narrow(ctx, values, x.dtype))
+    if ctx.wants("dy"):
+        dy = (_matrix(x).T @ _stacked(dout)).reshape(y.shape) if y.size else ctx.empty(y.shape, y.dtype)
+        dy *= alpha
+        dy = narrow(ctx, dy, y.dtype)
+    return dinput, dx, dy
+
+
+def _stacked(dense: np.ndarray) -> np.ndarray:
+    return widen(dense).reshape(prod(dense.shape[:-1]), dense.shape[-1])
+
+
+def _coordinates(x: Coo | Csr) -> tuple[np.ndarray, np.ndarray]:
+    """Each entry's row and column in the block-diagonal matrix of x's batches."""
+    m, k = x.shape[-2:]
+    if isinstance(x, Csr):
+        rows = entry_rows(x)
+        return rows, x.cols if x.ndim == 2 else rows // m * k + x.cols
+    if x.ndim == 2:
+        return x.indices[0], x.indices[1]
+    batches = x.indices[0].astype(np.int64)
+    return batches * m + x.indices[1], batches * k + x.indices[2]
+
+
+def _matrix(x: Coo | Csr) -> Any:
+    """x's batches as one block-diagonal matrix. Neither constructor merges repeated entries or drops zeros."""
+    if isinstance(x, Csr) and x.ndim == 2:
+        return csr_array((widen(x.values), x.cols, x.crows), shape=x.shape)
+    batch = prod(x.shape[:-2])
+    return coo_array((widen(x.values), _coordinates(x)), shape=(batch * x.shape[-2], batch * x.shape[-1]))
+
+
+def _sampled_product(ctx: Context, x: Coo | Csr, dout: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """dout @ yᵀ at x's entries."""
+    rows, cols = _coordinates(x)
+    values = ctx.empty((x.nnz,), accumulator(x.dtype))
+    step = _GATHER // max(y.shape[1], 1) + 1
+    for start in range(0, x.nnz, step):
+        part = slice(start, start + step)
+        np.einsum("ij,ij->i", dout.take(rows[part], axis=0), y.take(cols[part], axis=0), out=values[part])
+    return values
