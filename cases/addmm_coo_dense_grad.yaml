@@ -1,0 +1,239 @@
+# dinput = beta * dout, dy = alpha * (transpose(x) @ dout), and dx = alpha * (dout @ transpose(y)) at each stored
+# entry of x.
+kernel: addmm_coo_dense_grad
+backends:                           # PHI registers this kernel on the CPU, with no body
+  cpu: &phi {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.addmm' now."}
+  paddle: *phi
+cases:
+  - name: three-entries             # x is [[1, 0, 2], [0, 3, 0]]
+    inputs:
+      input: {shape: [2, 2]}
+      x: {layout: coo, shape: [2, 3], indices: [[0, 0, 1], [0, 2, 1]], values: [1, 2, 3]}
+      y: [[1, 2], [3, 4], [5, 6]]
+      dout: [[1, -2], [4, 3]]
+    attrs: {alpha: 2, beta: 0.5}
+    expect:
+      dinput: [[0.5, -1], [2, 1.5]]
+      dx: {layout: coo, shape: [2, 3], indices: [[0, 0, 1], [0, 2, 1]], values: [-6, -14, 48]}
+      dy: [[2, -4], [24, 18], [4, -8]]
+  - name: default-scalars           # alpha and beta are 1; the second column of x is empty
+    inputs:
+      input: {shape: [2, 1]}
+      x: {layout: coo, shape: [2, 2], indices: [[0, 1], [0, 0]], values: [3, -1]}
+      y: [[2], [5]]
+      dout: [[4], [7]]
+    expect:
+      dinput: [[4], [7]]
+      dx: {layout: coo, shape: [2, 2], indices: [[0, 1], [0, 0]], values: [8, 14]}
+      dy: [[5], [0]]
+  - name: two-batches
+    inputs:
+      input: {shape: [2, 2, 1]}
+      x: {layout: coo, shape: [2, 2, 2], indices: [[0, 1, 1], [0, 0, 1], [1, 0, 1]], values: [2, 3, 4]}
+      y: [[[1], [2]], [[5], [10]]]
+      dout: [[[1], [2]], [[3], [4]]]
+    attrs: {alpha: 1, beta: -1}
+    expect:
+      dinput: [[[-1], [-2]], [[-3], [-4]]]
+      dx: {layout: coo, shape: [2, 2, 2], indices: [[0, 1, 1], [0, 0, 1], [1, 0, 1]], values: [2, 15, 40]}
+      dy: [[[0], [2]], [[9], [16]]]
+
+  # Edges
+  - name: repeats-and-zeros         # each stored entry gets the whole gradient, in x's order and index dtype
+    inputs:
+      input: {shape: [1, 1]}
+      x: {layout: coo, shape: [1, 2], indices: [[0, 0, 0], [1, 0, 1]], values: [2, 0, 3], index_dtype: int32}
+      y: [[1], [10]]
+      dout: [[2]]
+    expect:
+      dx: {layout: coo, shape: [1, 2], indices: [[0, 0, 0], [1, 0, 1]], values: [20, 2, 20], index_dtype: int32}
+      dy: [[0], [10]]
+  - name: no-entries
+    inputs:
+      input: {shape: [2, 1]}
+      x: {layout: coo, shape: [2, 2], indices: [[], []], values: []}
+      y: [[1], [2]]
+      dout: [[3], [4]]
+    expect:
+      dinput: [[3], [4]]
+      dx: {layout: coo, shape: [2, 2], indices: [[], []], values: []}
+      dy: [[0], [0]]
+  - name: no-columns                # dx sums over nothing
+    inputs:
+      input: {shape: [1, 0]}
+      x: {layout: coo, shape: [1, 2], indices: [[0], [1]], values: [5]}
+      y: {shape: [2, 0]}
+      dout: {shape: [1, 0]}
+    expect:
+      dx: {layout: coo, shape: [1, 2], indices: [[0], [1]], values: [0]}
+  - name: empty-outer-batches
+    inputs:
+      input: {shape: [3, 1, 1]}
+      x: {layout: coo, shape: [3, 1, 2], indices: [[1], [0], [1]], values: [5]}
+      y: [[[1], [2]], [[3], [4]], [[5], [6]]]
+      dout: [[[1]], [[2]], [[3]]]
+    expect:
+      dx: {layout: coo, shape: [3, 1, 2], indices: [[1], [0], [1]], values: [8]}
+      dy: [[[0], [0]], [[0], [10]], [[0], [0]]]
+  - name: only-stored-cells-meet-nan    # row 1 stores nothing in column 0, and a zero in column 1
+    inputs:
+      input: [[.nan], [.nan]]
+      x: {layout: coo, shape: [2, 3], indices: [[0, 1], [0, 1]], values: [2, 0]}
+      y: [[3], [1], [.nan]]
+      dout: [[4], [.nan]]
+    expect:
+      dinput: [[4], [.nan]]
+      dx: {layout: coo, shape: [2, 3], indices: [[0, 1], [0, 1]], values: [12, .nan]}
+      dy: [[8], [.nan], [0]]
+  - name: alpha-0-keeps-nan
+    inputs:
+      input: {shape: [1, 1]}
+      x: {layout: coo, shape: [1, 2], indices: [[0, 0], [0, 1]], values: [.inf, 3]}
+      y: [[2], [.nan]]
+      dout: [[5]]
+    attrs: {alpha: 0}
+    expect:
+      dx: {layout: coo, shape: [1, 2], indices: [[0, 0], [0, 1]], values: [0, .nan]}
+      dy: [[.nan], [0]]
+  - name: scalars-are-float32
+    dtypes: [float64]
+    inputs:
+      input: {shape: [1, 1]}
+      x: {layout: coo, shape: [1, 1], indices: [[0], [0]], values: [1]}
+      y: [[1]]
+      dout: [[1]]
+    attrs: {alpha: 0.1, beta: 0.3}
+    expect:
+      dinput: [[0.30000001192092896]]
+      dx: {layout: coo, shape: [1, 1], indices: [[0], [0]], values: [0.10000000149011612]}
+      dy: [[0.10000000149011612]]
+  - name: float16-rounds-once       # 3 * 2049 is nearest 6148; rounding the sum first would give 6144
+    dtypes: [float16]
+    inputs:
+      input: {shape: [2, 1]}
+      x: {layout: coo, shape: [2, 1], indices: [[0, 1], [0, 0]], values: [64, 1]}
+      y: [[1]]
+      dout: [[32], [1]]
+    attrs: {alpha: 3}
+    expect: {dy: [[6148]]}
+    tolerance: {rtol: 0, atol: 0}
+  - name: half-4096-ones            # a running sum stops at 256 in bfloat16, and at 2048 in float16
+    dtypes: [float16, bfloat16]
+    inputs:
+      input: {shape: [4096, 1]}
+      x: {shape: [4096, 1], density: 1, fill: 1}
+      y: [[1]]
+      dout: {shape: [4096, 1], fill: 1}
+    expect: {dy: [[4096]]}
+
+  # Invalid arguments
+  - name: invalid-inner-extent
+    dtypes: [float32]
+    inputs:
+      input: {shape: [2, 4]}
+      x: {shape: [2, 3], nnz: 2}
+      y: {shape: [2, 4]}
+      dout: {shape: [2, 4]}
+    expect: {error: invalid_argument}
+  - name: invalid-input-broadcast
+    dtypes: [float32]
+    inputs:
+      input: {shape: [1, 4]}
+      x: {shape: [2, 3], nnz: 2}
+      y: {shape: [3, 4]}
+      dout: {shape: [2, 4]}
+    expect: {error: invalid_argument}
+  - name: invalid-y-broadcast
+    dtypes: [float32]
+    inputs:
+      input: {shape: [2, 2, 4]}
+      x: {shape: [2, 2, 3], nnz: 4}
+      y: {shape: [3, 4]}
+      dout: {shape: [2, 2, 4]}
+    expect: {error: invalid_argument}
+  - name: invalid-dout-too-small
+    dtypes: [float32]
+    inputs:
+      input: {shape: [2, 4]}
+      x: {shape: [2, 3], nnz: 2}
+      y: {shape: [3, 4]}
+      dout: {shape: [2, 3]}
+    expect: {error: invalid_argument}
+  - name: invalid-dense-dims
+    dtypes: [float32]
+    inputs:
+      input: {shape: [2, 4]}
+      x: {layout: coo, shape: [2, 3], indices: [[1]], values: [[1, 2, 3]]}
+      y: {shape: [3, 4]}
+      dout: {shape: [2, 4]}
+    expect: {error: invalid_argument}
+  - name: invalid-x-rank-4
+    dtypes: [float32]
+    inputs:
+      input: {shape: [1, 1, 2, 4]}
+      x: {shape: [1, 1, 2, 3], nnz: 2}
+      y: {shape: [1, 1, 3, 4]}
+      dout: {shape: [1, 1, 2, 4]}
+    expect: {error: invalid_argument}
+  - name: invalid-index-past-extent
+    dtypes: [float32]
+    inputs:
+      input: {shape: [2, 4]}
+      x: {layout: coo, shape: [2, 3], indices: [[0, 1], [0, 3]], values: [1, 2]}
+      y: {shape: [3, 4]}
+      dout: {shape: [2, 4]}
+    expect: {error: invalid_argument}
+  - name: invalid-index-negative
+    dtypes: [float32]
+    inputs:
+      input: {shape: [2, 4]}
+      x: {layout: coo, shape: [2, 3], indices: [[0, -1], [0, 2]], values: [1, 2]}
+      y: {shape: [3, 4]}
+      dout: {shape: [2, 4]}
+    expect: {error: invalid_argument}
+  - name: invalid-values-count
+    dtypes: [float32]
+    inputs:
+      input: {shape: [2, 4]}
+      x: {layout: coo, shape: [2, 3], indices: [[0, 1], [0, 2]], values: [1, 2, 3]}
+      y: {shape: [3, 4]}
+      dout: {shape: [2, 4]}
+    expect: {error: invalid_argument}
+
+  # Run by `--tag large`. dy sums along the first axis of dout, and dx along the last.
+  - name: many-ones-dy              # a running float32 sum of ones stops at 2^24 = 16777216
+    tags: [large]
+    dtypes: [float32]
+    inputs:
+      input: {shape: [20000000, 1]}
+      x: {shape: [20000000, 1], density: 1, fill: 1}
+      y: [[1]]
+      dout: {shape: [20000000, 1], fill: 1}
+    outputs: [dy]
+  - name: many-ones-dx
+    tags: [large]
+    dtypes: [float32]
+    inputs:
+      input: {shape: [1, 20000000]}
+      x: {layout: coo, shape: [1, 1], indices: [[0], [0]], values: [1]}
+      y: {shape: [1, 20000000], fill: 1}
+      dout: {shape: [1, 20000000], fill: 1}
+    outputs: [dx]
+  - name: million-tenths-dy         # a running float32 sum gives 100958.34
+    tags: [large]
+    dtypes: [float32, float64]
+    inputs:
+      input: {shape: [1000000, 2]}
+      x: {shape: [1000000, 1], density: 1, fill: 1}
+      y: [[1, 1]]
+      dout: {shape: [1000000, 2], fill: 0.1}
+    outputs: [dy]
+  - name: million-tenths-dx
+    tags: [large]
+    dtypes: [float32, float64]
+    inputs:
+      input: {shape: [1, 1000000]}
+      x: {layout: coo, shape: [1, 1], indices: [[0], [0]], values: [1]}
+      y: {shape: [1, 1000000], fill: 1}
+      dout: {shape: [1, 1000000], fill: 0.1}
+    outputs: [dx]
