@@ -1,0 +1,65 @@
+"""The device whose arrays are Paddle tensors. Paddle allocates every output itself, so there are no guard bands."""
+
+from collections.abc import Callable
+from math import prod
+from typing import Any
+
+import numpy as np
+import paddle
+from paddle.base import core
+
+from ..device import Device
+from ..dtypes import DTYPES
+from ..errors import Unavailable
+from ..tensors import Shape
+
+VERSION: str = paddle.__version__  # pyright: ignore[reportPrivateImportUsage]
+_BFLOAT16 = DTYPES["bfloat16"]
+
+
+class PaddleDevice(Device):
+    def __init__(self, text: str) -> None:
+        numbered = [each for each in paddle.device.get_available_device() if each != "cpu"]
+        numbered = [each if ":" in each else f"{each}:0" for each in numbered]
+        known = list(dict.fromkeys(["cpu", *(each.partition(":")[0] for each in numbered), *numbered]))
+        if text not in known:
+            raise Unavailable(f"Paddle {VERSION} has no device {text!r} here; it has {', '.join(known)}")
+        self.name = text
+        #: The name without its number, as the kernel registry has it.
+        self.kind = text.partition(":")[0]
+        self.exclusive = self.kind != "cpu"
+        self._place = paddle.device.set_device(text)
+        self.place = core.Place()
+        self.place.set_place(self._place)
+
+    def select(self) -> None:
+        """Make this the place where Paddle runs: it has one for the whole process."""
+        paddle.device.set_device(self._place)
+
+    def upload(self, array: np.ndarray) -> paddle.Tensor:
+        # Paddle reads uint16 as bfloat16. Unlike `to_tensor`, the constructor never runs a kernel.
+        bits = array.view(np.uint16) if array.dtype == _BFLOAT16 else array
+        return core.eager.Tensor(value=bits, place=self.place, zero_copy=False, stop_gradient=True)
+
+    def download(self, array: paddle.Tensor) -> np.ndarray:
+        host = array.numpy()
+        return host.view(_BFLOAT16) if array.dtype == paddle.bfloat16 else host
+
+    def empty(self, shape: Shape, dtype: Any) -> paddle.Tensor:
+        return self.upload(np.empty(shape, dtype))
+
+    def synchronize(self) -> None:
+        if self.kind != "cpu":
+            paddle.device.synchronize(self._place)
+
+    def holds(self, value: Any) -> bool:
+        return isinstance(value, paddle.Tensor) and value.is_dense()
+
+    def span(self, array: Any) -> tuple[int, int] | None:
+        if not (self.holds(array) and array._is_initialized() and array.is_contiguous()):
+            return None
+        return array.data_ptr(), array.data_ptr() + prod(array.shape) * array.element_size()
+
+    def copier(self, nbytes: int) -> Callable[[], object]:
+        source, target = (self.upload(np.ones(nbytes, np.uint8)) for _ in range(2))
+        return lambda: target.copy_(source, False)  # pyright: ignore[reportCallIssue]
