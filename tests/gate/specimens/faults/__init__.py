@@ -1,0 +1,1 @@
+"""Kernels with one planted fault each. A docstring states the fault."""
