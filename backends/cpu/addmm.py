@@ -1,7 +1,7 @@
 """beta·input + alpha·(x @ y) for a sparse x, and its gradients.
 
 They are bound by the latency of fetching dense rows at random. With x's entries grouped by column, one fetch of a row of
-dout serves both dx and dy, and each row of dy is summed in L1 by one thread. The forward kernel groups by row instead.
+dout serves both dx and dy, and each row of dy is summed in registers. The forward kernel groups by row instead.
 """
 
 from math import isqrt
@@ -13,18 +13,16 @@ from ..errors import Unimplemented
 from ..protocol import Context
 from ..tensors import Coo, Csr, with_values
 from .elements import ACCUMULATORS
-from .grouping import group
+from .grouping import LOOKAHEAD, group
 from .jit import Indices, Loop, Sums, Values, inline, share
 from .memory import allocate
-from .pointers import CACHE_LINE, item_size, prefetch
+from .pointers import CACHE_LINE, if_present, item_size, prefetch
 from .threads import split
-from .tiles import STREAMS, constant, lanes, scalar, spread, store, sum_lanes, sum_streams, vector, zero, zeros
+from .tiles import constant, lanes, lanes_of, panel, scalar, spread, store, sum_lanes, vector, zero, zero_panel
 
-#: Entries between a row's prefetch and its use, and how much of the row is prefetched; the hardware follows from there.
-PREFETCH_ENTRIES = 8
-PREFETCH_BYTES = 512
-#: A running sum takes this many terms, or 4·√k if that is more, so a constant's sum stays within 4·√k·u·Σ|t|.
-SUM_TERMS = 512
+#: Entries summed in registers before their sum joins the row's, unless √nnz is more.
+RUN_ENTRIES = 128
+PANEL_COLUMNS = 64
 
 
 def unimplemented(ctx: Context, input: Any, x: Any, y: Any, beta: float, alpha: float) -> None:
@@ -84,12 +82,13 @@ def _multiply(
     dtype, n = dense.dtype, dense.shape[-1]
     threads, tasks = split(ctx.threads, (values.size + groups.count) * max(n * dense.itemsize, CACHE_LINE))
     tasks = min(tasks, groups.count)
-    # Two rows of sums for each task, and a gap that keeps tasks off each other's cache lines.
-    pitch = 2 * n + (CACHE_LINE if tasks > 1 else 0)
-    scratch = None if out is None else ctx.empty((tasks, pitch), ACCUMULATORS[dtype])
-    breadth = max(SUM_TERMS, 4 * isqrt(n) // SUM_TERMS * SUM_TERMS)
-    arrays = (out, dots, values, dense, addend, partner, scratch)
-    _gather[dtype, groups.starts.dtype](threads, tasks, *arrays, *groups, values.size, n, pitch, breadth, alpha, beta)
+    # Sums are blocked by about the root of their length, which keeps a constant's sum within 4·√k·u·Σ|t|.
+    run, breadth = min(max(RUN_ENTRIES, isqrt(values.size)), values.size), PANEL_COLUMNS * isqrt(n)
+    # For each task, two sums for each entry of a run, a row of sums, and a gap between its cache lines and the next's.
+    pitch = 2 * run + (0 if out is None else n) + (CACHE_LINE if tasks > 1 else 0)
+    arrays = (out, dots, values, dense, addend, partner, ctx.empty((tasks, pitch), ACCUMULATORS[dtype]))
+    sizes = (values.size, n, pitch, run, breadth)
+    _gather[dtype, groups.starts.dtype](threads, tasks, *arrays, *groups, *sizes, alpha, beta)
 
 
 @inline
@@ -105,6 +104,49 @@ def _balance(starts: Indices, slices: int, count: int, work: int) -> int:
         else:
             high = middle
     return low
+
+
+@inline
+def _fetch(like: Any, dense: Values, member: Indices, n: int) -> Any:
+    """A panel of this member's dense row. The same panel of a later member's is prefetched."""
+    coming, step = dense + member[2 * LOOKAHEAD] * n, CACHE_LINE // item_size(dense)
+    for offset in range(0, lanes_of(like), step):
+        prefetch(coming + offset)
+    if lanes_of(like) > 1:
+        prefetch(coming + (lanes_of(like) - 1))
+    return panel(like, dense, member[0] * n)
+
+
+@inline
+def _panels(cleared: Any, column: int, end: int, job: Any) -> int:
+    """Take a run of entries through panels as wide as `cleared`, while they fit. Returns the next column."""
+    sums, products, values, dense, partner, dots, members, length, n = job
+    while column <= end - lanes_of(cleared):
+        # Three loops, because with a branch inside one, LLVM spills the sums to make room for the row.
+        total, source, entry = cleared, dense + column, 0
+        if not partner:
+            while entry < length:
+                prefetch(values + members[2 * (entry + LOOKAHEAD) + 1])
+                total += scalar(values, members[2 * entry + 1]) * _fetch(cleared, source, members + 2 * entry, n)
+                entry += 1
+        elif not sums:
+            own = panel(cleared, partner, column)
+            while entry < length:
+                row = _fetch(cleared, source, members + 2 * entry, n)
+                store(products, entry, scalar(products, entry) + sum_lanes(row * own))
+                entry += 1
+        else:
+            while entry < length:
+                prefetch(values + members[2 * (entry + LOOKAHEAD) + 1])
+                prefetch(dots + members[2 * (entry + LOOKAHEAD) + 1])
+                row = _fetch(cleared, source, members + 2 * entry, n)
+                total += scalar(values, members[2 * entry + 1]) * row
+                store(products, entry, scalar(products, entry) + sum_lanes(row * panel(cleared, partner, column)))
+                entry += 1
+        if sums:
+            store(sums, column, panel(cleared, sums, column) + total)
+        column += lanes_of(cleared)
+    return column
 
 
 @Loop
@@ -125,74 +167,45 @@ def _gather(
     nnz: int,
     n: int,
     pitch: int,
+    run: int,
     breadth: int,
     alpha: float,
     beta: float,
 ) -> None:
     scale, addend_scale = constant(dense, alpha), constant(dense, beta)
-    sums, totals = scratch + task * pitch, scratch + (task * pitch + n)
-    if out:
-        for column in range(2 * n):
-            store(sums, column, zero(sums))
-    reach, line = min(n, PREFETCH_BYTES // item_size(dense)), CACHE_LINE // item_size(dense)
+    products = scratch + task * pitch
+    carried, sums = products + run, if_present(out, products + 2 * run)
+    for at in range(pitch):
+        store(products, at, zero(products))
     before, after = share(task, tasks, nnz + count)
     for key in range(_balance(starts, slices, count, before), _balance(starts, slices, count, after)):
         own = key * n
-        pending = flushed = 0
         for index in range(slices):
             slot, stop = starts[index * (count + 1) + key], starts[index * (count + 1) + key + 1]
             while slot < stop:
-                # Four entries at a time. Past the group's end the last is repeated, and masked out of the sums.
-                live = min(stop - slot, STREAMS)
-                a, b, c, d = 2 * slot, 2 * min(slot + 1, stop - 1), 2 * min(slot + 2, stop - 1), 2 * (slot + live - 1)
-                rows = (members[a] * n, members[b] * n, members[c] * n, members[d] * n)
-                entries = (members[a + 1], members[b + 1], members[c + 1], members[d + 1])
-                for coming in range(slot + PREFETCH_ENTRIES, min(slot + PREFETCH_ENTRIES + live, nnz)):
-                    row = dense + members[2 * coming] * n
-                    column = 0
-                    while column < reach:
-                        prefetch(row + column)
-                        column += line
-                    prefetch(row + (reach - 1))
-                    prefetch(values + members[2 * coming + 1])
-
-                weights = scalar(values, entries)
-                products = sum_lanes(zeros(dense))
+                entries, length = members + 2 * slot, min(stop - slot, run)
+                job = (sums, products, values, dense, if_present(dots, partner + own), dots, entries, length, n)
                 column = 0
-                while column <= n - lanes(dense):
-                    running = zeros(dense)
-                    end = min(column + breadth, n)
-                    while column <= end - lanes(dense):
-                        tile = vector(dense + column, rows)
-                        if out:
-                            store(sums, column, vector(sums, column) + sum_streams(weights * tile, live))
-                        if dots:
-                            running += tile * vector(partner, own + column)
-                        column += lanes(dense)
-                    products += sum_lanes(running)
                 while column < n:
-                    cells = scalar(dense + column, rows)
-                    if out:
-                        store(sums, column, scalar(sums, column) + sum_streams(weights * cells, live))
-                    if dots:
-                        products += cells * scalar(partner, own + column)
-                    column += 1
-                if dots:
-                    store(dots, entries, scale * products)
-
-                slot += live
-                pending += live
-                if pending >= SUM_TERMS and pending * pending >= 16 * flushed and bool(out):
-                    for column in range(n):
-                        store(totals, column, scalar(totals, column) + scalar(sums, column))
-                        store(sums, column, zero(sums))
-                    flushed += pending
-                    pending = 0
+                    end = min(column + breadth, n)
+                    column = _panels(zero_panel(dense, 64), column, end, job)
+                    column = _panels(zero_panel(dense, 32), column, end, job)
+                    column = _panels(zero_panel(dense, 16), column, end, job)
+                    column = _panels(zero_panel(dense, 8), column, end, job)
+                    column = _panels(zero_panel(dense, 4), column, end, job)
+                    column = _panels(zero_panel(dense, 2), column, end, job)
+                    column = _panels(zero_panel(dense, 1), column, end, job)
+                    entry = 0
+                    while entry < length and bool(dots):
+                        product = scalar(carried, entry) + scalar(products, entry)
+                        store(products, entry, zero(products))
+                        if column == n:
+                            store(dots, entries[2 * entry + 1], scale * product)
+                            product = zero(products)
+                        store(carried, entry, product)
+                        entry += 1
+                slot += length
         if out:
-            if flushed:
-                for column in range(n):
-                    store(sums, column, scalar(totals, column) + scalar(sums, column))
-                    store(totals, column, zero(sums))
             column = 0
             while column <= n - lanes(dense):
                 result = scale * vector(sums, column)

@@ -16,7 +16,9 @@ from .threads import split
 #: Entries and rows that a slot of int32 can count.
 NARROW_SLOTS = (1 << 31) - 1
 #: Entries for each group in each slice. With fewer, addmm spends on finding the groups what the threads saved.
-SLICE_ENTRIES = 4
+SLICE_ENTRIES = 8
+#: Entries between a dense row's prefetch and its use. `members` has this many to spare, so that addmm need not check.
+LOOKAHEAD = 16
 _INT32, _INT64 = np.dtype(np.int32), np.dtype(np.int64)
 
 
@@ -38,7 +40,7 @@ def group(ctx: Context, x: Coo | Csr, by_columns: bool) -> Groups:
     slices = split(ctx.threads, 32 * nnz)[0]
     if slices > 1:
         slices = max(1, min(slices, nnz // (SLICE_ENTRIES * count)))
-    starts, members = ctx.empty((slices, count + 1), slot), ctx.empty((nnz, 2), slot)
+    starts, members = ctx.empty((slices, count + 1), slot), ctx.empty((nnz + LOOKAHEAD, 2), slot)
     crows, indices = (tall_crows(ctx, x), x.cols) if isinstance(x, Csr) else (None, x.indices)
     _sort[slot, indices.dtype](
         slices, slices, starts, members, crows, indices, nnz, len(x.shape) == 3, batch, m, k, count, by_columns

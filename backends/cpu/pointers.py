@@ -20,7 +20,7 @@ CACHE_LINE = 64
 
 def primitive(define: Callable[..., Any]) -> Callable[..., Any]:
     """Numba's `intrinsic`, whose callers leave out the first parameter."""
-    return intrinsic(define)
+    return intrinsic(prefer_literal=True)(define)
 
 
 class PointerType(types.Type):
@@ -106,6 +106,16 @@ def _set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     stored = pointer.element.part_type
     builder.store(builder.trunc(args[2], stored), address(builder, pointer, args[0], args[1], stored))
     return context.get_dummy_value()
+
+
+@primitive
+def if_present(_: Any, condition: PointerType, pointer: PointerType) -> Any:
+    """`pointer`, or None if `condition` is."""
+
+    def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(cgutils.is_null(builder, args[0]), args[0], args[1])
+
+    return pointer(condition, pointer), generate
 
 
 @primitive

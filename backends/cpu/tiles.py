@@ -19,6 +19,8 @@ from .pointers import I32, I64, PointerType, address, primitive
 
 #: One core of an EPYC 7003 reads 11 GB/s from one stream of addresses, 19 GB/s from four, and no more from eight.
 STREAMS = 4
+#: Half of AVX2's registers.
+PANEL_VECTORS = 8
 
 
 class TileType(types.Type):
@@ -164,6 +166,25 @@ def zero(_: Any, pointer: PointerType) -> Any:
 def zeros(_: Any, pointer: PointerType) -> Any:
     """A whole tile of zeros, 4 streams by all lanes."""
     return _zeros(pointer, STREAMS, pointer.element.lanes)
+
+
+@primitive
+def zero_panel(_: Any, pointer: PointerType, width: Any) -> Any:
+    """One stream of `width` zeros, a literal power of two, or of as many as fit in the registers set aside for it."""
+    result = TileType(pointer.element.accumulator, 1, min(width.literal_value, PANEL_VECTORS * pointer.element.lanes))
+    return result(pointer, width), lambda *_: ir.ArrayType(result.stream_type, 1)(None)
+
+
+@primitive
+def panel(_: Any, like: TileType, pointer: PointerType, at: Any) -> Any:
+    """Load as many elements as `like` has."""
+    loaded, generate = _load(pointer, at, like.lanes)
+    return like(like, *loaded.args), lambda context, builder, _, args: generate(context, builder, loaded, args[1:])
+
+
+@primitive
+def lanes_of(_: Any, tile: TileType) -> Any:
+    return types.int64(tile), lambda *_: I64(tile.lanes)
 
 
 @primitive
