@@ -1,0 +1,24 @@
+"""Specifications, cases and the judge. The names below are all that a new kernel's specification needs."""
+
+from ..backends.shapes import align
+from ..backends.tensors import Layout
+from .forms import Broadcast, Form, Generator, Outline, Role
+from .spec import Gradient, Input, Output, Spec
+from .terms import Entries, Rows, terms
+
+__all__ = [
+    "Broadcast",
+    "Entries",
+    "Form",
+    "Generator",
+    "Gradient",
+    "Input",
+    "Layout",
+    "Outline",
+    "Output",
+    "Role",
+    "Rows",
+    "Spec",
+    "align",
+    "terms",
+]

@@ -1,0 +1,1 @@
+"""Results in; terminal, JSON, JUnit, Markdown and HTML out."""

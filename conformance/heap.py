@@ -1,0 +1,30 @@
+"""Poisons the heap around a call, so that memory which a kernel allocates for itself is not right by luck."""
+
+import ctypes
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+# glibc fills each new block with the complement of this setting. Other C libraries have no mallopt.
+_M_PERTURB = -6
+_mallopt = getattr(ctypes.CDLL(None), "mallopt", None)
+# NumPy and glibc each keep up to 7 freed blocks of each small size, and hand them out again as they were.
+_CACHED_BYTES, _CACHED_BLOCKS = 1040, 8
+
+
+@contextmanager
+def poisoned_heap(poison: int, sizes: Iterable[int]) -> Iterator[None]:
+    """`sizes` are those of the blocks that the kernel is likely to ask for."""
+    for size in sizes:
+        if 0 < size <= _CACHED_BYTES:
+            for block in [np.empty(size, np.uint8) for _ in range(_CACHED_BLOCKS)]:
+                block.fill(poison)
+    if _mallopt:
+        # A setting of 0 would turn it off, and only the low byte is used.
+        _mallopt(_M_PERTURB, 0x100 | poison ^ 0xFF)
+    try:
+        yield
+    finally:
+        if _mallopt:
+            _mallopt(_M_PERTURB, 0)

@@ -1,0 +1,66 @@
+"""One self-contained HTML page, with no script."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil, floor, log10
+from pathlib import Path
+
+import jinja2
+
+from ..conformance.gate import Decision
+from ..conformance.records import Run
+from ..conformance.regression import Comparison
+from . import speed, summary
+
+_WIDTH, _HEIGHT = 560, 240
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Log-log curves of time against bytes, in pixels from the top left."""
+
+    curves: Mapping[str, Sequence[tuple[float, float, str]]]
+    x_ticks: Sequence[tuple[float, str]]
+    y_ticks: Sequence[tuple[float, str]]
+
+
+def _plot(curves: Mapping[str, Sequence[tuple[int, float]]]) -> Plot:
+    sizes, times = zip(*((max(size, 1), time) for points in curves.values() for size, time in points), strict=True)
+    xs, ys = (range(floor(log10(min(values))), ceil(log10(max(values)) + 1e-9) + 1) for values in (sizes, times))
+
+    def x(size: float) -> float:
+        return round((log10(max(size, 1)) - xs[0]) / (len(xs) - 1) * _WIDTH, 1)
+
+    def y(time: float) -> float:
+        return round(_HEIGHT - (log10(time) - ys[0]) / (len(ys) - 1) * _HEIGHT, 1)
+
+    return Plot(
+        {
+            name: [(x(size), y(time), summary.duration(time)) for size, time in points]
+            for name, points in curves.items()
+        },
+        [(x(10**power), f"{10 ** (power % 3)} {('B', 'kB', 'MB', 'GB', 'TB')[min(power // 3, 4)]}") for power in xs],
+        [(y(10.0**power), summary.duration(10.0**power)) for power in ys],
+    )
+
+
+def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        finalize=summary.printable,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return templates.get_template("page.html.jinja").render(
+        run=run,
+        decision=decision,
+        summary=summary,
+        speed=speed,
+        comparisons=comparisons,
+        plots={title: _plot(curves) for title, curves in speed.sweeps(run.results).items()},
+        backends=list(dict.fromkeys(row.backend for row in run.results)),
+        width=_WIDTH,
+        height=_HEIGHT,
+    )

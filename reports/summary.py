@@ -1,0 +1,175 @@
+"""What every format shows of a run: the verdict matrix, the failures in groups, and the notes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..backends.dtypes import DTYPES
+from ..conformance.gate import Decision, Exit
+from ..conformance.records import Cause, Result, Run, Verdict
+
+# A cell shows the first of these that any of its rows has.
+_GRAVEST = (
+    Verdict.CRASH,
+    Verdict.TIMEOUT,
+    Verdict.FAIL,
+    Verdict.XFAIL,
+    Verdict.UNIMPLEMENTED,
+    Verdict.PASS,
+    Verdict.SKIP,
+)
+_REASONS_SHOWN = 4
+
+
+def printable(text: object) -> str:
+    """Text with its control characters spelled out, so that it cannot steer a terminal or break XML."""
+    text = str(text)
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
+
+
+def one_line(text: object) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)):
+        if seconds >= size * 0.9995:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e9:.3g} ns"
+
+
+@dataclass(frozen=True)
+class Cell:
+    verdict: Verdict
+    counts: Mapping[Verdict, int]
+
+    @property
+    def partial(self) -> bool:
+        return self.verdict is Verdict.PASS and Verdict.SKIP in self.counts
+
+
+@dataclass(frozen=True)
+class Matrix:
+    backend: str
+    #: Where the results were obtained.
+    proof: str
+    dtypes: Sequence[str]
+    rows: Mapping[str, Mapping[str, Cell]]
+
+
+@dataclass(frozen=True)
+class Group:
+    """The failures of one kernel on one backend with one cause: as a rule, one bug."""
+
+    #: The smallest.
+    example: Result
+    rows: Sequence[Result]
+
+    @property
+    def extent(self) -> str:
+        cases, dtypes = len({(row.file, row.case) for row in self.rows}), _ordered(row.dtype for row in self.rows)
+        outputs = sorted({row.mismatch.output for row in self.rows if row.mismatch})
+        where = f" in {', '.join(outputs)}" if outputs else ""
+        return f"{_count(len(self.rows), 'result')}{where}, {_count(cases, 'case')}; {', '.join(dtypes)}"
+
+    @property
+    def others(self) -> list[Result]:
+        """A few more rows whose messages say something else."""
+        seen, found = {_gist(self.example)}, []
+        for row in self.rows:
+            if _gist(row) not in seen and _gist(row):
+                seen.add(_gist(row))
+                found.append(row)
+        return found[:2]
+
+
+def _gist(row: Result) -> tuple[str, ...]:
+    """The diagnosis, without its numbers."""
+    clauses = row.message.split("; ")
+    clauses = [
+        c for c in clauses if ": got " not in c and not c.endswith("are off") and not c.startswith("on a further")
+    ]
+    return tuple(word for word in " ".join(clauses).split() if word.isalpha())[:6]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _ordered(dtypes: Iterable[str]) -> list[str]:
+    present = dict.fromkeys(dtypes)
+    return [dtype for dtype in DTYPES if dtype in present] + [dtype for dtype in present if dtype not in DTYPES]
+
+
+def matrices(run: Run) -> Iterator[Matrix]:
+    cells: dict[str, dict[str, dict[str, list[Result]]]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    for row in run.results:
+        cells[row.backend][row.kernel][row.dtype].append(row)
+    simulated = {row.backend for row in run.results if row.simulated}
+    for backend, kernels in cells.items():
+        device = run.environment.devices.get(backend, "")
+        proof = (
+            f"simulated on {device or 'the host'}, not run on hardware"
+            if backend in simulated
+            else device and f"run on {device}"
+        )
+        rows = {kernel: {dtype: _cell(rows) for dtype, rows in kernels[kernel].items()} for kernel in sorted(kernels)}
+        yield Matrix(backend, proof, _ordered(dtype for row in rows.values() for dtype in row), rows)
+
+
+def _cell(rows: Sequence[Result]) -> Cell:
+    # A refusal by the shared shape check says nothing of the kernel.
+    telling = {row.verdict for row in rows if row.cause is not Cause.REFUSED} or {Verdict.PASS}
+    return Cell(next(verdict for verdict in _GRAVEST if verdict in telling), Counter(row.verdict for row in rows))
+
+
+def groups(results: Iterable[Result]) -> list[Group]:
+    found: dict[tuple[str, str, Cause | None], list[Result]] = defaultdict(list)
+    for row in results:
+        if row.verdict.breaks and row.cause is not Cause.BAD_CASE:
+            found[row.backend, row.kernel, row.cause].append(row)
+    result = []
+    for _, rows in sorted(found.items(), key=lambda item: tuple(map(str, item[0]))):
+        rows.sort(key=lambda row: (row.case_bytes, row.key))
+        # The smallest row with the most usual diagnosis, in a dtype that people read easily.
+        usual = Counter(_gist(row) for row in rows if _gist(row)).most_common(1)
+        alike = [row for row in rows if not usual or _gist(row) == usual[0][0]]
+        result.append(Group(next((row for row in alike if row.dtype == "float32"), alike[0]), rows))
+    return result
+
+
+def tally(results: Sequence[Result]) -> str:
+    counts = Counter(row.verdict for row in results)
+    return f"{_count(len(results), 'result')}: " + ", ".join(f"{counts[v]:,} {v}" for v in Verdict if counts[v])
+
+
+def notes(run: Run) -> Iterator[str]:
+    rows = run.results
+    for verdict, reason_of in ((Verdict.SKIP, lambda row: row.message), (Verdict.XFAIL, lambda row: row.reason)):
+        reasons: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for row in (row for row in rows if row.verdict is verdict):
+            reasons[row.backend, *(w for w in reason_of(row).split() if w.isalpha())].append(reason_of(row))
+        common = sorted(reasons.items(), key=lambda item: -len(item[1]))
+        for (backend, *_), texts in common[:_REASONS_SHOWN]:
+            more = " (and the like)" if len(set(texts)) > 1 else ""
+            yield f"{len(texts):,} {verdict} on {backend}: {texts[0][:200] or 'no reason given'}{more}"
+        if rest := sum(len(texts) for _, texts in common[_REASONS_SHOWN:]):
+            yield f"{rest:,} {verdict} for other reasons, which --json lists"
+    unguarded: dict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        unguarded[row.backend].update(f"{row.kernel} {name}" for name in row.unguarded)
+    for backend, names in ((backend, sorted(names)) for backend, names in unguarded.items() if names):
+        shown = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+        yield f"{backend} allocates {shown} itself, not with ctx.empty, so those outputs were not guarded"
+    if printed := sum(bool(row.printed) for row in rows if not row.verdict.breaks):
+        yield f"kernels printed text in {_count(printed, 'result')} that did not fail; --json keeps it"
+    if run.environment.allow:
+        yield f"the bound was widened by --allow {', '.join(run.environment.allow)}"
+    if shard := run.environment.shard:
+        yield f"this is shard {shard[0]}/{shard[1]}; `phi-run report` merges the shards and finds stale known failures"
+
+
+def conclusion(decision: Decision) -> str:
+    return {Exit.HOLDS: "The gate holds.", Exit.BREAKS: "The gate breaks."}.get(decision.exit, "No verdict.")

@@ -1,0 +1,65 @@
+"""The flags, which mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+TIMEOUT = 60.0
+
+
+def _many(flag: str, metavar: str, help: str) -> Any:
+    return Option(flag, metavar=metavar, help=f"{help} Repeatable.", show_default=False)
+
+
+def _file(flag: str, help: str, metavar: str = "FILE") -> Any:
+    return Option(flag, metavar=metavar, help=help, show_default=False, readable=False)
+
+
+Name = Annotated[str, Argument(metavar="NAME", help="A kernel; `phi-run list` shows them.", show_default=False)]
+Names = Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Kernels, or globs.", show_default=False)]
+
+Backends = Annotated[
+    list[str] | None, _many("--backend", "NAME", "A built-in (default cpu), an entry point or a .py file.")
+]
+Dtypes = Annotated[list[str] | None, _many("--dtype", "DTYPE", "A dtype, such as float32 or bf16.")]
+Kernels = Annotated[list[str] | None, _many("--kernel", "GLOB", "Only these kernels.")]
+Cases = Annotated[list[str] | None, _many("--case", "GLOB", "Only these cases.")]
+Tags = Annotated[
+    list[str] | None, _many("--tag", "TAG", "Only cases with this tag; `large` ones run only if asked for.")
+]
+Seed = Annotated[int, Option("--seed", metavar="N", help="The seed of generated values.")]
+
+Shapes = Annotated[list[str] | None, _many("--shape", "x=4096x4096", "Generate an input in this shape.")]
+Nnz = Annotated[list[str] | None, _many("--nnz", "x=1000", "The entries of a generated sparse input.")]
+Inputs = Annotated[
+    list[str] | None, _many("--input", "x=FILE", "Read an input from FILE, FILE:KEY, or YAML such as [1,2] or null.")
+]
+Attrs = Annotated[list[str] | None, _many("--attr", "axis=1", "Set an attribute.")]
+Wanted = Annotated[list[str] | None, _many("--output", "dy", "Ask for this output only.")]
+Save = Annotated[Path | None, _file("--save", "Save the outputs by name.", "FILE.npz")]
+
+Allow = Annotated[list[str] | None, _many("--allow", "WHAT", "Deliberate arithmetic: tf32 or flush-subnormals.")]
+Threads = Annotated[
+    int | None, Option("--threads", metavar="N", min=1, max=1024, help="Threads for each kernel.", show_default=False)
+]
+Jobs = Annotated[
+    int | None,
+    Option(
+        "--jobs",
+        metavar="N",
+        min=0,
+        max=256,
+        help="Workers for each backend; 0 runs in process, for a debugger.",
+        show_default=False,
+    ),
+]
+Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", min=0.001, help="The limit on one call of a kernel.")]
+KnownFailures = Annotated[list[Path] | None, _many("--known-failures", "FILE", "Failures that do not break the gate.")]
+WriteKnown = Annotated[Path | None, _file("--write-known-failures", "Write a list under which this run would hold.")]
+Strict = Annotated[bool, Option("--strict", help="Break the gate on a skip too.")]
+
+Json = Annotated[Path | None, _file("--json", "Save the results.")]
+Junit = Annotated[Path | None, _file("--junit", "Write JUnit XML.")]
+Markdown = Annotated[Path | None, _file("--markdown", "Write a Markdown summary.")]
+Html = Annotated[Path | None, _file("--html", "Write one self-contained page.")]

@@ -1,0 +1,87 @@
+"""Fuzzes the backends of a session, and writes each failure as a case file."""
+
+import itertools
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..conformance.case import Case
+from ..conformance.casefile import case_text
+from ..conformance.fuzz import Search
+from ..conformance.gate import Known
+from ..conformance.records import Result, Verdict
+from ..conformance.suite import refusals, written_cases
+from ..reports.files import write_atomically
+from .executor import Job
+from .session import Session, Target, check_command
+
+_LEAST_SHRINK_SECONDS = 10
+_RACE_CALLS = 200
+
+
+@dataclass
+class Fuzzer:
+    """The session's seed is that of the values, and must be `check`'s default, so that a file replays with no flags."""
+
+    session: Session
+    known: Known
+    folder: Path
+    failures: list[Result] = field(default_factory=list)
+    _searches: list[tuple[Target, Search]] = field(default_factory=list)
+
+    def run(self, kernels: Sequence[str], dtypes: Sequence[str], seconds: float, seed: int) -> None:
+        for target, name in itertools.product(self.session.targets, kernels):
+            signature = self.session.signatures[name]
+            usable = [
+                d for d in signature.dtypes if (name, d) in target.description.kernels and (d in dtypes or not dtypes)
+            ]
+            if usable:
+                backends = refusals(written_cases(signature, self.session.signatures))
+                search = Search(signature, usable, backends, lambda case, target=target: self._execute(target, case))
+                self._searches.append((target, search))
+        deadline = time.monotonic() + seconds
+        for turn, (target, search) in enumerate(itertools.cycle(self._searches)):
+            now = time.monotonic()
+            if now > deadline:
+                break
+            # Every kernel gets a first turn, however slow the others are.
+            share = (deadline - now) / max(1, len(self._searches) - turn)
+            if failure := search.turn(seed * 1_000_003 + turn, now + share, max(_LEAST_SHRINK_SECONDS, seconds / 3)):
+                self._keep(target, *failure)
+
+    def _execute(self, target: Target, case: Case) -> Result:
+        assert case.dtypes is not None
+        job = Job(case, case.dtypes[0], self.session.settings)
+        listed = self.known.skipped(Result(case.kernel, case.name, target.label, job.dtype, Verdict.SKIP))
+        return listed or self.known.applied(target.labelled(job, target.worker.run("check", job).result))
+
+    def _keep(self, target: Target, case: Case, row: Result) -> None:
+        """Make sure that it fails in a new worker, as it will have to under `check`."""
+        for replayed in (case, replace(case, repeat=_RACE_CALLS))[row.flaky :]:
+            target.worker.stop()
+            if (again := self._execute(target, replayed)).verdict.breaks:
+                case, row = replayed, again
+                break
+        else:
+            row = replace(row, message=f"{row.message}; it did not fail again in a new worker", flaky=True)
+        target.worker.stop()
+        stem = f"{case.kernel}-{row.cause}"
+        path = next(p for n in itertools.count(1) if not (p := self.folder / f"{stem}-{n}.yaml").exists())
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, case_text(case, self.folder, f"{target.label}: {row.message}"[:400]).encode())
+        command = check_command(replace(case, file=path), row.dtype, target.flag, self.session.settings)
+        self.failures.append(replace(row, file=str(path), command=command))
+
+    def rows(self) -> Iterator[Result]:
+        """The failures, and one row for the other cases of each kernel and dtype."""
+        yield from self.failures
+        for target, search in self._searches:
+            for (dtype, verdict), count in search.tried.items():
+                if not verdict.breaks:
+                    names = (search.signature.name, f"fuzz ({verdict})", target.label, dtype)
+                    yield Result(*names, verdict, f"{count} cases", simulated=target.description.simulated)
+
+    @property
+    def tried(self) -> int:
+        return sum(search.tried.total() for _, search in self._searches)

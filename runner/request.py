@@ -1,0 +1,192 @@
+"""From the text of flags to the library's records."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..backends.dtypes import NAMES, dtype_name
+from ..backends.errors import UsageError, unknown
+from ..backends.tensors import Layout
+from ..conformance.bound import Allowance
+from ..conformance.case import Case, Generated, Source, Stored
+from ..conformance.gate import read_known_failures
+from ..conformance.machine import cores
+from ..conformance.notation import read_source
+from ..conformance.records import KnownFailure
+from ..conformance.spec import Signature
+from ..conformance.suite import refusals, written_cases
+from ..conformance.tensorfile import is_matrix_market, read_tensor
+from ..conformance.trial import Settings
+from ..conformance.yamlfile import Fields, number, parse_documents
+from .isolation import Conditions
+from .session import Session
+
+# Enough to expose a race, without each of a large machine's workers starting a thread for every core.
+_CHECK_THREADS = 4
+
+
+def open_session(
+    backends: Sequence[str] | None,
+    seed: int,
+    allow: Sequence[str] | None,
+    threads: int | None,
+    jobs: int | None,
+    timeout: float,
+    timed: bool = False,
+) -> Session:
+    threads = threads or (cores() if timed else min(cores(), _CHECK_THREADS))
+    conditions = Conditions(threads, timeout, timed, in_process=jobs == 0)
+    return Session(backends or ["cpu"], conditions, Settings(seed, threads, allowances(allow)))
+
+
+def listed(values: Iterable[str] | None) -> list[str]:
+    """A repeatable flag may also hold several values between commas."""
+    return list(dict.fromkeys(item.strip() for value in values or () for item in value.split(",")))
+
+
+def allowances(names: Sequence[str] | None) -> frozenset[Allowance]:
+    known = {each.value: each for each in Allowance}
+    for name in listed(names):
+        if name.lower() not in known:
+            raise UsageError(unknown("allowance", name, known))
+    return frozenset(known[name.lower()] for name in listed(names))
+
+
+def dtype_names(names: Sequence[str] | None) -> list[str]:
+    return list(dict.fromkeys(map(dtype_name, listed(names))))
+
+
+def known_failures(paths: Sequence[Path] | None) -> tuple[KnownFailure, ...]:
+    return tuple(entry for path in paths or () for entry in read_known_failures(path))
+
+
+def shard_of(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"\s*(\d{1,5})\s*/\s*(\d{1,5})\s*", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise UsageError(f"--shard takes I/N with I from 1 to N, such as 1/4, not {text!r}")
+    return int(found[1]), int(found[2])
+
+
+def signature_of(name: str, signatures: Mapping[str, Signature]) -> Signature:
+    if name not in signatures:
+        raise UsageError(unknown("kernel", name, signatures))
+    return signatures[name]
+
+
+def this_command() -> str:
+    return shlex.join(["phi-run", *sys.argv[1:]])
+
+
+def pairs(flag: str, texts: Sequence[str] | None, known: Sequence[str], what: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in texts or ():
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not equals:
+            raise UsageError(
+                f"{flag} takes NAME=VALUE, where NAME is one of {', '.join(known) or 'none'}; not {text!r}"
+            )
+        if name not in known:
+            raise UsageError(unknown(what, name, known))
+        if name in found:
+            raise UsageError(f"{flag} gives {name} twice")
+        found[name] = value
+    return found
+
+
+def stored(text: str) -> Stored:
+    """FILE, or FILE:KEY."""
+    path = Path(text).expanduser()
+    keyed = re.fullmatch(r"(.*?\.(?:npz|safetensors)):(.+)", str(path), re.IGNORECASE)
+    source = Stored(Path(keyed[1]), keyed[2]) if keyed and not path.is_file() else Stored(path)
+    if not source.path.is_file():
+        raise UsageError(f"there is no file {source.path}")
+    return source
+
+
+def _extents(text: str) -> list[Any]:
+    inner = text.strip("[]() ")
+    return [
+        number(part) if number(part) is not None else part
+        for part in re.split(r"\s*[x×X,*]\s*|\s+", inner.rstrip(", "))
+        if inner
+    ]
+
+
+def _source(name: str, text: str) -> Source:
+    if (
+        not (text[:1] in "[{" or number(text) is not None or text.lower() in ("null", "none"))
+        or Path(text[:255]).is_file()
+    ):
+        return stored(text)
+    fields = Fields(f"--input {name}", 1)
+    fields[name] = None if text.lower() == "none" else next(iter(parse_documents(text, fields.path)), None)
+    return read_source(fields, name, Path())
+
+
+@dataclass(frozen=True)
+class InputFlags:
+    shapes: Sequence[str] | None = None
+    nnz: Sequence[str] | None = None
+    inputs: Sequence[str] | None = None
+    attrs: Sequence[str] | None = None
+    outputs: Sequence[str] | None = None
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def case(self, name: str, signatures: Mapping[str, Signature], optional: bool = True) -> Case:
+        """With `optional`, optional inputs are generated too, unless the flags name one of them."""
+        signature = signature_of(name, signatures)
+        what, names = f"input of {name}", signature.input_names
+        inputs = {key: _source(key, text) for key, text in pairs("--input", self.inputs, names, what).items()}
+        for key, text in pairs("--shape", self.shapes, names, what).items():
+            extents = _extents(text)
+            if key in inputs:
+                raise UsageError(f"{key} has both --shape and --input")
+            if not all(isinstance(extent, int) and extent >= 0 for extent in extents):
+                raise UsageError(f"--shape takes extents such as {key}=4096x4096, or {key}=[] for rank 0; not {text!r}")
+            inputs[key] = Generated(tuple(extents))
+        sparse = [each.name for each in signature.inputs if each.layout is not Layout.DENSE]
+        for key, text in pairs("--nnz", self.nnz, sparse, f"sparse {what}").items():
+            source = inputs.get(key, Generated())
+            if not text.isdecimal() or not isinstance(source, Generated):
+                raise UsageError(f"--nnz takes a whole number for a generated input, not {key}={text}")
+            inputs[key] = replace(source, nnz=int(text))
+        optionals = [each.name for each in signature.inputs if each.optional]
+        if optional and all(inputs.get(key) is None for key in optionals):
+            inputs = dict.fromkeys(optionals, Generated()) | inputs
+        attrs = {}
+        for key, text in pairs("--attr", self.attrs, list(signature.attrs), f"attribute of {name}").items():
+            scalar = (
+                next(iter(parse_documents(text, f"--attr {key}")), text) if signature.attrs[key] is not None else None
+            )
+            attrs[key] = _extents(text) if signature.attrs[key] is None else scalar
+            signature.attribute(key, attrs[key])
+        outputs = signature.wanted(listed(self.outputs)) if self.outputs else None
+        backends = refusals(written_cases(signature, signatures))
+        return Case(name, "command-line", inputs, attrs, outputs, backends=backends)
+
+
+def dtypes_for(signature: Signature, named: Sequence[str] | None, sources: Mapping[str, Source]) -> list[str]:
+    """The named dtypes; else the one that the tensor files have; else float32, or the kernel's first."""
+    if names := dtype_names(named):
+        for name in names:
+            signature.require_dtype(name)
+        return names
+    found = {}
+    for name, source in sources.items():
+        if isinstance(source, Stored) and not is_matrix_market(source.path):
+            dtype = read_tensor(source, name, bfloat16=False).dtype
+            if dtype == "uint16":
+                raise UsageError(f"{source.path} holds uint16; if those are bfloat16's bits, pass --dtype bfloat16")
+            found[name] = NAMES.get(dtype, dtype.name)
+    if len(set(found.values())) > 1:
+        each = ", ".join(f"{name} is {dtype}" for name, dtype in found.items())
+        raise UsageError(f"the files differ in dtype ({each}); say which the kernel works in with --dtype")
+    return [next(dtype for dtype in (*found.values(), "float32", *signature.dtypes) if dtype in signature.dtypes)]
