@@ -115,6 +115,8 @@ class Case:
     repeat: int = 1
     #: A generated case expects whatever the shape check decides.
     generated: bool = False
+    #: Run in one dtype only: the first that the backend has, of those selected.
+    one_dtype: bool = False
     file: Path | None = None
     line: int = 0
 

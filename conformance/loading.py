@@ -1,12 +1,13 @@
 """Checks a loaded backend against the specifications, and says what to mend."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..backends.errors import UsageError, foreign_traceback, unknown
 from ..backends.protocol import Backend, Kernel
+from .case import Case
 from .spec import Signature, Spec
 from .specs import SPECS
 
@@ -26,6 +27,12 @@ class Description:
     exclusive: bool
     simulated: bool
     versions: Mapping[str, str]
+
+    def dtypes_for(self, case: Case, selected: Sequence[str]) -> Sequence[str]:
+        """The dtypes in which this backend gets a row for the case."""
+        if not case.one_dtype:
+            return selected
+        return [next((dtype for dtype in selected if (case.kernel, dtype) in self.kernels), selected[0])]
 
 
 def specs_for(backend: Backend) -> dict[str, Spec]:

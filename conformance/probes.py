@@ -2,6 +2,9 @@
 
 Other probes need no case of their own. `trial` runs each case with both poisons, both kinds of values, repeated calls
 and strided views, and `subject` checks guard bands, inputs and aliasing on every call.
+
+A probe of index logic runs in one dtype, the first that the backend has of those selected. Each class of fault also has
+probes that run in every dtype.
 """
 
 import itertools
@@ -16,18 +19,19 @@ from .case import Case, Draw, Generated, Pattern
 from .forms import Form, Role
 from .spec import Signature
 
-# Every main form meets the first row, in every dtype. Real dtypes meet the rest in the first forms.
-_TAILS = (1, 17, 64, 129, 1056, 4097)
-_MORE_TAILS = (2, 7, 8, 9, 15, 16, 31, 32, 33, 63, 65, 127, 128, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025)
-_MORE_TAILS += (2047, 2048, 2049, 4095, 4096, 8193)
-_TILES = ((8, 8, 8, 8), (33, 67, 35, 2), (128, 64, 3, 2), (259, 131, 3, 2), (3, 131, 259, 2), (2, 3, 130, 257))
-# Past 2^16, where a 16-bit counter wraps, and far past where a half-precision sum stops growing.
-_LONG, _STALLED = 70_001, 4352
+# Every dtype meets the first row, and every main form the second. The first forms meet the rest.
+_DTYPE_TAILS = (17, 64, 1056)
+_TAILS = (1, 129, 1056, 4097)
+_MORE_TAILS = (2, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025)
+_MORE_TAILS += (2047, 2048, 2049, 4096, 8193)
+_TILES = ((33, 35, 9, 2), (259, 67, 2, 2), (8, 8, 8, 8), (64, 128, 2, 2), (2, 67, 259, 2), (2, 2, 67, 130))
+# Past 2^16, where a 16-bit counter wraps, and past where a float16 sum of ones stops growing.
+_LONG, _STALLED = 66_001, 2304
 _SCALARS = (0.0, 1.0, -1.0, 0.3)
 _USUAL_SCALARS = (-1.5, 0.5, 2.5)
 _RACE_CALLS = 12
 _VAST_BITS = (31, 32, 53, 63)
-_MOST_ENTRIES = 12_000
+_MOST_ENTRIES = 5000
 
 
 def probes(signature: Signature) -> list[Case]:
@@ -45,8 +49,8 @@ def probes(signature: Signature) -> list[Case]:
         maker.vast,
     ):
         for case in group():
-            if case.dtypes != ():
-                found.setdefault(case.name, case)
+            if case.dtypes != () and (case.name not in found or not case.one_dtype):
+                found[case.name] = case
     return list(found.values())
 
 
@@ -67,8 +71,6 @@ def instance(signature: Signature, form: Form, sizes: Mapping[str, int], label: 
     shapes = dict.fromkeys("x".join(map(str, outline.shape)) or "0d" for outline in outlines.values())
     name = ",".join([f"{label}-{'+'.join(list(shapes)[:2])}", *(f"{key}={v}" for key, v in form.attrs.items())])
     name += "".join(f",dense={dims}" for dims in {outline.dense_dims for outline in outlines.values()} if dims)
-    if len(set(outlines.values())) > 1 and len({o for o in list(outlines.values())[:2]}) == 1:
-        name += ",same"
     return Case(signature.name, name, inputs, {**scalars, **form.attrs, **lists}, generated=True)
 
 
@@ -81,6 +83,10 @@ def subsets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
         yield from itertools.combinations(names, size)
 
 
+def _in_each(case: Case, wanted: bool = True) -> Case:
+    return replace(case, one_dtype=not wanted)
+
+
 class _Probes:
     def __init__(self, signature: Signature) -> None:
         self._signature = signature
@@ -88,32 +94,35 @@ class _Probes:
         self._variants = [form for form in signature.forms if form.role is Role.VARIANT]
         self._sparse = [each.name for each in signature.inputs if each.layout is not Layout.DENSE]
         self._floating = tuple(dtype for dtype in signature.dtypes if dtype in FLOATING)
-        self._real = tuple(dtype for dtype in signature.dtypes if dtype in REAL + HALF) or signature.dtypes
+        # A kernel with no dense input is taken to move its values, so its dtypes differ only in their size.
+        self._computes = len(self._sparse) < len(signature.inputs)
+        self._leading = self._main[: 2 if self._computes else 1]
 
-    def _case(self, form: Form, sizes: Mapping[str, int], label: str, **source: Any) -> Case:
-        return instance(self._signature, form, sizes, label, **source)
+    def _case(self, form: Form, sizes: Mapping[str, int], label: str, each: bool = False, **source: Any) -> Case:
+        return _in_each(instance(self._signature, form, sizes, label, **source), each)
 
     def _sized(self, form: Form, extents: Sequence[int]) -> dict[str, int]:
         return dict(zip(form.symbols, itertools.chain(extents, itertools.repeat(2)), strict=False))
 
     def _medium(self, form: Form) -> dict[str, int]:
-        return self._sized(form, (19, 37, 5, 3) if len(form.symbols) < 3 else (7, 11, 5, 3))
+        return self._sized(form, (19, 37) if len(form.symbols) < 3 else (7, 11, 5, 3))
 
     def shapes(self) -> Iterator[Case]:
         """Each form with distinct extents, and with equal ones, which hide a wrong axis from any shape check."""
         for form in self._main + self._variants:
-            yield self._case(form, {}, "shape")
+            yield self._case(form, {}, "shape", each=form.role is Role.MAIN or not form.symbols)
             if form.role is Role.MAIN or (len(form.symbols) in (2, 3) and form.attrs):
                 yield self._case(form, dict.fromkeys(form.symbols, 4), "equal")
         for form in self._main:
             yield self._case(form, dict.fromkeys(form.symbols, 1), "ones")
 
     def empty(self) -> Iterator[Case]:
-        for form in self._main:
-            for zeros in (*([symbol] for symbol in form.symbols), form.symbols):
-                yield self._case(form, dict.fromkeys(zeros, 0), "empty")
+        for at, form in enumerate(self._main):
+            for symbol in form.symbols:
+                yield self._case(form, {symbol: 0}, "empty", each=at == 0 and self._computes)
+            yield self._case(form, dict.fromkeys(form.symbols, 0), "empty")
             for sizes in ({}, self._medium(form)) if self._sparse else ():
-                yield self._case(form, sizes, "nnz-0", nnz=0)
+                yield self._case(form, sizes, "nnz-0", each=at == 0 and not sizes, nnz=0)
 
     def _partial(self, case: Case) -> Iterator[Case]:
         """Every proper subset of the outputs, and every combination of absent inputs."""
@@ -124,42 +133,43 @@ class _Probes:
             yield replace(case, name=f"{case.name},no={'+'.join(absent)}", inputs=inputs)
 
     def optional(self) -> Iterator[Case]:
-        for form in self._main:
-            yield from self._partial(self._case(form, {}, "shape"))
-            others = [
-                self._case(form, {symbol: size}, label)
-                for symbol in form.symbols
-                for label, size in (("empty", 0), ("tail", 1056))
+        for at, form in enumerate(self._main):
+            cases = [
+                self._case(form, {}, "shape", each=at == 0),
+                self._case(form, self._sized(form, _TILES[0]), "tile"),
             ]
-            others += [self._case(form, {}, "nnz-0", nnz=0)] * bool(self._sparse)
-            others += [self._case(form, self._sized(form, _TILES[3]), "tile")]
-            for case in others:
-                yield from (replace(each, dtypes=self._real) for each in self._partial(case))
+            cases += [self._case(form, {}, "nnz-0", nnz=0)] * bool(self._sparse)
+            for symbol in form.symbols if form in self._leading else ():
+                cases += [self._case(form, {symbol: 0}, "empty"), self._case(form, {symbol: 1056}, "tail")]
+            yield from itertools.chain.from_iterable(map(self._partial, cases))
         for at, form in enumerate(self._variants):
             cases = list(self._partial(self._case(form, {}, "shape")))
-            deep = len(form.symbols) > 3
-            yield from (replace(case, dtypes=self._real) for case in (cases if deep else cases[at % 2 :: 2]))
+            yield from cases[:2] if len(form.symbols) > 6 else cases[at % 4 :: 4]
 
     def _one_input(self, case: Case, kind: Draw) -> Iterator[Case]:
+        read = self._signature.read_by(self._signature.output_names)
         for name, source in case.inputs.items():
             assert isinstance(source, Generated)
-            inputs = {**case.inputs, name: replace(source, draw=kind)}
-            yield replace(case, name=f"{case.name},in={name}", inputs=inputs, dtypes=self._floating)
+            if name in read or kind is Draw.SPECIAL:
+                inputs = {**case.inputs, name: replace(source, draw=kind)}
+                yield replace(case, name=f"{case.name},in={name}", inputs=inputs, dtypes=self._floating)
 
     def values(self) -> Iterator[Case]:
         for at, form in enumerate(self._main):
-            for sizes in ({}, self._medium(form)):
-                yield self._case(form, sizes, "special", draw=Draw.SPECIAL)
-            yield replace(self._case(form, self._medium(form), "wide", draw=Draw.WIDE), dtypes=self._floating)
-            if at < 3:
-                yield from self._one_input(self._case(form, self._medium(form), "special"), Draw.SPECIAL)
-                yield from self._one_input(self._case(form, self._medium(form), "subnormal"), Draw.TINY)
-                yield replace(self._case(form, {}, "subnormal", draw=Draw.TINY), dtypes=self._floating)
+            medium = self._medium(form)
+            yield self._case(form, {}, "special", draw=Draw.SPECIAL)
+            yield self._case(form, medium, "special", each=form in self._leading, draw=Draw.SPECIAL)
+            if form in self._leading:
+                yield replace(self._case(form, medium, "wide", each=True, draw=Draw.WIDE), dtypes=self._floating)
+                yield replace(self._case(form, {}, "subnormal", each=True, draw=Draw.TINY), dtypes=self._floating)
+                yield from self._one_input(self._case(form, medium, "special"), Draw.SPECIAL)
+                yield from self._one_input(self._case(form, {}, "subnormal", each=at == 0), Draw.TINY)
             yield from self._scalars(form)
 
     def _scalars(self, form: Form) -> Iterator[Case]:
         names = sorted(scalar_names(self._signature))
-        cases = [self._case(form, {}, "scalars"), self._case(form, {}, "special", draw=Draw.SPECIAL)]
+        cases = [self._case(form, {}, "scalars", each=form is self._main[0])]
+        cases.append(self._case(form, {}, "special", each=form is self._main[0], draw=Draw.SPECIAL))
         cases += self._one_input(self._case(form, self._medium(form), "special"), Draw.SPECIAL)
         if self._sparse:
             cases.append(self._case(form, {}, "nnz-0-special", draw=Draw.SPECIAL, nnz=0))
@@ -171,56 +181,61 @@ class _Probes:
                 yield replace(case, name=name, attrs={**case.attrs, **chosen})
 
     def sparse(self) -> Iterator[Case]:
-        for form in self._main if self._sparse else ():
-            for pattern in (each for each in Pattern if each not in (Pattern.LONG_ROW, Pattern.LONG_COLUMN)):
-                yield self._case(form, {}, pattern, pattern=pattern)
-                wide = self._case(form, self._medium(form), f"{pattern}-int32", pattern=pattern, index_dtype="int32")
-                yield wide if pattern in (Pattern.UNIFORM, Pattern.REPEATED) else replace(wide, dtypes=self._real)
-            for label, nnz in (("full", 2**62), ("nnz-1", 1)):
-                yield self._case(form, {}, label, nnz=nnz)
-            yield self._case(form, {}, "nnz-0-int32", nnz=0, index_dtype="int32")
-            yield replace(self._case(form, self._medium(form), "thin", nnz=5), dtypes=self._real)
-            for symbol in form.symbols:
-                for pattern in (Pattern.LONG_ROW, Pattern.LONG_COLUMN, Pattern.REPEATED):
-                    yield replace(
-                        self._case(form, {symbol: 2500}, pattern, pattern=pattern, nnz=2800), dtypes=self._real
-                    )
-            for nnz in (*_TAILS, *_MORE_TAILS) if form is self._main[0] else _TAILS[2:]:
-                case = self._case(
-                    form,
-                    self._sized(form, (101, 97, 7) if len(form.symbols) < 3 else (101, 7, 97)),
-                    f"entries-{nnz}",
-                    nnz=nnz,
+        long = (Pattern.LONG_ROW, Pattern.LONG_COLUMN)
+        for at, form in enumerate(self._main if self._sparse else ()):
+            for pattern in (each for each in Pattern if each not in long):
+                each = at == 0 and pattern in (Pattern.REPEATED, Pattern.ZEROS)
+                yield self._case(form, {}, pattern, each=each and pattern is Pattern.ZEROS, pattern=pattern)
+                source = {"pattern": pattern, "index_dtype": "int32"}
+                yield self._case(
+                    form, self._medium(form), f"{pattern}-int32", each and pattern is Pattern.REPEATED, **source
                 )
-                yield case if nnz in _TAILS else replace(case, dtypes=self._real)
+            yield self._case(form, {}, "full", nnz=2**62)
+            yield self._case(form, {}, "nnz-1", nnz=1)
+            yield self._case(form, {}, "nnz-0-int32", nnz=0, index_dtype="int32")
+            yield self._case(form, self._medium(form), "thin", nnz=5)
+            for symbol in form.symbols:
+                for pattern in (*long, Pattern.REPEATED) if form in self._leading else long[:1]:
+                    yield self._case(form, {symbol: 2100}, pattern, pattern=pattern, nnz=2500)
+            roomy = self._sized(form, (101, 97) if len(form.symbols) < 3 else (41, 37, 7))
+            for nnz in (*_TAILS, *_MORE_TAILS) if at == 0 else _TAILS[1:3]:
+                yield self._case(form, roomy, f"entries-{nnz}", each=at == 0 and nnz in (17, 1056), nnz=nnz)
 
     def tails(self) -> Iterator[Case]:
         for at, form in enumerate(self._main):
+            short = dict.fromkeys(form.symbols, 2) | dict.fromkeys(form.symbols[:1], 3)
             for symbol in form.symbols:
-                for extent in _TAILS:
-                    case = self._case(form, {symbol: extent}, "tail")
-                    yield case if at < 3 or extent in _TAILS[3:5] else replace(case, dtypes=self._real)
-                for extent in _MORE_TAILS if at < (1 if self._sparse else 3) else ():
-                    yield replace(self._case(form, {symbol: extent}, "tail"), dtypes=self._real)
-            for extents in _TILES:
-                case = self._case(form, self._sized(form, extents), "tile")
-                yield case if extents == _TILES[1] else replace(case, dtypes=self._real)
+                for extent in (
+                    (*_TAILS, *_MORE_TAILS) if at == 0 or (form in self._leading and not self._sparse) else _TAILS
+                ):
+                    each = self._computes and form in self._leading and extent in _DTYPE_TAILS
+                    yield self._case(
+                        form, {symbol: extent} if extent < 2000 else short | {symbol: extent}, "tail", each
+                    )
+            if self._computes and len(form.symbols) == 1:
+                yield self._case(form, {form.symbols[0]: 1059}, "tail", each=True)
+            for extents in _TILES if form in self._leading else _TILES[:2]:
+                yield self._case(form, self._sized(form, extents), "tile", each=at == 0 and extents == _TILES[0])
 
     def sums(self) -> Iterator[Case]:
         for form in self._main:
             for symbol in form.symbols:
                 short = dict.fromkeys(form.symbols, 2)
-                yield self._case(form, short | {symbol: _STALLED}, "positive", draw=Draw.POSITIVE, nnz=2**62)
-                yield replace(self._case(form, short | {symbol: _LONG}, "long", nnz=_LONG), dtypes=self._real)
-            racing = self._case(form, self._sized(form, (523, 67) if len(form.symbols) < 3 else (67, 29, 17)), "race")
-            yield replace(racing, repeat=_RACE_CALLS, dtypes=self._real)
+                if self._computes:
+                    yield self._case(form, short | {symbol: _STALLED}, "positive", True, draw=Draw.POSITIVE, nnz=2**62)
+                if form in self._leading or (self._computes and len(form.symbols) == 1):
+                    yield self._case(form, short | {symbol: _LONG}, "long", nnz=_LONG)
+            if form in self._leading:
+                racing = self._case(
+                    form, self._sized(form, (523, 67) if len(form.symbols) < 3 else (67, 29, 17)), "race"
+                )
+                yield replace(racing, repeat=_RACE_CALLS)
 
     def vast(self) -> Iterator[Case]:
         """Sparse shapes whose cells overflow 32 bits, a float64's 53, and nearly 63, with entries in the last ones."""
         for form in self._main if self._sparse else ():
             for bits, sizes in self._vast_sizes(form):
-                extents = [extent for outline in form.outlines(sizes).values() for extent in outline.shape]
-                fits = max(extents) < 2**31 and max(prod(o.shape) for o in form.outlines(sizes).values()) > 0
+                fits = max(extent for outline in form.outlines(sizes).values() for extent in outline.shape) < 2**31
                 for index_dtype in ("int32", "int64") if fits else ("int64",):
                     source = {"pattern": Pattern.CORNERS, "nnz": 40, "index_dtype": index_dtype}
                     yield self._case(form, sizes, f"vast-{bits}-{index_dtype}", **source)

@@ -41,7 +41,9 @@ class Checker:
         for target in self.session.targets:
             queue: deque[list[Job]] = deque()
             for case, dtypes in selected:
-                jobs = [Job(case, dtype, self.session.settings) for dtype in dtypes]
+                jobs = [
+                    Job(case, dtype, self.session.settings) for dtype in target.description.dtypes_for(case, dtypes)
+                ]
                 if jobs := [job for job in jobs if not self._settled(target, job)]:
                     queue.append(jobs)
             self._drain(target, queue)

@@ -51,7 +51,8 @@ def check(
         plan = plan_digest(selected, [target.label for target in session.targets])
         selected = selected[part[0] - 1 :: part[1]] if part else selected
         interrupted = False
-        with progress(len(session.targets) * sum(len(dtypes) for _, dtypes in selected), live=jobs != 0) as advance:
+        total = sum(len(target.description.dtypes_for(*each)) for target in session.targets for each in selected)
+        with progress(total, live=jobs != 0) as advance:
             checker = Checker(session, Known(known), jobs, fail_fast, extra, lambda row: advance(row.verdict.breaks))
             try:
                 checker.run(selected)
