@@ -29,6 +29,12 @@ class Stride(Enum):
     TRANSPOSED = "transposed"
     STEPPED = "stepped"
     REVERSED = "reversed"
+    #: Rows are contiguous but not adjacent, as in `a[:, :n]`.
+    PADDED = "padded"
+    PADDED_TRANSPOSED = "padded and transposed"
+    #: Only the last two axes change places, and only the first runs backwards.
+    SWAPPED = "partly transposed"
+    FLIPPED = "reversed along the first axis"
     #: The host array's own zero strides are kept.
     BROADCAST = "stride-0"
 
@@ -36,15 +42,21 @@ class Stride(Enum):
         """The offset of the first element, the strides, and the bytes in all."""
         if self is Stride.CONTIGUOUS or array.size == 0 or array.ndim == 0:
             return 0, None, array.nbytes
-        axes = range(array.ndim) if self is Stride.TRANSPOSED else reversed(range(array.ndim))
+        inner_first = list(range(array.ndim))
+        if self not in (Stride.TRANSPOSED, Stride.PADDED_TRANSPOSED):
+            inner_first.reverse()
+        if self is Stride.SWAPPED:
+            inner_first[:2] = inner_first[1::-1]
+        padding = {Stride.STEPPED: 1, Stride.PADDED: 3, Stride.PADDED_TRANSPOSED: 3}.get(self, 0) * array.itemsize
         strides, size = [0] * array.ndim, array.itemsize * (2 if self is Stride.STEPPED else 1)
-        for axis in axes:
+        for axis in inner_first:
             if self is not Stride.BROADCAST or array.strides[axis]:
-                strides[axis] = size
-                size = size * array.shape[axis] + (array.itemsize if self is Stride.STEPPED else 0)
-        if self is Stride.REVERSED:
-            return size - array.itemsize, tuple(-stride for stride in strides), size
-        return 0, tuple(strides), size
+                strides[axis], size = size, size * array.shape[axis] + padding
+        offset = 0
+        for axis in range({Stride.REVERSED: array.ndim, Stride.FLIPPED: 1}.get(self, 0)):
+            offset += strides[axis] * (array.shape[axis] - 1)
+            strides[axis] *= -1
+        return offset, tuple(strides), size
 
 
 def _aligned(nbytes: int) -> np.ndarray:

@@ -108,24 +108,24 @@ def _scaled(
 
 
 def _miscounted(sums: Sequence[tuple[Sample, np.ndarray]]) -> str | None:
-    """Whether one run of terms, left out or added twice, explains every element."""
+    """Whether one run of terms, left out or added twice, explains every element, and no other does."""
     sums = [(sample, terms) for sample, terms in sums if len(terms) > 1]
-    if not sums or any(abs(sample.got - sample.expected) < 8 * sample.bound for sample, _ in sums[:1]):
+    if not sums or abs(sums[0][0].got - sums[0][0].expected) < 8 * sums[0][0].bound:
         return None
-    count = len(sums[0][1])
+    count, fitting = len(sums[0][1]), set()
     for sign, verb in ((-1, "left out"), (1, "added twice")):
         for end in ("last", "first", None):
-            fitting = None
+            fits = []
             for sample, terms in sums:
                 runs = terms if end is None else np.cumsum(terms[::-1] if end == "last" else terms)
-                fits = set(np.flatnonzero(np.abs(sample.expected + sign * runs - sample.got) <= 2 * sample.bound))
-                fitting = fits if fitting is None else fitting & fits
-            # A lone element can match some run of a long sum by chance.
-            if fitting and (len(sums) > 2 or len(fitting) == 1):
-                at = int(min(fitting))
-                run = f"term {at}" if end is None else f"the {end} term" if at == 0 else f"the {end} {at + 1} terms"
-                return f"the error is what {run} of {count} being {verb} would give"
-    return None
+                fits.append(set(np.flatnonzero(np.abs(sample.expected + sign * runs - sample.got) <= 2 * sample.bound)))
+            for at in set.intersection(*fits):
+                if end is not None or 0 < at < count - 1:
+                    run = f"term {at}" if end is None else f"the {end} {at + 1} terms" if at else f"the {end} term"
+                    fitting.add(f"the error is what {run} of {count} being {verb} would give")
+    # One element of a long sum matches some run by chance, above all with exact values.
+    convincing = len(sums) > 3 or (sums[0][0].bound * count * 100 < abs(sums[0][1]).mean() and sums[0][0].got % 0.25)
+    return fitting.pop() if len(fitting) == 1 and convincing else None
 
 
 def _imprecise(sums: Sequence[tuple[Sample, np.ndarray]], bound: Bound) -> str | None:
@@ -145,15 +145,14 @@ def _imprecise(sums: Sequence[tuple[Sample, np.ndarray]], bound: Bound) -> str |
         and (output.bits >= 24 or name == bound.dtype.name)
     ]
     lengths = np.array([len(terms) for _, terms in sums])
+    verb = "accumulating" if lengths.max() > bound.terms.depth + 2 else "computing"
     for narrow in reversed(narrower):
         # A narrow accumulator leaves a result that the narrow dtype holds, and errs about as a replay does.
         held = np.array_equal(got.astype(narrow).astype(np.float64), got)
         replays = [[how(terms, narrow) for _, terms in sums] for how in (sequential_sum, pairwise_sum)]
         reach = np.maximum(np.abs(replays - expected).max(), format_of(narrow).roundoff * magnitude)
         if held and (error <= 4 * reach).all() and (np.isfinite(got).all() or np.array_equal(got, replays[0])):
-            return (
-                f"the error is what {'accumulating' if lengths.max() > 2 else 'computing'} in {narrow.name} would give"
-            )
+            return f"the error is what {verb} in {narrow.name} would give"
     relative = np.max(error / magnitude) / (bound.terms.depth + 1)
     if output.bits == 24 and bound.terms.depth and 2.0**-19 < relative <= 2.0**-10:
         return "the error is what rounding the products' inputs to TF32 would give; if that is meant, pass --allow tf32"

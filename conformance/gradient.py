@@ -63,7 +63,7 @@ def gradient_fault(spec: Spec, step: float = STEP) -> str | None:
             products = densify(gradients[output.name]) * densify(with_values(primal, delta))
             claimed, measured = products.sum(), (up - down).sum() / (2 * step)
             if not abs(claimed - measured) <= _AGREEMENT * (np.abs(products).sum() + np.abs(up).sum()):
-                return f"on {case.name}, {output.name} gives a slope of {claimed:.9g}, and finite differences {measured:.9g}"
+                return f"on {case.name}, {output.name} gives the slope {claimed:.9g}, not {measured:.9g}"
     return None
 
 

@@ -213,7 +213,10 @@ class Judge:
         message = (
             "{}: got {}, expected {}, bound {}".format(label, *shown) + f"; {off} of {values.size} elements are off"
         )
-        hint = diagnose(samples, part.bound, self.arguments.values, part.suffix) if part.written is None else None
+        if part.written is not None and _reference_agrees(part, part.of(self.values(name, got)), worst.index):
+            hint = "the reference agrees with the kernel here, so look at the expected value in the case file"
+        else:
+            hint = diagnose(samples, part.bound, self.arguments.values, part.suffix)
         return Finding(Cause.VALUES, f"{message}; {hint}" if hint else message, mismatch)
 
 
@@ -230,6 +233,11 @@ def _through(store: Path, windows: Iterator[tuple[Block, Window]]) -> Iterator[t
             pickle.dump(window, file, protocol=5)
             yield window
     partial.rename(store)
+
+
+def _reference_agrees(part: Part, got: np.ndarray, index: Shape) -> bool:
+    block = tuple(slice(at, at + 1) for at in index)
+    return part.tolerance is None and bool(part.compare(got[block], replace(part, written=None).window(block))[0].all())
 
 
 def _stated(expected: Expected) -> Terms | np.ndarray | None:

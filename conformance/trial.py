@@ -23,7 +23,7 @@ from .subject import Call, KernelRaised, Subject, Watch
 
 # Neither poison keeps step with a fault that comes on every second or third call.
 _POISON_ORDER = (0, 1, 1, 0, 0)
-_STRIDED_BYTES = 1 << 20
+_ALL_STRIDES_BYTES, _STRIDED_BYTES = 4 << 10, 1 << 20
 _ERRORS = {Refusal.INVALID_ARGUMENT: InvalidArgument, Refusal.UNIMPLEMENTED: Unimplemented}
 
 
@@ -180,12 +180,15 @@ class Trial:
     def _strided(self, judge: Judge) -> Iterator[Finding | None]:
         values = judge.arguments.values
         dense = [name for name, value in values.items() if isinstance(value, np.ndarray) and value.size > 1]
-        kinds = [Stride.TRANSPOSED, Stride.STEPPED, Stride.REVERSED, Stride.CONTIGUOUS]
-        plans = [{name: kinds[(turn + at) % 4] for at, name in enumerate(dense)} for turn in range(4)]
-        plans.append(dict.fromkeys(dense, Stride.TRANSPOSED))
+        rng = seeded(self.settings.seed, self.case.name, "strides")
+        kinds = [kind for kind in Stride if kind not in (Stride.CONTIGUOUS, Stride.BROADCAST)]
+        # A small case meets each kind in all inputs at once, then in one alone. A larger one meets a few of these.
+        plans = [dict.fromkeys(dense, kind) for kind in kinds] + [{name: kind} for name in dense for kind in kinds]
+        plans += [{name: kinds[rng.integers(len(kinds))] for name in dense} for _ in range(2)]
+        if self.case.one_dtype or self.arguments.nbytes > _ALL_STRIDES_BYTES:
+            plans = [plans[at] for at in rng.permutation(len(plans))[:3]]
         for strides in plans if dense else ():
             yield self._call_strided(judge, strides)
-        rng = seeded(self.settings.seed, self.case.name, "strides")
         for name in (name for name in dense if name in self.spec.signature.read_by(judge.arguments.wanted)):
             # One long axis is folded; at times all are, as they are for the gradient of a sum.
             axes = np.flatnonzero(np.array(values[name].shape) > 1)
@@ -208,7 +211,7 @@ class Trial:
                 return None
             assert raised.__cause__ is not None
             finding = self._raised(raised.__cause__, Expectation()).finding
-        views = ", ".join(f"{name} {kind.value}" for name, kind in strides.items() if kind is not Stride.CONTIGUOUS)
+        views = ", ".join(f"{name} {kind.value}" for name, kind in strides.items())
         return finding and replace(finding, message=f"{finding.message}; only with strided views: {views}")
 
 
@@ -253,7 +256,7 @@ def _explanations(calls: Sequence[Call], last: Call, stale: Mapping[str, Any] | 
     by_poison = [[call.outputs for call in calls if call.poison == poison] for poison in POISONS]
     steady = all(len(group) > 1 and all(identical(each, group[0]) for each in group) for group in by_poison)
     if steady and not identical(by_poison[0][0], by_poison[1][0]):
-        yield "the result depends on uninitialised memory: an output is added to before it is zeroed, or a read is out of bounds"
+        yield "it depends on uninitialised memory: an output is added to but not zeroed, or a read is out of bounds"
     wrong = sum(call.finding is not None for call in calls)
     if wrong < len(calls):
         yield f"wrong in {wrong} run{'s' * (wrong > 1)} of {len(calls)}"

@@ -226,7 +226,8 @@ def _death(status: int | None) -> str:
     if status >= 0:
         return f"the worker exited with status {status}"
     name = signal.Signals(-status).name if -status in set(signal.Signals) else f"signal {-status}"
-    return f"the worker was killed by {name} ({'perhaps out of memory' if name == 'SIGKILL' else signal.strsignal(-status)})"
+    meaning = "perhaps out of memory" if name == "SIGKILL" else signal.strsignal(-status)
+    return f"the worker was killed by {name} ({meaning})"
 
 
 def _split_stack(printed: str) -> tuple[str, str]:

@@ -82,7 +82,7 @@ class _Reshape(Generator):
 def _specs(layout: Layout) -> tuple[Spec, Spec]:
     forward = Spec(
         name=f"reshape_{layout}",
-        summary="Every stored entry keeps its row-major position. In shape, one -1 is inferred and a 0 copies x's extent.",
+        summary="Each entry keeps its row-major position. In shape, one -1 is inferred and a 0 copies x's extent.",
         inputs=[Input("x", layout)],
         attrs={"shape": None},
         outputs=[Output("out", layout=layout)],
