@@ -1,0 +1,36 @@
+"""How the host describes a kernel's array arguments."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..dtypes import DTYPES, HALF
+
+#: The widest access that one thread can make.
+PACK_BYTES = 16
+
+_HALVES = frozenset(DTYPES[name] for name in HALF)
+_PARTS = {DTYPES["complex64"]: DTYPES["float32"], DTYPES["complex128"]: DTYPES["float64"]}
+
+
+class Packs(NamedTuple):
+    """A contiguous array, or None for an absent one, read as packs of `width` elements of `dtype`."""
+
+    array: Any
+    dtype: np.dtype
+    width: int = 1
+
+
+class Absent(NamedTuple):
+    """An array of indices that this launch does without."""
+
+    dtype: np.dtype = DTYPES["int64"]
+
+
+def real_part(dtype: np.dtype) -> np.dtype:
+    """Kernels see a complex tensor as a real one with a last axis of 2."""
+    return _PARTS.get(dtype, dtype)
+
+
+def accumulator(dtype: np.dtype) -> np.dtype:
+    return DTYPES["float32"] if dtype in _HALVES else dtype

@@ -1,0 +1,101 @@
+"""The one place where kernels are launched, and the sizes that they are launched with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..errors import Unsupported
+from .arguments import PACK_BYTES, Absent
+from .device import CudaDevice
+
+#: What every card from sm_80 on allows a block. More shared memory would need an attribute set on the kernel.
+MOST_THREADS = 1024
+MOST_BLOCKS = 2**31 - 1
+MOST_SHARED_BYTES = 48 * 1024
+
+#: Runs `kernel` on `blocks` of `threads`, with that many bytes of shared memory and these arguments.
+Executor = Callable[[Any, int, int, int, tuple[Any, ...]], None]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """No kernel's source depends on these, so the simulator runs the GPU's code with sizes of its own."""
+
+    #: In a block. A power of two, as is `warp`.
+    threads: int
+    #: Neighbouring threads that should read neighbouring packs.
+    warp: int
+    #: Blocks that keep the device busy. A reduction with fewer is split.
+    busy_blocks: int
+    #: The largest grid. Kernels stride over the rest.
+    grid: int
+    #: Terms that one thread adds in turn, rather than pay for a second launch.
+    serial: int
+    #: The fewest terms that a split leaves a thread.
+    share: int
+    #: Entries under each node of the tree that sums a long sparse row.
+    fan: int
+    #: The largest tensor, in elements, that is not a skip.
+    size_limit: int | None = None
+
+
+def card_tuning(multiprocessors: int) -> Tuning:
+    """Reasoned from an H100's figures, and not yet measured on one.
+
+    A multiprocessor holds up to 8 blocks of 256 threads, so 16 are two waves or more, and the last is a small part.
+    128 terms, four loads at a time, take about as long as a launch from Python.
+    """
+    return Tuning(256, 32, busy_blocks=16 * multiprocessors, grid=64 * multiprocessors, serial=128, share=16, fan=64)
+
+
+#: Small enough that a few dozen elements reach every split, stride and tail. The limit is set by the suite's time.
+SIMULATOR_TUNING = Tuning(4, 2, busy_blocks=3, grid=3, serial=8, share=4, fan=4, size_limit=4096)
+
+
+def ceil_div(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+class Launcher:
+    def __init__(self, device: CudaDevice, tuning: Tuning, execute: Executor) -> None:
+        self.device = device
+        self.tuning = tuning
+        self.scratch = device.empty
+        self._execute = execute
+        #: Extents and strides on the device. Kept, since an upload waits for the kernels before it.
+        self.table = lru_cache(maxsize=256)(self._upload_table)
+
+    def launch(self, kernel: Any, blocks: int, *arguments: Any, shared_bytes: int = 0) -> None:
+        """Queue `kernel`, which must stride over the blocks that the grid lacks. No blocks is no launch."""
+        if not blocks:
+            return
+        blocks, threads = min(blocks, self.tuning.grid), self.tuning.threads
+        shared_bytes = ceil_div(shared_bytes, PACK_BYTES) * PACK_BYTES
+        if not (0 < blocks <= MOST_BLOCKS and 0 < threads <= MOST_THREADS and shared_bytes <= MOST_SHARED_BYTES):
+            raise ValueError(
+                f"{kernel.__name__} cannot be launched with {blocks} blocks of {threads} threads "
+                f"and {shared_bytes} bytes of shared memory"
+            )
+        self._execute(kernel, blocks, threads, shared_bytes, arguments)
+
+    def each(self, kernel: Any, count: int, *arguments: Any) -> None:
+        """Launch `kernel(count, *arguments)` with a thread for each of `count` items."""
+        self.launch(kernel, ceil_div(count, self.tuning.threads), count, *arguments)
+
+    def width(self, dtype: np.dtype, extent: int, *arrays: Any) -> int:
+        """Elements in a pack: 16 bytes of them if every run of `extent` in these arrays is aligned to that, or 1."""
+        width = PACK_BYTES // dtype.itemsize
+        misaligned = any(array is not None and self.device.address(array) % PACK_BYTES for array in arrays)
+        return 1 if extent % width or misaligned else width
+
+    def admit(self, *sizes: int) -> None:
+        """Raise Unsupported for work past the size limit."""
+        limit = self.tuning.size_limit
+        if limit is not None and max(sizes) > limit:
+            raise Unsupported(f"too large for the simulator, which stops at {limit:,} elements")
+
+    def _upload_table(self, numbers: tuple[int, ...]) -> Any:
+        return self.device.upload(np.array(numbers, np.int64)) if numbers else Absent()
