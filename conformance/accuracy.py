@@ -90,7 +90,7 @@ def accuracy(name: str, part: Part, errors: Errors) -> Accuracy:
     finite = np.flatnonzero(np.isfinite(errors.reference)) if is_floating(dtype) and terms.copied is None else []
     count = min(len(finite), _REPLAYED_ELEMENTS, max(1, _REPLAYED_TERMS // max(terms.longest, 1)))
     chosen = [finite[at * len(finite) // count] for at in range(count)]
-    misses: dict[str, list[float]] = {"dump": [errors.error.flat[at] for at in chosen]} if chosen else {}
+    misses: dict[str, list[float]] = {"dump": [errors.error.item(at) for at in chosen]} if chosen else {}
     accumulator = DTYPES["float64" if dtype == np.float64 else "float32"]
     with np.errstate(all="ignore"):
         for at in chosen:

@@ -136,7 +136,10 @@ def within(got: np.ndarray, window: Window, dtype: np.dtype) -> tuple[np.ndarray
     right = error <= window.bound
     if not right.all():
         same = (got == window.value) | (np.isnan(got) & np.isnan(window.value))
-        overflowed = np.isinf(got) & (np.sign(got) * window.value + window.bound > format_of(dtype).largest)
+        # The bound includes the half ulp of the last rounding, which gives infinity from half an ulp past the largest.
+        output = format_of(dtype)
+        beyond = np.sign(got) * window.value - output.largest + window.bound
+        overflowed = np.isinf(got) & (beyond >= output.ulp(np.array(output.largest)))
         partial_overflow = ~np.isfinite(got) & (window.magnitude >= accumulator_of(dtype).largest) & (window.bound > 0)
         special = ~right & (same | overflowed | partial_overflow)
         right |= special

@@ -14,13 +14,13 @@ def cast(values: np.ndarray, dtype: np.dtype, name: str) -> np.ndarray:
         values = values.astype(np.float32)
     source = values
     if values.dtype.kind == "c" and dtype.kind != "c":
-        _refuse(values.imag != 0, source, dtype, name, "it has an imaginary part")
-        values = values.real
+        _refuse(np.imag(values) != 0, source, dtype, name, "it has an imaginary part")
+        values = np.real(values)
     with np.errstate(all="ignore"):
         result = values.astype(dtype, order="C")
         if is_floating(dtype):
-            for before, after in ((values.real, result.real), (values.imag, result.imag))[: 1 + (dtype.kind == "c")]:
-                _refuse(np.isfinite(before) & ~np.isfinite(after), source, dtype, name, "it overflows")
+            for part in (np.real, np.imag) if dtype.kind == "c" else (np.real,):
+                _refuse(np.isfinite(part(values)) & ~np.isfinite(part(result)), source, dtype, name, "it overflows")
         elif values.dtype.kind != "b":
             if values.dtype.kind == "f":
                 _refuse(values != np.rint(values), source, dtype, name, "it is not a whole number")

@@ -32,7 +32,7 @@ def draw(
     result = np.empty(shape, dtypes[0])
     flat = result.reshape(-1)
     if all(dtype.kind == "c" for dtype in dtypes):
-        flat = flat.view(flat.real.dtype)
+        flat = flat.view(np.real(flat).dtype)
     floating = sorted((dtype for dtype in dtypes if is_floating(dtype)), key=lambda dtype: -format_of(dtype).bits)
     for start in range(0, flat.size, _CHUNK):
         size = min(_CHUNK, flat.size - start)
@@ -98,5 +98,5 @@ def _reals(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.
         places = rng.permutation(size)[: min(len(specials), (size + 2) // 3)]
         values[places] = rng.permutation(specials)[: len(places)]
     for dtype in dtypes if len(dtypes) > 1 else ():
-        values = cast(values, dtype, "value").real
+        values = np.real(cast(values, dtype, "value"))
     return values

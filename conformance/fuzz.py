@@ -106,7 +106,7 @@ class Search:
             deadline=None,
             phases=[Phase.generate, Phase.shrink],
             report_multiple_bugs=False,
-            suppress_health_check=list(HealthCheck),
+            suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much],
             verbosity=Verbosity.quiet,
             derandomize=False,
         )

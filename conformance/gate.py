@@ -71,7 +71,10 @@ class Known:
         if entry is None:
             return None
         return Result(
-            *(getattr(row, key) for key in ("kernel", "case", "backend", "dtype")),
+            row.kernel,
+            row.case,
+            row.backend,
+            row.dtype,
             Verdict.SKIP,
             entry.reason or f"listed at {entry.where}",
             Cause.LISTED,

@@ -43,7 +43,7 @@ class Part:
     store: Path | None = None
 
     def of(self, values: np.ndarray) -> np.ndarray:
-        values = values.imag if self.suffix == ".imag" else values.real if self.suffix else values
+        values = np.imag(values) if self.suffix == ".imag" else np.real(values) if self.suffix else values
         return values.reshape(self.bound.terms.shape)
 
     def window(self, block: Block) -> Window:

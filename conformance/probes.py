@@ -13,7 +13,7 @@ from dataclasses import replace
 from math import prod
 from typing import Any
 
-from ..backends.dtypes import FLOATING, HALF, REAL
+from ..backends.dtypes import FLOATING
 from ..backends.tensors import Layout
 from .case import Case, Draw, Generated, Pattern
 from .forms import Form, Role
@@ -25,9 +25,13 @@ _TAILS = (1, 129, 1056, 4097)
 _MORE_TAILS = (2, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025)
 _MORE_TAILS += (2047, 2048, 2049, 4096, 8193)
 _TILES = ((33, 35, 9, 2), (259, 67, 2, 2), (8, 8, 8, 8), (64, 128, 2, 2), (2, 67, 259, 2), (2, 2, 67, 130))
+# Past 2^20 elements, by which most kernels have switched to threads or to several blocks.
+_MILLION = (1031, 1027)
 # Past 2^16, where a 16-bit counter wraps, and past where a float16 sum of ones stops growing.
 _LONG, _STALLED = 66_001, 2304
 _SCALARS = (0.0, 1.0, -1.0, 0.3)
+# Close enough to 0 and to 1 for a shortcut that compares with a tolerance.
+_NEAR_SCALARS = (1e-9, 1.00001)
 _USUAL_SCALARS = (-1.5, 0.5, 2.5)
 _RACE_CALLS = 12
 _VAST_BITS = (31, 32, 53, 63)
@@ -115,11 +119,16 @@ class _Probes:
                 yield self._case(form, dict.fromkeys(form.symbols, 4), "equal")
         for form in self._main:
             yield self._case(form, dict.fromkeys(form.symbols, 1), "ones")
+            yield self._case(form, dict.fromkeys(form.symbols, 64 if len(form.symbols) < 3 else 17), "equal")
+            if self._sparse:
+                yield self._case(form, dict.fromkeys(form.symbols, 4), "equal-int32", index_dtype="int32")
 
     def empty(self) -> Iterator[Case]:
         for at, form in enumerate(self._main):
             for symbol in form.symbols:
                 yield self._case(form, {symbol: 0}, "empty", each=at == 0 and self._computes)
+                for other in form.symbols if form in self._leading else ():
+                    yield self._case(form, {other: 1056, symbol: 0}, "empty")
             yield self._case(form, dict.fromkeys(form.symbols, 0), "empty")
             for sizes in ({}, self._medium(form)) if self._sparse else ():
                 yield self._case(form, sizes, "nnz-0", each=at == 0 and not sizes, nnz=0)
@@ -154,6 +163,15 @@ class _Probes:
                 inputs = {**case.inputs, name: replace(source, draw=kind)}
                 yield replace(case, name=f"{case.name},in={name}", inputs=inputs, dtypes=self._floating)
 
+    def _one_zero(self, case: Case) -> Iterator[Case]:
+        """A kernel that skips zeros leaves its output unwritten, or hides the NaN that 0 times infinity is."""
+        read = self._signature.read_by(self._signature.output_names)
+        for name, source in case.inputs.items():
+            assert isinstance(source, Generated)
+            if name in read:
+                inputs = {**case.inputs, name: replace(source, draw=Draw.RANDOM, fill=0)}
+                yield replace(case, name=f"{case.name},zero={name}", inputs=inputs)
+
     def values(self) -> Iterator[Case]:
         for at, form in enumerate(self._main):
             medium = self._medium(form)
@@ -164,6 +182,7 @@ class _Probes:
                 yield replace(self._case(form, {}, "subnormal", each=True, draw=Draw.TINY), dtypes=self._floating)
                 yield from self._one_input(self._case(form, medium, "special"), Draw.SPECIAL)
                 yield from self._one_input(self._case(form, {}, "subnormal", each=at == 0), Draw.TINY)
+                yield from self._one_zero(self._case(form, medium, "special", each=at == 0, draw=Draw.SPECIAL))
             yield from self._scalars(form)
 
     def _scalars(self, form: Form) -> Iterator[Case]:
@@ -173,8 +192,11 @@ class _Probes:
         cases += self._one_input(self._case(form, self._medium(form), "special"), Draw.SPECIAL)
         if self._sparse:
             cases.append(self._case(form, {}, "nnz-0-special", draw=Draw.SPECIAL, nnz=0))
-        for case in cases if names else ():
-            values = _SCALARS if case is cases[0] else _SCALARS[:1]
+        trials = [(cases[0], _SCALARS), *((case, (0.0,)) for case in cases[1:])]
+        trials.append((self._case(form, self._medium(form), "scalars"), _NEAR_SCALARS))
+        if self._sparse:
+            trials.append((self._case(form, self._medium(form), "thin", nnz=5), (0.0, 1.0)))
+        for case, values in trials if names else ():
             choices = [{name: value} for name in names for value in values] + [dict.fromkeys(names, v) for v in values]
             for chosen in choices:
                 name = ",".join([case.name, *(f"{key}={value:g}" for key, value in chosen.items())])
@@ -214,6 +236,8 @@ class _Probes:
                     )
             if self._computes and len(form.symbols) == 1:
                 yield self._case(form, {form.symbols[0]: 1059}, "tail", each=True)
+            if at == 0 and not self._sparse and len(form.symbols) == 2:
+                yield self._case(form, self._sized(form, _MILLION), "million")
             for extents in _TILES if form in self._leading else _TILES[:2]:
                 yield self._case(form, self._sized(form, extents), "tile", each=at == 0 and extents == _TILES[0])
 

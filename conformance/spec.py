@@ -108,9 +108,10 @@ def _whole(value: Any) -> int | None:
 def _scalar(value: Any, rounded: bool) -> float | None:
     if type(value) is not float and (isinstance(value, bool) or not isinstance(value, Real)):
         return None
-    if 3.4028235e38 < abs(value) < np.inf:
+    number: Any = value
+    if 3.4028235e38 < abs(number) < np.inf:
         return None
-    return float(np.float32(value)) if rounded else float(value)
+    return float(np.float32(number)) if rounded else float(number)
 
 
 @dataclass(frozen=True)

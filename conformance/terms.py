@@ -160,7 +160,7 @@ class _Product:
         for picks in itertools.product(*options):
             if sum(picks) % 2 == imaginary:
                 factors = (
-                    Rows(factor.array.imag if pick else factor.array.real, factor.index)
+                    Rows((np.imag if pick else np.real)(factor.array), factor.index)
                     for factor, pick in zip(self.factors, picks, strict=True)
                 )
                 yield replace(self, factors=tuple(factors), negated=sum(picks) % 4 > 1)

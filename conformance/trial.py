@@ -235,7 +235,9 @@ def _unwritten(calls: Sequence[Call], finding: Finding) -> str | None:
         # With one poison, a value narrower than 4 bytes could match by chance.
         if len({poison for poison, _ in wrong}) < 2 and (first.itemsize < 4 or len(calls) > 1):
             continue
-        if first.nbytes > LEAN_BYTES or any(np.shape(arrays.get(name)) != first.shape for _, arrays in wrong):
+        if first.nbytes > LEAN_BYTES or any(
+            name not in arrays or arrays[name].shape != first.shape for _, arrays in wrong
+        ):
             continue
         kept = np.ones(first.size, bool)
         for poison, arrays in wrong:

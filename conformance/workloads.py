@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import prod
+from math import pow, prod
 from typing import Any
 
 from ..backends.tensors import Coo, Csr, Layout, nbytes_of
@@ -30,7 +30,7 @@ def _scaled(signature: Signature, elements: int, label: str) -> Case:
     degree = max(
         sum(factor.isidentifier() for extent in form.extents(name) for factor in extent) for name in form.shapes
     )
-    extent = round(elements ** (1 / max(degree, 1)))
+    extent = round(pow(elements, 1 / max(degree, 1)))
     # Beside dense tensors, each entry meets a whole row of them.
     mixed = any(each.layout is Layout.DENSE for each in signature.inputs)
     case = instance(

@@ -22,6 +22,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "null", "seq", "map")}
 _LONGEST_NUMBER = 400
+_TOO_DEEP = f"nested too deeply; the limit is {NESTING} levels"
 
 
 def number(text: str) -> int | float | complex | None:
@@ -116,6 +117,9 @@ def parse_documents(data: bytes | str, path: Path | str) -> list[Any]:
         documents = [builder.node(event, 0)[0] for event in builder.events if isinstance(event, yaml.NodeEvent)]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        # libyaml looks ahead, and can reach a limit of its own before ours is checked.
+        if "nesting depth" in str(error.problem):
+            raise UsageError(f"{path}:{line}: {_TOO_DEEP}") from None
         opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
         tab = "; indent with spaces, not tabs" if "cannot start any token" in str(error.problem) else ""
         raise UsageError(f"{path}:{line}: not valid YAML: {error.problem}{opened}{tab}") from None
@@ -139,7 +143,7 @@ class _Builder:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, depth)
         if depth > NESTING:
-            self._refuse(event, f"nested too deeply; the limit is {NESTING} levels")
+            self._refuse(event, _TOO_DEEP)
         if event.tag not in (None, "!") and event.tag not in _PLAIN_TAGS:
             self._refuse(event, f"the tag {event.tag} is not allowed; only plain data is read")
         before, outer, text = self._values, self._deepest, None
@@ -173,7 +177,7 @@ class _Builder:
         if self._aliased > ALIASED_VALUES:
             self._refuse(event, f"aliases expand too far; the limit is {ALIASED_VALUES:,} values")
         if depth + height > NESTING:
-            self._refuse(event, f"nested too deeply; the limit is {NESTING} levels")
+            self._refuse(event, _TOO_DEEP)
         return value, text
 
     def _mapping(self, start: Any, depth: int) -> Fields:

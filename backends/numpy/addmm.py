@@ -4,7 +4,7 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
 from ..protocol import Context
 from ..tensors import Coo, Csr, with_values
@@ -59,11 +59,17 @@ def _coordinates(x: Coo | Csr) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _matrix(x: Coo | Csr) -> Any:
-    """x's batches as one block-diagonal matrix. Neither constructor merges repeated entries or drops zeros."""
+    """x's batches as one block-diagonal CSR matrix, with every stored entry.
+
+    SciPy's COO will not do: its product skips explicit zeros, which must meet a NaN, and `tocsr` merges repeats.
+    """
     if isinstance(x, Csr) and x.ndim == 2:
         return csr_array((widen(x.values), x.cols, x.crows), shape=x.shape)
     batch = prod(x.shape[:-2])
-    return coo_array((widen(x.values), _coordinates(x)), shape=(batch * x.shape[-2], batch * x.shape[-1]))
+    (rows, cols), shape = _coordinates(x), (batch * x.shape[-2], batch * x.shape[-1])
+    order = np.argsort(rows, kind="stable") if (rows[1:] < rows[:-1]).any() else slice(None)
+    crows = np.concatenate([[0], np.bincount(rows, minlength=shape[0]).cumsum()])
+    return csr_array((widen(x.values)[order], cols[order], crows), shape=shape)
 
 
 def _sampled_product(ctx: Context, x: Coo | Csr, dout: np.ndarray, y: np.ndarray) -> np.ndarray:

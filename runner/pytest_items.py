@@ -1,0 +1,107 @@
+"""The tests that the pytest plugin adds. Kernels still run in a worker, so a crash costs one test."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..conformance.gate import Known
+from ..conformance.records import Cause, Result, Verdict
+from ..conformance.suite import Selection
+from ..reports.summary import one_line
+from . import request
+from .checking import Checker
+from .commands.flags import TIMEOUT
+from .executor import Job
+
+_ROOT = "phi-run"
+_CALLED = ("phi_run", "called")
+
+
+def _explain(row: Result) -> str:
+    return "\n".join(
+        filter(None, [f"{row.verdict}: {row.message}", row.detail, row.command and f"reproduce: {row.command}"])
+    )
+
+
+class CaseTest(pytest.Item):
+    def __init__(self, *, check: Callable[[], list[Result]], **node: Any) -> None:
+        super().__init__(**node)
+        self._check = check
+        self._revised: list[Result] = []
+
+    def runtest(self) -> None:
+        row, *self._revised = self._check()
+        self.add_report_section("call", "kernel output", row.printed)
+        if row.verdict is Verdict.SKIP:
+            pytest.skip(row.message)
+        if row.cause is not Cause.REFUSED:
+            self.user_properties.append(_CALLED)
+        if row.verdict is Verdict.XFAIL:
+            pytest.xfail(row.reason or row.message)
+        if row.verdict.breaks:
+            pytest.fail(_explain(row), pytrace=False)
+
+    def teardown(self) -> None:
+        """An earlier test that damaged the worker has been reported already, so its failure is an error here."""
+        for row in (row for row in self._revised if row.verdict.breaks):
+            pytest.fail(
+                f"the earlier case {row.kernel} {row.case} [{row.dtype}] is at fault. {_explain(row)}", pytrace=False
+            )
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class Suite:
+    def __init__(self, options: Mapping[str, Sequence[str]]) -> None:
+        self._options = options
+        self._stack = ExitStack()
+        self._skipped = self._called = False
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
+        try:
+            items += self._tests(session)
+        except ValueError as error:
+            raise pytest.UsageError(f"phi-run: {error}") from None
+
+    def _tests(self, parent: pytest.Session) -> Iterator[CaseTest]:
+        options = self._options
+        seed, timeout = int([0, *options["seed"]][-1]), float([TIMEOUT, *options["timeout"]][-1])
+        session = self._stack.enter_context(
+            request.open_session(options["backend"], seed, options["allow"], None, 1, timeout)
+        )
+        checker = Checker(session, Known(request.known_failures(list(map(Path, options["known-failures"])))))
+        filters = {"kernels": request.listed(options["kernel"]), "tags": request.listed(options["tag"])}
+        selection = Selection(
+            list(map(Path, options["cases"])), dtypes=request.dtype_names(options["dtype"]), **filters
+        )
+        selected = selection.select(session.signatures)
+        for target in session.targets:
+            lane = checker.lane(target)
+            for case, dtypes in selected:
+                for dtype in target.description.dtypes_for(case, dtypes):
+                    # A user's files may each have a case of the same name.
+                    file = [_relative(case.file, parent.config.rootpath)] if options["cases"] and case.file else []
+                    name = one_line("::".join([target.label, *file, case.kernel, f"{case.name}[{dtype}]"]))
+                    check = partial(checker.check, target, lane, Job(case, dtype, session.settings))
+                    yield CaseTest.from_parent(parent, name=name, nodeid=f"{_ROOT}::{name}", check=check)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.nodeid.startswith(f"{_ROOT}::"):
+            self._skipped |= report.skipped
+            self._called |= _CALLED in map(tuple, report.user_properties)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        self._stack.close()
+        nothing_ran = self._skipped and not self._called and not hasattr(session.config, "workerinput")
+        if nothing_ran and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+
+
+def _relative(path: Path, root: Path) -> str:
+    return str(path.absolute().relative_to(root) if path.absolute().is_relative_to(root) else path)

@@ -1,0 +1,157 @@
+import json
+
+import numpy as np
+import pytest
+
+from phi_run.backends.dtypes import DTYPES, dtype_name
+from phi_run.backends.errors import UsageError
+from phi_run.conformance import limits
+from phi_run.conformance.arguments import Binder
+from phi_run.conformance.case import CannotHold, Case, DoesNotFit, Generated
+from phi_run.conformance.casefile import read_cases
+from phi_run.conformance.casting import cast
+from phi_run.conformance.specs import SPECS
+from phi_run.conformance.suite import built_in_signatures
+
+CLEAN = "kernel: add\ncases:\n  - name: a\n    inputs: {x: [1.5, 2], y: [3, 4]}\n"
+
+
+@pytest.fixture
+def read(write):
+    return lambda content: read_cases(write("case.yaml", content), built_in_signatures())
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1e-5", 1e-05),
+        ("1.0e5", 100000.0),
+        ("-.5", -0.5),
+        ("+3.", 3),
+        ("010", 10),
+        ("1_000", 1000),
+        ("1.5D+02", 150),
+        ("inf", np.inf),
+        ("-.inf", -np.inf),
+        ("-Infinity", -np.inf),
+        ("nan", np.nan),
+        (".NaN", np.nan),
+        ("'2.5'", 2.5),
+        ("1.5-2j", 1.5 - 2j),
+        ("-2j", -2j),
+        ("(1e-3+1e3j)", 0.001 + 1000j),
+        ("1 + 2j", 1 + 2j),
+        ("true", 1),
+        ("9007199254740993", 2**53 + 1),
+    ],
+)
+def test_numbers_as_people_write_them(read, text, value):
+    got = read(CLEAN.replace("1.5", text))[0].inputs["x"].tensor[0].item()
+    assert got == value or (got != got and value != value)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        f"---\n{CLEAN}...\n---\n",
+        json.dumps({"kernel": "add", "cases": [{"name": "a", "inputs": {"x": [1.5, 2], "y": [3, 4]}}]}, indent="\t"),
+        "x-in: &in {x: [9], y: [3, 4]}\nkernel: add\ncases:\n  - {name: a, inputs: {<<: *in, x: [1.5, 2]}}",
+    ],
+)
+def test_files_as_people_save_them(read, content):
+    [case] = read(content)
+    assert (case.name, case.inputs["x"].tensor.tolist(), case.inputs["y"].tensor.tolist()) == ("a", [1.5, 2], [3, 4])
+
+
+@pytest.mark.parametrize("name", ["010", "1e5", "no", "1:3", "null-ish"])
+def test_a_name_stays_as_typed(read, name):
+    assert read(CLEAN.replace("name: a", f"name: {name}"))[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("1.5", "1:3", "case.yaml:4: x[0] is '1:3'"),
+        ("1.5", "null", "x[0] is null"),
+        ("1.5", "1e999", "x[0] is '1e999'"),
+        ("1.5", "[1]", "ragged"),
+        ("y:", "x:", "the key `x` is repeated"),
+        ("y:", "yy:", "did you mean 'y'"),
+        ("inputs", "input", "case.yaml:4: unknown key 'input'; did you mean 'inputs'"),
+        ("add", "ad_grad", "case.yaml:1: unknown kernel 'ad_grad'; did you mean 'add_grad'"),
+        ("cases:", "dtypes: [flaot32]\ncases:", "case.yaml:2: unknown dtype 'flaot32'; did you mean 'float32'"),
+        ("name: a", "name: a\n    attrs: {axis: 0.5}", "must be a whole number"),
+        ("name: a", "name: a\n    expect: {error: invalid}", "did you mean 'invalid_argument'"),
+        ("name: a", "name: a\n  - name: a", "also used on line 3"),
+        ("[3, 4]", "{shape: [3], data: [1]}", "needs 3 values"),
+        ("[3, 4]", "{shape: [-1]}", "0 or more"),
+        ("[3, 4]", "{file: absent.npy}", "there is no file"),
+        ("[3, 4]", "y.npy", "{file: y.npy}"),
+        ("[3, 4]", "!!python/object/apply:os.getpid []", "is not allowed"),
+        ("[3, 4]", "&a [*a]", "no finished anchor"),
+        ("[3, 4]", "[" * 100_000, "the limit is 64 levels"),
+        ("    inputs", "\tinputs", "case.yaml:4: not valid YAML"),
+        (CLEAN, "", "has no cases"),
+        (CLEAN, "- 1", "a mapping of `kernel` and `cases`"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_file_gets_its_line_and_cause(read, old, new, words):
+    with pytest.raises(UsageError) as refusal:
+        read(CLEAN.replace(old, new))
+    assert words in str(refusal.value)
+
+
+def test_an_alias_bomb_is_refused(read):
+    levels = "".join(f"x-{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 10)}]\n" for n in range(12))
+    with pytest.raises(UsageError, match="aliases expand too far"):
+        read(f"x-0: &a0 [1]\n{levels}{CLEAN}")
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "big.yaml").open("wb") as file:
+        file.truncate(limits.TEXT_FILE_BYTES + 1)
+    with pytest.raises(UsageError, match="the limit is 64 MiB"):
+        read_cases(tmp_path / "big.yaml", {})
+
+
+def test_a_huge_tensor_is_refused_and_one_past_free_memory_does_not_fit(monkeypatch):
+    def bind(**shapes):
+        Binder(SPECS["add"], Case("add", "a", {k: Generated(v) for k, v in shapes.items()}), "float32", 0).first()
+
+    with pytest.raises(UsageError, match="the limit is 64 GiB"):
+        bind(x=(10**6, 1), y=(1, 10**6))
+    monkeypatch.setattr("phi_run.conformance.arguments.free_bytes", lambda: 1 << 30)
+    with pytest.raises(DoesNotFit, match="1 GiB is free"):
+        bind(x=(1 << 30,), y=(1,))
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype"),
+    [
+        (1000000000000.0, "float16"),
+        (0.5, "int8"),
+        (300, "int8"),
+        (-1, "uint8"),
+        (2, "bool"),
+        (1j, "float32"),
+        (np.nan, "int32"),
+        (2.0**63, "int64"),
+        (
+            1000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000j,
+            "complex64",
+        ),
+        (1e39, "bfloat16"),
+    ],
+)
+def test_a_value_that_the_dtype_cannot_hold(value, dtype):
+    with pytest.raises(CannotHold, match=rf"{dtype} cannot hold x\[1\]"):
+        cast(np.array([0, value]), DTYPES[dtype], "x")
+
+
+def test_dtype_names():
+    spellings = {"fp32": "float32", "FP16": "float16", "bf16": "bfloat16", "double": "float64", np.int8: "int8"}
+    assert {spelling: dtype_name(spelling) for spelling in spellings} == spellings

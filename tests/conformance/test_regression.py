@@ -1,0 +1,45 @@
+"""The verdicts on times, from made-up samples."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from phi_run.conformance.gate import Decision, Exit
+from phi_run.conformance.records import Result, Timing, Verdict
+from phi_run.conformance.regression import THRESHOLD, Change, decide_speed, with_backend, with_baseline
+
+HOLDS = Decision(Exit.HOLDS, ())
+
+
+def timed(seconds, noise=0.03, count=20, backend="cpu", threads=2):
+    samples = seconds * np.exp(noise * np.linspace(-2, 2, count))
+    timing = Timing(float(np.median(samples)), tuple(samples), threads, {"x": [2, 2]})
+    return Result("mv", "a", backend, "float32", Verdict.PASS, timing=timing)
+
+
+@pytest.mark.parametrize(
+    ("now", "change", "code", "strict_code"),
+    [
+        (timed(1.05), Change.SAME, 0, 0),
+        (timed(1.5), Change.SLOWER, 1, 1),
+        (timed(0.6), Change.FASTER, 0, 0),
+        (timed(1.3, noise=1), Change.UNCLEAR, 0, 1),
+        (timed(1.1, noise=1), Change.UNCLEAR, 0, 1),
+        (timed(1.5, threads=1), Change.NEW, 2, 2),
+    ],
+)
+def test_verdicts_and_exit_codes(now, change, code, strict_code):
+    comparisons = with_baseline([now], [timed(1)], THRESHOLD)
+    assert comparisons[0].change is change
+    assert [decide_speed(HOLDS, comparisons, strict).exit for strict in (False, True)] == [code, strict_code]
+
+
+def test_a_missing_row_breaks_only_a_strict_gate():
+    comparisons = with_baseline([timed(1)], [timed(1), replace(timed(1), case="b")], THRESHOLD)
+    assert [decide_speed(HOLDS, comparisons, strict).exit for strict in (False, True)] == [0, 1]
+
+
+def test_against_a_backend():
+    [found] = with_backend([timed(2, backend="mine"), timed(1)], "cpu", THRESHOLD)
+    assert (found.row.backend, found.change, round(found.ratio)) == ("mine", Change.SLOWER, 2)

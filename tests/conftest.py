@@ -1,0 +1,101 @@
+import json
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+MV_BACKEND = """
+import ctypes, os, sys, time
+import numpy as np
+from phi_run.backends import *
+
+backend = Backend("mine")
+state = {{}}
+
+@backend.kernel("mv", dtypes={dtypes!r})
+def mv(ctx, x, vec):
+    with np.errstate(all="ignore"):
+        out = np.sum(x * vec, axis=1, out=ctx.empty(len(x), x.dtype))
+{fault}
+    return out
+"""
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+    rows: list
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def shared():
+    """Recorded outputs and real matrices, which are kept beside the repository."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "recorded").is_dir():
+        pytest.skip("the recorded cases and real matrices are not beside this checkout")
+    return folder
+
+
+@pytest.fixture
+def executable():
+    return str(Path(sys.executable).with_name("phi-run"))
+
+
+@pytest.fixture
+def phi(tmp_path, executable):
+    """Runs the command in a scratch folder. With `rows`, also reads back its --json."""
+
+    def run(*words, rows=False):
+        saved = tmp_path / "rows.json"
+        saved.unlink(missing_ok=True)
+        command = [executable, *map(str, words), *["--json", str(saved)] * rows]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+        found = json.loads(saved.read_text())["results"] if saved.exists() else []
+        return Ran(done.returncode, done.stdout, done.stderr, found)
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def make(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+        return path
+
+    return make
+
+
+@pytest.fixture
+def mv_backend(write):
+    """Writes a right mv backend, with `fault` run just before it returns `out`."""
+
+    def make(fault="", name="mine.py", dtypes=("float32",)):
+        write(name, MV_BACKEND.format(fault=textwrap.indent(textwrap.dedent(fault), "    "), dtypes=list(dtypes)))
+        return name
+
+    return make
+
+
+@pytest.fixture
+def mv_cases(write):
+    """Writes a case file with one float32 case, named for its rows, for each count."""
+
+    def make(*rows):
+        cases = "".join(f"  - {{name: rows-{m}, inputs: {{x: {{shape: [{m}, 3]}}}}}}\n" for m in rows)
+        write("cases.yaml", f"kernel: mv\ndtypes: [float32]\ncases:\n{cases}")
+        return "cases.yaml"
+
+    return make

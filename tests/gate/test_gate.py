@@ -1,0 +1,49 @@
+"""The default `phi-run check` catches every planted fault, and passes every right backend."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from .specimens import FAULTS, VARIANTS, FaultClass
+from .trial import Trial
+
+
+def each(specimens):
+    return pytest.mark.parametrize("specimen", specimens, ids=lambda specimen: specimen.name)
+
+
+@pytest.fixture(scope="module")
+def trial_of(request, tmp_path_factory):
+    """Runs all the selected specimens at the first request, on every core, unless xdist already spreads the tests."""
+    folder = tmp_path_factory.mktemp("gate")
+    items = [item for item in request.session.items if "trial_of" in getattr(item, "fixturenames", ())]
+    selected = [item.callspec.params["specimen"].name for item in items]
+
+    def trial(specimen):
+        if not (folder / specimen.name).exists():
+            names = [specimen.name] if hasattr(request.config, "workerinput") else selected
+            subprocess.run([sys.executable, Path(__file__).with_name("checks.py"), folder, *names], check=True)
+        return Trial.read(folder / specimen.name)
+
+    return trial
+
+
+def test_every_class_has_faults_in_several_kernels():
+    for fault_class in FaultClass:
+        assert len({kernel for fault in FAULTS if fault.fault is fault_class for kernel in fault.kernels}) >= 4
+
+
+@each(FAULTS)
+def test_fault_is_caught(specimen, trial_of):
+    trial = trial_of(specimen)
+    assert trial.caught(specimen), trial.summary()
+    assert any(re.search(specimen.says, row["message"]) for row in trial.broken), trial.summary()
+
+
+@each(VARIANTS)
+def test_right_backend_passes(specimen, trial_of):
+    trial = trial_of(specimen)
+    assert trial.passed(specimen), trial.summary()

@@ -1,0 +1,48 @@
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def examples(root, tmp_path):
+    return shutil.copytree(root / "examples", tmp_path / "examples")
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("name", ["with_ctypes", "with_torch"])
+def test_the_c_kernel_holds_and_a_planted_bug_is_named(phi, examples, name):
+    if name == "with_torch" and not importlib.util.find_spec("torch"):
+        pytest.skip("PyTorch is not installed")
+    words = ("check", "--kernel", "mv_grad", "--backend", f"examples/c_kernel/{name}.py")
+    assert phi(*words).code == 0
+    edit(examples / "c_kernel/mv_grad.c", "j < n; j++)\n            vec_grad[j] = 0", "j <= n; j++)\n vec_grad[j] = 0")
+    assert "wrote 4 bytes past vec_grad" in phi(*words, "--fail-fast").out
+
+
+def test_a_packaged_backend_is_found_by_its_entry_point(phi, examples, tmp_path, monkeypatch):
+    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", tmp_path / "site"]
+    subprocess.run([*install, examples / "packaged"], check=True)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+    assert phi("check", "--kernel", "mv", "--backend", "einsum").code == 0
+
+
+def test_a_kernel_of_ones_own_gets_every_command(phi, examples):
+    path = examples / "multiply_grad.py"
+    mine = ("--backend", path)
+    assert len(path.read_text().splitlines()) < 80
+    checked = phi("check", "--kernel", "multiply_grad", *mine, "--strict", rows=True)
+    assert checked.code == 0 and {"row", "shape-3x4+4,only=dy"} <= {row["case"] for row in checked.rows}
+    assert phi("fuzz", *mine, "--seconds", 2).code == 0
+    assert phi("diff", "multiply_grad", *mine, "--dtype", "float32", "--dtype", "float64").code == 0
+    assert "GB/s" in phi("bench", "multiply_grad", *mine, "--seconds", 0.05).out
+    edit(path, "terms(dout, x, shape=y.shape)", "terms(dout, y, shape=y.shape)")
+    refused = phi("check", *mine)
+    assert refused.code == 2 and "fails its gradient check" in refused.err

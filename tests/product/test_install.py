@@ -1,0 +1,29 @@
+import os
+import shutil
+import subprocess
+import sys
+
+
+def test_a_wheel_works_read_only_beside_a_users_own_backends_package(root, tmp_path, write):
+    source, site = tmp_path / "source", tmp_path / "site"
+    shutil.copytree(root, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source], check=True)
+    shutil.rmtree(source)
+    for name in ("backends", "reports", "runner", "numpy"):
+        write(f"work/{name}/__init__.py", "raise SystemExit('the user\\'s own package was imported')")
+    before = set(site.rglob("*"))
+
+    def run(*words):
+        environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
+        command = [sys.executable, "-P", *words]
+        return subprocess.run(
+            command, cwd=tmp_path / "work", env=environment, capture_output=True, text=True, check=True
+        ).stdout
+
+    assert run("-c", "import phi_run.cases as cases; print(cases.__file__)").startswith(str(site))
+    script = site / "bin/phi-run"
+    assert "verdict: pass" in run(script, "kernel", "add_grad", "--dtype", "float64", "--html", "r.html")
+    assert "The gate holds" in run(script, "check", "--kernel", "mv_grad", "--backend", "cpu:numpy")
+    assert "wrote" in run(script, "new", "backend", "mine")
+    assert (site / "phi_run/cases/bench/mv.yaml").exists()
+    assert set(site.rglob("*")) == before

@@ -1,0 +1,89 @@
+import json
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+
+
+def verdicts(ran):
+    return {row["case"]: row["verdict"] for row in ran.rows}
+
+
+def test_each_way_to_die_costs_one_result(phi, mv_backend, mv_cases):
+    fault = """
+        if len(x) == 2: print("last words"); ctypes.string_at(0)
+        if len(x) == 4: os.abort()
+        if len(x) == 6: os._exit(0)
+        if len(x) == 7: sys.exit(0)
+        if len(x) == 9: time.sleep(600)
+    """
+    ran = phi("check", mv_cases(*range(1, 11)), "--backend", mv_backend(fault), "--timeout", 3, rows=True)
+    broken = {"rows-2": "crash", "rows-4": "crash", "rows-6": "crash", "rows-7": "crash", "rows-9": "timeout"}
+    assert ran.code == 1
+    assert verdicts(ran) == {f"rows-{m}": "pass" for m in range(1, 11)} | broken
+    rows = {row["case"]: row for row in ran.rows}
+    assert "SIGSEGV" in rows["rows-2"]["message"] and "SIGABRT" in rows["rows-4"]["message"]
+    assert rows["rows-2"]["printed"] == "last words\n"
+    assert "mine.py" in rows["rows-2"]["detail"] and "mine.py" in rows["rows-9"]["detail"]
+
+
+def test_a_memory_blow_up_is_killed(phi, mv_backend, mv_cases):
+    fault = "while len(x) == 1: state[len(state)] = np.ones(1 << 27, np.uint8)"
+    ran = phi("check", mv_cases(1, 2), "--backend", mv_backend(fault), "--timeout", 300, rows=True)
+    assert verdicts(ran) == {"rows-1": "crash", "rows-2": "pass"}
+    assert "memory blew up" in ran.out
+
+
+@pytest.mark.parametrize("effect", ["os.abort()", "out += 1"])
+@pytest.mark.parametrize("own_fault", ["pass", "out += 1"])
+def test_damage_is_blamed_on_its_cause(phi, mv_backend, mv_cases, effect, own_fault):
+    fault = f"""
+        if len(x) == 2: state["damaged"] = True; {own_fault}
+        if len(x) == 5 and state: {effect}
+    """
+    ran = phi("check", mv_cases(*range(1, 7)), "--backend", mv_backend(fault), rows=True)
+    assert [case for case, verdict in verdicts(ran).items() if verdict != "pass"] == ["rows-2"]
+
+
+def test_what_a_kernel_prints_stays_with_its_result(phi, mv_backend, mv_cases):
+    fault = 'if len(x) == 2: ctypes.CDLL(None).printf(b"from C "); print("\\x1b[2J", file=sys.stderr)'
+    ran = phi("check", mv_cases(1, 2, 3), "--backend", mv_backend(fault), rows=True)
+    assert ran.code == 0 and "from C" not in ran.out + ran.err
+    assert ["from C \x1b[2J" in row.get("printed", "") for row in ran.rows] == [False, True, False]
+
+
+def test_an_exception_shows_the_kernels_frames_only(phi, mv_backend, mv_cases):
+    ran = phi("check", mv_cases(1), "--backend", mv_backend("1 / 0"))
+    assert ran.code == 1 and "mine.py" in ran.out and "ZeroDivisionError" in ran.out and "subject.py" not in ran.out
+
+
+def test_jobs_0_runs_in_process(phi, mv_backend, mv_cases):
+    ran = phi("check", mv_cases(1), "--backend", mv_backend("print(sys.argv[1])"), "--jobs", 0)
+    assert ran.code == 0 and ran.out.startswith("check\n")
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_keeps_what_finished_and_leaves_no_process(tmp_path, executable, mv_backend, mv_cases, jobs):
+    fault = 'if len(x) in (2, 3): open(f"hanging-{os.getpid()}", "w"); time.sleep(600)'
+    command = [
+        executable,
+        "check",
+        mv_cases(1, 2, 3),
+        "--backend",
+        mv_backend(fault),
+        "--json",
+        "r.json",
+        "--jobs",
+        jobs,
+    ]
+    process = subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    while len(hanging := list(tmp_path.glob("hanging-*"))) < int(jobs) and process.poll() is None:
+        time.sleep(0.05)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=60)[0] and process.returncode == 130
+    assert [row["case"] for row in json.loads((tmp_path / "r.json").read_text())["results"]] == ["rows-1"]
+    for marker in hanging:
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(marker.name.partition("-")[2]), 0)

@@ -1,0 +1,36 @@
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def run_pytest(tmp_path):
+    def run(*words):
+        done = subprocess.run(
+            [sys.executable, "-m", "pytest", "-q", *words], cwd=tmp_path, capture_output=True, text=True
+        )
+        return done.returncode, done.stdout
+
+    return run
+
+
+def test_it_does_nothing_unless_asked(run_pytest, write, mv_cases):
+    mv_cases(1)
+    write("test_own.py", "import sys\ndef test_own(): assert 'numpy' not in sys.modules")
+    code, out = run_pytest("-p", "no:hypothesispytest")
+    assert code == 0 and "1 passed" in out
+
+
+def test_each_case_is_a_test_for_k_lf_and_xdist(run_pytest, write, mv_backend, mv_cases):
+    backend = mv_backend("if len(x) == 2: os.abort()")
+    write("pytest.ini", f"[pytest]\nphi_run_backend = {backend}\nphi_run_cases = {mv_cases(1, 2, 3)}\n")
+    code, out = run_pytest("-n", "2")
+    assert code == 1 and "1 failed, 2 passed" in out and "SIGABRT" in out
+    assert "1 failed, 2 deselected" in run_pytest("--lf")[1]
+    assert "1 passed, 2 deselected" in run_pytest("-k", "rows-3")[1]
+    assert "1 xfailed" in run_pytest(f"--phi-run-known-failures={write('known.yaml', '[{case: rows-2}]')}")[1]
+
+
+def test_a_run_of_skips_is_no_success(run_pytest, mv_backend):
+    assert run_pytest(f"--phi-run-backend={mv_backend()}", "--phi-run-kernel=mv_grad")[0] == 5
