@@ -9,9 +9,9 @@ import numpy as np
 from ..protocol import Context
 from ..shapes import align, collapse, place
 from ..tensors import Shape
-from .blocks import BLOCK_BYTES, apart, phase
+from .blocks import STRETCH_BYTES, apart, prefetch_streams, stretch, stretch_rows
 from .jit import Int64s, Loop, Values, share
-from .memory import allocate, copy
+from .memory import allocate, allocate_zeros, copy
 from .sums import Axes, Pass, allocate_sums, plan_double_pass, reduce, run_pass
 from .threads import split
 from .tiles import STREAMS, lanes, scalar, spread, store, vector
@@ -102,25 +102,19 @@ def _fused(ctx: Context, dout: np.ndarray, plan: Pass, by_columns: Shape, by_row
 
 
 def _zeros(ctx: Context, shape: Shape | None, dtype: np.dtype) -> np.ndarray | None:
-    if shape is None:
-        return None
-    gradient = ctx.empty(shape, dtype)
-    gradient.fill(0)
-    return gradient
+    return None if shape is None else allocate_zeros(ctx, shape, dtype)
 
 
 @lru_cache(maxsize=1024)
 def _plan_add(full: Shape, x: Shape, y: Shape, axis: int, itemsize: int) -> tuple[np.ndarray, int, int, int]:
-    """A row of (extent, x's stride, y's stride) for each axis, innermost first; the rank; and a block's rows and columns."""
+    """(extent, x's stride, y's stride) for each axis, innermost first; the rank; a stretch's rows and columns."""
     merged, *operands = collapse(full, place(x, len(full), axis), place(y, len(full), axis))
     axes = [
         (extent, *(0 if operand[index] == 1 else prod(operand[index + 1 :]) for operand in operands))
         for index, extent in enumerate(merged)
     ][::-1]
     axes += [(1, 0, 0)] * (2 - len(axes))
-    breadth = min(axes[0][0], BLOCK_BYTES // itemsize)
-    height = BLOCK_BYTES // (breadth * itemsize)
-    return np.array(axes, np.int64), len(axes), height - height % STREAMS or 1, breadth
+    return np.array(axes, np.int64), len(axes), stretch_rows(axes[0][0] * itemsize), STRETCH_BYTES // itemsize
 
 
 def _broadcast_add(ctx: Context, x: np.ndarray, y: np.ndarray, shape: Shape, axis: int) -> np.ndarray:
@@ -141,7 +135,7 @@ def _add(
     size: int,
     axes: Int64s,
     rank: int,
-    height: int,
+    reach: int,
     breadth: int,
 ) -> None:
     width, x_step, y_step = axes[0], axes[1], axes[2]
@@ -158,24 +152,27 @@ def _add(
             x_at += index * axes[3 * axis + 1]
             y_at += index * axes[3 * axis + 2]
         columns = min(breadth, width - left, end - at)
-        count = min(height, rows - line % rows, (end - at) // width) if columns == width else 1
+        count = min(rows - line % rows, (end - at) // width) if columns == width else 1
 
-        for which in range(2):
-            start, stop, gap, _ = phase(which, count)
+        top = 0
+        while top < count:
+            steps, gap, _, top = stretch(top, count, reach)
             outs, xs, ys = apart(gap * width), apart(gap * x_row), apart(gap * y_row)
             run = columns
-            if which == 1:
+            if gap == 0:
                 # A lone row makes four streams of its quarters. They may overlap, since nothing accumulates.
                 quarter = columns // STREAMS
                 outs, xs, ys = apart(quarter), apart(quarter * x_step), apart(quarter * y_step)
                 run = columns - 3 * quarter
-            for row in range(start, stop):
+            for row in steps:
                 target, a, b = out + (at + row * width), x + (x_at + row * x_row), y + (y_at + row * y_row)
                 column = 0
                 while column <= run - lanes(out):
                     first = vector(a + column, xs) if x_step else spread(scalar(a, xs))
                     second = vector(b + column, ys) if y_step else spread(scalar(b, ys))
                     store(target + column, outs, first + second)
+                    prefetch_streams(target + column, outs)
+                    prefetch_streams(a + column, xs)
                     column += lanes(out)
                 while column < run:
                     store(target + column, outs, scalar(a + column * x_step, xs) + scalar(b + column * y_step, ys))

@@ -1,48 +1,72 @@
 """Cuts [planes, rows, width] into the blocks that dense loops work through, four rows at a time.
 
-The four rows lie a quarter of a block apart, so that each is a long stream of addresses of its own.
+The four rows lie a quarter of a stretch apart, so that each is a long stream of addresses of its own.
 """
 
 from math import isqrt
 from typing import NamedTuple
 
-from .jit import inline
+from .elements import VECTOR_BYTES
+from .jit import Values, inline
+from .pointers import item_size, prefetch
 from .threads import split
 from .tiles import STREAMS
 
-#: Columns in a block. Their running sums, and mv's vec, then stay in a 32 KiB L1 cache beside the streams.
-COLUMN_BYTES = 16 << 10
-#: Narrow rows come in blocks of this size, since streams of 8 KiB read a fifth slower than streams of 128 KiB.
-BLOCK_BYTES = 512 << 10
-#: Rows added into one running sum, unless 4·√rows is more. The error of a constant's sum then stays within 4·√k·u·Σ|t|.
+#: Four streams take a stretch of this size between them. Shorter ones read a fifth slower, and with longer ones a new
+#: huge page has left the cache before it is filled, which costs an eighth.
+STRETCH_BYTES = 512 << 10
+#: The widest block whose rows are each summed. It bounds the terms in one lane's running sum.
+ROW_SUM_BYTES = 16 << 10
+#: The widest block whose columns are summed, so that the running sums stay in L2.
+COLUMN_SUM_BYTES = 128 << 10
+#: Rows added into one running sum, unless 4·√rows is more. A constant's sum then stays within 4·√k·u·Σ|t|.
 SUM_ROWS = 512
-#: Threads get no shorter blocks, for each one costs a row of partial sums.
+#: Threads get no smaller blocks: each band costs a row of partial sums, and each strip shortens the streams.
 LEAST_ROWS = 16
+LEAST_COLUMNS = 1024
+#: How far ahead each stream is prefetched. It gains 5%; twice as far loses that again.
+PREFETCH_BYTES = 512
 
 
 class Blocks(NamedTuple):
     threads: int
     tasks: int
-    #: The rows and columns of a whole block.
+    #: The rows and columns of a whole block, and the rows of a stretch of it.
     height: int
     breadth: int
-    #: The blocks of one plane, down and across.
+    reach: int
+    #: The blocks of one plane: bands down it, and strips across.
     down: int
     across: int
 
 
-def cut(threads: int, planes: int, rows: int, width: int, itemsize: int, *, sums_rows: bool, passes: int) -> Blocks:
-    """Blocks for a loop that reads or writes this many `passes` over the array. No extent is 0."""
-    threads, tasks = split(threads, planes * rows * width * itemsize * passes)
-    breadth = min(width, COLUMN_BYTES // itemsize)
-    across = -(-width // breadth)
-    height = BLOCK_BYTES // (breadth * itemsize)
-    if sums_rows:
+def cut(
+    threads: int, shape: tuple[int, int, int], itemsize: int, *, column_sums: bool, row_sums: bool, writes: bool
+) -> Blocks:
+    """Blocks for a loop that makes these sums, and perhaps `writes` an array of the same shape. No extent is 0."""
+    planes, rows, width = shape
+    threads, tasks = split(threads, planes * rows * width * itemsize * (1 + writes))
+    widest = ROW_SUM_BYTES if row_sums else COLUMN_SUM_BYTES
+    across = _ceil(width * itemsize, widest)
+    height = reach = stretch_rows(_ceil(width, across) * itemsize)
+    if column_sums:
         height = max(SUM_ROWS, min(height, 4 * isqrt(rows)))
-    down = max(-(-rows // height), min(-(-tasks // (planes * across)), rows // LEAST_ROWS))
-    height = -(-rows // (down * STREAMS)) * STREAMS
-    down = -(-rows // height)
-    return Blocks(threads, min(tasks, planes * down * across), height, breadth, down, across)
+    down = max(_ceil(rows, height), min(_ceil(tasks, planes * across), rows // LEAST_ROWS))
+    height = _ceil(rows, down * STREAMS) * STREAMS
+    down = _ceil(rows, height)
+    if planes * down < tasks:
+        across = max(across, min(_ceil(across, threads) * threads, width // LEAST_COLUMNS))
+    breadth = _ceil(width, across * VECTOR_BYTES) * VECTOR_BYTES
+    across = _ceil(width, breadth)
+    return Blocks(threads, min(tasks, planes * down * across), height, breadth, reach, down, across)
+
+
+def stretch_rows(row_bytes: int) -> int:
+    return max(1, STRETCH_BYTES // (row_bytes * STREAMS)) * STREAMS
+
+
+def _ceil(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
 
 
 @inline
@@ -55,15 +79,26 @@ def locate(block: int, down: int, across: int) -> tuple[int, int, int]:
 
 
 @inline
-def phase(which: int, rows: int) -> tuple[int, int, int, int]:
-    """The first and last step, the rows between streams, and the distinct streams, for each of a block's two phases.
+def stretch(top: int, bottom: int, reach: int) -> tuple[range, int, int, int]:
+    """The first stream's rows, the rows between streams, the streams that differ, and the row after the stretch.
 
-    The second takes the rows left over from a multiple of four, with all four streams on the same row.
+    The rows left over from a multiple of four are a stretch of their own, with all four streams on the same row.
     """
-    quarter = rows // STREAMS
-    return (0, quarter, quarter, STREAMS) if which == 0 else (STREAMS * quarter, rows, 0, 1)
+    gap = min(reach, bottom - top) // STREAMS
+    if gap:
+        return range(top, top + gap), gap, STREAMS, top + STREAMS * gap
+    return range(top, bottom), 0, 1, bottom
 
 
 @inline
 def apart(gap: int) -> tuple[int, int, int, int]:
     return 0, gap, 2 * gap, 3 * gap
+
+
+@inline
+def prefetch_streams(pointer: Values, streams: tuple[int, int, int, int]) -> None:
+    ahead = pointer + PREFETCH_BYTES // item_size(pointer)
+    prefetch(ahead)
+    prefetch(ahead + streams[1])
+    prefetch(ahead + streams[2])
+    prefetch(ahead + streams[3])

@@ -29,6 +29,12 @@ def allocate(ctx: Context, shape: Shape, dtype: np.dtype) -> np.ndarray:
     return padded[start : start + count].reshape(shape)
 
 
+def allocate_zeros(ctx: Context, shape: Shape, dtype: np.dtype) -> np.ndarray:
+    array = ctx.empty(shape, dtype)
+    array.fill(0)
+    return array
+
+
 def copy(ctx: Context, source: np.ndarray, shape: Shape) -> np.ndarray:
     target = allocate(ctx, shape, source.dtype)
     _copy[()](*split(ctx.threads, 2 * source.nbytes), target, source, source.nbytes)

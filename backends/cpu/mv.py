@@ -1,14 +1,14 @@
-"""The matrix-vector product and its gradients. Each is one pass, bound by memory."""
+"""The matrix-vector product and its gradients. They are bound by memory, and by page faults on x_grad."""
 
 from functools import lru_cache
 
 import numpy as np
 
 from ..protocol import Context
-from .blocks import Blocks, apart, cut, locate, phase
+from .blocks import COLUMN_SUM_BYTES, Blocks, apart, cut, locate, prefetch_streams, stretch
 from .elements import ACCUMULATORS
 from .jit import Loop, Sums, Values, share
-from .memory import allocate
+from .memory import allocate, allocate_zeros
 from .sums import allocate_sums, reduce
 from .tiles import lanes, scalar, store, sum_lanes, sum_streams, vector, zero, zeros
 
@@ -16,10 +16,8 @@ from .tiles import lanes, scalar, store, sum_lanes, sum_streams, vector, zero, z
 def mv(ctx: Context, x: np.ndarray, vec: np.ndarray) -> np.ndarray:
     (m, n), dtype = x.shape, x.dtype
     if x.size == 0:
-        out = ctx.empty((m,), dtype)
-        out.fill(0)
-        return out
-    blocks = _plan(ctx.threads, m, n, dtype, False, 1)
+        return allocate_zeros(ctx, (m,), dtype)
+    blocks = _plan(ctx.threads, m, n, dtype, False, True, False)
     partial = ((m, False), (blocks.across, True))
     sums = allocate_sums(ctx, partial, (m,), dtype)
     _mv[dtype](*blocks, sums, x, vec, m, n)
@@ -31,24 +29,27 @@ def mv_grad(
 ) -> tuple[np.ndarray | None, np.ndarray | None]:
     (m, n), dtype = x.shape, x.dtype
     x_grad = allocate(ctx, x.shape, dtype) if ctx.wants("x_grad") else None
-    if not ctx.wants("vec_grad"):
-        if x.size:
-            _mv_grad[dtype](*_plan(ctx.threads, m, n, dtype, False, 1), x_grad, None, x, vec, out_grad, m, n)
-        return x_grad, None
+    sums_too = ctx.wants("vec_grad")
     if x.size == 0:
-        vec_grad = ctx.empty((n,), dtype)
-        vec_grad.fill(0)
-        return x_grad, vec_grad
-    blocks = _plan(ctx.threads, m, n, dtype, True, 1 if x_grad is None else 2)
+        return x_grad, allocate_zeros(ctx, (n,), dtype) if sums_too else None
+    # The sums go through wide rows strip by strip. Written in that order, x_grad's new pages would leave the cache
+    # half filled, which costs an eighth more than a pass of its own.
+    fused = x_grad if sums_too and n * dtype.itemsize <= COLUMN_SUM_BYTES else None
+    if x_grad is not None and fused is None:
+        _mv_grad[dtype](*_plan(ctx.threads, m, n, dtype, False, False, True), x_grad, None, x, vec, out_grad, m, n)
+    if not sums_too:
+        return x_grad, None
+    blocks = _plan(ctx.threads, m, n, dtype, True, False, fused is not None)
     partial = ((blocks.down, True), (n, False))
     sums = allocate_sums(ctx, partial, (n,), dtype)
-    _mv_grad[dtype](*blocks, x_grad, sums, x, vec, out_grad, m, n)
+    _mv_grad[dtype](*blocks, fused, sums, x, vec, out_grad, m, n)
     return x_grad, reduce(ctx, sums, partial, (n,), dtype)
 
 
 @lru_cache(maxsize=1024)
-def _plan(threads: int, m: int, n: int, dtype: np.dtype, sums_rows: bool, passes: int) -> Blocks:
-    return cut(threads, 1, m, n, ACCUMULATORS[dtype].itemsize, sums_rows=sums_rows, passes=passes)
+def _plan(threads: int, m: int, n: int, dtype: np.dtype, column_sums: bool, row_sums: bool, writes: bool) -> Blocks:
+    itemsize = ACCUMULATORS[dtype].itemsize
+    return cut(threads, (1, m, n), itemsize, column_sums=column_sums, row_sums=row_sums, writes=writes)
 
 
 @Loop
@@ -57,6 +58,7 @@ def _mv(
     tasks: int,
     height: int,
     breadth: int,
+    reach: int,
     down: int,
     across: int,
     row_sums: Sums,
@@ -71,14 +73,16 @@ def _mv(
         _, band, strip = locate(block, down, across)
         top, left = band * height, strip * breadth
         right = min(left + breadth, n)
-        for which in range(2):
-            start, stop, gap, _ = phase(which, min(height, m - top))
+        bottom = min(top + height, m)
+        while top < bottom:
+            steps, gap, _, top = stretch(top, bottom, reach)
             streams = apart(gap * n)
-            for row in range(top + start, top + stop):
+            for row in steps:
                 running = zeros(x)
                 column = left
                 while column <= right - lanes(x):
                     running += vector(x + (row * n + column), streams) * vector(vec, column)
+                    prefetch_streams(x + (row * n + column), streams)
                     column += lanes(x)
                 totals = sum_lanes(running)
                 while column < right:
@@ -93,6 +97,7 @@ def _mv_grad(
     tasks: int,
     height: int,
     breadth: int,
+    reach: int,
     down: int,
     across: int,
     x_grad: Values,
@@ -113,18 +118,21 @@ def _mv_grad(
         if column_sums:
             for column in range(left, right):
                 store(sums, column, zero(sums))
-        for which in range(2):
-            start, stop, gap, live = phase(which, min(height, m - top))
+        bottom = min(top + height, m)
+        while top < bottom:
+            steps, gap, live, top = stretch(top, bottom, reach)
             streams = apart(gap * n)
-            for row in range(top + start, top + stop):
+            for row in steps:
                 weights = scalar(out_grad + row, apart(gap))
                 column = left
                 while column <= right - lanes(x):
                     at = row * n + column
                     if column_sums:
                         store(sums, column, vector(sums, column) + sum_streams(weights * vector(x + at, streams), live))
+                        prefetch_streams(x + at, streams)
                     if x_grad:
                         store(x_grad + at, streams, weights * vector(vec, column))
+                        prefetch_streams(x_grad + at, streams)
                     column += lanes(x)
                 while column < right:
                     at = row * n + column

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..protocol import Context
 from ..tensors import Shape
-from .blocks import Blocks, apart, cut, locate, phase
+from .blocks import Blocks, apart, cut, locate, prefetch_streams, stretch
 from .elements import ACCUMULATORS, VECTOR_BYTES
 from .jit import Loop, Sums, Values, share
 from .memory import allocate
@@ -67,17 +67,18 @@ def plan_pass(axes: Axes, dtype: np.dtype, threads: int, copies: bool = False) -
     if 2 * width * itemsize > FOLD_BYTES or rows < fold * FOLD_ROWS:
         fold = 1
     if width == 1 and (fold == 1 or planes >= STREAMS):
-        blocks = cut(threads, 1, planes, rows, itemsize, sums_rows=False, passes=1 + copies)
+        blocks = cut(threads, (1, planes, rows), itemsize, column_sums=False, row_sums=True, writes=copies)
         return Pass(1, planes * rows, rows, blocks, None, (*before, (blocks.across, True)))
-    blocks = cut(threads, planes, rows // fold, width * fold, itemsize, sums_rows=True, passes=1 + copies)
+    folded = (planes, rows // fold, width * fold)
+    blocks = cut(threads, folded, itemsize, column_sums=True, row_sums=False, writes=copies)
     return Pass(planes, rows * width, width * fold, blocks, (*before, (blocks.down * fold, True), *after), None)
 
 
 def plan_double_pass(by_columns: Axes, by_rows: Axes, dtype: np.dtype, threads: int) -> Pass:
     """One pass for two sums of one array: the first sums only the second last axis of the two, the other the last."""
     (rows, _), (width, _) = by_columns[-2:]
-    planes = _cells(by_columns[:-2])
-    blocks = cut(threads, planes, rows, width, ACCUMULATORS[dtype].itemsize, sums_rows=True, passes=1)
+    planes, itemsize = _cells(by_columns[:-2]), ACCUMULATORS[dtype].itemsize
+    blocks = cut(threads, (planes, rows, width), itemsize, column_sums=True, row_sums=True, writes=False)
     column_sums = (*by_columns[:-2], (blocks.down, True), (width, False))
     return Pass(planes, rows * width, width, blocks, column_sums, (*by_rows[:-1], (blocks.across, True)))
 
@@ -138,6 +139,7 @@ def _sweep(
     width: int,
     height: int,
     breadth: int,
+    reach: int,
     down: int,
     across: int,
 ) -> None:
@@ -154,20 +156,23 @@ def _sweep(
             for column in range(columns):
                 store(sums, column, zero(sums))
 
-        for which in range(2):
-            start, stop, gap, live = phase(which, min(height, rows - top))
+        bottom = min(top + height, rows)
+        while top < bottom:
+            steps, gap, live, top = stretch(top, bottom, reach)
             streams = apart(gap * width)
-            for row in range(top + start, top + stop):
+            for row in steps:
                 at = corner + row * width
                 running = zeros(source)
                 column = 0
                 while column <= columns - lanes(source):
                     tile = vector(source + (at + column), streams)
+                    prefetch_streams(source + (at + column), streams)
                     running += tile
                     if column_sums:
                         store(sums, column, vector(sums, column) + sum_streams(tile, live))
                     if copy:
                         store(copy + (at + column), streams, tile)
+                        prefetch_streams(copy + (at + column), streams)
                     column += lanes(source)
                 totals = sum_lanes(running)
                 while column < columns:

@@ -75,6 +75,14 @@ def _team() -> tuple[int, Any]:
     return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_cfunc_wrapper_name), compiled
 
 
+def _task_of(builder: Any, ticket: Any, tasks: Any, threads: Any) -> Any:
+    """Deal the tasks so that those running together are far apart: two threads that fault on one page both clear it."""
+    hand, turn = builder.urem(ticket, threads), builder.udiv(ticket, threads)
+    size, spare = builder.udiv(tasks, threads), builder.urem(tasks, threads)
+    larger = builder.select(builder.icmp_unsigned("<", hand, spare), hand, spare)
+    return builder.add(builder.add(builder.mul(hand, size), larger), turn)
+
+
 @primitive
 def run_tasks(_: Any, body: Any, team: Any, threads: Any, tasks: Any, arguments: Any) -> Any:
     """Call `body(task, tasks, *arguments)` for each task, through `team` unless it is 0. Counts those that return True."""
@@ -88,15 +96,16 @@ def run_tasks(_: Any, body: Any, team: Any, threads: Any, tasks: Any, arguments:
         worker.attributes.add("noinline")
         builder: Any = ir.IRBuilder(worker.append_basic_block())
         job = builder.inttoptr(worker.args[0], job_type.as_pointer())
-        counter, flagged, count, packed = (builder.gep(job, [I32(0), I32(field)]) for field in range(4))
+        counter, flagged, crew, count, packed = (builder.gep(job, [I32(0), I32(field)]) for field in range(5))
         take, run, done = (worker.append_basic_block() for _ in range(3))
         builder.branch(take)
 
         builder.position_at_end(take)
-        task = builder.atomic_rmw("add", counter, I64(1), "monotonic")
-        builder.cbranch(builder.icmp_signed("<", task, builder.load(count)), run, done)
+        ticket = builder.atomic_rmw("add", counter, I64(1), "monotonic")
+        builder.cbranch(builder.icmp_signed("<", ticket, builder.load(count)), run, done)
 
         builder.position_at_end(run)
+        task = _task_of(builder, ticket, builder.load(count), builder.load(crew))
         values = [task, builder.load(count), *cgutils.unpack_tuple(builder, builder.load(packed), len(arguments))]
         _, flag = context.call_internal_no_propagate(builder, compiled.fndesc, compiled.signature, values)
         if isinstance(compiled.signature.return_type, types.Boolean):
@@ -109,7 +118,7 @@ def run_tasks(_: Any, body: Any, team: Any, threads: Any, tasks: Any, arguments:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         context.add_linking_libs([compiled.library])
-        state = cgutils.make_anonymous_struct(builder, [I64(0), I64(0), args[3], args[4]])
+        state = cgutils.make_anonymous_struct(builder, [I64(0), I64(0), *args[2:]])
         job = cgutils.alloca_once_value(builder, state)
         worker = define_worker(context, builder.module, state.type)
         with builder.if_else(cgutils.is_null(builder, args[1])) as (alone, together):
