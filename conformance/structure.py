@@ -56,7 +56,7 @@ def _misplaced(got: Coo | Csr, entries: Entries, written: bool) -> str | None:
         return coordinates
 
     if (np.sort(mine) == np.sort(theirs)).all():
-        if not entries.ordered and (written or (np.diff(theirs) < 0).any()):
+        if not entries.ordered and (written or entries.shuffled or (np.diff(theirs) < 0).any()):
             return None
         at = int(np.argmax(mine != theirs))
         rule = "it must keep the input's order" if entries.ordered else "sorted input must give sorted output"

@@ -265,6 +265,8 @@ class Entries:
     like: Coo | Csr
     values: Terms | np.ndarray | None
     ordered: bool = True
+    #: The input was not sorted, though grouping its entries by row may have left `like` so.
+    shuffled: bool = False
 
 
 #: An array stands for values that are copied, and so exact.

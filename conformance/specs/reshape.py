@@ -29,8 +29,9 @@ def _check(source: Coo | Csr, shape: Shape) -> list[Shape]:
 
 
 def _moved(source: Coo | Csr, shape: Shape) -> list[Entries]:
-    moved = assemble(layout_of(source), positions(source), source.values, shape, source.index_dtype)
-    return [Entries(moved, moved.values, ordered=False)]
+    at = positions(source)
+    moved = assemble(layout_of(source), at, source.values, shape, source.index_dtype)
+    return [Entries(moved, moved.values, ordered=False, shuffled=bool((at[1:] < at[:-1]).any()))]
 
 
 def _another(outline: Outline) -> Outline:
