@@ -10,7 +10,7 @@ source serves every dtype and width.
     plus(a, b), times(a, b)                 lane by lane; a pack of one element meets every lane. Bools add by or
     scaled(pack, factor)                    times a float32; integers and bools are never scaled
     fit(pack, packs)                        the pack, or the sum of its lanes where `packs` are single elements
-    as_packs(shared, packs)                 a shared array, as packs like these
+    shared_packs(packs)                     the block's dynamic shared memory, as packs like these
     present(pointer)                        False for an absent or empty array
     take_ticket(counters, i)                adds one atomically, and gives the count before
     quotient(a, b)                          a // b for a >= 0 and b > 0, without the code for other signs
@@ -19,13 +19,8 @@ source serves every dtype and width.
 from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 cuda: Any = import_module("numba.cuda")
 SIMULATED = bool(import_module("numba.core.config").ENABLE_CUDASIM)
-
-#: The dtype to declare dynamic shared memory with: Numba aligns it to the item size, and a wide pack needs 16.
-ALIGNED = np.dtype(np.complex128)
 
 _target: Any = import_module(".packs_simulated" if SIMULATED else ".packs_compiled", __package__)
 
@@ -37,7 +32,7 @@ plus = _target.plus
 times = _target.times
 scaled = _target.scaled
 fit = _target.fit
-as_packs = _target.as_packs
+shared_packs = _target.shared_packs
 present = _target.present
 take_ticket = _target.take_ticket
 quotient = _target.quotient

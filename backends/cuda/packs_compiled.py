@@ -16,6 +16,7 @@ device_function = cuda.jit(device=True, forceinline=True)
 
 _I1, _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (1, 8, 16, 32, 64))
 _F32, _F64 = ir.FloatType(), ir.DoubleType()
+_SHARED_SPACE = 3
 
 #: By dtype name. Wrapping sums do not depend on the sign, so signed values share the kernels of unsigned ones.
 ELEMENTS = {
@@ -194,11 +195,15 @@ def fit(typing: Any, pack: Any, packs: Any) -> Any:
 
 
 @intrinsic
-def as_packs(typing: Any, shared: Any, packs: Any) -> Any:
+def shared_packs(typing: Any, packs: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.bitcast(context.make_array(shared)(context, builder, values[0]).data, values[1].type)
+        # cuda.shared.array aligns no dtype to more than 8 bytes, and the simulator refuses its `alignment`.
+        name = builder.module.get_unique_name("shared_packs")
+        shared = ir.GlobalVariable(builder.module, ir.ArrayType(_I8, 0), name, _SHARED_SPACE)
+        shared.linkage, shared.align = "external", PACK_BYTES
+        return builder.bitcast(builder.addrspacecast(shared, _I8.as_pointer()), values[0].type)
 
-    return packs(shared, packs), emit
+    return packs(packs), emit
 
 
 @intrinsic

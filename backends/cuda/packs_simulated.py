@@ -14,6 +14,7 @@ import numpy as np
 from .arguments import PACK_BYTES, accumulator
 
 cuda: Any = import_module("numba.cuda")
+_simulator: Any = import_module("numba.cuda.simulator.kernel")
 
 
 class IndexPointer:
@@ -85,9 +86,9 @@ def fit(pack: Any, packs: PackPointer) -> Any:
     return pack if pack.size == packs.width else np.add.reduce(pack, dtype=pack.dtype)
 
 
-def as_packs(shared: np.ndarray, packs: PackPointer) -> PackPointer:
+def shared_packs(packs: PackPointer) -> PackPointer:
     pointer = PackPointer.__new__(PackPointer)
-    items = shared.view(packs.items.dtype)
+    items = _simulator._get_kernel_context().shared.array(0, packs.items.dtype)
     pointer.items = items.reshape(-1, packs.width) if packs.width > 1 else items
     pointer.width, pointer.held, pointer.zero = packs.width, packs.held, packs.zero
     return pointer

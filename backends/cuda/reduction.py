@@ -15,7 +15,7 @@ import numpy as np
 
 from .arguments import Packs, accumulator
 from .launch import Launcher, Tuning, ceil_div
-from .packs import ALIGNED, as_packs, cuda, device_function, fit, load, plus, present, quotient, scaled, store, zero
+from .packs import cuda, device_function, fit, load, plus, present, quotient, scaled, shared_packs, store, zero
 from .walk import offset, walk
 
 #: Loads that a thread has in flight in the loops written out by hand, and so the fewest terms worth a thread.
@@ -67,7 +67,7 @@ def reduction_kernel(gather: Any) -> Any:
         gap = 1 if along_rows else across
         lane = quotient(thread, gap) & (depth - 1)
         slot = quotient(thread, depth) if along_rows else thread & (across - 1)
-        shared = as_packs(cuda.shared.array(0, ALIGNED), partials)
+        shared = shared_packs(partials)
         job = cuda.blockIdx.x
         while job < tiles * splits:
             split = quotient(job, tiles)

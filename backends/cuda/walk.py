@@ -34,7 +34,8 @@ def walk(gpu: Launcher, axes: Iterable[tuple[int, int]]) -> tuple[Any, int, int]
 def offset(axes: Any, index: int) -> int:
     table, inner, outer_stride = axes
     total = axis = 0
-    while axis < inner:
+    # The second test also keeps NVVM from unrolling a loop that seldom runs twice, at each of its many uses.
+    while axis < inner and index > 0:
         extent = table[2 * axis]
         above = quotient(index, extent)
         total += (index - above * extent) * table[2 * axis + 1]
