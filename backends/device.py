@@ -100,7 +100,12 @@ class Host(Device):
         buffer[...] = data
 
     def span(self, array: Any) -> tuple[int, int] | None:
-        return byte_bounds(array) if isinstance(array, np.ndarray) else None
+        if not isinstance(array, np.ndarray):
+            return None
+        if not array.flags.c_contiguous:
+            return byte_bounds(array)
+        start = array.__array_interface__["data"][0]
+        return start, start + array.nbytes
 
 
 HOST = Host()

@@ -97,7 +97,7 @@ def map_arrays(change: Callable[[Any], Any], tensor: Any) -> Any:
 
 
 def values_of(tensor: Any) -> Any:
-    return tensor.values if isinstance(tensor, Coo | Csr) else tensor
+    return tensor.values if isinstance(tensor, _Sparse) else tensor
 
 
 def with_values(tensor: Any, values: Any) -> Any:

@@ -1,5 +1,6 @@
 """A case's memory on a device: inputs and outputs between guard bands, and the checks that go with them."""
 
+import ctypes
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -59,10 +60,12 @@ class Stride(Enum):
         return offset, tuple(strides), size
 
 
-def _aligned(nbytes: int) -> np.ndarray:
+def _aligned(nbytes: int) -> tuple[np.ndarray, int]:
+    """A buffer, and its address."""
     raw = np.empty(nbytes + _ALIGNMENT, np.uint8)
-    skip = -raw.__array_interface__["data"][0] % _ALIGNMENT
-    return raw[skip : skip + nbytes]
+    address = ctypes.addressof(ctypes.c_char.from_buffer(raw.data))
+    skip = -address % _ALIGNMENT
+    return raw[skip : skip + nbytes], address + skip
 
 
 @dataclass
@@ -102,10 +105,10 @@ class Arena:
             device.write(band.buffer, image)
             return band
         if device is HOST:
-            buffer = _aligned(len(image))
+            buffer, address = _aligned(len(image))
             buffer[...] = image
-        else:
-            buffer = device.upload(image.copy())
+            return _Band(buffer, nbytes, address + GUARD_BYTES)
+        buffer = device.upload(image.copy())
         span = device.span(buffer)
         return _Band(buffer, nbytes, span[0] + GUARD_BYTES if span else 0)
 
@@ -117,7 +120,8 @@ class Arena:
             self._bare[name] = (uploaded, array, _digest(array))
             return uploaded
         offset, strides, nbytes = stride.of(array)
-        image = np.full(nbytes + 2 * GUARD_BYTES, self._poison, np.uint8)
+        image = np.empty(nbytes + 2 * GUARD_BYTES, np.uint8)
+        image.fill(self._poison)
         layout = (GUARD_BYTES + offset, array.shape, array.dtype, strides)
         HOST.view(image, *layout)[...] = array
         band = self._inputs[name] = self._fill(self._inputs.get(name), image)
@@ -147,12 +151,13 @@ class Arena:
         self._outputs[at : at + 1] = [band]
         return self._device.view(band.buffer, GUARD_BYTES, shape, dtype)
 
-    def owns(self, array: Any) -> bool:
-        """Whether an array came from `empty` in this call."""
+    def home(self, array: Any) -> int | None:
+        """Which of this call's allocations holds an array, if any."""
+        if not self._device.guards:
+            return next((at for at, each in enumerate(self._bare_outputs) if array is each), None)
         span = self._device.span(array)
-        if span is None or not self._device.guards:
-            return any(array is each for each in self._bare_outputs)
-        return any(band.start <= span[0] < band.start + band.nbytes for band in self._outputs[: self._allocated])
+        bands = enumerate(self._outputs[: self._allocated] if span else ())
+        return next((at for at, band in bands if span and band.start <= span[0] < band.start + band.nbytes), None)
 
     def damage(self, outputs: Mapping[str, Any], taken: set[str]) -> Iterator[Finding]:
         """Writes outside the outputs. The inputs in `taken` have become outputs, so they may change."""

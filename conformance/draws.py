@@ -1,6 +1,6 @@
 """Generated values of each kind."""
 
-import zlib
+import hashlib
 from collections.abc import Sequence
 from math import prod
 
@@ -19,7 +19,7 @@ _WALSH = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]], np.int8)
 
 def seeded(*keys: object) -> np.random.Generator:
     """A generator that depends on these keys alone: never on order, shard or worker."""
-    return np.random.Generator(np.random.PCG64([zlib.crc32(str(key).encode(errors="replace")) for key in keys]))
+    return np.random.default_rng(int.from_bytes(hashlib.blake2b(ascii(keys).encode(), digest_size=8).digest()))
 
 
 def draw(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
 
@@ -44,12 +45,18 @@ class Form:
     role: Role = Role.MAIN
 
     def extents(self, name: str) -> list[list[str]]:
-        return [extent.split("*") for extent in self.shapes[name].replace("|", " ").split()]
+        return self._extents[name]
+
+    @cached_property
+    def _extents(self) -> dict[str, list[list[str]]]:
+        return {
+            name: [each.split("*") for each in text.replace("|", " ").split()] for name, text in self.shapes.items()
+        }
 
     def dense_dims(self, name: str) -> int:
         return len(self.shapes[name].partition("|")[2].split())
 
-    @property
+    @cached_property
     def symbols(self) -> list[str]:
         factors = (factor for name in self.shapes for extent in self.extents(name) for factor in extent)
         return list(dict.fromkeys(factor for factor in factors if factor.isidentifier()))

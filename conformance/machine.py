@@ -1,4 +1,4 @@
-"""Facts about this machine: its cores, its memory and its software."""
+"""Facts about this machine: its processor, its memory and its software."""
 
 import os
 import platform
@@ -9,17 +9,13 @@ from typing import Any
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def hardware() -> dict[str, Any]:
+def hardware(cores: int) -> dict[str, Any]:
     """What decides whether two runs' times can be compared."""
     cpu = platform.machine()
     with suppress(OSError, IndexError):
         cpu = Path("/proc/cpuinfo").read_text().split("model name")[1].splitlines()[0].strip(" \t:")
     memory = round(os.sysconf("SC_PHYS_PAGES") * _PAGE / 2**30)
-    return {"cpu": cpu, "cores": cores(), "memory_gib": memory, "system": f"{platform.system()} {platform.machine()}"}
+    return {"cpu": cpu, "cores": cores, "memory_gib": memory, "system": f"{platform.system()} {platform.machine()}"}
 
 
 def software() -> dict[str, str]:

@@ -58,7 +58,9 @@ def probes(signature: Signature) -> list[Case]:
     return list(found.values())
 
 
-def instance(signature: Signature, form: Form, sizes: Mapping[str, int], label: str, **source: Any) -> Case:
+def instance(
+    signature: Signature, form: Form, sizes: Mapping[str, int], label: str, one_dtype: bool = False, **source: Any
+) -> Case:
     """A form at these sizes, with the usual scalars and with `source` set on each input that takes it."""
     outlines = form.outlines(sizes)
     inputs = {}
@@ -75,7 +77,7 @@ def instance(signature: Signature, form: Form, sizes: Mapping[str, int], label: 
     shapes = dict.fromkeys("x".join(map(str, outline.shape)) or "0d" for outline in outlines.values())
     name = ",".join([f"{label}-{'+'.join(list(shapes)[:2])}", *(f"{key}={v}" for key, v in form.attrs.items())])
     name += "".join(f",dense={dims}" for dims in {outline.dense_dims for outline in outlines.values()} if dims)
-    return Case(signature.name, name, inputs, {**scalars, **form.attrs, **lists}, generated=True)
+    return Case(signature.name, name, inputs, {**scalars, **form.attrs, **lists}, generated=True, one_dtype=one_dtype)
 
 
 def scalar_names(signature: Signature) -> list[str]:
@@ -85,10 +87,6 @@ def scalar_names(signature: Signature) -> list[str]:
 def subsets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
     for size in range(1, len(names) + 1):
         yield from itertools.combinations(names, size)
-
-
-def _in_each(case: Case, wanted: bool = True) -> Case:
-    return replace(case, one_dtype=not wanted)
 
 
 class _Probes:
@@ -103,7 +101,7 @@ class _Probes:
         self._leading = self._main[: 2 if self._computes else 1]
 
     def _case(self, form: Form, sizes: Mapping[str, int], label: str, each: bool = False, **source: Any) -> Case:
-        return _in_each(instance(self._signature, form, sizes, label, **source), each)
+        return instance(self._signature, form, sizes, label, not each, **source)
 
     def _sized(self, form: Form, extents: Sequence[int]) -> dict[str, int]:
         return dict(zip(form.symbols, itertools.chain(extents, itertools.repeat(2)), strict=False))
@@ -227,9 +225,10 @@ class _Probes:
         for at, form in enumerate(self._main):
             short = dict.fromkeys(form.symbols, 2) | dict.fromkeys(form.symbols[:1], 3)
             for symbol in form.symbols:
-                for extent in (
-                    (*_TAILS, *_MORE_TAILS) if at == 0 or (form in self._leading and not self._sparse) else _TAILS
-                ):
+                # Where values are only moved, loops run over entries and rows, never over the other extents.
+                looped = self._computes or symbol == form.symbols[0]
+                more = (at == 0 and looped) or (form in self._leading and not self._sparse)
+                for extent in (*_TAILS, *_MORE_TAILS) if more else _TAILS:
                     each = self._computes and form in self._leading and extent in _DTYPE_TAILS
                     yield self._case(
                         form, {symbol: extent} if extent < 2000 else short | {symbol: extent}, "tail", each

@@ -86,17 +86,25 @@ class Subject:
         except (Exception, SystemExit) as error:
             raise KernelRaised from error
         arrays = flatten(outputs)
-        own = {
-            name: array
-            for name, array in arrays.items()
-            if not is_index(name) and prod(array.shape) and not arena.owns(array)
-        }
-        taken, finding = self._sharing(
-            arrays, own, flatten({name: values[name] for name in self._signature.input_names})
-        )
+        homes = {name: arena.home(array) for name, array in arrays.items() if prod(array.shape)}
+        own = {name: arrays[name] for name, home in homes.items() if home is None and not is_index(name)}
+        allocations = [home for home in homes.values() if home is not None]
+        taken, finding = {}, None
+        # Outputs that each have an allocation to themselves can share memory with nothing but shared indices.
+        if own or len(set(allocations)) < len(allocations) or not self._only_shared_indices(homes, arrays, values):
+            inputs = flatten({name: values[name] for name in self._signature.input_names})
+            taken, finding = self._sharing(arrays, own, inputs)
         finding = next(arena.damage(arrays, set(taken.values())), finding)
         unguarded = tuple(name.partition(".")[0] for name in own if name not in taken)
         return Call(poison, fetched, finding, unguarded)
+
+    def _only_shared_indices(
+        self, homes: Mapping[str, int | None], arrays: Mapping[str, Any], values: Mapping[str, Any]
+    ) -> bool:
+        """Whether each output array that is not the arena's is one of the inputs' index arrays."""
+        sparse = (arrays_of(tensor).values() for tensor in values.values() if isinstance(tensor, Coo | Csr))
+        indices = {id(array) for *structure, _ in sparse for array in structure}
+        return all(id(arrays[name]) in indices for name, home in homes.items() if home is None)
 
     def _likely_sizes(self, arguments: Arguments) -> set[int]:
         if isinstance(arguments.shapes, InvalidArgument):

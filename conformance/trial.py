@@ -133,7 +133,9 @@ class Trial:
         if not thorough:
             return self._repeat(judge, 1, explain=self.arguments.nbytes <= LEAN_BYTES)
         varies = self._binder.varies and not expect.outputs
-        runs = 2 - varies if self.backend.device.simulated else max(2 if varies else 5, self.case.repeat)
+        # The call on new values meets the other poison, so a probe, of which there are thousands, needs no repeat.
+        least = 1 if varies and self.case.generated else 2 if varies else 5
+        runs = 2 - varies if self.backend.device.simulated else max(least, self.case.repeat)
         if finding := self._repeat(judge, runs):
             return finding
         if varies:
@@ -182,14 +184,17 @@ class Trial:
         dense = [name for name, value in values.items() if isinstance(value, np.ndarray) and value.size > 1]
         rng = seeded(self.settings.seed, self.case.name, "strides")
         kinds = [kind for kind in Stride if kind not in (Stride.CONTIGUOUS, Stride.BROADCAST)]
-        # A small case meets each kind in all inputs at once, then in one alone. A larger one meets a few of these.
-        plans = [dict.fromkeys(dense, kind) for kind in kinds] + [{name: kind} for name in dense for kind in kinds]
-        plans += [{name: kinds[rng.integers(len(kinds))] for name in dense} for _ in range(2)]
-        if self.case.one_dtype or self.arguments.nbytes > _ALL_STRIDES_BYTES:
-            plans = [plans[at] for at in rng.permutation(len(plans))[:3]]
-        for strides in plans if dense else ():
+        read = self.spec.signature.read_by(judge.arguments.wanted)
+        broadcast = [name for name in dense if name in read]
+        # A small written case meets each kind in all inputs at once, and any other a mixture. Then one input alone.
+        together = [dict.fromkeys(dense, kind) for kind in kinds]
+        alone = [{name: kind} for name in dense for kind in kinds]
+        if self.case.generated or self.arguments.nbytes > _ALL_STRIDES_BYTES:
+            together = [{name: kinds[rng.integers(len(kinds))] for name in dense}]
+            broadcast = broadcast and [broadcast[rng.integers(len(broadcast))]]
+        for strides in (*together, alone[rng.integers(len(alone))]) if dense else ():
             yield self._call_strided(judge, strides)
-        for name in (name for name in dense if name in self.spec.signature.read_by(judge.arguments.wanted)):
+        for name in broadcast:
             # One long axis is folded; at times all are, as they are for the gradient of a sum.
             axes = np.flatnonzero(np.array(values[name].shape) > 1)
             folded = axes if rng.random() < 0.3 else [rng.choice(axes)]

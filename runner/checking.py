@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 
 from ..conformance.case import LARGE, Case
 from ..conformance.gate import Known
-from ..conformance.machine import cores
 from ..conformance.records import Result, Verdict
 from ..conformance.trial import Outcome
 from .blame import Lane
 from .executor import Job
 from .isolation import Stopped
+from .process import cores
 from .session import Session, Target, check_command
 
 # A worker takes about as long to start as these many rows take to run.

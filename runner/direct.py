@@ -13,9 +13,9 @@ from ..backends.errors import InvalidArgument, Unsupported, UsageError, unknown
 from ..backends.protocol import Backend, Context
 from ..backends.tensors import Coo, Csr, Layout, map_arrays
 from ..conformance.loading import check_backend, specs_for
-from ..conformance.machine import cores
 from ..conformance.spec import Spec
 from ..conformance.subject import invoke
+from .process import cores
 
 _TYPES = {Layout.DENSE: np.ndarray, Layout.COO: Coo, Layout.CSR: Csr}
 _CORES = cores()

@@ -14,7 +14,6 @@ from ..backends.tensors import Layout
 from ..conformance.bound import Allowance
 from ..conformance.case import Case, Generated, Source, Stored
 from ..conformance.gate import read_known_failures
-from ..conformance.machine import cores
 from ..conformance.notation import read_source
 from ..conformance.records import KnownFailure
 from ..conformance.spec import Signature
@@ -22,11 +21,8 @@ from ..conformance.suite import refusals, written_cases
 from ..conformance.tensorfile import is_matrix_market, read_tensor
 from ..conformance.trial import Settings
 from ..conformance.yamlfile import Fields, number, parse_documents
-from .isolation import Conditions
+from .process import DEFAULT_BACKEND, Conditions, Process
 from .session import Session
-
-# Enough to expose a race, without each of a large machine's workers starting a thread for every core.
-_CHECK_THREADS = 4
 
 
 def open_session(
@@ -37,10 +33,11 @@ def open_session(
     jobs: int | None,
     timeout: float,
     timed: bool = False,
+    started: Process | None = None,
 ) -> Session:
-    threads = threads or (cores() if timed else min(cores(), _CHECK_THREADS))
-    conditions = Conditions(threads, timeout, timed, in_process=jobs == 0)
-    return Session(backends or ["cpu"], conditions, Settings(seed, threads, allowances(allow)))
+    conditions = Conditions.of_flags(threads, jobs, timeout, timed)
+    settings = Settings(seed, conditions.threads, allowances(allow))
+    return Session(backends or [DEFAULT_BACKEND], conditions, settings, started)
 
 
 def listed(values: Iterable[str] | None) -> list[str]:

@@ -18,7 +18,8 @@ from ..conformance.spec import Signature
 from ..conformance.suite import SHIPPED, built_in_signatures
 from ..conformance.trial import Outcome, Settings
 from .executor import Job
-from .isolation import Conditions, Worker, open_worker
+from .isolation import Worker, open_worker
+from .process import Conditions, Process, cores
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +53,17 @@ class Target:
 
 
 class Session:
-    """A context manager: when it ends, no worker is left."""
+    """A context manager: when it ends, no worker is left. `started` is already loading the first backend."""
 
-    def __init__(self, flags: Sequence[str], conditions: Conditions, settings: Settings) -> None:
+    def __init__(
+        self, flags: Sequence[str], conditions: Conditions, settings: Settings, started: Process | None = None
+    ) -> None:
         self.conditions, self.settings = conditions, settings
         spellings = {_identity(flag): canonical(flag) for flag in flags}
-        self._workers: list[Worker] = []
-        self._first = [self.open(flag) for flag in spellings.values()]
+        self._first = [
+            open_worker(flag, conditions, None if at else started) for at, flag in enumerate(spellings.values())
+        ]
+        self._workers = list(self._first)
 
     def open(self, flag: str) -> Worker:
         self._workers.append(open_worker(flag, self.conditions))
@@ -100,7 +105,7 @@ class Session:
         versions = software() | {name: v for target in self.targets for name, v in target.description.versions.items()}
         devices = {target.label: target.description.device for target in self.targets}
         allow = tuple(sorted(each.value for each in self.settings.allow))
-        return Environment(hardware(), versions, devices, command, self.settings.seed, allow, **fields)
+        return Environment(hardware(cores()), versions, devices, command, self.settings.seed, allow, **fields)
 
 
 def _identity(flag: str) -> Path | str:

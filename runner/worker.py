@@ -2,20 +2,22 @@
 
 import ctypes
 import faulthandler
+import gc
 import os
 import resource
 import signal
 import sys
 from multiprocessing.connection import Connection
 
-from ..backends.errors import UsageError, foreign_traceback
-from .executor import Executor
 from .pulse import Pulse
 
 _PR_SET_PDEATHSIG = 1
 
 
 def serve(connection: Connection, pulse: Pulse) -> None:
+    from ..backends.errors import UsageError, foreign_traceback
+    from .executor import Executor
+
     executor = None
     while True:
         try:
@@ -25,6 +27,8 @@ def serve(connection: Connection, pulse: Pulse) -> None:
         try:
             if executor is None:
                 executor, answer = Executor(*arguments, watch=lambda: pulse), None  # type: ignore
+                gc.freeze()
+                gc.enable()
             else:
                 answer = getattr(executor, method)(*arguments)
             connection.send(answer)
@@ -41,6 +45,8 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     faulthandler.enable(all_threads=False)
     faulthandler.register(signal.SIGUSR1, all_threads=False)
+    # Imports make no garbage, and the collector would scan all that they make again and again.
+    gc.disable()
     channel, shared = map(int, sys.argv[1:])
     os.set_inheritable(channel, False)
     serve(Connection(channel), Pulse(shared))

@@ -57,13 +57,14 @@ def bench(
     from ...reports.speed import show_bench
     from .. import request
     from ..bench import Bench
+    from ..process import DEFAULT_BACKEND
     from ..workload import jobs_for
 
     if baseline and against:
         raise UsageError("give --baseline or --against, not both")
     destinations, saved = Destinations(json, junit, markdown, html), read_run(baseline) if baseline else None
     threshold = THRESHOLD if threshold is None else threshold
-    backends, rows, interrupted = [*(backend or ["cpu"]), *filter(None, [against])], [], False
+    backends, rows, interrupted = [*(backend or [DEFAULT_BACKEND]), *filter(None, [against])], [], False
     with request.open_session(backends, seed, allow, threads, jobs, timeout, timed=True) as session:
         inputs = request.InputFlags(shape, nnz, input, attr, output)
         work = jobs_for(session, [*(names or ()), *request.listed(kernel)], case or (), dtype, inputs, sweep)

@@ -31,6 +31,10 @@ def check(
     html: flags.Html = None,
 ) -> None:
     """The gate: run the shipped suite, or these case files and folders."""
+    from ..process import head_start
+
+    started = head_start(backend, threads, jobs, timeout)
+
     from ...conformance.gate import Known
     from ...conformance.records import Run
     from ...conformance.suite import Selection, plan_digest
@@ -46,7 +50,7 @@ def check(
     )
     known, part = request.known_failures(known_failures), request.shard_of(shard)
     extra = ["--threads", str(threads)] * bool(threads) + ["--timeout", f"{timeout:g}"] * (timeout != flags.TIMEOUT)
-    with request.open_session(backend, seed, allow, threads, jobs, timeout) as session:
+    with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
         selected = selection.select(session.signatures)
         plan = plan_digest(selected, [target.label for target in session.targets])
         selected = selected[part[0] - 1 :: part[1]] if part else selected

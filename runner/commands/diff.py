@@ -23,6 +23,10 @@ def diff(
     html: flags.Html = None,
 ) -> None:
     """Run the same inputs through several backends or dtypes, side by side."""
+    from ..process import head_start
+
+    started = head_start(backend, threads, jobs, timeout)
+
     from dataclasses import replace
 
     from ...backends.errors import UsageError
@@ -37,7 +41,7 @@ def diff(
     from ..executor import Job, Reply
 
     destinations, sides = Destinations(json, junit, markdown, html), []
-    with request.open_session(backend, seed, allow, threads, jobs, timeout) as session:
+    with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
         case = request.InputFlags(shape, nnz, input, attr, output).case(name, session.signatures)
         dtypes = request.dtypes_for(session.signatures[name], dtype, case.inputs)
         if len(dtypes) * len(session.targets) < 2:

@@ -32,6 +32,10 @@ def kernel(
     html: flags.Html = None,
 ) -> None:
     """Run one kernel, show its inputs and outputs, judge it and time it."""
+    from ..process import head_start
+
+    started = head_start(backend, threads, jobs, timeout, timed=True)
+
     from dataclasses import replace
 
     from ...backends.errors import UsageError
@@ -49,7 +53,7 @@ def kernel(
     from ..executor import Job
 
     destinations = Destinations(json, junit, markdown, html, [save, record])
-    with request.open_session(backend, seed, allow, threads, jobs, timeout, timed=True) as session:
+    with request.open_session(backend, seed, allow, threads, jobs, timeout, timed=True, started=started) as session:
         case = request.InputFlags(shape, nnz, input, attr, output).case(name, session.signatures)
         dtypes = request.dtypes_for(session.signatures[name], dtype, case.inputs)
         if (save or record) and len(dtypes) * len(session.targets) > 1:
