@@ -52,7 +52,7 @@ def card_tuning(multiprocessors: int) -> Tuning:
 
 
 #: Small enough that a few dozen elements reach every split, stride and tail. The limit is set by the suite's time.
-SIMULATOR_TUNING = Tuning(4, 2, busy_blocks=3, grid=3, serial=8, share=4, fan=4, size_limit=4096)
+SIMULATOR_TUNING = Tuning(4, 2, busy_blocks=4, grid=3, serial=8, share=4, fan=4, size_limit=4096)
 
 
 def ceil_div(a: int, b: int) -> int:

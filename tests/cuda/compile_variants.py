@@ -1,0 +1,66 @@
+"""Runs variants.yaml on the mock card, and prints as JSON each verdict and what the compiler made of each kernel."""
+
+import gc
+import json
+import re
+import sys
+from functools import partial
+from pathlib import Path
+
+import mock_card
+from numba.cuda.cudadrv import driver
+
+from phi_run.backends.cuda import load
+from phi_run.conformance.specs import SPECS
+from phi_run.conformance.suite import Selection, built_in_signatures
+from phi_run.conformance.trial import Settings, Trial
+
+# Numba asks for sm_90a on an H100.
+TARGETS = {"sm_80": (8, 0, ""), "sm_90a": (9, 0, "a")}
+
+
+def built(library, target):
+    ptx = library.get_asm_str(cc=target)
+    library.get_cubin(cc=target)
+    log = library.get_linkerinfo(target)
+    return {
+        "target": re.search(r"^\.target (\w+)", ptx, re.M)[1],
+        "float64": ".f64" in ptx,
+        "wide_access": bool(re.search(r"(ld|st)\.global[.\w]*\.(v4\.[bfu]32|v2\.[bfu]64)", ptx)),
+        "shared_alignments": [int(each) for each in re.findall(r"\.extern \.shared \.align (\d+)", ptx)],
+        "local_bytes": [int(each) for each in re.findall(r"(\d+) bytes (?:stack frame|spill)", log)],
+    }
+
+
+def main():
+    # The compiler makes millions of objects and frees few.
+    gc.set_threshold(200_000)
+    card = mock_card.install()
+    driver.LinkerOptions = partial(driver.LinkerOptions, ptxas_options=["-v"], verbose=True, no_cache=True)
+    backend = load("")
+    selection = Selection([Path(__file__).with_name("variants.yaml")])
+    rows, libraries = [], {}
+    for case, dtypes in selection.select(built_in_signatures()):
+        for dtype in dtypes:
+            card.launched.clear()
+            outcome = Trial(backend, SPECS[case.kernel], case, dtype, Settings()).run(thorough=False)
+            launched = [libraries.setdefault(library, len(libraries)) for library in card.launched]
+            rows.append(
+                {
+                    "kernel": case.kernel,
+                    "case": case.name,
+                    "dtype": dtype,
+                    "verdict": outcome.verdict.value,
+                    "message": f"{outcome.finding}\n{outcome.detail}",
+                    "launched": launched,
+                }
+            )
+    compiled = [
+        {"name": library.name, "builds": {name: built(library, target) for name, target in TARGETS.items()}}
+        for library in libraries
+    ]
+    json.dump({"rows": rows, "compiled": compiled}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,150 @@
+"""CudaDevice on the mock card. test_device.py runs these in a process of their own, since the mock stays in place."""
+
+from dataclasses import replace
+
+import mock_card
+import numpy as np
+import pytest
+from numba import cuda
+
+from phi_run.backends import Backend
+from phi_run.backends.cuda import CudaDevice, load
+from phi_run.backends.cuda.launch import Launcher, card_tuning
+from phi_run.backends.cuda.memory import KEPT_BLOCKS
+from phi_run.backends.dtypes import DTYPES
+from phi_run.conformance.case import Case, Generated
+from phi_run.conformance.records import Cause, Verdict
+from phi_run.conformance.specs import SPECS
+from phi_run.conformance.trial import Settings, Trial
+from phi_run.runner.timing import Stopwatch, roofline
+
+card = mock_card.install()
+
+
+@pytest.fixture
+def device():
+    return CudaDevice()
+
+
+def trial(backend, kernel="mv", shape=(5, 3)):
+    return Trial(backend, SPECS[kernel], Case(kernel, "mock", {"x": Generated(shape)}), "float32", Settings())
+
+
+@cuda.jit
+def plain_mv(x, vec, out, rows):
+    row = cuda.grid(1)
+    if row < rows:
+        total = np.float32(0)
+        for column in range(x.shape[1]):
+            total += x[min(row, x.shape[0] - 1), column] * vec[column]
+        out[row] = total
+
+
+def users_backend(device, extra_rows=0, strided=False):
+    backend = Backend("mine", device=device)
+
+    @backend.kernel("mv", dtypes=["float32"], strided=strided)
+    def mv(ctx, x, vec):
+        out = ctx.empty(x.shape[0], x.dtype)
+        plain_mv[128, 32](x, vec, out, x.shape[0] + extra_rows)
+        return out
+
+    return backend
+
+
+def test_it_is_the_card_and_not_the_simulator(device):
+    assert (device.name, device.simulated, device.exclusive) == ("Mock H100", False, True)
+
+
+@pytest.mark.parametrize("shape", [(), (0, 3), (2, 3, 5)])
+@pytest.mark.parametrize("dtype", DTYPES.values(), ids=list(DTYPES))
+def test_tensors_come_back_as_they_went(device, shape, dtype):
+    host = np.random.default_rng(0).integers(0, 2, shape).astype(dtype)
+    back = device.download(device.upload(host))
+    assert (back.shape, back.dtype, back.tobytes()) == (shape, dtype, host.tobytes())
+
+
+@pytest.mark.parametrize("strided", [False, True])
+def test_a_users_kernel_passes_with_its_output_guarded(device, strided):
+    outcome = trial(users_backend(device, strided=strided)).run()
+    assert (outcome.verdict, outcome.unguarded) == (Verdict.PASS, ()), outcome
+
+
+def test_a_guard_band_in_device_memory_shows_an_overrun(device):
+    finding = trial(users_backend(device, extra_rows=1)).run().finding
+    assert finding.cause is Cause.MEMORY
+    assert "4 bytes past out" in finding.message
+
+
+def test_poison_in_device_memory_shows_a_missed_tail(device):
+    assert "out[4] was never written" in trial(users_backend(device, extra_rows=-1)).run().finding.message
+
+
+def test_an_error_of_the_device_lands_on_its_own_case(device, monkeypatch):
+    def fault():
+        raise mock_card.driver.CudaAPIError(mock_card.binding.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address")
+
+    monkeypatch.setattr(mock_card.driver.driver, "cuCtxSynchronize", fault)
+    finding = trial(users_backend(device)).run().finding
+    assert "illegal address" in finding.message
+    assert finding.taints
+
+
+def test_timing_is_by_events_with_no_allocation_or_transfer():
+    held = trial(load(""), "mv_grad", (9, 8))
+    assert held.run().verdict is Verdict.PASS
+    stopwatch = Stopwatch(held, cold=False)
+    before = card.allocations, card.transfers
+    assert stopwatch.sample() == pytest.approx(mock_card.MILLISECONDS / 1000)
+    assert (card.allocations, card.transfers) == before
+    assert stopwatch.fault() is None
+
+
+def test_the_roofline_is_a_copy_within_the_device(device, monkeypatch):
+    monkeypatch.setattr("phi_run.runner.timing._UNCACHED_BYTES", 1000)
+    assert roofline(device, 1) == (pytest.approx(2000 / (mock_card.MILLISECONDS / 1000)), {})
+
+
+def test_a_block_is_lent_again_only_when_its_last_view_is_gone(device):
+    buffer = device.empty(96, np.uint8)
+    address, view = device.address(buffer), device.view(buffer, 16, (4,), np.dtype(np.float32))
+    del buffer
+    other = device.empty(96, np.uint8)
+    assert device.address(other) != address == device.address(view) - 16
+    del view
+    assert device.address(device.empty(96, np.uint8)) == address
+
+
+def test_idle_blocks_go_back_to_the_driver(device):
+    before = len(card.blocks)
+    for size in range(1, 3 * KEPT_BLOCKS):
+        device.empty(size, np.uint8)
+    assert len(card.blocks) - before < 2 * KEPT_BLOCKS
+
+
+def test_a_full_card_gives_up_idle_blocks_before_it_refuses(device, monkeypatch):
+    device.empty(60 << 20, np.uint8)
+    monkeypatch.setattr(card, "room", 0)
+    assert device.empty(50 << 20, np.uint8).size == 50 << 20
+    with pytest.raises(MemoryError, match="no room"):
+        device.empty(1 << 30, np.uint8)
+
+
+def test_launches_are_capped_checked_and_never_empty(device):
+    grids, tuning = [], card_tuning(mock_card.MULTIPROCESSORS)
+    gpu = Launcher(device, tuning, lambda kernel, blocks, *rest: grids.append(blocks))
+    for count in (0, 1, 257, 2**40):
+        gpu.each(plain_mv, count)
+    assert grids == [1, 2, tuning.grid]
+    with pytest.raises(ValueError, match="shared memory"):
+        gpu.launch(plain_mv, 1, shared_bytes=48 * 1024 + 1)
+    with pytest.raises(ValueError, match="2048 threads"):
+        Launcher(device, replace(tuning, threads=2048), print).each(plain_mv, 1)
+
+
+def test_packs_are_wide_only_where_every_row_is_aligned(device):
+    gpu, single = Launcher(device, card_tuning(1), print), np.dtype(np.float32)
+    buffer = device.empty(128, np.uint8)
+    aligned, shifted = (device.view(buffer, offset, (2, 8), single) for offset in (16, 4))
+    assert gpu.width(single, 8, aligned, None) == 4
+    assert gpu.width(single, 6, aligned) == gpu.width(single, 8, aligned, shifted) == 1
