@@ -36,6 +36,8 @@ _KERNELS: dict[str, Callable[..., Any]] = {
         for layout in ("coo", "csr")
     },
 }
+# PHI's COO reshape is a view: the result takes the values of its input. Declared, that is allowed and the rest is judged.
+_VIEWS = {"reshape_coo": {"out": "x"}, "reshape_coo_grad": {"dx": "dout"}}
 
 
 def load(variant: str) -> Backend:
@@ -48,7 +50,8 @@ def load(variant: str) -> Backend:
     backend = Backend(name, device=device, validates=True, versions={"paddle": VERSION})
     prepare, finish = translated(partial(_prepare, device)), translated(partial(from_paddle, device))
     for kernel, dtypes in registered_dtypes(_KERNELS, device.kind).items():
-        backend.kernel(kernel, dtypes, prepare=prepare, finish=finish)(translated(_KERNELS[kernel]))
+        register = backend.kernel(kernel, dtypes, inplace=_VIEWS.get(kernel), prepare=prepare, finish=finish)
+        register(translated(_KERNELS[kernel]))
     return backend
 
 

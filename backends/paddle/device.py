@@ -10,10 +10,11 @@ from paddle.base import core
 
 from ..device import Device
 from ..dtypes import DTYPES
-from ..errors import Unavailable
+from ..errors import Unavailable, Unsupported
 from ..tensors import Shape
 
 VERSION: str = paddle.__version__  # pyright: ignore[reportPrivateImportUsage]
+_MAX_RANK = 9
 _BFLOAT16 = DTYPES["bfloat16"]
 
 
@@ -37,6 +38,8 @@ class PaddleDevice(Device):
         paddle.device.set_device(self._place)
 
     def upload(self, array: np.ndarray) -> paddle.Tensor:
+        if array.ndim > _MAX_RANK:
+            raise Unsupported(f"Paddle has no tensors of a rank above {_MAX_RANK}")
         # Paddle reads uint16 as bfloat16. Unlike `to_tensor`, the constructor never runs a kernel.
         bits = array.view(np.uint16) if array.dtype == _BFLOAT16 else array
         return core.eager.Tensor(value=bits, place=self.place, zero_copy=False, stop_gradient=True)

@@ -77,7 +77,11 @@ def addmm_grad(
         rows, cols, values = _entries(x.tensor)
         transposed = _from_unsorted(cols, rows, values.to(wide), (x.tensor.shape[1], x.tensor.shape[0]))
         dy = ctx.empty(ctx.shape("dy"), wide)
-        _stacked(dy).addmm_(transposed, upstream, beta=0, alpha=alpha)
+        # With no entries, COO addmm multiplies the uninitialised memory by beta, even by 0.
+        if len(values):
+            _stacked(dy).addmm_(transposed, upstream, beta=0, alpha=alpha)
+        else:
+            dy.zero_()
         dy = dy.to(dout.dtype)
     return dinput, dx, dy
 

@@ -107,8 +107,11 @@ class TorchDevice(Device):
     def span(self, array: Any) -> tuple[int, int] | None:
         if not self.holds(array):
             return None
+        start = array.data_ptr()
+        if array.is_contiguous():
+            return start, start + array.nbytes
         last = sum((extent - 1) * step for extent, step in zip(array.shape, array.stride(), strict=True))
-        return array.data_ptr(), array.data_ptr() + (last + 1 if array.numel() else 0) * array.element_size()
+        return start, start + (last + 1) * array.element_size()
 
     def copier(self, nbytes: int) -> Callable[[], object]:
         # Both are written first, so that the copy meets no page fault and no shared zero page.
