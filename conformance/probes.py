@@ -214,6 +214,9 @@ class _Probes:
             yield self._case(form, {}, "nnz-1", nnz=1)
             yield self._case(form, {}, "nnz-0-int32", nnz=0, index_dtype="int32")
             yield self._case(form, self._medium(form), "thin", nnz=5)
+            # A column that is mistaken for a row stays in bounds unless the matrix is wide.
+            for pattern in (Pattern.EMPTY_FIRST, Pattern.EMPTY_LAST):
+                yield self._case(form, {form.symbols[-1]: 4097}, f"{pattern}-thin", pattern=pattern, nnz=3)
             for symbol in form.symbols:
                 for pattern in (*long, Pattern.REPEATED) if form in self._leading else long[:1]:
                     yield self._case(form, {symbol: 2100}, pattern, pattern=pattern, nnz=2500)

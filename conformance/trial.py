@@ -96,6 +96,9 @@ class Trial:
         except KernelRaised as raised:
             assert raised.__cause__ is not None
             return self._raised(raised.__cause__, expect)
+        except Unsupported as error:
+            # From the device, which cannot hold an input.
+            return self._raised(error, expect)
         return Outcome(Verdict.FAIL if finding else Verdict.PASS, finding, unguarded=tuple(self._unguarded))
 
     def _raised(self, error: BaseException, expect: Expectation) -> Outcome:
