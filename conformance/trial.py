@@ -10,6 +10,7 @@ import numpy as np
 
 from ..backends.errors import InvalidArgument, Unimplemented, Unsupported, UsageError, foreign_traceback
 from ..backends.protocol import Backend
+from ..backends.tensors import values_of
 from .arena import POISONS, Stride
 from .arguments import LEAN_BYTES, Binder
 from .bound import Allowance, Origin
@@ -188,7 +189,9 @@ class Trial:
         rng = seeded(self.settings.seed, self.case.name, "strides")
         kinds = [kind for kind in Stride if kind not in (Stride.CONTIGUOUS, Stride.BROADCAST)]
         read = self.spec.signature.read_by(judge.arguments.wanted)
-        broadcast = [name for name in dense if name in read]
+        # A constant factor may be taken out of a sum, as einsum does, which can turn a NaN into an infinity.
+        finite = all(np.isfinite(values_of(values[name])).all() for name in read if values[name] is not None)
+        broadcast = [name for name in dense if name in read and finite]
         # A small written case meets each kind in all inputs at once, and any other a mixture. Then one input alone.
         together = [dict.fromkeys(dense, kind) for kind in kinds]
         alone = [{name: kind} for name in dense for kind in kinds]

@@ -91,9 +91,9 @@ class Worker:
         try:
             return self._request(method, arguments, large=True)
         except Lost as lost:
-            printed = self._live.take_printed()
+            printed, stack = _split_stack(self._live.take_printed())
             self.stop()
-            raise UsageError(f"backend {self.name} failed to load: {lost}\n{printed}".rstrip()) from None
+            raise UsageError(f"backend {self.name} failed to load: {lost}\n{printed}{stack}".rstrip()) from None
 
     def run(self, method: str, job: Job, *arguments: Any) -> Reply:
         if self._process is None or not self._loaded:
@@ -179,7 +179,9 @@ def _split_stack(printed: str) -> tuple[str, str]:
     found = _STACK.search(printed)
     if not found:
         return printed, ""
-    frames = re.split(r'  File "[^"]*/(?:conformance/subject|runner/timing)\.py"', found["frames"])[0]
+    frames = re.split(r'  File "[^"]*/(?:conformance/subject|runner/timing|backends/discovery)\.py"', found["frames"])[
+        0
+    ]
     return printed[: found.start()], f"Stack (most recent call first):\n{frames}".rstrip() if frames else ""
 
 

@@ -7,14 +7,20 @@ import sys
 def test_a_wheel_works_read_only_beside_a_users_own_backends_package(root, tmp_path, write):
     source, site = tmp_path / "source", tmp_path / "site"
     shutil.copytree(root, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile", "--target", site, source],
+        check=True,
+    )
     shutil.rmtree(source)
     for name in ("backends", "reports", "runner", "numpy"):
         write(f"work/{name}/__init__.py", "raise SystemExit('the user\\'s own package was imported')")
+    # Permissions do not stop root, but a file in the place of each cache folder does.
+    for package in site.rglob("__init__.py"):
+        package.with_name("__pycache__").touch()
     before = set(site.rglob("*"))
 
     def run(*words):
-        environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
+        environment = os.environ | {"PYTHONPATH": str(site), "XDG_CACHE_HOME": str(tmp_path / "cache")}
         command = [sys.executable, "-P", *words]
         return subprocess.run(
             command, cwd=tmp_path / "work", env=environment, capture_output=True, text=True, check=True
@@ -26,4 +32,4 @@ def test_a_wheel_works_read_only_beside_a_users_own_backends_package(root, tmp_p
     assert "The gate holds" in run(script, "check", "--kernel", "mv_grad", "--backend", "cpu:numpy")
     assert "wrote" in run(script, "new", "backend", "mine")
     assert (site / "phi_run/cases/bench/mv.yaml").exists()
-    assert set(site.rglob("*")) == before
+    assert set(site.rglob("*")) == before and any((tmp_path / "cache").rglob("*.kernel"))
