@@ -29,7 +29,7 @@ def add(gpu: Launcher, ctx: Context, x: Any, y: Any, axis: int) -> Any:
 
 
 def add_grad(gpu: Launcher, ctx: Context, x: Any, y: Any, dout: Any, axis: int) -> tuple[Any, Any]:
-    return _unbroadcast(gpu, ctx, ("dx", "dy"), tuple(x.shape), tuple(y.shape), dout, axis)
+    return _unbroadcast(gpu, ctx, ("dx", "dy"), x.shape, y.shape, dout, axis)
 
 
 def add_double_grad(gpu: Launcher, ctx: Context, y: Any, dout: Any, ddx: Any, ddy: Any, axis: int) -> Any:
@@ -37,7 +37,7 @@ def add_double_grad(gpu: Launcher, ctx: Context, y: Any, dout: Any, ddx: Any, dd
 
 
 def add_triple_grad(gpu: Launcher, ctx: Context, ddx: Any, ddy: Any, d_ddout: Any, axis: int) -> tuple[Any, Any]:
-    return _unbroadcast(gpu, ctx, ("d_ddx", "d_ddy"), tuple(ddx.shape), tuple(ddy.shape), d_ddout, axis)
+    return _unbroadcast(gpu, ctx, ("d_ddx", "d_ddy"), ddx.shape, ddy.shape, d_ddout, axis)
 
 
 def _broadcast_sum(gpu: Launcher, ctx: Context, shape: Shape, dtype: Any, x: Any, y: Any, axis: int) -> Any:
@@ -48,9 +48,9 @@ def _broadcast_sum(gpu: Launcher, ctx: Context, shape: Shape, dtype: Any, x: Any
     part = real_part(dtype)
     pair = (dtype.itemsize // part.itemsize,)
     if x is not None and y is not None:
-        placed = align(tuple(x.shape), tuple(y.shape), axis)[:2]
+        placed = align(x.shape, y.shape, axis)[:2]
     else:
-        placed = [shape if operand is None else tuple(operand.shape) for operand in (x, y)]
+        placed = [shape if operand is None else operand.shape for operand in (x, y)]
     full, x_shape, y_shape = collapse(shape + pair, *(place(each, len(shape), axis) + pair for each in placed))
     if x_shape[-1:] != full[-1:]:
         x, x_shape, y, y_shape = y, y_shape, x, x_shape

@@ -1,10 +1,13 @@
 """How the host describes a kernel's array arguments."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from ..dtypes import DTYPES, HALF
+from ..tensors import Shape
 
 #: The widest access that one thread can make.
 PACK_BYTES = 16
@@ -13,10 +16,29 @@ _HALVES = frozenset(DTYPES[name] for name in HALF)
 _PARTS = {DTYPES["complex64"]: DTYPES["float32"], DTYPES["complex128"]: DTYPES["float64"]}
 
 
-class Packs(NamedTuple):
-    """A contiguous array, or None for an absent one, read as packs of `width` elements of `dtype`."""
+@dataclass(frozen=True, eq=False)
+class Buffer:
+    """What host code knows of a contiguous array. The array itself is at `place` among those of each call."""
 
-    array: Any
+    place: int
+    shape: Shape
+    dtype: np.dtype
+    #: Its address, modulo PACK_BYTES.
+    misalignment: int = 0
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+
+class Packs(NamedTuple):
+    """A Buffer, or None for an absent one, read as packs of `width` elements of `dtype`."""
+
+    array: Buffer | None
     dtype: np.dtype
     width: int = 1
 

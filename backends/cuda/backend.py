@@ -1,6 +1,5 @@
 """Which function serves which kernel, on which executor."""
 
-from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -9,8 +8,9 @@ from ..errors import Unavailable
 from ..protocol import Backend
 from . import add, addmm, empty_like, mv, reshape
 from .device import CudaDevice
-from .launch import SIMULATOR_TUNING, Launcher, card_tuning
+from .launch import SIMULATOR_TUNING, card_tuning
 from .packs import cuda
+from .program import Programs
 
 _EVERY = (*HALF, *WIDE, *SMALL, *COMPLEX)
 _KERNELS: dict[str, tuple[Any, tuple[str, ...]]] = {
@@ -31,29 +31,36 @@ _KERNELS: dict[str, tuple[Any, tuple[str, ...]]] = {
     "empty_like_coo": (empty_like.empty_like, _EVERY),
     "empty_like_csr": (empty_like.empty_like, _EVERY),
 }
+#: The outputs that a function asks `ctx.wants` about.
+_OPTIONAL: dict[Any, tuple[str, ...]] = {
+    add.add_grad: ("dx", "dy"),
+    add.add_triple_grad: ("d_ddx", "d_ddy"),
+    mv.mv_grad: ("x_grad", "vec_grad"),
+    addmm.addmm_grad: ("dinput", "dx", "dy"),
+}
 
 
 def build(name: str, device: CudaDevice) -> Backend:
-    return register(name, launcher(device))
+    return register(name, _programs(device))
 
 
-def launcher(device: CudaDevice) -> Launcher:
+def _programs(device: CudaDevice) -> Programs:
     if device.simulated:
         from .execute_simulated import SimulatedExecutor
 
-        return Launcher(device, SIMULATOR_TUNING, SimulatedExecutor())
+        return Programs(device, SIMULATOR_TUNING, SimulatedExecutor())
     from .execute_compiled import CompiledExecutor
 
     card = cuda.get_current_device()
     if tuple(card.compute_capability) < (8, 0):
         raise Unavailable(f"its kernels need sm_80 or later, which {device.name} is not; try --backend cuda:sim")
-    return Launcher(device, card_tuning(card.MULTIPROCESSOR_COUNT), CompiledExecutor(device))
+    return Programs(device, card_tuning(card.MULTIPROCESSOR_COUNT), CompiledExecutor(device))
 
 
-def register(name: str, gpu: Launcher) -> Backend:
-    backend = Backend(name, device=gpu.device, versions=_versions())
+def register(name: str, programs: Programs) -> Backend:
+    backend = Backend(name, device=programs.device, versions=_versions())
     for kernel, (function, dtypes) in _KERNELS.items():
-        backend.kernel(kernel, dtypes)(partial(function, gpu))
+        backend.kernel(kernel, dtypes)(programs.kernel(function, _OPTIONAL.get(function, ())))
     return backend
 
 

@@ -31,7 +31,7 @@ def copy(gpu: Launcher, source: Any, target: Any, second: Any = None) -> None:
     arrays = source, target, second
     bits = PACK_BYTES | target.nbytes
     for array in arrays:
-        bits |= 0 if array is None else gpu.device.address(array)
+        bits |= 0 if array is None else array.misalignment
     unit = bits & -bits
     dtype = _UNSIGNED[min(unit, 8)]
     gpu.each(copy_packs, target.nbytes // unit, *(Packs(array, dtype, unit // dtype.itemsize) for array in arrays))

@@ -6,4 +6,4 @@ from .launch import Launcher
 
 
 def empty_like(gpu: Launcher, ctx: Context, x: Coo | Csr) -> Coo | Csr:
-    return with_values(x, ctx.empty(tuple(x.values.shape), x.dtype))
+    return with_values(x, ctx.empty(x.values.shape, x.dtype))

@@ -1,14 +1,15 @@
 """Launches on a GPU: a kernel is compiled once for each set of argument types, and arrays go as bare pointers."""
 
+from collections.abc import Callable, Iterator, Sequence
 from ctypes import c_float
-from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from .arguments import Absent, Packs
+from .arguments import Absent, Buffer, Packs
 from .device import CudaDevice
+from .launch import Launch
 from .packs_compiled import ELEMENTS, cuda, types
 
 core: Any = import_module("cuda.core")
@@ -25,59 +26,56 @@ class CompiledExecutor:
         self._address = device.address
         self._stream = core.Stream.from_handle(0)
         #: Numba's dispatchers, by kernel and argument types.
-        self.compiled: dict[tuple[Any, tuple[Any, ...]], Any] = {}
-        self._loaded: dict[tuple[Any, tuple[Any, ...]], Any] = {}
+        self._compiled: dict[tuple[Any, tuple[Any, ...]], Any] = {}
 
-    def __call__(self, kernel: Any, blocks: int, threads: int, shared_bytes: int, arguments: tuple[Any, ...]) -> None:
-        parameters: list[Any] = []
-        key = kernel, self._marshal(arguments, parameters)
-        loaded = self._loaded.get(key)
-        if loaded is None:
-            loaded = self._loaded[key] = self._load(kernel, tuple(map(_numba_type, key[1])))
-        core.launch(self._stream, _configuration(blocks, threads, shared_bytes), loaded, *parameters)
+    def __call__(self, launches: Sequence[Launch]) -> Callable[[Sequence[Any]], None]:
+        prepared = [self._prepare(launch) for launch in launches]
 
-    def _load(self, kernel: Any, signature: tuple[Any, ...]) -> Any:
-        if (kernel, signature) not in self.compiled:
+        def run(arrays: Sequence[Any]) -> None:
+            addresses = list(map(self._address, arrays))
+            for configuration, kernel, parameters, pointers in prepared:
+                for position, place in pointers:
+                    parameters[position] = addresses[place]
+                core.launch(self._stream, configuration, kernel, *parameters)
+
+        return run
+
+    def _prepare(self, launch: Launch) -> tuple[Any, Any, list[Any], list[tuple[int, int]]]:
+        """cuda.core's configuration and kernel, the parameters, and which of them are the addresses of which places."""
+        key = launch.kernel, tuple(map(_numba_type, launch.arguments))
+        if key not in self._compiled:
             # Without link-time optimisation the card runs the very PTX that the compile check reads.
-            self.compiled[kernel, signature] = cuda.jit(types.void(*signature), lto=False)(kernel.py_func)
-        (overload,) = self.compiled[kernel, signature].overloads.values()
-        return overload.library.get_cufunc().kernel
-
-    def _marshal(self, arguments: tuple[Any, ...], parameters: list[Any]) -> tuple[Any, ...]:
-        """Append the flat parameters, and say what each argument is, in a form that hashes faster than Numba's types.
-
-        cuda.core passes a Python integer in 64 bits, which serves for a pointer too.
-        """
-        kinds = []
-        for argument in arguments:
-            kind: Any = type(argument)
-            if kind is int:
-                parameters.append(argument)
-            elif kind is Packs:
-                array, dtype, width = argument
-                kind = Packs(None, dtype, width)
-                parameters.append(0 if array is None else self._address(array))
-            elif kind is tuple:
-                kind = self._marshal(argument, parameters)
-            elif kind is np.float32:
-                parameters.append(c_float(argument))
-            else:
-                parameters.append(0 if kind is Absent else self._address(argument))
-                kind = argument.dtype.char
-            kinds.append(kind)
-        return tuple(kinds)
+            self._compiled[key] = cuda.jit(types.void(*key[1]), lto=False)(launch.kernel.py_func)
+        (overload,) = self._compiled[key].overloads.values()
+        parameters = list(_parameters(launch.arguments))
+        return (
+            core.LaunchConfig(grid=(launch.blocks, 1, 1), block=(launch.threads, 1, 1), shmem_size=launch.shared_bytes),
+            overload.library.get_cufunc().kernel,
+            parameters,
+            [(position, each.place) for position, each in enumerate(parameters) if type(each) is Buffer],
+        )
 
 
-@lru_cache(maxsize=256)
-def _configuration(blocks: int, threads: int, shared_bytes: int) -> Any:
-    return core.LaunchConfig(grid=(blocks, 1, 1), block=(threads, 1, 1), shmem_size=shared_bytes)
+def _parameters(arguments: tuple[Any, ...]) -> Iterator[Any]:
+    """Flat, as Numba passes tuples. cuda.core passes a Python integer in 64 bits, which serves for a pointer too."""
+    for argument in arguments:
+        kind = type(argument)
+        if kind is tuple:
+            yield from _parameters(argument)
+        elif kind is Packs:
+            yield argument.array or 0
+        elif kind is np.float32:
+            yield c_float(argument)
+        else:
+            yield 0 if kind is Absent else argument
 
 
-def _numba_type(kind: Any) -> Any:
-    if isinstance(kind, Packs):
-        return types.CPointer(types.UniTuple(ELEMENTS[kind.dtype.name], kind.width))
-    if isinstance(kind, tuple):
-        return types.BaseTuple.from_types([_numba_type(each) for each in kind])
-    if isinstance(kind, str):
-        return types.CPointer(getattr(types, np.dtype(kind).name))
-    return types.int64 if kind is int else types.float32
+def _numba_type(argument: Any) -> Any:
+    kind = type(argument)
+    if kind is Packs:
+        return types.CPointer(types.UniTuple(ELEMENTS[argument.dtype.name], argument.width))
+    if kind is tuple:
+        return types.BaseTuple.from_types([_numba_type(each) for each in argument])
+    if kind is Buffer or kind is Absent:
+        return types.CPointer(getattr(types, argument.dtype.name))
+    return {int: types.int64, np.float32: types.float32}[kind]

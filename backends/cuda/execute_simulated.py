@@ -1,5 +1,6 @@
 """Launches in Numba's simulator, with the threads of a block taking turns."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .arguments import Absent, Packs
+from .launch import Launch
 from .lockstep import Lockstep
 from .memory_simulated import POISON
 from .packs_simulated import IndexPointer, PackPointer
@@ -21,10 +23,14 @@ class SimulatedExecutor:
     def __init__(self) -> None:
         self._lockstep = Lockstep()
 
-    def __call__(self, kernel: Any, blocks: int, threads: int, shared_bytes: int, arguments: tuple[Any, ...]) -> None:
+    def __call__(self, launches: Sequence[Launch]) -> Callable[[Sequence[Any]], None]:
+        return partial(self._run, launches)
+
+    def _run(self, launches: Sequence[Launch], arrays: Sequence[Any]) -> None:
         stock, _simulator.BlockManager = _simulator.BlockManager, partial(_Block, self._lockstep)
         try:
-            kernel[blocks, threads, 0, shared_bytes](*marshal(arguments))
+            for kernel, blocks, threads, shared_bytes, arguments in launches:
+                kernel[blocks, threads, 0, shared_bytes](*_marshal(arguments, arrays))
         finally:
             _simulator.BlockManager = stock
 
@@ -50,17 +56,13 @@ class _Block:
         self._lockstep.run(body, order[::-1] if position[0] % 2 else order)
 
 
-def marshal(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(map(_marshal_one, arguments))
-
-
-def _marshal_one(argument: Any) -> Any:
+def _marshal(argument: Any, arrays: Sequence[Any]) -> Any:
     kind = type(argument)
     if kind is int or kind is np.float32:
         return argument
     if kind is Packs:
-        array = np.empty(0, argument.dtype) if argument.array is None else argument.array._ary
+        array = np.empty(0, argument.dtype) if argument.array is None else arrays[argument.array.place]._ary
         return PackPointer(array, argument.dtype, argument.width)
     if kind is tuple:
-        return marshal(argument)
-    return IndexPointer(np.empty(0, argument.dtype) if kind is Absent else argument._ary)
+        return tuple(_marshal(each, arrays) for each in argument)
+    return IndexPointer(np.empty(0, argument.dtype) if kind is Absent else arrays[argument.place]._ary)

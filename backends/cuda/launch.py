@@ -1,23 +1,31 @@
-"""The one place where kernels are launched, and the sizes that they are launched with."""
+"""The one place where launches are queued, and the sizes that they have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import Unsupported
-from .arguments import PACK_BYTES, Absent
-from .device import CudaDevice
+from ..tensors import Shape
+from .arguments import PACK_BYTES, Absent, Buffer
 
 #: What every card from sm_80 on allows a block. More shared memory would need an attribute set on the kernel.
 MOST_THREADS = 1024
 MOST_BLOCKS = 2**31 - 1
 MOST_SHARED_BYTES = 48 * 1024
 
-#: Runs `kernel` on `blocks` of `threads`, with that many bytes of shared memory and these arguments.
-Executor = Callable[[Any, int, int, int, tuple[Any, ...]], None]
+
+class Launch(NamedTuple):
+    kernel: Any
+    blocks: int
+    threads: int
+    shared_bytes: int
+    arguments: tuple[Any, ...]
+
+
+#: Makes of some launches a function that runs them, given the array for each Buffer's place.
+Executor = Callable[[Sequence[Launch]], Callable[[Sequence[Any]], None]]
 
 
 @dataclass(frozen=True)
@@ -60,13 +68,34 @@ def ceil_div(a: int, b: int) -> int:
 
 
 class Launcher:
-    def __init__(self, device: CudaDevice, tuning: Tuning, execute: Executor) -> None:
-        self.device = device
+    """Records the buffers and launches of one call."""
+
+    def __init__(self, tuning: Tuning) -> None:
         self.tuning = tuning
-        self.scratch = device.empty
-        self._execute = execute
-        #: Extents and strides on the device. Kept, since an upload waits for the kernels before it.
-        self.table = lru_cache(maxsize=256)(self._upload_table)
+        self.places = 0
+        self.outputs: list[Buffer] = []
+        self.scratches: list[Buffer] = []
+        self.tables: dict[tuple[int, ...], Buffer] = {}
+        self.launches: list[Launch] = []
+
+    def buffer(self, shape: Shape, dtype: Any, misalignment: int = 0) -> Buffer:
+        self.places += 1
+        return Buffer(self.places - 1, shape, np.dtype(dtype), misalignment)
+
+    def output(self, shape: Shape, dtype: Any) -> Buffer:
+        """`ctx.empty`, which aligns as PHI's allocators do, to more than a pack."""
+        self.outputs.append(self.buffer(shape, dtype))
+        return self.outputs[-1]
+
+    def scratch(self, shape: Shape, dtype: Any) -> Buffer:
+        self.scratches.append(self.buffer(shape, dtype))
+        return self.scratches[-1]
+
+    def table(self, numbers: tuple[int, ...]) -> Buffer | Absent:
+        """Extents and strides, uploaded once."""
+        if numbers and numbers not in self.tables:
+            self.tables[numbers] = self.buffer((len(numbers),), np.int64)
+        return self.tables.get(numbers, Absent())
 
     def launch(self, kernel: Any, blocks: int, *arguments: Any, shared_bytes: int = 0) -> None:
         """Queue `kernel`, which must stride over the blocks that the grid lacks. No blocks is no launch."""
@@ -79,7 +108,7 @@ class Launcher:
                 f"{kernel.__name__} cannot be launched with {blocks} blocks of {threads} threads "
                 f"and {shared_bytes} bytes of shared memory"
             )
-        self._execute(kernel, blocks, threads, shared_bytes, arguments)
+        self.launches.append(Launch(kernel, blocks, threads, shared_bytes, arguments))
 
     def each(self, kernel: Any, count: int, *arguments: Any) -> None:
         """Launch `kernel(count, *arguments)` with a thread for each of `count` items."""
@@ -88,7 +117,7 @@ class Launcher:
     def width(self, dtype: np.dtype, extent: int, *arrays: Any) -> int:
         """Elements in a pack: 16 bytes of them if every run of `extent` in these arrays is aligned to that, or 1."""
         width = PACK_BYTES // dtype.itemsize
-        misaligned = any(array is not None and self.device.address(array) % PACK_BYTES for array in arrays)
+        misaligned = any(array is not None and array.misalignment for array in arrays)
         return 1 if extent % width or misaligned else width
 
     def admit(self, *sizes: int) -> None:
@@ -96,6 +125,3 @@ class Launcher:
         limit = self.tuning.size_limit
         if limit is not None and max(sizes) > limit:
             raise Unsupported(f"too large for the simulator, which stops at {limit:,} elements")
-
-    def _upload_table(self, numbers: tuple[int, ...]) -> Any:
-        return self.device.upload(np.array(numbers, np.int64)) if numbers else Absent()

@@ -62,7 +62,7 @@ def _reshaped_coo(gpu: Launcher, ctx: Context, x: Coo, shape: Shape) -> Coo:
     gpu.admit(x.nnz, x.values.size)
     dims = x.sparse_dims
     new_dims = len(shape) - (x.ndim - dims)
-    indices, values = ctx.empty((new_dims, x.nnz), x.index_dtype), ctx.empty(tuple(x.values.shape), x.dtype)
+    indices, values = ctx.empty((new_dims, x.nnz), x.index_dtype), ctx.empty(x.values.shape, x.dtype)
     if indices.size:
         gpu.each(move_coo, x.nnz, x.indices, gpu.table(x.shape[:dims] + shape[:new_dims]), dims, new_dims, indices)
     copy(gpu, x.values, values)

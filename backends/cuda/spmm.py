@@ -80,7 +80,7 @@ def spmm(
     gpu: Launcher, groups: Groups, sources: Any, values: Any, dense: Any, out: Any, alpha: Any, addend: Any, beta: Any
 ) -> None:
     """out[k] = alpha * (the sum of values[e] * dense[sources[e]] over the entries e of group k) + beta * addend[k]."""
-    dtype, held, n, nnz = out.dtype, accumulator(out.dtype), tuple(out.shape)[-1], values.size
+    dtype, held, n, nnz = out.dtype, accumulator(out.dtype), out.shape[-1], values.size
     width = gpu.width(dtype, n, dense, out, addend)
     across = n // width
     # A wider fan where the sums would otherwise outgrow the operands.

@@ -11,6 +11,7 @@ import mock_card
 from numba.cuda.cudadrv import driver
 
 from phi_run.backends.cuda import load
+from phi_run.conformance.records import Verdict
 from phi_run.conformance.specs import SPECS
 from phi_run.conformance.suite import Selection, built_in_signatures
 from phi_run.conformance.trial import Settings, Trial
@@ -43,7 +44,11 @@ def main():
     for case, dtypes in selection.select(built_in_signatures()):
         for dtype in dtypes:
             card.launched.clear()
-            outcome = Trial(backend, SPECS[case.kernel], case, dtype, Settings()).run(thorough=False)
+            # A second trial replays the first one's program, on other values at other addresses.
+            seeds = (0, 1) if dtype == "float32" else (0,)
+            trials = [Trial(backend, SPECS[case.kernel], case, dtype, Settings(seed)) for seed in seeds]
+            outcomes = [trial.run(thorough=False) for trial in trials]
+            outcome = next((each for each in outcomes if each.verdict is not Verdict.PASS), outcomes[0])
             launched = [libraries.setdefault(library, len(libraries)) for library in card.launched]
             rows.append(
                 {

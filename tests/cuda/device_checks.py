@@ -1,7 +1,5 @@
 """CudaDevice on the mock card. test_device.py runs these in a process of their own, since the mock stays in place."""
 
-from dataclasses import replace
-
 import mock_card
 import numpy as np
 import pytest
@@ -9,9 +7,9 @@ from numba import cuda
 
 from phi_run.backends import Backend
 from phi_run.backends.cuda import CudaDevice, load
-from phi_run.backends.cuda.launch import Launcher, card_tuning
 from phi_run.backends.cuda.memory import KEPT_BLOCKS
 from phi_run.backends.dtypes import DTYPES
+from phi_run.backends.protocol import Context
 from phi_run.conformance.case import Case, Generated
 from phi_run.conformance.records import Cause, Verdict
 from phi_run.conformance.specs import SPECS
@@ -130,21 +128,17 @@ def test_a_full_card_gives_up_idle_blocks_before_it_refuses(device, monkeypatch)
         device.empty(1 << 30, np.uint8)
 
 
-def test_launches_are_capped_checked_and_never_empty(device):
-    grids, tuning = [], card_tuning(mock_card.MULTIPROCESSORS)
-    gpu = Launcher(device, tuning, lambda kernel, blocks, *rest: grids.append(blocks))
-    for count in (0, 1, 257, 2**40):
-        gpu.each(plain_mv, count)
-    assert grids == [1, 2, tuning.grid]
-    with pytest.raises(ValueError, match="shared memory"):
-        gpu.launch(plain_mv, 1, shared_bytes=48 * 1024 + 1)
-    with pytest.raises(ValueError, match="2048 threads"):
-        Launcher(device, replace(tuning, threads=2048), print).each(plain_mv, 1)
-
-
-def test_packs_are_wide_only_where_every_row_is_aligned(device):
-    gpu, single = Launcher(device, card_tuning(1), print), np.dtype(np.float32)
-    buffer = device.empty(128, np.uint8)
-    aligned, shifted = (device.view(buffer, offset, (2, 8), single) for offset in (16, 4))
-    assert gpu.width(single, 8, aligned, None) == 4
-    assert gpu.width(single, 6, aligned) == gpu.width(single, 8, aligned, shifted) == 1
+def test_a_replayed_program_follows_its_arrays_and_their_alignment():
+    backend, rng = load(""), np.random.default_rng(0)
+    device, single = backend.device, np.dtype(np.float32)
+    ctx = Context({"out": (3,)}, ["out"], device.empty, 1)
+    held = []
+    for offset in (0, 16, 4, 0):
+        x, vec = rng.integers(-9, 9, (3, 8)).astype(single), rng.integers(-9, 9, 8).astype(single)
+        placed = device.view(device.empty(256, np.uint8), offset, x.shape, single)
+        device.write(placed, x)
+        out = backend.kernels["mv", "float32"].function(ctx, x=placed, vec=device.upload(vec))
+        held.append((placed, out, x @ vec))
+    assert all((device.download(out) == expected).all() for _, out, expected in held)
+    first, second, shifted, last = card.launched[-4:]
+    assert first is second is last is not shifted

@@ -36,5 +36,6 @@ def test_every_kernel_compiles_cleanly_and_is_right_on_the_mock_card(cuda_extra,
             assert not any(build["float64"] for build in builds), row
         elif row["kernel"].startswith(("mv", "addmm")):
             assert any(build["float64"] for build in builds), row
-        if "wide" in row["case"]:
+        # A complex64 that is broadcast along the last axis has runs of only 8 bytes.
+        if "wide" in row["case"] and not (row["dtype"] == "complex64" and row["case"].endswith(("rows", "single"))):
             assert any(build["wide_access"] for build in builds), row

@@ -34,7 +34,7 @@ def device_code():
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.FunctionDef):
                 decorators = {ast.unparse(each) for each in node.decorator_list}
-                if decorators & {"cuda.jit", "device_function"} or node.name == "kernel":
+                if decorators & {"cuda.jit", "device_function"} or (path.stem, node.name) == ("reduction", "kernel"):
                     yield str(path), node
 
 
@@ -85,24 +85,29 @@ def main():
     cuda.load("sim")
     from phi_run.backends.cuda.backend import register
     from phi_run.backends.cuda.execute_simulated import SimulatedExecutor
-    from phi_run.backends.cuda.launch import SIMULATOR_TUNING, Launcher
+    from phi_run.backends.cuda.launch import SIMULATOR_TUNING
+    from phi_run.backends.cuda.program import Programs
 
     paths, launches, simulate = Paths(), defaultdict(set), SimulatedExecutor()
 
-    def execute(kernel, blocks, threads, shared_bytes, arguments):
-        count = arguments[0]
-        shapes = launches[kernel.__name__]
-        shapes.add("several blocks" if blocks > 1 else "one block")
-        if type(count) is int and blocks > 1 and count % threads:
-            shapes.add("a tail")
-        sys.settrace(paths.trace)
-        try:
-            simulate(kernel, blocks, threads, shared_bytes, arguments)
-        finally:
-            sys.settrace(None)
+    def execute(queued):
+        for kernel, blocks, threads, _, (count, *_) in queued:
+            shapes = launches[kernel.__name__]
+            shapes.add("several blocks" if blocks > 1 else "one block")
+            if type(count) is int and blocks > 1 and count % threads:
+                shapes.add("a tail")
+
+        def run(arrays):
+            sys.settrace(paths.trace)
+            try:
+                simulate(queued)(arrays)
+            finally:
+                sys.settrace(None)
+
+        return run
 
     threading.settrace(paths.trace)
-    backend = register("cuda:sim", Launcher(cuda.CudaDevice(), SIMULATOR_TUNING, execute))
+    backend = register("cuda:sim", Programs(cuda.CudaDevice(), SIMULATOR_TUNING, execute))
     signatures, verdicts = built_in_signatures(), Counter()
     for case in filter(small, shipped_cases(LIMITS, signatures)):
         if "float32" in (case.dtypes or ["float32"]):
