@@ -1,0 +1,37 @@
+"""The frameworks from the command line."""
+
+import subprocess
+import sys
+
+import pytest
+
+
+def test_a_plugin_device_gets_a_verdict_with_no_code(toy_device, phi, monkeypatch):
+    monkeypatch.setenv("CUSTOM_DEVICE_ROOT", toy_device["CUSTOM_DEVICE_ROOT"])
+    ran = phi("check", "--backend", "paddle:toy", "--kernel", "mv*", "--case", "two-by-three", rows=True)
+    verdicts = {(row["kernel"], row["dtype"]): row["verdict"] for row in ran.rows}
+    assert (verdicts.pop(("mv", "float32")), verdicts.pop(("mv", "float64"))) == ("pass", "fail")
+    assert ("mv_grad", "float32") in verdicts and set(verdicts.values()) == {"skip"}
+    assert ran.code == 1
+
+
+@pytest.mark.parametrize("framework", ["paddle", "torch"])
+def test_an_unknown_device_is_a_wrong_request(needs, phi, framework):
+    needs(framework)
+    ran = phi("check", "--backend", f"{framework}:abacus")
+    assert ran.code == 2
+    assert "no device 'abacus' here; it has cpu" in " ".join(ran.err.split())
+
+
+def test_no_framework_is_imported_unless_it_is_named():
+    code = """
+import sys
+from phi_run.runner.cli import app
+try:
+    app(["check", "--backend", "cpu:numpy", "--jobs", "0", "--kernel", "mv", "--case", "two-by-three"])
+finally:
+    print(*sys.modules)
+"""
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "phi_run.backends.numpy" in loaded
+    assert not {"paddle", "torch"} & set(loaded)
