@@ -36,7 +36,7 @@ _KERNELS: dict[str, Callable[..., Any]] = {
         for layout in ("coo", "csr")
     },
 }
-# PHI's COO reshape is a view: the result takes the values of its input. Declared, that is allowed and the rest is judged.
+# PHI's COO reshape is a view: the result takes its input's values. Declaring that lets the rest be judged.
 _VIEWS = {"reshape_coo": {"out": "x"}, "reshape_coo_grad": {"dx": "dout"}}
 
 
