@@ -13,7 +13,7 @@ from ..tensors import Shape
 
 # numba-cuda 0.30 names np.row_stack, which NumPy 2.5 removed, when it first compiles. Mended on import, since a
 # kernel with a signature compiles where it is defined, before its file makes a device.
-vars(np).setdefault("row_stack", np.vstack)
+np.__dict__.setdefault("row_stack", np.vstack)
 
 _WITHOUT_GPU = "--backend cuda:sim runs the built-in kernels without a GPU, and NUMBA_ENABLE_CUDASIM=1 your own"
 _INSTALL = 'in a clone of phi-run, pip install ".[cuda]"'
