@@ -74,7 +74,10 @@ def _gradients(ctx: Context, dout: np.ndarray, x: Shape | None, y: Shape | None,
     left, right, fused = _plan_gradients(dout.shape, x, y, axis, dtype, ctx.threads)
     if x is not None and y is not None:
         if left and fused:
-            return _fused(ctx, dout, fused, x, y) if left[-2][1] else _fused(ctx, dout, fused, y, x)[::-1]
+            if left[-2][1]:
+                return _fused(ctx, dout, fused, x, y)
+            dy, dx = _fused(ctx, dout, fused, y, x)
+            return dx, dy
         if right and not left:
             dx = allocate(ctx, x, dtype)
             return dx, reduce(ctx, dout, right, y, dtype, copy=dx)

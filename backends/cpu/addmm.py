@@ -1,9 +1,10 @@
 """beta·input + alpha·(x @ y) for a sparse x, and its gradients.
 
-They are bound by the latency of fetching dense rows at random. With x's entries grouped by column, one fetch of a row of
-dout serves both dx and dy, and each row of dy is summed in registers. The forward kernel groups by row instead.
+They are bound by the cache lines fetched at random. With x's entries grouped by column, one fetch of a row of dout
+serves both dx and dy, and no two threads add to one row of dy. The forward kernel groups by row instead.
 """
 
+from functools import lru_cache
 from math import isqrt
 from typing import Any
 
@@ -12,17 +13,19 @@ import numpy as np
 from ..errors import Unimplemented
 from ..protocol import Context
 from ..tensors import Coo, Csr, with_values
+from .blocks import prefetch_each
 from .elements import ACCUMULATORS
 from .grouping import LOOKAHEAD, group
 from .jit import Indices, Loop, Sums, Values, inline, share
-from .memory import allocate
-from .pointers import CACHE_LINE, if_present, item_size, prefetch
+from .memory import allocate, copy
+from .pointers import CACHE_LINE, prefetch
 from .threads import split
-from .tiles import constant, lanes, lanes_of, panel, scalar, spread, store, sum_lanes, vector, zero, zero_panel
+from .tiles import STREAMS, constant, lanes, scalar, spread, store, sum_lanes, sum_streams, vector, zero, zeros
 
-#: Entries summed in registers before their sum joins the row's, unless √nnz is more.
+#: Entries in one running sum of a row, unless √nnz is more. A constant's sum then stays within 4·√k·u·Σ|t|.
 RUN_ENTRIES = 128
-PANEL_COLUMNS = 64
+#: Likewise, the columns in one running sum of a dot product, as a multiple of √n. Whole vectors divide it.
+RUN_COLUMNS = 16
 
 
 def unimplemented(ctx: Context, input: Any, x: Any, y: Any, beta: float, alpha: float) -> None:
@@ -36,7 +39,7 @@ def unimplemented_grad(ctx: Context, input: Any, x: Any, y: Any, dout: Any, alph
 def addmm(ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, beta: float, alpha: float) -> np.ndarray:
     out = allocate(ctx, input.shape, input.dtype)
     if out.size:
-        _multiply(ctx, x, False, y, alpha, out=out, addend=input if beta != 0 else None, beta=beta)
+        _multiply(ctx, x, x.values, False, y, alpha, out=out, addend=input if beta != 0 else None, beta=beta)
     return out
 
 
@@ -45,25 +48,31 @@ def addmm_grad(
 ) -> tuple[np.ndarray | None, Coo | Csr | None, np.ndarray | None]:
     dtype = dout.dtype
     dinput = allocate(ctx, dout.shape, dtype) if ctx.wants("dinput") else None
-    dots = allocate(ctx, x.values.shape, dtype) if ctx.wants("dx") else None
     dy = allocate(ctx, y.shape, dtype) if ctx.wants("dy") else None
+    dots, values = None, x.values
     if dinput is not None:
         _scale[dtype](*split(ctx.threads, 2 * dout.nbytes), dinput, dout, dout.size, beta)
+    if ctx.wants("dx") and dy is not None:
+        # Each of dx's values then replaces x's own, which saves one line fetched at random: a tenth of the time.
+        dots = values = copy(ctx, values, values.shape)
+    elif ctx.wants("dx"):
+        dots = allocate(ctx, values.shape, dtype)
     if y.size == 0 or dout.size == 0:
         for sum_of_nothing in (dots, dy):
             if sum_of_nothing is not None:
                 sum_of_nothing.fill(0)
     elif dy is not None:
-        _multiply(ctx, x, True, dout, alpha, out=dy, dots=dots, partner=y)
+        _multiply(ctx, x, values, True, dout, alpha, out=dy, dots=dots, partner=y)
     elif dots is not None:
         # Either grouping gives dx, and entries usually come in order of their rows.
-        _multiply(ctx, x, False, y, alpha, dots=dots, partner=dout)
+        _multiply(ctx, x, values, False, y, alpha, dots=dots, partner=dout)
     return dinput, None if dots is None else with_values(x, dots), dy
 
 
 def _multiply(
     ctx: Context,
     x: Coo | Csr,
+    values: np.ndarray,
     by_columns: bool,
     dense: np.ndarray,
     alpha: float,
@@ -76,19 +85,23 @@ def _multiply(
 ) -> None:
     """For each group g of x's entries, with `dense[e]` the row at entry e's other coordinate:
 
-    out[g] = alpha·Σ x[e]·dense[e] + beta·addend[g], and dots[e] = alpha·(dense[e] · partner[g]).
+    out[g] = alpha·Σ values[e]·dense[e] + beta·addend[g], and dots[e] = alpha·(dense[e] · partner[g]).
     """
-    groups, values = group(ctx, x, by_columns), x.values
-    dtype, n = dense.dtype, dense.shape[-1]
-    threads, tasks = split(ctx.threads, (values.size + groups.count) * max(n * dense.itemsize, CACHE_LINE))
-    tasks = min(tasks, groups.count)
-    # Sums are blocked by about the root of their length, which keeps a constant's sum within 4·√k·u·Σ|t|.
-    run, breadth = min(max(RUN_ENTRIES, isqrt(values.size)), values.size), PANEL_COLUMNS * isqrt(n)
-    # For each task, two sums for each entry of a run, a row of sums, and a gap between its cache lines and the next's.
-    pitch = 2 * run + (0 if out is None else n) + (CACHE_LINE if tasks > 1 else 0)
-    arrays = (out, dots, values, dense, addend, partner, ctx.empty((tasks, pitch), ACCUMULATORS[dtype]))
-    sizes = (values.size, n, pitch, run, breadth)
-    _gather[dtype, groups.starts.dtype](threads, tasks, *arrays, *groups, *sizes, alpha, beta)
+    groups = group(ctx, x, by_columns)
+    dtype = dense.dtype
+    team, scratch, sizes = _plan(ctx.threads, values.size, groups.keys, dense.shape[-1], dtype, out is not None)
+    arrays = (out, dots, values, dense, addend, partner, ctx.empty(scratch, ACCUMULATORS[dtype]))
+    _gather[dtype, groups.starts.dtype](*team, *arrays, *groups, *sizes, alpha, beta)
+
+
+@lru_cache(maxsize=1024)
+def _plan(threads: int, nnz: int, count: int, n: int, dtype: np.dtype, sums: bool) -> tuple[tuple[int, ...], ...]:
+    """The threads and tasks, the shape of their scratch, and `_gather`'s sizes."""
+    threads, tasks = split(threads, (nnz + count) * max(n * dtype.itemsize, CACHE_LINE))
+    # Each task has two rows of sums, so with at most this many they have no more elements than `out`.
+    tasks = min(tasks, max(1, count // 2))
+    pitch = 2 * n + (CACHE_LINE if tasks > 1 else 0) if sums else 0
+    return (threads, tasks), (tasks, pitch), (nnz, n, pitch, max(RUN_ENTRIES, isqrt(nnz)), RUN_COLUMNS * isqrt(n))
 
 
 @inline
@@ -107,46 +120,10 @@ def _balance(starts: Indices, slices: int, count: int, work: int) -> int:
 
 
 @inline
-def _fetch(like: Any, dense: Values, member: Indices, n: int) -> Any:
-    """A panel of this member's dense row. The same panel of a later member's is prefetched."""
-    coming, step = dense + member[2 * LOOKAHEAD] * n, CACHE_LINE // item_size(dense)
-    for offset in range(0, lanes_of(like), step):
-        prefetch(coming + offset)
-    if lanes_of(like) > 1:
-        prefetch(coming + (lanes_of(like) - 1))
-    return panel(like, dense, member[0] * n)
-
-
-@inline
-def _panels(cleared: Any, column: int, end: int, job: Any) -> int:
-    """Take a run of entries through panels as wide as `cleared`, while they fit. Returns the next column."""
-    sums, products, values, dense, partner, dots, members, length, n = job
-    while column <= end - lanes_of(cleared):
-        # Three loops, because with a branch inside one, LLVM spills the sums to make room for the row.
-        total, source, entry = cleared, dense + column, 0
-        if not partner:
-            while entry < length:
-                prefetch(values + members[2 * (entry + LOOKAHEAD) + 1])
-                total += scalar(values, members[2 * entry + 1]) * _fetch(cleared, source, members + 2 * entry, n)
-                entry += 1
-        elif not sums:
-            own = panel(cleared, partner, column)
-            while entry < length:
-                row = _fetch(cleared, source, members + 2 * entry, n)
-                store(products, entry, scalar(products, entry) + sum_lanes(row * own))
-                entry += 1
-        else:
-            while entry < length:
-                prefetch(values + members[2 * (entry + LOOKAHEAD) + 1])
-                prefetch(dots + members[2 * (entry + LOOKAHEAD) + 1])
-                row = _fetch(cleared, source, members + 2 * entry, n)
-                total += scalar(values, members[2 * entry + 1]) * row
-                store(products, entry, scalar(products, entry) + sum_lanes(row * panel(cleared, partner, column)))
-                entry += 1
-        if sums:
-            store(sums, column, panel(cleared, sums, column) + total)
-        column += lanes_of(cleared)
-    return column
+def _four(field: Indices, live: int, scale: int) -> tuple[int, int, int, int]:
+    """One field of the next four members, scaled. Those past the `live` ones repeat the last of them."""
+    last = 2 * (live - 1)
+    return field[0] * scale, field[min(2, last)] * scale, field[min(4, last)] * scale, field[last] * scale
 
 
 @Loop
@@ -172,54 +149,74 @@ def _gather(
     alpha: float,
     beta: float,
 ) -> None:
+    """Takes a group's entries four at a time. `dots` may be `values`."""
     scale, addend_scale = constant(dense, alpha), constant(dense, beta)
-    products = scratch + task * pitch
-    carried, sums = products + run, if_present(out, products + 2 * run)
+    sums = scratch + task * pitch
+    earlier = sums + n
     for at in range(pitch):
-        store(products, at, zero(products))
+        store(sums, at, zero(sums))
     before, after = share(task, tasks, nnz + count)
     for key in range(_balance(starts, slices, count, before), _balance(starts, slices, count, after)):
-        own = key * n
+        own, summed = key * n, 0
         for index in range(slices):
             slot, stop = starts[index * (count + 1) + key], starts[index * (count + 1) + key + 1]
             while slot < stop:
-                entries, length = members + 2 * slot, min(stop - slot, run)
-                job = (sums, products, values, dense, if_present(dots, partner + own), dots, entries, length, n)
+                member, live = members + 2 * slot, min(stop - slot, STREAMS)
+                rows, entries = _four(member, live, n), _four(member + 1, live, 1)
+                coming = _four(member + 2 * LOOKAHEAD, STREAMS, n)
+                prefetch_each(values, _four(member + (2 * LOOKAHEAD + 1), STREAMS, 1))
+                weights = scalar(values, entries)
+                products = sum_lanes(zeros(dense))
                 column = 0
+                while column <= n - lanes(dense):
+                    running, last = zeros(dense), min(column + breadth, n) - lanes(dense)
+                    while column <= last:
+                        prefetch_each(dense + column, coming)
+                        tile = vector(dense + column, rows)
+                        if out:
+                            store(sums, column, vector(sums, column) + sum_streams(weights * tile, live))
+                        if dots:
+                            running += tile * vector(partner, own + column)
+                        column += lanes(dense)
+                    products += sum_lanes(running)
+                prefetch_each(dense + (n - 1), coming)
                 while column < n:
-                    end = min(column + breadth, n)
-                    column = _panels(zero_panel(dense, 64), column, end, job)
-                    column = _panels(zero_panel(dense, 32), column, end, job)
-                    column = _panels(zero_panel(dense, 16), column, end, job)
-                    column = _panels(zero_panel(dense, 8), column, end, job)
-                    column = _panels(zero_panel(dense, 4), column, end, job)
-                    column = _panels(zero_panel(dense, 2), column, end, job)
-                    column = _panels(zero_panel(dense, 1), column, end, job)
-                    entry = 0
-                    while entry < length and bool(dots):
-                        product = scalar(carried, entry) + scalar(products, entry)
-                        store(products, entry, zero(products))
-                        if column == n:
-                            store(dots, entries[2 * entry + 1], scale * product)
-                            product = zero(products)
-                        store(carried, entry, product)
-                        entry += 1
-                slot += length
+                    cells = scalar(dense + column, rows)
+                    if out:
+                        store(sums, column, scalar(sums, column) + sum_streams(weights * cells, live))
+                    if dots:
+                        products += cells * scalar(partner, own + column)
+                    column += 1
+                if dots:
+                    store(dots, entries, scale * products)
+                slot += live
+                summed += live
+                if summed >= run and bool(out):
+                    summed = 0
+                    for at in range(n):
+                        store(earlier, at, scalar(earlier, at) + scalar(sums, at))
+                        store(sums, at, zero(sums))
         if out:
             column = 0
             while column <= n - lanes(dense):
-                result = scale * vector(sums, column)
+                result = scale * (vector(earlier, column) + vector(sums, column))
                 if addend:
                     result += addend_scale * vector(addend, own + column)
                 store(out, own + column, result)
                 store(sums, column, spread(zero(sums)))
+                store(earlier, column, spread(zero(sums)))
+                # The random fetches hide these two streams from the hardware's prefetcher.
+                prefetch(out + (own + 2 * n + column))
+                if dots:
+                    prefetch(partner + (own + 2 * n + column))
                 column += lanes(dense)
             while column < n:
-                cell = scale * scalar(sums, column)
+                cell = scale * (scalar(earlier, column) + scalar(sums, column))
                 if addend:
                     cell += addend_scale * scalar(addend, own + column)
                 store(out, own + column, cell)
                 store(sums, column, zero(sums))
+                store(earlier, column, zero(sums))
                 column += 1
 
 

@@ -96,9 +96,18 @@ def apart(gap: int) -> tuple[int, int, int, int]:
 
 
 @inline
+def prefetch_each(pointer: Values, streams: tuple[int, int, int, int]) -> None:
+    prefetch(pointer + streams[0])
+    prefetch(pointer + streams[1])
+    prefetch(pointer + streams[2])
+    prefetch(pointer + streams[3])
+
+
+@inline
+def prefetch_ahead(pointer: Values) -> None:
+    prefetch(pointer + PREFETCH_BYTES // item_size(pointer))
+
+
+@inline
 def prefetch_streams(pointer: Values, streams: tuple[int, int, int, int]) -> None:
-    ahead = pointer + PREFETCH_BYTES // item_size(pointer)
-    prefetch(ahead)
-    prefetch(ahead + streams[1])
-    prefetch(ahead + streams[2])
-    prefetch(ahead + streams[3])
+    prefetch_each(pointer + PREFETCH_BYTES // item_size(pointer), streams)

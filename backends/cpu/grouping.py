@@ -3,58 +3,69 @@
 Each thread sorts its own slice of the entries into its own slice of the result, so no cache line is shared.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..protocol import Context
-from ..tensors import Coo, Csr
+from ..tensors import Coo, Csr, Shape
 from .batches import row_of, tall_crows
 from .jit import Indices, Loop, Slots, inline, share
+from .pointers import prefetch
 from .threads import split
+from .tiles import STREAMS
 
 #: Entries and rows that a slot of int32 can count.
 NARROW_SLOTS = (1 << 31) - 1
 #: Entries for each group in each slice. With fewer, addmm spends on finding the groups what the threads saved.
 SLICE_ENTRIES = 8
-#: Entries between a dense row's prefetch and its use. `members` has this many to spare, so that addmm need not check.
-LOOKAHEAD = 16
-_INT32, _INT64 = np.dtype(np.int32), np.dtype(np.int64)
+#: Entries between a prefetch and its use. 8 and 16 measure alike, on a Skylake Xeon at n = 48 to 104.
+LOOKAHEAD = 12
+#: What sorting one entry moves: its indices twice, and its member.
+SORT_BYTES = 32
 
 
 class Groups(NamedTuple):
     """Rows and columns are those of the block-diagonal matrix of the batches."""
 
-    #: [slices, count + 1]: where each group starts in `members`.
+    #: [slices, keys + 1]: where each group starts in `members`.
     starts: np.ndarray
-    #: [nnz, 2]: each entry's other coordinate, and its number in x.
+    #: [nnz, 2]: each entry's other coordinate, and its number in x. Spare rows follow, for addmm to look ahead into.
     members: np.ndarray
     slices: int
-    count: int
+    keys: int
 
 
 def group(ctx: Context, x: Coo | Csr, by_columns: bool) -> Groups:
-    batch, m, k = x.shape if len(x.shape) == 3 else (1, *x.shape)
-    nnz, count = x.values.size, batch * (k if by_columns else m)
-    slot = _INT32 if max(nnz, batch * m, batch * k) <= NARROW_SLOTS else _INT64
-    slices = split(ctx.threads, 32 * nnz)[0]
-    if slices > 1:
-        slices = max(1, min(slices, nnz // (SLICE_ENTRIES * count)))
-    starts, members = ctx.empty((slices, count + 1), slot), ctx.empty((nnz + LOOKAHEAD, 2), slot)
+    slot, slices, count, sizes = _plan(ctx.threads, x.shape, x.values.size, by_columns)
+    starts, members = ctx.empty((slices, count + 1), slot), ctx.empty((sizes[0] + LOOKAHEAD + STREAMS, 2), slot)
     crows, indices = (tall_crows(ctx, x), x.cols) if isinstance(x, Csr) else (None, x.indices)
-    _sort[slot, indices.dtype](
-        slices, slices, starts, members, crows, indices, nnz, len(x.shape) == 3, batch, m, k, count, by_columns
-    )
+    _sort[slot, indices.dtype](slices, slices, starts, members, crows, indices, *sizes)
     return Groups(starts, members, slices, count)
 
 
+@lru_cache(maxsize=1024)
+def _plan(threads: int, shape: Shape, nnz: int, by_columns: bool) -> tuple[np.dtype, int, int, tuple[int, ...]]:
+    """The dtype of a slot, the slices, the groups, and `_sort`'s sizes."""
+    batch, m, k = shape if len(shape) == 3 else (1, *shape)
+    count = batch * (k if by_columns else m)
+    slot = np.dtype(np.int32 if max(nnz, batch * m, batch * k) <= NARROW_SLOTS else np.int64)
+    slices = split(threads, SORT_BYTES * nnz)[0]
+    if slices > 1:
+        slices = max(1, min(slices, nnz // (SLICE_ENTRIES * count)))
+    return slot, slices, count, (nnz, len(shape) == 3, batch, m, k, count, by_columns)
+
+
 @inline
-def _visit(cursors: Slots, members: Slots, placing: bool, key: int, other: int, entry: int) -> None:
+def _visit(cursors: Slots, members: Slots, placing: bool, key: int, other: int, entry: int, coming: int) -> None:
+    """`coming` is any group, and best that of an entry a little further on."""
     slot = cursors[key]
     cursors[key] = slot + 1
     if placing:
         members[2 * slot] = other
         members[2 * slot + 1] = entry
+        prefetch(members + 2 * cursors[coming])
 
 
 @Loop
@@ -73,7 +84,7 @@ def _sort(
     count: int,
     by_columns: bool,
 ) -> None:
-    """`indices` is COO's, or CSR's cols if there are `crows`. Counts the entries, then goes over them again to place them."""
+    """`indices` is COO's, or CSR's cols if there are `crows`. One sweep counts entries, and a second places them."""
     first, last = share(task, tasks, nnz)
     starts[task * (count + 1)] = first
     # Each group's cursor ends where the next group starts.
@@ -96,7 +107,8 @@ def _sort(
                 while entry < end:
                     column = corner + indices[entry]
                     key, other = (column, row) if by_columns else (row, column)
-                    _visit(cursors, members, placing, key, other, entry)
+                    coming = corner + indices[min(entry + LOOKAHEAD, last - 1)] if by_columns else row
+                    _visit(cursors, members, placing, key, other, entry, coming)
                     entry += 1
                 row += 1
         else:
@@ -105,4 +117,6 @@ def _sort(
                 plane = indices[entry] if batched else 0
                 row, column = plane * m + rows[entry], plane * k + rows[nnz + entry]
                 key, other = (column, row) if by_columns else (row, column)
-                _visit(cursors, members, placing, key, other, entry)
+                ahead = min(entry + LOOKAHEAD, last - 1)
+                coming = plane * k + rows[nnz + ahead] if by_columns else plane * m + rows[ahead]
+                _visit(cursors, members, placing, key, other, entry, coming)

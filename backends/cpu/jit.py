@@ -30,16 +30,17 @@ Bytes: TypeAlias = Annotated[Any, lambda elements: Element(Kind.INTEGER, 8)]
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 # Nothing here allocates or divides by zero, so reference counts and division checks are left out.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INTERNAL: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
 
 
 def inline(function: Function) -> Function:
     """A function that only loops call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, **_INTERNAL)(function))
 
 
 class Loop(dict[Any, Callable[..., int]]):
     def __init__(self, function: Callable[..., Any]) -> None:
-        body = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+        body = numba.njit(**_INTERNAL)(function)
 
         def entry(team: int, threads: int, tasks: int, arguments: Any) -> int:
             return run_tasks(body, team, threads, tasks, arguments)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..protocol import Context
-from .blocks import COLUMN_SUM_BYTES, Blocks, apart, cut, locate, prefetch_streams, stretch
+from .blocks import COLUMN_SUM_BYTES, Blocks, apart, cut, locate, prefetch_ahead, prefetch_streams, stretch
 from .elements import ACCUMULATORS
 from .jit import Loop, Sums, Values, share
 from .memory import allocate, allocate_zeros
@@ -133,6 +133,7 @@ def _mv_grad(
                     if x_grad:
                         store(x_grad + at, streams, weights * vector(vec, column))
                         prefetch_streams(x_grad + at, streams)
+                        prefetch_ahead(vec + column)
                     column += lanes(x)
                 while column < right:
                     at = row * n + column

@@ -57,7 +57,7 @@ def address(builder: Any, pointer: PointerType, base: Any, offset: Any, target: 
 
 
 def _indexes(pointer: Any, offset: Any) -> bool:
-    return isinstance(pointer, PointerType) and isinstance(offset, types.Integer) and offset.bitwidth == 64
+    return isinstance(pointer, PointerType) and types.unliteral(offset) in (types.int64, types.uint64)
 
 
 def _holds_indices(pointer: Any, offset: Any) -> bool:
@@ -106,16 +106,6 @@ def _set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     stored = pointer.element.part_type
     builder.store(builder.trunc(args[2], stored), address(builder, pointer, args[0], args[1], stored))
     return context.get_dummy_value()
-
-
-@primitive
-def if_present(_: Any, condition: PointerType, pointer: PointerType) -> Any:
-    """`pointer`, or None if `condition` is."""
-
-    def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(cgutils.is_null(builder, args[0]), args[0], args[1])
-
-    return pointer(condition, pointer), generate
 
 
 @primitive

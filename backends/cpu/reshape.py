@@ -1,4 +1,4 @@
-"""Sparse reshape. With no division instruction in it, it is bound by memory. Values move as bytes, whatever their dtype."""
+"""Sparse reshape. It has no division instruction, so it is bound by memory. Values of any dtype move as bytes."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,6 +8,7 @@ import numpy as np
 from ..protocol import Context
 from ..tensors import Coo, Csr, Shape
 from .batches import restart_crows, row_of, tall_crows
+from .blocks import prefetch_ahead
 from .division import divide, reciprocal
 from .jit import Bytes, Indices, Int64s, Loop, Values, share
 from .memory import allocate
@@ -127,20 +128,25 @@ def _move_csr(
     if start > 0:
         row = row_of(crows, rows, start - 1)
         current = divide(row * width + cols[start - 1], multiplier, shift)
-    entry = start
+    # The positions of the current new row. They start empty, so that the first entry has its row worked out.
+    entry, origin, limit = start, 0, 0
     while entry < stop:
         end = min(crows[row + 1], stop)
         base = row * width
         while entry < end:
             position = base + cols[entry]
-            new_row = divide(position, multiplier, shift)
-            if new_row != current:
+            if position < origin or position >= limit:
+                new_row = divide(position, multiplier, shift)
                 if new_row < current:
                     return True
                 while current < new_row:
                     current += 1
                     new_crows[current] = entry
-            new_cols[entry] = position - new_row * new_width
+                origin = new_row * new_width
+                limit = origin + new_width
+            new_cols[entry] = position - origin
+            prefetch_ahead(cols + entry)
+            prefetch_ahead(new_cols + entry)
             entry += 1
         row += 1
     if task == tasks - 1:

@@ -1,7 +1,7 @@
 """Sums over any set of axes, as a chain of passes that each sum the rows or the columns of [planes, rows, width].
 
-Only the first pass reads the whole input, so it is the one that copies it too, or serves two sums at once. A pass leaves
-one partial sum for each block, and the next pass adds those: that blocks long sums, and keeps threads apart.
+Only the first pass reads the whole input, so it is the one that copies it too, or serves two sums at once. A pass
+leaves one partial sum for each block, and the next pass adds those: that blocks long sums, and keeps threads apart.
 """
 
 from functools import lru_cache
@@ -16,10 +16,11 @@ from .blocks import Blocks, apart, cut, locate, prefetch_streams, stretch
 from .elements import ACCUMULATORS, VECTOR_BYTES
 from .jit import Loop, Sums, Values, share
 from .memory import allocate
+from .short_rows import are_short, sum_short_rows
 from .threads import split
 from .tiles import STREAMS, lanes, scalar, store, sum_lanes, sum_streams, vector, zero, zeros
 
-#: Narrower rows are laid side by side until they are this wide, which fills the vectors and spreads the loop's overhead.
+#: Narrower rows are laid side by side until they are this wide, to fill the vectors and spread the loop's overhead.
 FOLD_BYTES = 1 << 10
 #: A fold must leave this many rows, or its partial sums cost more than it saves.
 FOLD_ROWS = 16
@@ -116,6 +117,8 @@ def reduce(
         sums = allocate_sums(ctx, axes, shape, dtype)
         if plan.column_sums:
             run_pass(plan, source, sums, None, copy)
+        elif copy is None and are_short(sums.size, plan.width * sums.itemsize):
+            sum_short_rows(*plan.blocks[:2], source, sums, plan.width)
         else:
             run_pass(plan, source, None, sums, copy)
         source, copy = sums, None

@@ -4,6 +4,8 @@ A `parallel=True` function takes over a second to compile, so there is just one,
 take tasks from a shared counter. A task's result depends on its number alone, so the order never shows in an output.
 """
 
+import os
+import threading
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -12,15 +14,18 @@ import numba
 from llvmlite import ir
 from numba.core import cgutils, config, types
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 from .cache import compile_cached
 from .pointers import I32, I64, primitive
 
-#: Bytes moved for each thread. Two threads first beat one near twice this, on add_grad and add in float32.
-THREAD_BYTES = 256 << 10
+#: Bytes moved for each thread. On a Skylake Xeon, two threads first beat one near twice this, on add_grad.
+THREAD_BYTES = 512 << 10
 #: Spare tasks let one thread make up for another that starts late or shares its core.
 TASKS_PER_THREAD = 4
+
+#: Numba's fallback pool aborts the process if two callers share it, so the second works through its tasks alone.
+_pool = threading.Lock()
 
 
 def split(threads: int, nbytes: int) -> tuple[int, int]:
@@ -35,16 +40,19 @@ def split(threads: int, nbytes: int) -> tuple[int, int]:
 def run_threaded(entry: Callable[..., int], threads: int, tasks: int, arguments: tuple[Any, ...]) -> int:
     """Call a compiled entry point on at most `threads` threads, and leave Numba's thread count as it was."""
     threads = min(threads, tasks, getattr(config, "NUMBA_NUM_THREADS", 1))
-    if threads == 1:
+    if threads == 1 or not _pool.acquire(blocking=False):
         return entry(0, 1, tasks, arguments)
-    before = numba.get_num_threads()
-    if threads == before:
-        return entry(_team()[0], threads, tasks, arguments)
-    numba.set_num_threads(threads)
     try:
-        return entry(_team()[0], threads, tasks, arguments)
+        before = numba.get_num_threads()
+        if threads == before:
+            return entry(_team()[0], threads, tasks, arguments)
+        numba.set_num_threads(threads)
+        try:
+            return entry(_team()[0], threads, tasks, arguments)
+        finally:
+            numba.set_num_threads(before)
     finally:
-        numba.set_num_threads(before)
+        _pool.release()
 
 
 def _call_address(builder: Any, address: Any, arguments: list[Any]) -> None:
@@ -70,6 +78,8 @@ def _fan_out(worker: int, job: int, threads: int) -> None:
 @cache
 def _team() -> tuple[int, Any]:
     """The C address of `_fan_out`, and the code that it points into."""
+    # GNU OpenMP kills a forked child that uses the pool, so the child finds it taken.
+    os.register_at_fork(after_in_child=lambda: _pool.acquire(blocking=False))
     rtsys.initialize(cpu_target.target_context)
     compiled = compile_cached(_fan_out, (types.int64,) * 3)
     return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_cfunc_wrapper_name), compiled
@@ -85,7 +95,7 @@ def _task_of(builder: Any, ticket: Any, tasks: Any, threads: Any) -> Any:
 
 @primitive
 def run_tasks(_: Any, body: Any, team: Any, threads: Any, tasks: Any, arguments: Any) -> Any:
-    """Call `body(task, tasks, *arguments)` for each task, through `team` unless it is 0. Counts those that return True."""
+    """Call `body(task, tasks, *arguments)` for each task, through `team` unless it is 0. Counts the Trues."""
     parameters = (types.int64, types.int64, *arguments)
     body.dispatcher.compile(parameters)
     compiled = body.dispatcher.overloads[parameters]

@@ -1,8 +1,8 @@
 """Explicit SIMD for Numba, as portable LLVM vectors.
 
-A tile is a block of values in registers, 1 or 4 streams by 1 or `lanes(p)` elements. It is loaded at one offset, or at a
-tuple of four. Loading widens float16 and bfloat16, and storing rounds them. `+` and `*` broadcast as in NumPy, wrap for
-integers and are `or` for bools; a product may fuse with a sum, but nothing is reordered, so NaN and infinity survive.
+A tile is a block of values in registers, 1 or 4 streams by 1 or `lanes(p)` elements. It is loaded at one offset, or at
+four. Loading widens float16 and bfloat16, and storing rounds them. `+` and `*` broadcast as in NumPy, wrap for integers
+and are `or` for bools; a product may fuse with a sum, but nothing is reordered, so NaN and infinity survive.
 """
 
 import operator
@@ -19,8 +19,6 @@ from .pointers import I32, I64, PointerType, address, primitive
 
 #: One core of an EPYC 7003 reads 11 GB/s from one stream of addresses, 19 GB/s from four, and no more from eight.
 STREAMS = 4
-#: Half of AVX2's registers.
-PANEL_VECTORS = 8
 
 
 class TileType(types.Type):
@@ -169,25 +167,6 @@ def zeros(_: Any, pointer: PointerType) -> Any:
 
 
 @primitive
-def zero_panel(_: Any, pointer: PointerType, width: Any) -> Any:
-    """One stream of `width` zeros, a literal power of two, or of as many as fit in the registers set aside for it."""
-    result = TileType(pointer.element.accumulator, 1, min(width.literal_value, PANEL_VECTORS * pointer.element.lanes))
-    return result(pointer, width), lambda *_: ir.ArrayType(result.stream_type, 1)(None)
-
-
-@primitive
-def panel(_: Any, like: TileType, pointer: PointerType, at: Any) -> Any:
-    """Load as many elements as `like` has."""
-    loaded, generate = _load(pointer, at, like.lanes)
-    return like(like, *loaded.args), lambda context, builder, _, args: generate(context, builder, loaded, args[1:])
-
-
-@primitive
-def lanes_of(_: Any, tile: TileType) -> Any:
-    return types.int64(tile), lambda *_: I64(tile.lanes)
-
-
-@primitive
 def spread(_: Any, tile: TileType) -> Any:
     """Each stream's one element, repeated in every lane."""
     result = TileType(tile.element, tile.streams, tile.element.lanes)
@@ -210,17 +189,40 @@ def sum_lanes(_: Any, tile: TileType) -> Any:
     return TileType(tile.element, tile.streams, 1)(tile), generate
 
 
+def _masked(builder: Any, tile: TileType, value: Any, mask: Any) -> Any:
+    return builder.bitcast(builder.and_(builder.bitcast(value, mask.type), mask), tile.stream_type)
+
+
+def _words(builder: Any, tile: TileType, word: Any) -> Any:
+    """An int64, cut to the size of the tile's parts and repeated for each in a stream."""
+    bits = ir.IntType(tile.element.bits)
+    words = ir.VectorType(bits, tile.stream_type.count)
+    return _shuffle(builder, builder.insert_element(words(None), builder.trunc(word, bits), I32(0)), [0] * words.count)
+
+
+@primitive
+def keep_lanes(_: Any, tile: TileType, count: Any) -> Any:
+    """The first `count` lanes of each stream, with zeros in the rest."""
+
+    def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+        limit = _words(builder, tile, args[1])
+        places = limit.type([limit.type.element(part // tile.element.parts) for part in range(limit.type.count)])
+        mask = builder.sext(builder.icmp_signed("<", places, limit), limit.type)
+        return cgutils.pack_array(
+            builder, [_masked(builder, tile, each, mask) for each in _streams(builder, args[0], tile)]
+        )
+
+    return tile(tile, types.int64), generate
+
+
 @primitive
 def sum_streams(_: Any, tile: TileType, live: Any) -> Any:
     """The sum of the first `live` streams, at least one. The rest are masked, since a weight of 0 would keep a NaN."""
-    bits = ir.IntType(tile.element.bits)
-    words = ir.VectorType(bits, tile.stream_type.count)
 
     def masked(builder: Any, value: Any, stream: int, count: Any) -> Any:
         # A shift, not a comparison: LLVM would turn that into a branch for each stream.
-        mask = builder.trunc(builder.ashr(builder.sub(I64(stream), count), I64(63)), bits)
-        mask = _shuffle(builder, builder.insert_element(words(None), mask, I32(0)), [0] * words.count)
-        return builder.bitcast(builder.and_(builder.bitcast(value, words), mask), value.type)
+        mask = builder.ashr(builder.sub(I64(stream), count), I64(63))
+        return _masked(builder, tile, value, _words(builder, tile, mask))
 
     def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
         first, *rest = _streams(builder, args[0], tile)
