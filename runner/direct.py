@@ -10,15 +10,23 @@ from ..backends.device import HOST
 from ..backends.discovery import load_backend
 from ..backends.dtypes import NAMES
 from ..backends.errors import InvalidArgument, Unsupported, UsageError, unknown
-from ..backends.protocol import Backend, Context
+from ..backends.protocol import Backend, Context, Kernel
 from ..backends.tensors import Coo, Csr, Layout, map_arrays
 from ..conformance.loading import check_backend, specs_for
 from ..conformance.spec import Spec
+from ..conformance.specs import SPECS
 from ..conformance.subject import invoke
 from .process import cores
 
 _TYPES = {Layout.DENSE: np.ndarray, Layout.COO: Coo, Layout.CSR: Csr}
 _CORES = cores()
+_PLAIN = frozenset((int, float, bool, str, type(None)))
+# Sparse arrays up to this size have their indices compared with checked ones, which is quicker than checking again.
+_COMPARED_BYTES = 4 << 10
+_REMEMBERED_CALLS = 256
+
+#: Calls that passed the checks, by all that the checks saw. Checking costs more than a small kernel does.
+_passed: dict[tuple[Any, ...], tuple[Kernel, Context, dict[str, Any]]] = {}
 
 _named = lru_cache(maxsize=None)(load_backend)
 
@@ -44,6 +52,14 @@ def call(
     Raises InvalidArgument for arguments that break the kernel's rules, and Unsupported if the backend lacks the kernel
     in their dtype.
     """
+    outline = _outline(arguments)
+    outputs = outputs if outputs is None else (outputs,) if isinstance(outputs, str) else tuple(outputs)
+    key = (kernel, backend, outputs, threads, outline)
+    if known := _passed.get(key):
+        registered, ctx, filled = known
+        return invoke(registered, ctx, arguments | filled, HOST)
+
+    given = dict(arguments)
     loaded = backend if isinstance(backend, Backend) else _named(str(backend))
     specs = _checked(loaded, len(loaded.kernels))
     spec = specs.get(kernel)
@@ -64,14 +80,49 @@ def call(
     if device is not HOST or not (contiguous or registered.strided):
         for name in signature.input_names:
             arguments[name] = map_arrays(lambda array: device.upload(np.asarray(array, order="C")), arguments[name])
-    wanted = signature.wanted([outputs] if isinstance(outputs, str) else outputs)
+    wanted = signature.wanted(outputs)
     ctx = Context(shapes, wanted, np.empty if device is HOST else device.empty, threads or _CORES)
+    # Another's specification may check values too, which an outline leaves out.
+    if outline and device is HOST and spec is SPECS.get(kernel):
+        _remember(key, registered, ctx, spec, given, arguments)
     returned = invoke(registered, ctx, arguments, device)
     if device is HOST:
         return returned
     if len(signature.outputs) == 1:
         return map_arrays(device.download, returned)
     return tuple(map_arrays(device.download, output) for output in returned)
+
+
+def _outline(arguments: dict[str, Any]) -> tuple[Any, ...] | None:
+    """Everything about the arguments but their tensors' values, or None where that is not quick to tell."""
+    parts = []
+    for name, value in arguments.items():
+        kind = type(value)
+        if kind is np.ndarray:
+            parts.append((name, value.shape, value.strides, value.dtype))
+        elif kind is Coo or kind is Csr:
+            parts.append((name, kind, value.shape))
+            for array in (value.values, value.indices) if kind is Coo else (value.values, value.crows, value.cols):
+                if type(array) is not np.ndarray or array.nbytes > _COMPARED_BYTES:
+                    return None
+                parts.append((array.shape, array.strides, array.dtype))
+            parts.append(value.indices.tobytes() if kind is Coo else value.crows.tobytes() + value.cols.tobytes())
+        elif kind in _PLAIN or ((kind is list or kind is tuple) and all(type(item) is int for item in value)):
+            parts.append((name, repr(value)))
+        else:
+            return None
+    return tuple(parts)
+
+
+def _remember(
+    key: tuple[Any, ...], kernel: Kernel, ctx: Context, spec: Spec, given: dict[str, Any], arguments: dict[str, Any]
+) -> None:
+    """Keep a checked call with its attributes and absent inputs, unless a tensor had to be converted."""
+    tensors = {name for name in spec.signature.input_names if arguments[name] is not None}
+    if all(arguments[name] is given[name] for name in tensors):
+        if len(_passed) >= _REMEMBERED_CALLS:
+            _passed.clear()
+        _passed[key] = kernel, ctx, {name: value for name, value in arguments.items() if name not in tensors}
 
 
 def _complete(spec: Spec, arguments: dict[str, Any]) -> tuple[Any, bool]:
