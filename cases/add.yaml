@@ -108,3 +108,31 @@ cases:
     dtypes: [float32]
     inputs: {x: {shape: [1, 1, 1, 1, 1, 1, 1, 1, 2, 3]}, y: {shape: [3]}}
     expect: {error: invalid_argument}
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-stretch-under
+    dtypes: [float32]
+    inputs: {x: {shape: [508, 257]}, y: {shape: [257]}}
+  - name: threshold-stretch-over
+    dtypes: [float32]
+    inputs: {x: {shape: [513, 257]}, y: {shape: [257]}}
+  - name: threshold-stretch-row-under
+    dtypes: [float32]
+    inputs: {x: {shape: [1, 131072]}, y: {shape: [131072]}}
+  - name: threshold-stretch-row-over
+    dtypes: [float32]
+    inputs: {x: {shape: [1, 131075]}, y: {shape: [131075]}}
+  - name: threshold-threads-under
+    dtypes: [float32]
+    inputs: {x: {shape: [1019, 257]}, y: {shape: [257]}}
+  - name: threshold-threads-over
+    dtypes: [float32]
+    inputs: {x: {shape: [1021, 257]}, y: {shape: [257]}}
+  - name: threshold-fresh-under
+    tags: [large]
+    dtypes: [float32]
+    inputs: {x: {shape: [2047, 1]}, y: {shape: [4097]}}
+  - name: threshold-fresh-over
+    tags: [large]
+    dtypes: [float32]
+    inputs: {x: {shape: [2049, 1]}, y: {shape: [4097]}}

@@ -145,3 +145,91 @@ cases:
     tags: [large]
     dtypes: [float32, float64]
     inputs: {x: {shape: [4, 1000000]}, y: {shape: [4, 1]}, dout: {shape: [4, 1000000], fill: 0.1}}
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-fuse-under
+    dtypes: [float32]
+    inputs: {x: {shape: [7, 1]}, y: {shape: [1, 19]}, dout: {shape: [7, 19]}}
+  - name: threshold-fuse-over
+    dtypes: [float32]
+    inputs: {x: {shape: [8, 1]}, y: {shape: [1, 19]}, dout: {shape: [8, 19]}}
+  - name: threshold-fold-width-under
+    dtypes: [float32]
+    inputs: {x: {shape: [131, 128]}, y: {shape: [128]}, dout: {shape: [131, 128]}}
+    outputs: [dy]
+  - name: threshold-fold-width-over
+    dtypes: [float32]
+    inputs: {x: {shape: [131, 129]}, y: {shape: [129]}, dout: {shape: [131, 129]}}
+    outputs: [dy]
+  - name: threshold-fold-rows-under
+    dtypes: [float32]
+    inputs: {x: {shape: [1407, 3]}, y: {shape: [3]}, dout: {shape: [1407, 3]}}
+    outputs: [dy]
+  - name: threshold-fold-rows-over
+    dtypes: [float32]
+    inputs: {x: {shape: [1409, 3]}, y: {shape: [3]}, dout: {shape: [1409, 3]}}
+    outputs: [dy]
+  - name: threshold-sum-rows-under
+    dtypes: [float32]
+    inputs: {x: {shape: [512, 131]}, y: {shape: [131]}, dout: {shape: [512, 131]}}
+    outputs: [dy]
+  - name: threshold-sum-rows-over
+    dtypes: [float32]
+    inputs: {x: {shape: [513, 131]}, y: {shape: [131]}, dout: {shape: [513, 131]}}
+    outputs: [dy]
+  - name: threshold-row-sum-under
+    dtypes: [float32]
+    inputs: {x: {shape: [5, 4096]}, y: {shape: [5, 1]}, dout: {shape: [5, 4096]}}
+    outputs: [dy]
+  - name: threshold-row-sum-over
+    dtypes: [float32]
+    inputs: {x: {shape: [5, 4097]}, y: {shape: [5, 1]}, dout: {shape: [5, 4097]}}
+    outputs: [dy]
+  - name: threshold-column-sum-under
+    dtypes: [float32]
+    inputs: {x: {shape: [3, 32768]}, y: {shape: [32768]}, dout: {shape: [3, 32768]}}
+    outputs: [dy]
+  - name: threshold-column-sum-over
+    dtypes: [float32]
+    inputs: {x: {shape: [3, 32769]}, y: {shape: [32769]}, dout: {shape: [3, 32769]}}
+    outputs: [dy]
+  - name: threshold-short-rows-under
+    dtypes: [float32]
+    inputs: {x: {shape: [8191, 3]}, y: {shape: [8191, 1]}, dout: {shape: [8191, 3]}}
+    outputs: [dy]
+  - name: threshold-short-rows-over
+    dtypes: [float32]
+    inputs: {x: {shape: [8193, 3]}, y: {shape: [8193, 1]}, dout: {shape: [8193, 3]}}
+    outputs: [dy]
+  - name: threshold-short-width-under
+    dtypes: [float32]
+    inputs: {x: {shape: [8193, 64]}, y: {shape: [8193, 1]}, dout: {shape: [8193, 64]}}
+    outputs: [dy]
+  - name: threshold-short-width-over
+    dtypes: [float32]
+    inputs: {x: {shape: [8193, 65]}, y: {shape: [8193, 1]}, dout: {shape: [8193, 65]}}
+    outputs: [dy]
+  - name: threshold-threads-under
+    dtypes: [float32]
+    inputs: {x: {shape: [511, 256]}, y: {shape: [256]}, dout: {shape: [511, 256]}}
+  - name: threshold-threads-over
+    dtypes: [float32]
+    inputs: {x: {shape: [513, 256]}, y: {shape: [256]}, dout: {shape: [513, 256]}}
+  - name: threshold-least-rows-under
+    dtypes: [float32]
+    inputs: {x: {shape: [31, 8461]}, y: {shape: [8461]}, dout: {shape: [31, 8461]}}
+    outputs: [dy]
+  - name: threshold-least-rows-over
+    dtypes: [float32]
+    inputs: {x: {shape: [33, 8461]}, y: {shape: [8461]}, dout: {shape: [33, 8461]}}
+    outputs: [dy]
+  - name: threshold-tasks-under
+    tags: [large]
+    dtypes: [float32]
+    inputs: {x: {shape: [4080, 257]}, y: {shape: [257]}, dout: {shape: [4080, 257]}}
+    outputs: [dy]
+  - name: threshold-tasks-over
+    tags: [large]
+    dtypes: [float32]
+    inputs: {x: {shape: [4081, 257]}, y: {shape: [257]}, dout: {shape: [4081, 257]}}
+    outputs: [dy]

@@ -237,3 +237,37 @@ cases:
       y: {shape: [1, 1000000], fill: 1}
       dout: {shape: [1, 1000000], fill: 0.1}
     outputs: [dx]
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-threads-under
+    dtypes: [float32]
+    inputs:
+      input: {shape: [300, 3]}
+      x: {shape: [300, 200], nnz: 16183, pattern: shuffled}
+      y: {shape: [200, 3]}
+      dout: {shape: [300, 3]}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-threads-over
+    dtypes: [float32]
+    inputs:
+      input: {shape: [300, 3]}
+      x: {shape: [300, 200], nnz: 16185, pattern: shuffled}
+      y: {shape: [200, 3]}
+      dout: {shape: [300, 3]}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-slices-under
+    dtypes: [float32]
+    inputs:
+      input: {shape: [300, 2]}
+      x: {shape: [300, 200], nnz: 32767, pattern: shuffled}
+      y: {shape: [200, 2]}
+      dout: {shape: [300, 2]}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-slices-over
+    dtypes: [float32]
+    inputs:
+      input: {shape: [300, 2]}
+      x: {shape: [300, 200], nnz: 32769, pattern: shuffled}
+      y: {shape: [200, 2]}
+      dout: {shape: [300, 2]}
+    attrs: {alpha: 1.5, beta: 0.5}

@@ -162,3 +162,13 @@ cases:
     tags: [large]
     dtypes: [float32, float64]
     inputs: {input: [[0, 0]], x: {shape: [1, 1000000], density: 1, fill: 0.1}, y: {shape: [1000000, 2], fill: 1}}
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-run-entries-under
+    dtypes: [float32]
+    inputs: {input: {shape: [1, 11]}, x: {shape: [1, 200], nnz: 127}, y: {shape: [200, 11]}}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-run-entries-over
+    dtypes: [float32]
+    inputs: {input: {shape: [1, 11]}, x: {shape: [1, 200], nnz: 129}, y: {shape: [200, 11]}}
+    attrs: {alpha: 1.5, beta: 0.5}

@@ -221,3 +221,29 @@ cases:
       y: {shape: [1, 1000000], fill: 1}
       dout: {shape: [1, 1000000], fill: 0.1}
     outputs: [dx]
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-run-entries-under
+    dtypes: [float32]
+    inputs: {input: {shape: [200, 11]}, x: {shape: [200, 1], nnz: 127}, y: {shape: [1, 11]}, dout: {shape: [200, 11]}}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-run-entries-over
+    dtypes: [float32]
+    inputs: {input: {shape: [200, 11]}, x: {shape: [200, 1], nnz: 129}, y: {shape: [1, 11]}, dout: {shape: [200, 11]}}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-run-columns-under
+    dtypes: [float32]
+    inputs: {input: {shape: [5, 263]}, x: {shape: [5, 7], nnz: 13}, y: {shape: [7, 263]}, dout: {shape: [5, 263]}}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-run-columns-over
+    dtypes: [float32]
+    inputs: {input: {shape: [5, 265]}, x: {shape: [5, 7], nnz: 13}, y: {shape: [7, 265]}, dout: {shape: [5, 265]}}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-slice-entries-under
+    dtypes: [float32]
+    inputs: {input: {shape: [60, 2]}, x: {shape: [60, 2100], nnz: 33599}, y: {shape: [2100, 2]}, dout: {shape: [60, 2]}}
+    attrs: {alpha: 1.5, beta: 0.5}
+  - name: threshold-slice-entries-over
+    dtypes: [float32]
+    inputs: {input: {shape: [60, 2]}, x: {shape: [60, 2100], nnz: 33601}, y: {shape: [2100, 2]}, dout: {shape: [60, 2]}}
+    attrs: {alpha: 1.5, beta: 0.5}

@@ -66,3 +66,11 @@ cases:
     tags: [large]
     dtypes: [float32, float64]
     inputs: {x: {shape: [4, 1000000], fill: 0.1}, vec: {shape: [1000000], fill: 1}}
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-row-sum-under
+    dtypes: [float32]
+    inputs: {x: {shape: [5, 4096]}, vec: {shape: [4096]}}
+  - name: threshold-row-sum-over
+    dtypes: [float32]
+    inputs: {x: {shape: [5, 4097]}, vec: {shape: [4097]}}

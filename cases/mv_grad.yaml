@@ -93,3 +93,23 @@ cases:
     tags: [large]
     dtypes: [float32, float64]
     inputs: {x: {shape: [1000000, 4], fill: 0.1}, vec: {shape: [4]}, out_grad: {shape: [1000000], fill: 1}}
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-sum-rows-under
+    dtypes: [float32]
+    inputs: {x: {shape: [512, 19]}, vec: {shape: [19]}, out_grad: {shape: [512]}}
+  - name: threshold-sum-rows-over
+    dtypes: [float32]
+    inputs: {x: {shape: [513, 19]}, vec: {shape: [19]}, out_grad: {shape: [513]}}
+  - name: threshold-column-sum-under
+    dtypes: [float32]
+    inputs: {x: {shape: [3, 32768]}, vec: {shape: [32768]}, out_grad: {shape: [3]}}
+  - name: threshold-column-sum-over
+    dtypes: [float32]
+    inputs: {x: {shape: [3, 32769]}, vec: {shape: [32769]}, out_grad: {shape: [3]}}
+  - name: threshold-threads-under
+    dtypes: [float32]
+    inputs: {x: {shape: [511, 256]}, vec: {shape: [256]}, out_grad: {shape: [511]}}
+  - name: threshold-threads-over
+    dtypes: [float32]
+    inputs: {x: {shape: [513, 256]}, vec: {shape: [256]}, out_grad: {shape: [513]}}

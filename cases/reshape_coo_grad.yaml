@@ -113,3 +113,11 @@ cases:
       x: {shape: [3, 2], nnz: 2}
       dout: {layout: coo, shape: [2, 3], indices: [[0, 1], [0, 2]], values: [1, 2, 3]}
     expect: {error: invalid_argument}
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-threads-under
+    dtypes: [float32]
+    inputs: {x: {shape: [600, 350], nnz: 1}, dout: {shape: [420, 500], nnz: 26214}}
+  - name: threshold-threads-over
+    dtypes: [float32]
+    inputs: {x: {shape: [600, 350], nnz: 1}, dout: {shape: [420, 500], nnz: 26215}}

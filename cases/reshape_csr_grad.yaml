@@ -100,3 +100,11 @@ cases:
       x: {shape: [3, 2], nnz: 2}
       dout: {layout: csr, shape: [2, 3], crows: [0, 1, 3], cols: [0, 2], values: [1, 2]}
     expect: {error: invalid_argument}
+
+  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
+  - name: threshold-threads-under
+    dtypes: [float32]
+    inputs: {x: {shape: [600, 350], nnz: 1}, dout: {shape: [420, 500], nnz: 43690}}
+  - name: threshold-threads-over
+    dtypes: [float32]
+    inputs: {x: {shape: [600, 350], nnz: 1}, dout: {shape: [420, 500], nnz: 43691}}
