@@ -22,6 +22,7 @@ class Draw(StrEnum):
     EXACT = "exact"
     POSITIVE = "positive"
     SPECIAL = "special"
+    INFINITE = "infinite"
     WIDE = "wide"
     TINY = "tiny"
 

@@ -93,6 +93,9 @@ def _reals(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.
         values = np.ldexp(values.clip(-3.9, 3.9), rng.integers(-reach, reach + 1, size).astype(np.int32))
     elif kind is Draw.TINY:
         values *= max(each.smallest_normal for each in formats) / 4
+    elif kind is Draw.INFINITE:
+        # Where a kernel that pads a tail by loading an end again, and weighting it 0, makes a NaN.
+        values[[0, -1]] = np.inf
     elif kind is Draw.SPECIAL:
         specials = np.array([np.nan, np.inf, -np.inf, 0.0, -0.0])
         places = rng.permutation(size)[: min(len(specials), (size + 2) // 3)]

@@ -109,6 +109,10 @@ class _Probes:
     def _medium(self, form: Form) -> dict[str, int]:
         return self._sized(form, (19, 37) if len(form.symbols) < 3 else (7, 11, 5, 3))
 
+    def _roomy(self, form: Form) -> dict[str, int]:
+        """Outputs too large for the allocator's caches of small blocks, where a right value may be left by luck."""
+        return self._sized(form, (101, 97) if len(form.symbols) < 3 else (41, 37, 19))
+
     def shapes(self) -> Iterator[Case]:
         """Each form with distinct extents, and with equal ones, which hide a wrong axis from any shape check."""
         for form in self._main + self._variants:
@@ -128,7 +132,7 @@ class _Probes:
                 for other in form.symbols if form in self._leading else ():
                     yield self._case(form, {other: 1056, symbol: 0}, "empty")
             yield self._case(form, dict.fromkeys(form.symbols, 0), "empty")
-            for sizes in ({}, self._medium(form)) if self._sparse else ():
+            for sizes in ({}, self._medium(form), self._roomy(form)) if self._sparse else ():
                 yield self._case(form, sizes, "nnz-0", each=at == 0 and not sizes, nnz=0)
 
     def _partial(self, case: Case) -> Iterator[Case]:
@@ -179,6 +183,7 @@ class _Probes:
                 yield replace(self._case(form, medium, "wide", each=True, draw=Draw.WIDE), dtypes=self._floating)
                 yield replace(self._case(form, {}, "subnormal", each=True, draw=Draw.TINY), dtypes=self._floating)
                 yield from self._one_input(self._case(form, medium, "special"), Draw.SPECIAL)
+                yield from self._one_input(self._case(form, medium, "infinite", each=at == 0), Draw.INFINITE)
                 yield from self._one_input(self._case(form, {}, "subnormal", each=at == 0), Draw.TINY)
                 yield from self._one_zero(self._case(form, medium, "special", each=at == 0, draw=Draw.SPECIAL))
             yield from self._scalars(form)
@@ -193,7 +198,7 @@ class _Probes:
         trials = [(cases[0], _SCALARS), *((case, (0.0,)) for case in cases[1:])]
         trials.append((self._case(form, self._medium(form), "scalars"), _NEAR_SCALARS))
         if self._sparse:
-            trials.append((self._case(form, self._medium(form), "thin", nnz=5), (0.0, 1.0)))
+            trials.append((self._case(form, self._roomy(form), "thin", nnz=5), (0.0, 1.0)))
         for case, values in trials if names else ():
             choices = [{name: value} for name in names for value in values] + [dict.fromkeys(names, v) for v in values]
             for chosen in choices:
@@ -214,15 +219,19 @@ class _Probes:
             yield self._case(form, {}, "nnz-1", nnz=1)
             yield self._case(form, {}, "nnz-0-int32", nnz=0, index_dtype="int32")
             yield self._case(form, self._medium(form), "thin", nnz=5)
+            yield self._case(form, self._roomy(form), "thin", nnz=5)
             # A column that is mistaken for a row stays in bounds unless the matrix is wide.
             for pattern in (Pattern.EMPTY_FIRST, Pattern.EMPTY_LAST):
                 yield self._case(form, {form.symbols[-1]: 4097}, f"{pattern}-thin", pattern=pattern, nnz=3)
             for symbol in form.symbols:
                 for pattern in (*long, Pattern.REPEATED) if form in self._leading else long[:1]:
                     yield self._case(form, {symbol: 2100}, pattern, pattern=pattern, nnz=2500)
-            roomy = self._sized(form, (101, 97) if len(form.symbols) < 3 else (41, 37, 7))
+            # Room for the most entries, also in addmm's x.
+            ample = self._sized(form, (101, 97) if len(form.symbols) < 3 else (101, 97, 3))
+            for nnz in (17, 4097):
+                yield self._case(form, ample, f"entries-{nnz}-int32", nnz=nnz, index_dtype="int32")
             for nnz in (*_TAILS, *_MORE_TAILS) if at == 0 else _TAILS[1:3]:
-                yield self._case(form, roomy, f"entries-{nnz}", each=at == 0 and nnz in (17, 1056), nnz=nnz)
+                yield self._case(form, ample, f"entries-{nnz}", each=at == 0 and nnz in (17, 1056), nnz=nnz)
 
     def tails(self) -> Iterator[Case]:
         for at, form in enumerate(self._main):
@@ -293,3 +302,7 @@ class _Probes:
             cells = min(2**bits * 5 // 4, 2**63 - 1) // rest
             sizes = {symbol: int(cells ** (1 / len(free))) - 2 * at - 1 for at, symbol in enumerate(free[1:])}
             yield bits, sizes | {free[0]: cells // prod(sizes.values())}
+        # One extent alone is past what a float64 holds.
+        for symbol in free if len(free) > 1 else ():
+            sizes = dict.fromkeys(free, 3)
+            yield 63, sizes | {symbol: (2**63 - 1) // rest // 3 ** (len(free) - 1)}
