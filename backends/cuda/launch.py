@@ -54,9 +54,9 @@ def card_tuning(multiprocessors: int) -> Tuning:
     """Reasoned from an H100's figures, and not yet measured on one.
 
     A multiprocessor holds up to 8 blocks of 256 threads, so 16 are two waves or more, and the last is a small part.
-    128 terms, four loads at a time, take about as long as a launch from Python.
+    64 terms, four loads at a time, take about as long as one more launch from Python.
     """
-    return Tuning(256, 32, busy_blocks=16 * multiprocessors, grid=64 * multiprocessors, serial=128, share=16, fan=64)
+    return Tuning(256, 32, busy_blocks=16 * multiprocessors, grid=64 * multiprocessors, serial=64, share=16, fan=64)
 
 
 #: Small enough that a few dozen elements reach every split, stride and tail. The limit is set by the suite's time.

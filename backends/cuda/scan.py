@@ -49,7 +49,8 @@ def scan(gpu: Launcher, counts: Any, size: int, first: int = 0, step: int = 1) -
     threads = gpu.tuning.threads
     starts = gpu.scratch((size + 1,), INT64)
     run = ceil_div(size + 1, threads)
-    if run > gpu.tuning.serial:
+    # Neighbouring threads read a run apart, so a long one is slow however few the counts are.
+    if run > gpu.tuning.share:
         run = max(gpu.tuning.share, ceil_div(run, gpu.tuning.busy_blocks))
     tiles = ceil_div(size + 1, threads * run)
 
