@@ -8,3 +8,5 @@
 
 - {kernel: add, case: special-*, dtype: complex*, reason: &parts "complex add multiplies y by 1+0j, so an infinity or NaN in one part makes the other NaN"}
 - {kernel: add_double_grad, case: special-*, dtype: complex*, reason: *parts}
+- {kernel: add, case: "infinite-*,in=y", dtype: complex*, reason: *parts}
+- {kernel: add_double_grad, case: "infinite-*,in=ddy", dtype: complex*, reason: *parts}
