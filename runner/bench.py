@@ -101,6 +101,8 @@ class Bench:
         return _Entrant(target, worker.run("hold", job, self.cold, store, self.show))
 
     def _sample(self, job: Job, entrants: Sequence[_Entrant]) -> None:
+        for entrant in (each for each in entrants if each.timed and not self.show):
+            self._turn(entrant, job, warm_up=self.budget)
         while waiting := [each for each in entrants if each.timed and not each.satisfied(self.budget)]:
             # A backend that has its median goes on while it is cheap, so that all see the same stretch of time.
             along = [
@@ -110,11 +112,14 @@ class Bench:
             ]
             for entrant in (each for each in entrants if each in waiting or each in along):
                 start = time.perf_counter()
-                reply = self._alone(entrant.target).run("sample", job, _TURN_SECONDS)
+                self._turn(entrant, job)
                 entrant.spent += time.perf_counter() - start
-                entrant.samples += reply.samples
-                if reply.result.verdict.breaks:
-                    entrant.reply = replace(entrant.reply, result=reply.result)
+
+    def _turn(self, entrant: _Entrant, job: Job, warm_up: float = 0.0) -> None:
+        reply = self._alone(entrant.target).run("sample", job, _TURN_SECONDS, warm_up)
+        entrant.samples += reply.samples
+        if reply.result.verdict.breaks:
+            entrant.reply = replace(entrant.reply, result=reply.result)
 
     def _finish(self, entrant: _Entrant, job: Job) -> Reply:
         target, row = entrant.target, entrant.reply.result

@@ -145,9 +145,10 @@ class Executor:
             return self._raised_while_timed(job, error)
         return replace(reply, result=row)
 
-    def sample(self, job: Job, seconds: float) -> Reply:
+    def sample(self, job: Job, seconds: float, warm_up: float = 0.0) -> Reply:
         assert self._held is not None
         try:
+            self._held[1].page_in(warm_up)
             return Reply(self._held[0], samples=self._held[1].samples(seconds))
         except Exception as error:
             return self._raised_while_timed(job, error)

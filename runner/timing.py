@@ -4,12 +4,13 @@ import gc
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from math import ceil
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from ..backends.device import HOST, Device
-from ..backends.tensors import map_arrays
+from ..backends.tensors import map_arrays, nbytes_of
 from ..conformance.records import Finding
 from ..conformance.returned import by_name
 from ..conformance.subject import context
@@ -21,6 +22,9 @@ _WARMED_BELOW_SECONDS = 0.02
 # Larger than the last-level cache of an H100 (50 MB), and than one core's share of any CPU's.
 _UNCACHED_BYTES = 256 << 20
 _PEAK_ORDER = 768
+# A virtual machine's free pages may have gone back to its host, and cost six times as much on their first use. Threaded
+# kernels met such pages for their first 1.7 GB of outputs, on a 2-core EPYC guest.
+_PAGED_BYTES, _PAGED_IN_BYTES = 8 << 20, 4 << 30
 
 
 class Stopwatch:
@@ -69,6 +73,15 @@ class Stopwatch:
                 return max(self._device.time(self._calls), 1e-9) / self._batch
         finally:
             gc.enable()
+
+    def page_in(self, seconds: float) -> None:
+        """Call a kernel with large outputs, for at most `seconds`, until the pages that it gets have been used before."""
+        nbytes = sum(map(nbytes_of, (self._trial.outputs or {}).values()))
+        deadline = perf_counter() + seconds
+        for _ in range(_PAGED_IN_BYTES // nbytes if nbytes >= _PAGED_BYTES and not self._device.exclusive else 0):
+            if perf_counter() + self._seconds > deadline:
+                break
+            self._seconds = self.sample()
 
     def samples(self, seconds: float) -> list[float]:
         """About `seconds` of samples, after one that warms what another backend's turn has evicted."""
