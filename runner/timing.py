@@ -22,6 +22,9 @@ _WARMED_BELOW_SECONDS = 0.02
 # Larger than the last-level cache of an H100 (50 MB), and than one core's share of any CPU's.
 _UNCACHED_BYTES = 256 << 20
 _PEAK_ORDER = 768
+# glibc keeps freed blocks up to the largest that it has seen, below 32 MiB. Freeing one of this size first makes a
+# row's page faults the same for every backend, whatever ran before it.
+_KEPT_BYTES = (32 << 20) - (64 << 10)
 # A virtual machine's free pages may have gone back to its host, and cost six times as much on their first use. Threaded
 # kernels met such pages for their first 1.7 GB of outputs, on a 2-core EPYC guest.
 _PAGED_BYTES, _PAGED_IN_BYTES = 8 << 20, 4 << 30
@@ -40,6 +43,7 @@ class Stopwatch:
         self._evict = _copier(self._device, 1) if cold else None
         self._returned: Any = None
         self._batch = 1
+        np.empty(_KEPT_BYTES, np.uint8)
         self._prepare(signature.input_names)
         self._seconds = self.sample()
         while not (cold or trial.kernel.inplace) and self._seconds * self._batch < _SAMPLE_SECONDS:
@@ -75,7 +79,7 @@ class Stopwatch:
             gc.enable()
 
     def page_in(self, seconds: float) -> None:
-        """Call a kernel with large outputs, for at most `seconds`, until the pages that it gets have been used before."""
+        """Call a kernel with large outputs, for at most `seconds`, until it gets pages that were used before."""
         nbytes = sum(map(nbytes_of, (self._trial.outputs or {}).values()))
         deadline = perf_counter() + seconds
         for _ in range(_PAGED_IN_BYTES // nbytes if nbytes >= _PAGED_BYTES and not self._device.exclusive else 0):

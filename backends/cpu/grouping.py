@@ -20,8 +20,8 @@ from .tiles import STREAMS
 NARROW_SLOTS = (1 << 31) - 1
 #: Entries for each group in each slice. With fewer, addmm spends on finding the groups what the threads saved.
 SLICE_ENTRIES = 8
-#: Entries between a prefetch and its use. 8 and 16 measure alike, on a Skylake Xeon at n = 48 to 104.
-LOOKAHEAD = 12
+#: Entries between a prefetch and its use. 8 and 16 measure alike on a Skylake Xeon; a Zen 5 EPYC gains up to 24.
+LOOKAHEAD = 20
 #: What sorting one entry moves: its indices twice, and its member.
 SORT_BYTES = 32
 
