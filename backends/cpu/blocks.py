@@ -24,8 +24,9 @@ SUM_ROWS = 512
 #: Threads get no smaller blocks: each band costs a row of partial sums, and each strip shortens the streams.
 LEAST_ROWS = 16
 LEAST_COLUMNS = 1024
-#: How far ahead each stream is prefetched. It gains 5%; twice as far loses that again.
-PREFETCH_BYTES = 512
+#: How far ahead each stream is prefetched. On a Zen 5 EPYC this is 10 to 30% faster than 512, which is 5% faster than
+#: 1,024 on a Skylake Xeon. Twice as far slows the loops that write.
+PREFETCH_BYTES = 2048
 
 
 class Blocks(NamedTuple):
