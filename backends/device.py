@@ -21,6 +21,8 @@ class Device:
     guards: bool = False
     #: One worker at a time holds the device, unless `--jobs` says otherwise.
     exclusive: bool = True
+    #: `upload` and `download` copy nothing, so a large case needs no room for copies.
+    shares_memory: bool = False
     #: Results are marked as simulated, and nothing is timed.
     simulated: bool = False
 
@@ -79,6 +81,7 @@ class Host(Device):
     name = "host"
     guards = True
     exclusive = False
+    shares_memory = True
 
     def upload(self, array: np.ndarray) -> np.ndarray:
         return array

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..backends.device import HOST, Device
 from ..backends.dtypes import DTYPES, is_floating
 from ..backends.errors import InvalidArgument, UsageError
 from ..backends.tensors import Coo, Csr, Layout, Shape, Tensor, layout_of, nbytes_of, values_of, with_values
@@ -87,8 +88,12 @@ class Binder:
     With `shared`, they are the same in each of those dtypes, all of which hold them.
     """
 
-    def __init__(self, spec: Spec, case: Case, dtype: str, seed: int, shared: Sequence[str] = ()) -> None:
+    def __init__(
+        self, spec: Spec, case: Case, dtype: str, seed: int, shared: Sequence[str] = (), device: Device = HOST
+    ) -> None:
         self._spec, self._case = spec, case
+        # What comes back from a device is a copy in host memory, and so is what is on one that lives there.
+        self._copies = 0 if device.shares_memory else 1 if device.exclusive else 2
         signature = spec.signature
         self._dtypes = [DTYPES[name] for name in dict.fromkeys((dtype, *shared))]
         self._key = (seed, case.kernel, case.name, "+".join(sorted({dtype, *shared})))
@@ -244,7 +249,7 @@ class Binder:
                 else:
                     nbytes += sparse + (check_tensor_bytes(shape[:-1], 8) if output.layout is Layout.CSR else 0)
         unread = sum(nbytes_of(values[name]) for name in self._spec.signature.input_names if name not in self._read)
-        _reserve(nbytes)
+        _reserve(nbytes + self._copies * (nbytes + unread))
         return nbytes if nbytes + unread <= LEAN_BYTES else max(nbytes, LEAN_BYTES + 1)
 
 

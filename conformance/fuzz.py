@@ -91,8 +91,8 @@ class Search:
     dtypes: Sequence[str]
     backends: Mapping[str, Expectation]
     execute: Callable[[Case], Result]
-    #: By dtype and verdict.
-    tried: Counter[tuple[str, Verdict]] = field(default_factory=Counter)
+    #: By dtype, verdict and, for a skip or a known failure, the reason.
+    tried: Counter[tuple[str, Verdict, str]] = field(default_factory=Counter)
     _seen: set[tuple[Cause | None, str]] = field(default_factory=set)
 
     def turn(self, seed_value: int, deadline: float, shrink_seconds: float) -> tuple[Case, Result] | None:
@@ -120,7 +120,8 @@ class Search:
             # A form can give invalid arguments at some sizes, such as a -1 beside an extent of 0.
             assume(result.cause is not Cause.BAD_CASE)
             if not failures:
-                self.tried[result.dtype, result.verdict] += 1
+                reason = result.message if result.verdict is Verdict.SKIP else result.reason
+                self.tried[result.dtype, result.verdict, reason] += 1
             new = result.verdict.breaks and _kind(result) not in self._seen
             if new and (not failures or _kind(result) == _kind(failures[0][1])):
                 deadline = deadline if failures else time.monotonic() + shrink_seconds

@@ -64,7 +64,7 @@ class Trial:
     outputs: Mapping[str, Any] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
-        self._binder = Binder(self.spec, self.case, self.dtype, self.settings.seed, self.shared)
+        self._binder = Binder(self.spec, self.case, self.dtype, self.settings.seed, self.shared, self.backend.device)
         self.arguments = self._binder.first()
         self.kernel = self.backend.kernels[self.case.kernel, self.dtype]
         self._subject = Subject(

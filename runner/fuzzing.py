@@ -77,10 +77,11 @@ class Fuzzer:
         """The failures, and one row for the other cases of each kernel and dtype."""
         yield from self.failures
         for target, search in self._searches:
-            for (dtype, verdict), count in search.tried.items():
+            for at, ((dtype, verdict, reason), count) in enumerate(search.tried.items()):
                 if not verdict.breaks:
-                    names = (search.signature.name, f"fuzz ({verdict})", target.label, dtype)
-                    yield Result(*names, verdict, f"{count} cases", simulated=target.description.simulated)
+                    names = (search.signature.name, f"fuzz group {at + 1} ({count} tried)", target.label, dtype)
+                    message, listed = (reason, "") if verdict is Verdict.SKIP else ("", reason)
+                    yield Result(*names, verdict, message, reason=listed, simulated=target.description.simulated)
 
     @property
     def tried(self) -> int:

@@ -29,7 +29,7 @@ class TorchDevice(Device):
     def __init__(self, device: str | torch.device = "cpu") -> None:
         self.device = _find(str(device))
         self._on_host = self.device.type == "cpu"
-        self.exclusive = not self._on_host
+        self.exclusive, self.shares_memory = not self._on_host, self._on_host
         self.name = torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else str(self.device)
         if not self._on_host:
             # Triton and raw-pointer kernels launch on the current device, wherever their tensors are.

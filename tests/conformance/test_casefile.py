@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from phi_run.backends import Device
 from phi_run.backends.dtypes import DTYPES, dtype_name
 from phi_run.backends.errors import UsageError
 from phi_run.conformance import limits
@@ -127,6 +128,14 @@ def test_a_huge_tensor_is_refused_and_one_past_free_memory_does_not_fit(monkeypa
     monkeypatch.setattr("phi_run.conformance.arguments.free_bytes", lambda: 1 << 30)
     with pytest.raises(DoesNotFit, match="1 GiB is free"):
         bind(x=(1 << 30,), y=(1,))
+
+
+def test_a_device_that_copies_needs_room_for_its_copies(monkeypatch):
+    case = Case("add_grad", "a", {"dout": Generated((1 << 27,), fill=0), "y": Generated((1,))}, outputs=("dy",))
+    monkeypatch.setattr("phi_run.conformance.arguments.free_bytes", lambda: 1 << 30)
+    assert Binder(SPECS["add_grad"], case, "float32", 0).first().values["dout"].nbytes == 1 << 29
+    with pytest.raises(DoesNotFit, match=r"needs 1\.88 GiB"):
+        Binder(SPECS["add_grad"], case, "float32", 0, device=Device()).first()
 
 
 @pytest.mark.parametrize(

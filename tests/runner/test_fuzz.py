@@ -16,3 +16,8 @@ def test_a_right_backend_leaves_no_file(phi, mv_backend, tmp_path):
     ran = phi("fuzz", "--backend", mv_backend(), "--seconds", 3)
     assert ran.code == 0 and not ran.out.startswith("Tried 0 ")
     assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
+
+
+def test_a_skip_keeps_its_reason(phi, mv_backend):
+    ran = phi("fuzz", "--backend", mv_backend("if len(x) % 2: raise Unsupported('odd heights')"), "--seconds", 1)
+    assert "skip on mine: odd heights" in ran.out
