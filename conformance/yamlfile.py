@@ -4,6 +4,7 @@ PyYAML only parses here. Its own constructor reads 1e-5 as text, 010 as 8 and 1:
 silently, and puts no limit on nesting or aliases.
 """
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,6 +23,14 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "null", "seq", "map")}
 _LONGEST_NUMBER = 400
+# JSON's escape for a character past U+FFFF, which YAML refuses. An escaped backslash is matched to pass over it.
+_SURROGATE_PAIR = re.compile(rb"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
+_SUSPECTS = {
+    rb"^ *\t": "starts with a tab; indent with spaces, not tabs",
+    rb"\xc2\xa0": "has a no-break space; use a plain one",
+    rb"^ *```": "is a Markdown fence; remove it",
+    rb"^\s*//": "is a // comment; start comments with #",
+}
 _TOO_DEEP = f"nested too deeply; the limit is {NESTING} levels"
 
 
@@ -108,7 +117,10 @@ class Fields(dict):
 
 
 def read_documents(path: Path) -> list[Any]:
-    return parse_documents(read_limited(path), path)
+    data = read_limited(path)
+    if path.suffix.lower() == ".json":
+        data = _SURROGATE_PAIR.sub(lambda m: json.loads(b'"%s"' % m[1]).encode() if m[1] else m[0], data)
+    return parse_documents(data, path)
 
 
 def parse_documents(data: bytes | str, path: Path | str) -> list[Any]:
@@ -121,12 +133,21 @@ def parse_documents(data: bytes | str, path: Path | str) -> list[Any]:
         if "nesting depth" in str(error.problem):
             raise UsageError(f"{path}:{line}: {_TOO_DEEP}") from None
         opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-        tab = "; indent with spaces, not tabs" if "cannot start any token" in str(error.problem) else ""
-        raise UsageError(f"{path}:{line}: not valid YAML: {error.problem}{opened}{tab}") from None
+        raise UsageError(f"{path}:{line}: not valid YAML: {error.problem}{opened}{_suspect(data, line)}") from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1 if isinstance(data, bytes) else 1
         raise UsageError(f"{path}:{line}: not UTF-8 text: {error.reason}") from None
     return [document for document in documents if document is not None]
+
+
+def _suspect(data: bytes | str, line: int) -> str:
+    """A likely cause on this line or the one before, where the parser often still accepts it."""
+    lines = (data if isinstance(data, bytes) else data.encode(errors="replace")).split(b"\n", line)[:line]
+    for at in range(len(lines) - 1, max(len(lines) - 3, -1), -1):
+        for pattern, cause in _SUSPECTS.items():
+            if re.search(pattern, lines[at]):
+                return f"; line {at + 1} {cause}"
+    return ""
 
 
 class _Builder:

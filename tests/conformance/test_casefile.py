@@ -134,7 +134,7 @@ def test_a_device_that_copies_needs_room_for_its_copies(monkeypatch):
     case = Case("add_grad", "a", {"dout": Generated((1 << 27,), fill=0), "y": Generated((1,))}, outputs=("dy",))
     monkeypatch.setattr("phi_run.conformance.arguments.free_bytes", lambda: 1 << 30)
     assert Binder(SPECS["add_grad"], case, "float32", 0).first().values["dout"].nbytes == 1 << 29
-    with pytest.raises(DoesNotFit, match=r"needs 1\.88 GiB"):
+    with pytest.raises(DoesNotFit, match=r"needs 1\.875 GiB"):
         Binder(SPECS["add_grad"], case, "float32", 0, device=Device()).first()
 
 
@@ -164,3 +164,22 @@ def test_a_value_that_the_dtype_cannot_hold(value, dtype):
 def test_dtype_names():
     spellings = {"fp32": "float32", "FP16": "float16", "bf16": "bfloat16", "double": "float64", np.int8: "int8"}
     assert {spelling: dtype_name(spelling) for spelling in spellings} == spellings
+
+
+@pytest.mark.parametrize("name", ["a 👩‍💻", r"a \ud83d\udc69"])
+def test_json_escapes_give_the_name_that_was_dumped(write, name):
+    path = write("case.json", json.dumps({"kernel": "add", "cases": [{"name": name}]}))
+    assert read_cases(path, built_in_signatures())[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.replace("kernel: ", "kernel:\u00a0"), "line 1 has a no-break space"),
+        (f"```yaml\n{CLEAN}```\n", "line 1 is a Markdown fence"),
+        (f"// mine\n{CLEAN}", "line 1 is a // comment"),
+    ],
+)
+def test_pasted_text_is_named(read, content, cause):
+    with pytest.raises(UsageError, match=cause):
+        read(content)
