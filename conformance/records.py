@@ -79,6 +79,9 @@ class Timing:
     #: The device's copy bandwidth and the arithmetic peak, measured in the same run; 0 where not measured.
     roofline_bytes_per_s: float = 0.0
     roofline_flops_per_s: float = 0.0
+    #: The times of a fixed loop and a fixed copy between the samples; 0 where not measured.
+    pace_compute_s: float = 0.0
+    pace_memory_s: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,10 @@ THRESHOLD = 0.22
 #: The uncertainty of the median at which sampling stops, and past which the machine is called noisy.
 STABLE, NOISY = 0.02, 0.08
 _SIGNIFICANT = 0.01
+# NumPy kernels slowed by at most this power of the fixed loop's slowing, on a core that a neighbour shared at times.
+_COMPUTE_SENSITIVITY = 0.6
+# A slower row is measured the least times if those agree this closely, and the most otherwise.
+_LEAST_LOOKS, _MOST_LOOKS, _AGREEING = 3, 6, 1.1
 
 
 class Change(StrEnum):
@@ -36,6 +40,7 @@ class Comparison:
     #: This row's median over the baseline's.
     ratio: float | None = None
     baseline_s: float | None = None
+    drift: tuple[float, float] = (1.0, 1.0)
 
 
 def uncertainty(samples: Sequence[float]) -> float:
@@ -51,17 +56,27 @@ def spread(samples: Sequence[float]) -> float:
     return float((high - low) / 2 / max(middle, 1e-12))
 
 
-def change(now: Timing, before: Timing, threshold: float) -> Change:
-    """A change must pass the threshold and a Mann-Whitney test. "Same" must be sure to lie within the threshold."""
+def drift(now: Timing, before: Timing) -> tuple[float, float]:
+    """The least and the most by which the machine's own pace may have multiplied a time. 1 lies between them."""
+    paces = (
+        (now.pace_compute_s, before.pace_compute_s, _COMPUTE_SENSITIVITY),
+        (now.pace_memory_s, before.pace_memory_s, 1),
+    )
+    factors = [1.0, *((new / old) ** power for new, old, power in paces if new and old)]
+    return min(factors), max(factors)
+
+
+def change(now: Timing, before: Timing, threshold: float, drifted: tuple[float, float]) -> Change:
+    """A change must pass the threshold whatever the drift, and a Mann-Whitney test. "Same" must be sure not to."""
     from scipy.stats import mannwhitneyu
 
     ratio = now.median_s / before.median_s
-    factor = max(ratio, 1 / ratio)
-    if factor > 1 + threshold:
+    most, least = (ratio / factor for factor in drifted)
+    if max(least, 1 / most) > 1 + threshold:
         significant = mannwhitneyu(now.samples_s, before.samples_s)[1] < _SIGNIFICANT  # type: ignore
         return Change.UNCLEAR if not significant else Change.SLOWER if ratio > 1 else Change.FASTER
     doubt = float(np.hypot(uncertainty(now.samples_s), uncertainty(before.samples_s)))
-    return Change.SAME if factor * (1 + doubt) <= 1 + threshold else Change.UNCLEAR
+    return Change.SAME if max(most, 1 / least) * (1 + doubt) <= 1 + threshold else Change.UNCLEAR
 
 
 def work_of(row: Result) -> tuple[str, ...]:
@@ -72,11 +87,14 @@ def work_of(row: Result) -> tuple[str, ...]:
     return row.kernel, row.case, row.dtype, json.dumps(details, sort_keys=True)
 
 
-def _compared(row: Result, before: Result | None, threshold: float) -> Comparison:
+def _compared(row: Result, before: Result | None, threshold: float, same_run: bool = False) -> Comparison:
     if before is None or before.timing is None or row.timing is None:
         return Comparison(row, Change.NEW)
     ratio = row.timing.median_s / before.timing.median_s
-    return Comparison(row, change(row.timing, before.timing, threshold), ratio, before.timing.median_s)
+    drifted = (1.0, 1.0) if same_run else drift(row.timing, before.timing)
+    return Comparison(
+        row, change(row.timing, before.timing, threshold, drifted), ratio, before.timing.median_s, drifted
+    )
 
 
 def with_baseline(rows: Sequence[Result], baseline: Sequence[Result], threshold: float) -> list[Comparison]:
@@ -85,11 +103,43 @@ def with_baseline(rows: Sequence[Result], baseline: Sequence[Result], threshold:
     return found + [Comparison(row, Change.MISSING) for row in saved.values()]
 
 
+class Looks:
+    """The measurements of one row against a baseline. One that clears it is final, since noise only adds time."""
+
+    def __init__(self, row: Result, baseline: Sequence[Result], threshold: float) -> None:
+        self.rows, self._baseline, self._threshold = [row], baseline, threshold
+
+    def _suspect(self) -> list[Comparison]:
+        """Every look, or none if the last one is not in doubt."""
+        if not self._baseline or not self.rows[-1].timing:
+            return []
+        found = [with_baseline([row], self._baseline, self._threshold)[0] for row in self.rows]
+        return found if (found[-1].ratio or 0) / found[-1].drift[0] > 1 + self._threshold else []
+
+    @property
+    def open(self) -> bool:
+        """Whether to measure once more."""
+        looks = self._suspect()
+        if len(looks) < _LEAST_LOOKS:
+            return bool(looks)
+        ratios = [each.ratio or 1 for each in looks]
+        settled = max(ratios) <= _AGREEING * min(ratios) and any(each.change is Change.SLOWER for each in looks)
+        return not settled and len(looks) < _MOST_LOOKS
+
+    @property
+    def kept(self) -> Result:
+        """The fastest look. If none came within the threshold, one that the machine's pace does not explain."""
+        looks = sorted(self._suspect(), key=lambda each: each.ratio or 0)
+        if looks and (looks[0].ratio or 0) > 1 + self._threshold:
+            return next((each for each in looks if each.change is Change.SLOWER), looks[0]).row
+        return looks[0].row if looks else self.rows[-1]
+
+
 def with_backend(rows: Sequence[Result], backend: str, threshold: float) -> list[Comparison]:
     theirs = {work_of(row): row for row in rows if row.timing and row.backend == backend}
     mine = [row for row in rows if row.timing and row.backend != backend]
     matched = {work_of(row) for row in mine}
-    found = [_compared(row, theirs.get(work_of(row)), threshold) for row in mine]
+    found = [_compared(row, theirs.get(work_of(row)), threshold, same_run=True) for row in mine]
     return found + [Comparison(row, Change.MISSING) for work, row in theirs.items() if work not in matched]
 
 

@@ -41,6 +41,8 @@ def _record(kind: type, plain: Mapping[str, Any], **converted: Any) -> Any:
             value = values[each.name] = tuple(v) if isinstance(v := plain[each.name], list) else v
             if each.type in (str, bool) and not isinstance(value, each.type):  # type: ignore
                 raise ValueError(f"`{each.name}` is {value!r}")
+            if each.type in (int, float) and not (isinstance(value, int | float) and 0 <= value < float("inf")):
+                raise ValueError(f"`{each.name}` is {value!r}")
         elif each.default is MISSING and each.default_factory is MISSING:
             raise ValueError(f"`{each.name}` is missing")
     return kind(**values)

@@ -163,6 +163,13 @@ def show_bench(
             rows.append([*cells, (verdict, _CHANGE_STYLES.get(each.change, "yellow"))])
         screen.line()
         screen.table(rows, right=(2, 3, 4))
+        if swing := max(
+            (each.drift[1] / each.drift[0] for each in comparisons if each.change is Change.UNCLEAR), default=0
+        ):
+            pace = f"the machine's own pace differed from the baseline's by up to {swing - 1:.0%}; " * (
+                swing > 1 + NOISY
+            )
+            screen.line((f"unclear rows: {pace}try a quieter machine, more --seconds, or --against", "yellow"))
     for now, before in (
         ((run.environment.machine, baseline.machine), (run.environment.devices, baseline.devices)) if baseline else ()
     ):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..backends.dtypes import DTYPES
 from ..conformance.records import Result, Verdict
-from ..conformance.regression import STABLE, uncertainty, with_baseline
+from ..conformance.regression import STABLE, Looks, uncertainty
 from .executor import Job, Reply
 from .isolation import Worker
 from .session import Session, Target
@@ -23,7 +23,6 @@ _TURN_SECONDS = 0.01
 _LEAST_SHARE = 0.4
 # A kernel so slow that the least samples would take this many budgets gets three.
 _SLOW_BUDGETS = 10
-_SECOND_LOOKS = 2
 
 
 @dataclass(eq=False)
@@ -64,33 +63,26 @@ class Bench:
         target.worker.resume()
         return target.worker
 
-    def measure(self, job: Job) -> list[Reply]:
+    def measure(self, job: Job, only: Sequence[Target] = ()) -> list[Reply]:
         """One reply for each backend. Only a row that passed both judgements has a time."""
-        targets = self.session.targets
+        targets = only or self.session.targets
         with tempfile.TemporaryDirectory(prefix="phi-run-") if len(targets) > 1 else nullcontext() as folder:
             entrants = [self._enter(target, job, Path(folder) if folder else None) for target in targets]
             self._sample(job, entrants)
             return [self._finish(entrant, job) for entrant in entrants]
 
     def confirmed(self, job: Job, baseline: Sequence[Result], threshold: float) -> list[Result]:
-        """The rows of `measure`. One that looks slower than its baseline is measured again in a new worker, and keeps
-        its fastest measurement: a busy spell or an unlucky process only ever adds time."""
-        rows = [reply.result for reply in self.measure(job)]
-        for _ in range(_SECOND_LOOKS if baseline else 0):
-            suspects = {
-                each.row.backend
-                for each in with_baseline(rows, baseline, threshold)
-                if (each.ratio or 0) > 1 + threshold
-            }
-            if not suspects:
-                break
-            for target in (target for target in self.session.targets if target.label in suspects):
+        """The rows of `measure`. One that may be slower than its baseline is measured again, in new workers."""
+        looks = [Looks(reply.result, baseline, threshold) for reply in self.measure(job)]
+        while doubted := [
+            (target, each) for target, each in zip(self.session.targets, looks, strict=True) if each.open
+        ]:
+            for target, _ in doubted:
                 target.worker.stop()
-            for at, reply in enumerate(self.measure(job)):
-                old, new = rows[at].timing, reply.result.timing
-                if old and (not new or (rows[at].backend in suspects and new.median_s < old.median_s)):
-                    rows[at] = reply.result
-        return rows
+            replies = self.measure(job, [target for target, _ in doubted])
+            for (_, each), reply in zip(doubted, replies, strict=True):
+                each.rows.append(reply.result)
+        return [each.kept for each in looks]
 
     def _enter(self, target: Target, job: Job, store: Path | None) -> _Entrant:
         if skip := target.lacks(job):
@@ -125,7 +117,7 @@ class Bench:
         target, row = entrant.target, entrant.reply.result
         if entrant.timed:
             after = self._alone(target).run("release", job).result
-            row = after if after.verdict.breaks else self._with_times(row, entrant)
+            row = after if after.verdict.breaks else self._with_times(replace(row, timing=after.timing), entrant)
         elif row.verdict is Verdict.PASS and target.description.simulated:
             row = replace(row, message="simulated, so not timed")
         return replace(entrant.reply, result=target.labelled(job, row, self.command))

@@ -162,7 +162,7 @@ class Executor:
         except Exception as error:
             return self._raised_while_timed(job, error)
         if finding is None:
-            return Reply(row)
+            return Reply(replace(row, timing=row.timing and replace(row.timing, **stopwatch.pace.medians())))
         return self._row(
             job, Outcome(Verdict.FAIL, replace(finding, message=f"right at first, but after timing {finding.message}"))
         )

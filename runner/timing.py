@@ -15,6 +15,7 @@ from ..conformance.records import Finding
 from ..conformance.returned import by_name
 from ..conformance.subject import context
 from ..conformance.trial import Trial, identical
+from .pace import Pace
 
 # Calls are batched until a sample lasts this long, which puts the clock's own cost below a thousandth.
 _SAMPLE_SECONDS = 1e-3
@@ -43,6 +44,7 @@ class Stopwatch:
         self._evict = _copier(self._device, 1) if cold else None
         self._returned: Any = None
         self._batch = 1
+        self.pace = Pace(trial.arguments.nbytes)
         np.empty(_KEPT_BYTES, np.uint8)
         self._prepare(signature.input_names)
         self._seconds = self.sample()
@@ -92,7 +94,10 @@ class Stopwatch:
         if not self._evict and self._seconds < _WARMED_BELOW_SECONDS:
             self.sample()
         count = max(1, min(4, int(seconds / (self._seconds * self._batch))))
-        return [self.sample() for _ in range(count)]
+        samples = [self.sample() for _ in range(count)]
+        if not self._device.exclusive:
+            self.pace.take()
+        return samples
 
     def fault(self) -> Finding | None:
         """Judge what the last timed call returned."""

@@ -7,14 +7,14 @@ import pytest
 
 from phi_run.conformance.gate import Decision, Exit
 from phi_run.conformance.records import Result, Timing, Verdict
-from phi_run.conformance.regression import THRESHOLD, Change, decide_speed, with_backend, with_baseline
+from phi_run.conformance.regression import THRESHOLD, Change, Looks, decide_speed, with_backend, with_baseline
 
 HOLDS = Decision(Exit.HOLDS, ())
 
 
-def timed(seconds, noise=0.03, count=20, backend="cpu", threads=2):
+def timed(seconds, noise=0.03, count=20, backend="cpu", threads=2, **pace):
     samples = seconds * np.exp(noise * np.linspace(-2, 2, count))
-    timing = Timing(float(np.median(samples)), tuple(samples), threads, {"x": [2, 2]})
+    timing = Timing(float(np.median(samples)), tuple(samples), threads, {"x": [2, 2]}, **pace)
     return Result("mv", "a", backend, "float32", Verdict.PASS, timing=timing)
 
 
@@ -43,3 +43,35 @@ def test_a_missing_row_breaks_only_a_strict_gate():
 def test_against_a_backend():
     [found] = with_backend([timed(2, backend="mine"), timed(1)], "cpu", THRESHOLD)
     assert (found.row.backend, found.change, round(found.ratio)) == ("mine", Change.SLOWER, 2)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "pace", "change"),
+    [(1.5, 1.5, Change.UNCLEAR), (1.5, 1.1, Change.SLOWER), (1, 0.6, Change.UNCLEAR), (0.6, 0.6, Change.UNCLEAR)],
+)
+def test_a_change_that_the_machine_shares_is_unclear(seconds, pace, change):
+    [found] = with_baseline([timed(seconds, pace_memory_s=pace)], [timed(1, pace_memory_s=1)], THRESHOLD)
+    assert found.change is change
+
+
+@pytest.mark.parametrize(
+    ("times", "paces", "kept", "change"),
+    [
+        ([1.1], [1], 1.1, Change.SAME),
+        ([1.6, 1.0], [1, 1], 1.0, Change.SAME),
+        ([1.5, 1.45, 1.55], [1] * 3, 1.45, Change.SLOWER),
+        ([1.9, 1.5, 1.4, 1.6, 1.3, 1.1], [1] * 6, 1.1, Change.SAME),
+        ([1.5] * 6, [1.5] * 6, 1.5, Change.UNCLEAR),
+        ([1.5] * 4, [1.5, 1.5, 1.5, 1], 1.5, Change.SLOWER),
+        ([1.05, 1.5, 1.5, 1.5, 1.5, 1.5], [0.7, 1, 1, 1, 1, 1], 1.05, Change.UNCLEAR),
+    ],
+)
+def test_a_doubtful_row_is_measured_until_it_is_settled(times, paces, kept, change):
+    baseline = [timed(1, pace_memory_s=1)]
+    first, *rest = (timed(seconds, pace_memory_s=pace) for seconds, pace in zip(times, paces, strict=True))
+    looks = Looks(first, baseline, THRESHOLD)
+    for row in rest:
+        assert looks.open
+        looks.rows.append(row)
+    assert not looks.open and looks.kept.timing.median_s == pytest.approx(kept, rel=1e-3)
+    assert with_baseline([looks.kept], baseline, THRESHOLD)[0].change is change

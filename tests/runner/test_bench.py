@@ -38,6 +38,7 @@ def test_baselines(phi, tmp_path):
     saved = json.loads((tmp_path / "base.json").read_text())
     saved["environment"]["machine"]["cpu"] = "another"
     for seconds, code, verdict in ((1e-12, 1, "slower"), (1e3, 0, "faster")):
+        assert saved["results"][0]["pace_compute_s"] > 0
         saved["results"][0] |= {"median_s": seconds, "samples_s": [seconds] * 30}
         (tmp_path / "base.json").write_text(json.dumps(saved))
         ran = phi(*words, "--baseline", "base.json")
