@@ -52,9 +52,9 @@ def main():
     with TemporaryDirectory() as folder:
         saved, old = Path(folder, "base.json"), written(folder, "old.py", "old", 1)
         for shape in options.shapes:
-            bench(shape, "--backend", written(folder, "same.py", "mine", 1), "--json", saved).check_returncode()
+            bench(shape, "--backend", written(folder, "unchanged.py", "mine", 1), "--json", saved).check_returncode()
             for gate in (("--baseline", saved), ("--against", old)):
-                for file, factor in (("same.py", 1), ("slow.py", 1.5)):
+                for file, factor in (("unchanged.py", 1), ("slow.py", 1.5)):
                     mine = written(folder, file, "mine", factor)
                     counts = Counter(verdict(bench(shape, "--backend", mine, *gate)) for _ in range(options.runs))
                     print(shape, gate[0], f"{factor}x", dict(counts), flush=True)
