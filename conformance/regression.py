@@ -16,10 +16,8 @@ THRESHOLD = 0.22
 #: The uncertainty of the median at which sampling stops, and past which the machine is called noisy.
 STABLE, NOISY = 0.02, 0.08
 _SIGNIFICANT = 0.01
-# NumPy kernels slowed by at most this power of the fixed loop's slowing, on a core that a neighbour shared at times.
-_COMPUTE_SENSITIVITY = 0.6
-# A slower row is measured the least times if those agree this closely, and the most otherwise.
-_LEAST_LOOKS, _MOST_LOOKS, _AGREEING = 3, 6, 1.1
+# Kernels slowed by about these powers of the fixed jobs' slowing, on cores that neighbours shared at times.
+_COMPUTE_SENSITIVITY, _MEMORY_SENSITIVITY = 0.55, 0.7
 
 
 class Change(StrEnum):
@@ -40,7 +38,7 @@ class Comparison:
     #: This row's median over the baseline's.
     ratio: float | None = None
     baseline_s: float | None = None
-    drift: tuple[float, float] = (1.0, 1.0)
+    drifts: Sequence[float] = (1.0,)
 
 
 def uncertainty(samples: Sequence[float]) -> float:
@@ -56,22 +54,24 @@ def spread(samples: Sequence[float]) -> float:
     return float((high - low) / 2 / max(middle, 1e-12))
 
 
-def drift(now: Timing, before: Timing) -> tuple[float, float]:
-    """The least and the most by which the machine's own pace may have multiplied a time. 1 lies between them."""
+def drifts(now: Timing, before: Timing) -> list[float]:
+    """By how much the machine's own pace may have multiplied a time: not at all, as the loop, or as the copy.
+
+    The last is the likeliest, since the copy is timed only beside kernels that stream through memory.
+    """
     paces = (
         (now.pace_compute_s, before.pace_compute_s, _COMPUTE_SENSITIVITY),
-        (now.pace_memory_s, before.pace_memory_s, 1),
+        (now.pace_memory_s, before.pace_memory_s, _MEMORY_SENSITIVITY),
     )
-    factors = [1.0, *((new / old) ** power for new, old, power in paces if new and old)]
-    return min(factors), max(factors)
+    return [1.0, *((new / old) ** power for new, old, power in paces if new and old)]
 
 
-def change(now: Timing, before: Timing, threshold: float, drifted: tuple[float, float]) -> Change:
+def change(now: Timing, before: Timing, threshold: float, drifted: Sequence[float]) -> Change:
     """A change must pass the threshold whatever the drift, and a Mann-Whitney test. "Same" must be sure not to."""
     from scipy.stats import mannwhitneyu
 
     ratio = now.median_s / before.median_s
-    most, least = (ratio / factor for factor in drifted)
+    most, least = ratio / min(drifted), ratio / max(drifted)
     if max(least, 1 / most) > 1 + threshold:
         significant = mannwhitneyu(now.samples_s, before.samples_s)[1] < _SIGNIFICANT  # type: ignore
         return Change.UNCLEAR if not significant else Change.SLOWER if ratio > 1 else Change.FASTER
@@ -91,7 +91,7 @@ def _compared(row: Result, before: Result | None, threshold: float, same_run: bo
     if before is None or before.timing is None or row.timing is None:
         return Comparison(row, Change.NEW)
     ratio = row.timing.median_s / before.timing.median_s
-    drifted = (1.0, 1.0) if same_run else drift(row.timing, before.timing)
+    drifted = [1.0] if same_run else drifts(row.timing, before.timing)
     return Comparison(
         row, change(row.timing, before.timing, threshold, drifted), ratio, before.timing.median_s, drifted
     )
@@ -101,38 +101,6 @@ def with_baseline(rows: Sequence[Result], baseline: Sequence[Result], threshold:
     saved = {(row.backend, *work_of(row)): row for row in baseline if row.timing}
     found = [_compared(row, saved.pop((row.backend, *work_of(row)), None), threshold) for row in rows if row.timing]
     return found + [Comparison(row, Change.MISSING) for row in saved.values()]
-
-
-class Looks:
-    """The measurements of one row against a baseline. One that clears it is final, since noise only adds time."""
-
-    def __init__(self, row: Result, baseline: Sequence[Result], threshold: float) -> None:
-        self.rows, self._baseline, self._threshold = [row], baseline, threshold
-
-    def _suspect(self) -> list[Comparison]:
-        """Every look, or none if the last one is not in doubt."""
-        if not self._baseline or not self.rows[-1].timing:
-            return []
-        found = [with_baseline([row], self._baseline, self._threshold)[0] for row in self.rows]
-        return found if (found[-1].ratio or 0) / found[-1].drift[0] > 1 + self._threshold else []
-
-    @property
-    def open(self) -> bool:
-        """Whether to measure once more."""
-        looks = self._suspect()
-        if len(looks) < _LEAST_LOOKS:
-            return bool(looks)
-        ratios = [each.ratio or 1 for each in looks]
-        settled = max(ratios) <= _AGREEING * min(ratios) and any(each.change is Change.SLOWER for each in looks)
-        return not settled and len(looks) < _MOST_LOOKS
-
-    @property
-    def kept(self) -> Result:
-        """The fastest look. If none came within the threshold, one that the machine's pace does not explain."""
-        looks = sorted(self._suspect(), key=lambda each: each.ratio or 0)
-        if looks and (looks[0].ratio or 0) > 1 + self._threshold:
-            return next((each for each in looks if each.change is Change.SLOWER), looks[0]).row
-        return looks[0].row if looks else self.rows[-1]
 
 
 def with_backend(rows: Sequence[Result], backend: str, threshold: float) -> list[Comparison]:

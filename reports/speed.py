@@ -164,7 +164,7 @@ def show_bench(
         screen.line()
         screen.table(rows, right=(2, 3, 4))
         if swing := max(
-            (each.drift[1] / each.drift[0] for each in comparisons if each.change is Change.UNCLEAR), default=0
+            (max(each.drifts) / min(each.drifts) for each in comparisons if each.change is Change.UNCLEAR), default=0
         ):
             pace = f"the machine's own pace differed from the baseline's by up to {swing - 1:.0%}; " * (
                 swing > 1 + NOISY

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..backends.dtypes import DTYPES
+from ..conformance.looks import Looks, agreed_look
 from ..conformance.records import Result, Verdict
-from ..conformance.regression import STABLE, Looks, uncertainty
+from ..conformance.regression import STABLE, uncertainty
 from .executor import Job, Reply
 from .isolation import Worker
 from .session import Session, Target
@@ -83,6 +84,15 @@ class Bench:
             for (_, each), reply in zip(doubted, replies, strict=True):
                 each.rows.append(reply.result)
         return [each.kept for each in looks]
+
+    def agreed(self, job: Job, peer: str, threshold: float) -> Sequence[Result]:
+        """The rows of `measure`, repeated in new workers until their verdicts against `peer` agree."""
+        looks = [[reply.result for reply in self.measure(job)]]
+        while (rows := agreed_look(looks, peer, threshold)) is None:
+            for target in self.session.targets:
+                target.worker.stop()
+            looks.append([reply.result for reply in self.measure(job)])
+        return rows
 
     def _enter(self, target: Target, job: Job, store: Path | None) -> _Entrant:
         if skip := target.lacks(job):

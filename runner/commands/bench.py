@@ -76,7 +76,10 @@ def bench(
         with progress(len(work), live=False) as advance:
             try:
                 for job in work:
-                    measured = timer.confirmed(job, saved.results if saved else (), threshold)
+                    if peer:
+                        measured = timer.agreed(job, peer, threshold)
+                    else:
+                        measured = timer.confirmed(job, saved.results if saved else (), threshold)
                     rows += measured
                     advance(any(row.verdict.breaks for row in measured))
             except KeyboardInterrupt:

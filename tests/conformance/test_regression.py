@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from phi_run.conformance.gate import Decision, Exit
+from phi_run.conformance.looks import Looks, agreed_look
 from phi_run.conformance.records import Result, Timing, Verdict
-from phi_run.conformance.regression import THRESHOLD, Change, Looks, decide_speed, with_backend, with_baseline
+from phi_run.conformance.regression import THRESHOLD, Change, decide_speed, with_backend, with_baseline
 
 HOLDS = Decision(Exit.HOLDS, ())
 
@@ -58,12 +59,15 @@ def test_a_change_that_the_machine_shares_is_unclear(seconds, pace, change):
     ("times", "paces", "kept", "change"),
     [
         ([1.1], [1], 1.1, Change.SAME),
-        ([1.6, 1.0], [1, 1], 1.0, Change.SAME),
-        ([1.5, 1.45, 1.55], [1] * 3, 1.45, Change.SLOWER),
-        ([1.9, 1.5, 1.4, 1.6, 1.3, 1.1], [1] * 6, 1.1, Change.SAME),
+        ([1.6, 1.0, 1.05], [1] * 3, 1.05, Change.SAME),
+        ([1.5, 1.45, 1.55, 1.5], [1] * 4, 1.45, Change.SLOWER),
+        ([1.15, 1.5, 1.45, 1.55, 1.6], [1] * 5, 1.45, Change.SLOWER),
+        ([1.9, 1.5, 1.1, 1.6, 1.05], [1] * 5, 1.1, Change.SAME),
         ([1.5] * 6, [1.5] * 6, 1.5, Change.UNCLEAR),
-        ([1.5] * 4, [1.5, 1.5, 1.5, 1], 1.5, Change.SLOWER),
-        ([1.05, 1.5, 1.5, 1.5, 1.5, 1.5], [0.7, 1, 1, 1, 1, 1], 1.05, Change.UNCLEAR),
+        ([1.5, 1.4], [1.5, 1.5], 1.5, Change.UNCLEAR),
+        ([1.5] * 6, [1.5, 1.5, 1.5, 1, 1.5, 1.5], 1.5, Change.SLOWER),
+        ([1.05, 1.5, 1.5, 1.5], [0.6, 1, 1, 1], 1.5, Change.SLOWER),
+        ([1.0] * 6, [0.6] * 6, 1.0, Change.UNCLEAR),
     ],
 )
 def test_a_doubtful_row_is_measured_until_it_is_settled(times, paces, kept, change):
@@ -75,3 +79,21 @@ def test_a_doubtful_row_is_measured_until_it_is_settled(times, paces, kept, chan
         looks.rows.append(row)
     assert not looks.open and looks.kept.timing.median_s == pytest.approx(kept, rel=1e-3)
     assert with_baseline([looks.kept], baseline, THRESHOLD)[0].change is change
+
+
+@pytest.mark.parametrize(
+    ("times", "kept"), [([1, 1.05], 1), ([1.5, 1.45], 1.5), ([1, 1.5, 1.45, 1.55], 1.5), ([1, 1.5] * 3, 1)]
+)
+def test_a_verdict_against_a_backend_stands_once_it_leads(times, kept):
+    looks = [[timed(seconds, backend="mine"), timed(1)] for seconds in times]
+    assert all(agreed_look(looks[:count], "cpu", THRESHOLD) is None for count in range(1, len(looks)))
+    assert agreed_look(looks, "cpu", THRESHOLD)[0].timing.median_s == pytest.approx(kept, rel=1e-3)
+
+
+def test_a_kernel_that_is_wrong_in_any_look_is_reported_at_once():
+    wrong = replace(timed(1, backend="mine"), verdict=Verdict.FAIL, timing=None)
+    looks = [[timed(1, backend="mine"), timed(1)], [wrong, timed(1)]]
+    assert agreed_look(looks, "cpu", THRESHOLD)[0] is wrong
+    against_baseline = Looks(timed(2), [timed(1)], THRESHOLD)
+    against_baseline.rows.append(wrong)
+    assert not against_baseline.open and against_baseline.kept is wrong
