@@ -23,7 +23,7 @@ from .spec import Signature
 # The product of a case's extents, and the most that one may be: 2^14 + 1.
 _ELEMENTS, _EXTENT_BITS = 1 << 18, 14
 _SCALARS = (1.0, 0.0, -1.0, 2.0, 0.5, -1.5, 0.3, 1e-3, 37.0)
-_EXAMPLES_A_TURN = 60
+CASES_A_TURN = 60
 
 
 @st.composite
@@ -95,13 +95,13 @@ class Search:
     tried: Counter[tuple[str, Verdict, str]] = field(default_factory=Counter)
     _seen: set[tuple[Cause | None, str]] = field(default_factory=set)
 
-    def turn(self, seed_value: int, deadline: float, shrink_seconds: float) -> tuple[Case, Result] | None:
-        """Try a few cases before `deadline`, on the monotonic clock. Returns a new kind of failure, shrunk."""
+    def turn(self, seed_value: int, count: int, deadline: float, shrink_seconds: float) -> tuple[Case, Result] | None:
+        """Try `count` cases before `deadline`, on the monotonic clock. Returns a new kind of failure, shrunk."""
         failures: list[tuple[Case, Result]] = []
 
         @seed(seed_value)
         @settings(
-            max_examples=_EXAMPLES_A_TURN,
+            max_examples=count,
             database=None,
             deadline=None,
             phases=[Phase.generate, Phase.shrink],

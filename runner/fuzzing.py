@@ -1,6 +1,7 @@
 """Fuzzes the backends of a session, and writes each failure as a case file."""
 
 import itertools
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from ..conformance.case import Case
 from ..conformance.casefile import case_text
-from ..conformance.fuzz import Search
+from ..conformance.fuzz import CASES_A_TURN, Search
 from ..conformance.gate import Known
 from ..conformance.records import Result, Verdict
 from ..conformance.suite import refusals, written_cases
@@ -30,7 +31,8 @@ class Fuzzer:
     failures: list[Result] = field(default_factory=list)
     _searches: list[tuple[Target, Search]] = field(default_factory=list)
 
-    def run(self, kernels: Sequence[str], dtypes: Sequence[str], seconds: float, seed: int) -> None:
+    def run(self, kernels: Sequence[str], dtypes: Sequence[str], seconds: float, cases: int | None, seed: int) -> None:
+        """With `cases`, each search draws that many, however long they take."""
         for target, name in itertools.product(self.session.targets, kernels):
             signature = self.session.signatures[name]
             usable = [
@@ -40,15 +42,26 @@ class Fuzzer:
                 backends = refusals(written_cases(signature, self.session.signatures))
                 search = Search(signature, usable, backends, lambda case, target=target: self._execute(target, case))
                 self._searches.append((target, search))
+        turns = self._timed_turns(seconds) if cases is None else self._counted_turns(cases)
+        shrink_seconds = max(_LEAST_SHRINK_SECONDS, seconds / 3)
+        for turn, ((target, search), (count, deadline)) in enumerate(
+            zip(itertools.cycle(self._searches), turns, strict=False)
+        ):
+            if failure := search.turn(seed * 1_000_003 + turn, count, deadline, shrink_seconds):
+                self._keep(target, *failure)
+
+    def _timed_turns(self, seconds: float) -> Iterator[tuple[int, float]]:
         deadline = time.monotonic() + seconds
-        for turn, (target, search) in enumerate(itertools.cycle(self._searches)):
+        for waiting in itertools.count(len(self._searches), -1):
             now = time.monotonic()
             if now > deadline:
-                break
+                return
             # Every kernel gets a first turn, however slow the others are.
-            share = (deadline - now) / max(1, len(self._searches) - turn)
-            if failure := search.turn(seed * 1_000_003 + turn, now + share, max(_LEAST_SHRINK_SECONDS, seconds / 3)):
-                self._keep(target, *failure)
+            yield CASES_A_TURN, now + (deadline - now) / max(1, waiting)
+
+    def _counted_turns(self, cases: int) -> Iterator[tuple[int, float]]:
+        for left in range(cases, 0, -CASES_A_TURN):
+            yield from [(min(left, CASES_A_TURN), math.inf)] * len(self._searches)
 
     def _execute(self, target: Target, case: Case) -> Result:
         assert case.dtypes is not None
@@ -82,6 +95,11 @@ class Fuzzer:
                     names = (search.signature.name, f"fuzz group {at + 1} ({count} tried)", target.label, dtype)
                     message, listed = (reason, "") if verdict is Verdict.SKIP else ("", reason)
                     yield Result(*names, verdict, message, reason=listed, simulated=target.description.simulated)
+            reached = {dtype for dtype, _, _ in search.tried}
+            for dtype in search.dtypes:
+                if dtype not in reached:
+                    names = (search.signature.name, "fuzz (0 tried)", target.label, dtype)
+                    yield Result(*names, Verdict.SKIP, "the search ended before it drew this dtype")
 
     @property
     def tried(self) -> int:

@@ -14,6 +14,9 @@ def fuzz(
     seconds: Annotated[
         float, typer.Option(metavar="N", min=0.1, help="How long to search; shrinking may add a third.")
     ] = 30,
+    cases: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Draw this many for each kernel, however long they take.")
+    ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the case files go.")] = Path("fuzz-cases"),
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the search.")] = 0,
     allow: flags.Allow = None,
@@ -46,7 +49,7 @@ def fuzz(
         kernels = pick_kernels(request.listed([*(names or ()), *(kernel or ())]), session.signatures)
         fuzzer = Fuzzer(session, known, out)
         try:
-            fuzzer.run(kernels, dtypes, seconds, seed)
+            fuzzer.run(kernels, dtypes, seconds, cases, seed)
         except KeyboardInterrupt:
             interrupted = True
     screen = Screen()

@@ -40,7 +40,7 @@ def test_a_kernel_of_ones_own_gets_every_command(phi, examples):
     assert len(path.read_text().splitlines()) < 80
     checked = phi("check", "--kernel", "multiply_grad", *mine, "--strict", rows=True)
     assert checked.code == 0 and {"row", "shape-3x4+4,only=dy"} <= {row["case"] for row in checked.rows}
-    assert phi("fuzz", *mine, "--seconds", 2).code == 0
+    assert phi("fuzz", *mine, "--cases", 30).code == 0
     assert phi("diff", "multiply_grad", *mine, "--dtype", "float32", "--dtype", "float64").code == 0
     assert "GB/s" in phi("bench", "multiply_grad", *mine, "--seconds", 0.05).out
     edit(path, "terms(dout, x, shape=y.shape)", "terms(dout, y, shape=y.shape)")
