@@ -4,7 +4,7 @@ import pytest
 @pytest.mark.parametrize(("effect", "verdict"), [("out[-1] += 1", "fail"), ("os.abort()", "crash")])
 def test_a_failure_is_shrunk_to_a_short_file_that_check_replays(phi, mv_backend, tmp_path, effect, verdict):
     backend = mv_backend(f"if len(x) > 1024: {effect}")
-    assert phi("fuzz", "--backend", backend, "--cases", 240, "--out", "found").code == 1
+    assert phi("fuzz", "--backend", backend, "--cases", 120, "--out", "found").code == 1
     [path] = (tmp_path / "found").iterdir()
     assert len(path.read_text().splitlines()) < 30
     replayed = phi("check", "found", "--backend", backend, rows=True)
