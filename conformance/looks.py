@@ -29,7 +29,7 @@ class Looks:
         self.rows, self._baseline, self._threshold = [row], baseline, threshold
 
     def _compared(self) -> list[Comparison]:
-        """Every look, fastest first. None if the last has no time."""
+        """Every look, fastest first. Empty if the last has no time."""
         found = (with_baseline([row], self._baseline, self._threshold)[0] for row in self.rows)
         return sorted(found, key=_likely_ratio) if self.rows[-1].timing else []
 

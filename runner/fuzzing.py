@@ -19,6 +19,8 @@ from .session import Session, Target, check_command
 
 _LEAST_SHRINK_SECONDS = 10
 _RACE_CALLS = 200
+# Whose turn it is, how many cases it may draw, and its deadline.
+_Turn = tuple[Target, Search, int, float]
 
 
 @dataclass
@@ -44,24 +46,24 @@ class Fuzzer:
                 self._searches.append((target, search))
         turns = self._timed_turns(seconds) if cases is None else self._counted_turns(cases)
         shrink_seconds = max(_LEAST_SHRINK_SECONDS, seconds / 3)
-        for turn, ((target, search), (count, deadline)) in enumerate(
-            zip(itertools.cycle(self._searches), turns, strict=False)
-        ):
+        for turn, (target, search, count, deadline) in enumerate(turns):
             if failure := search.turn(seed * 1_000_003 + turn, count, deadline, shrink_seconds):
                 self._keep(target, *failure)
 
-    def _timed_turns(self, seconds: float) -> Iterator[tuple[int, float]]:
+    def _timed_turns(self, seconds: float) -> Iterator[_Turn]:
         deadline = time.monotonic() + seconds
-        for waiting in itertools.count(len(self._searches), -1):
+        for turn, (target, search) in enumerate(itertools.cycle(self._searches)):
             now = time.monotonic()
             if now > deadline:
                 return
             # Every kernel gets a first turn, however slow the others are.
-            yield CASES_A_TURN, now + (deadline - now) / max(1, waiting)
+            share = (deadline - now) / max(1, len(self._searches) - turn)
+            yield target, search, CASES_A_TURN, now + share
 
-    def _counted_turns(self, cases: int) -> Iterator[tuple[int, float]]:
+    def _counted_turns(self, cases: int) -> Iterator[_Turn]:
         for left in range(cases, 0, -CASES_A_TURN):
-            yield from [(min(left, CASES_A_TURN), math.inf)] * len(self._searches)
+            for target, search in self._searches:
+                yield target, search, min(left, CASES_A_TURN), math.inf
 
     def _execute(self, target: Target, case: Case) -> Result:
         assert case.dtypes is not None
