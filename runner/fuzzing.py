@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from ..conformance.case import Case
@@ -92,16 +93,17 @@ class Fuzzer:
         """The failures, and one row for the other cases of each kernel and dtype."""
         yield from self.failures
         for target, search in self._searches:
+            row = partial(Result, search.signature.name, backend=target.label, simulated=target.description.simulated)
             for at, ((dtype, verdict, reason), count) in enumerate(search.tried.items()):
                 if not verdict.breaks:
-                    names = (search.signature.name, f"fuzz group {at + 1} ({count} tried)", target.label, dtype)
+                    name = f"fuzz group {at + 1} ({count} tried)"
                     message, listed = (reason, "") if verdict is Verdict.SKIP else ("", reason)
-                    yield Result(*names, verdict, message, reason=listed, simulated=target.description.simulated)
+                    yield row(name, dtype=dtype, verdict=verdict, message=message, reason=listed)
             reached = {dtype for dtype, _, _ in search.tried}
             for dtype in search.dtypes:
                 if dtype not in reached:
-                    names = (search.signature.name, "fuzz (0 tried)", target.label, dtype)
-                    yield Result(*names, Verdict.SKIP, "the search ended before it drew this dtype")
+                    message = "the search ended before it drew this dtype"
+                    yield row("fuzz (0 tried)", dtype=dtype, verdict=Verdict.SKIP, message=message)
 
     @property
     def tried(self) -> int:

@@ -32,3 +32,8 @@ def test_a_timed_search_ends_with_a_row_for_every_dtype(phi):
     ran = phi("fuzz", "mv", "--backend", "cpu:numpy", "--seconds", 0.5, rows=True)
     assert {row["dtype"] for row in ran.rows} == {"float16", "bfloat16", "float32", "float64"}
     assert {row["verdict"] for row in ran.rows} <= {"pass", "skip"}
+
+
+def test_every_row_of_a_simulated_backend_says_so(phi):
+    ran = phi("fuzz", "mv", "--backend", "cuda:sim", "--cases", 1, rows=True)
+    assert {(row["verdict"], row.get("simulated")) for row in ran.rows} == {("pass", True), ("skip", True)}
