@@ -37,12 +37,17 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     )
 
 
+def is_harness(filename: str) -> bool:
+    """Whether a file is the import system's or phi-run's own. The built-in backends are under test, so they are not."""
+    path, protocol = Path(filename), Path(__file__).parent
+    stages = [protocol.with_name(name) for name in ("conformance", "runner")]
+    return filename.startswith("<frozen") or path.parent == protocol or any(map(path.is_relative_to, stages))
+
+
 def foreign_traceback(error: BaseException) -> str:
-    """The traceback of `error` from the first frame that is not phi-run's or the import system's."""
-    root = Path(__file__).parent.parent
-    ours = (*(f"{root / folder}/" for folder in ("backends", "conformance", "runner")), "<frozen")
+    """The traceback of `error` from the first frame that is not the harness's."""
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename.startswith(ours):
+    while frames and is_harness(frames.tb_frame.f_code.co_filename):
         if frames.tb_next is None and not isinstance(error, SyntaxError):
             break
         frames = frames.tb_next

@@ -1,1 +1,5 @@
-"""The shipped suite: one YAML file for each kernel, and the benchmark workloads in bench/."""
+"""The shipped cases, workloads and suites."""
+
+from pathlib import Path
+
+SHIPPED = Path(__file__).parent

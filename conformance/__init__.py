@@ -2,9 +2,10 @@
 
 from ..backends.shapes import align
 from ..backends.tensors import Layout
-from .forms import Broadcast, Form, Generator, Outline, Role
-from .spec import Gradient, Input, Output, Spec
-from .terms import Entries, Rows, terms
+from .spec.definition import Gradient, Spec
+from .spec.forms import Broadcast, Form, Generator, Outline, Role
+from .spec.signature import Input, Output
+from .spec.terms import Entries, Rows, terms
 
 __all__ = [
     "Broadcast",

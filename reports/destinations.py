@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..backends.errors import UsageError
-from ..conformance.gate import Decision
-from ..conformance.records import Run
-from ..conformance.regression import Comparison
+from ..conformance.bench.regression import Comparison
+from ..conformance.judge.gate import Decision
+from ..conformance.judge.records import Run
 from .files import check_writable, write_atomically
 
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 from typing import Any
 
-from ..conformance.accuracy import Accuracy, Worst
-from ..conformance.diff import OutputDiff, State
-from ..conformance.records import Result, Verdict
+from ..conformance.judge.accuracy import Accuracy, Worst
+from ..conformance.judge.diff import OutputDiff, State
+from ..conformance.judge.records import Result, Verdict
 from .screen import Piece, Screen, verdict_piece
 from .summary import one_line
 from .verdicts import show_evidence

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from xml.etree import ElementTree as xml
 
-from ..conformance.gate import Decision, breaks_strictly
-from ..conformance.records import Result, Run, Verdict
+from ..conformance.judge.gate import Decision, breaks_strictly
+from ..conformance.judge.records import Result, Run, Verdict
 from .summary import one_line, printable
 
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}

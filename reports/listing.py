@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from ..backends.dtypes import DTYPES
 from ..backends.tensors import Layout
-from ..conformance.loading import Description
-from ..conformance.spec import Signature
+from ..conformance.execute.loading import Description
+from ..conformance.spec.signature import Signature
 from .screen import Piece, Screen
 from .verdicts import short_dtype
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..conformance.gate import Decision
-from ..conformance.records import Run
-from ..conformance.regression import Comparison
+from ..conformance.bench.regression import Comparison
+from ..conformance.judge.gate import Decision
+from ..conformance.judge.records import Run
 from .speed import COMPARISON_HEADING, HEADING, comparison_cells, speed_notes, workloads
 from .summary import Cell, conclusion, groups, matrices, notes, one_line, printable, tally
 

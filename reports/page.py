@@ -7,9 +7,9 @@ from pathlib import Path
 
 import jinja2
 
-from ..conformance.gate import Decision
-from ..conformance.records import Run
-from ..conformance.regression import Comparison
+from ..conformance.bench.regression import Comparison
+from ..conformance.judge.gate import Decision
+from ..conformance.judge.records import Run
 from . import speed, summary
 
 _WIDTH, _HEIGHT = 560, 240

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ..backends.errors import UsageError
-from ..conformance.limits import read_limited
-from ..conformance.records import Cause, Environment, KnownFailure, Mismatch, Result, Run, Timing, Verdict
-from ..conformance.regression import work_of
+from ..conformance.bench.regression import work_of
+from ..conformance.execute.findings import Cause, Mismatch
+from ..conformance.judge.records import Environment, KnownFailure, Result, Run, Timing, Verdict
+from ..conformance.spec.limits import read_limited
 
 FORMAT = 1
 _FILE_BYTES = 1 << 30

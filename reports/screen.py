@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ..conformance.records import Verdict
+from ..conformance.judge.records import Verdict
 from .summary import one_line, printable
 
 STYLES = {

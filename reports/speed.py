@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..conformance.gate import Decision
-from ..conformance.limits import size_text
-from ..conformance.records import Environment, Result, Run, Timing
-from ..conformance.regression import NOISY, Change, Comparison, fastest_other, roofline_share, spread, uncertainty
-from ..conformance.workloads import SWEEP
+from ..conformance.bench.regression import NOISY, Change, Comparison, fastest_other, roofline_share, spread, uncertainty
+from ..conformance.bench.workloads import SWEEP
+from ..conformance.judge.gate import Decision
+from ..conformance.judge.records import Environment, Result, Run, Timing
+from ..conformance.spec.limits import size_text
 from .screen import Piece, Screen, verdict_piece
 from .summary import duration, one_line
 from .verdicts import show_decision, show_failures

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..backends.dtypes import DTYPES
-from ..conformance.gate import Decision, Exit
-from ..conformance.records import Cause, Result, Run, Verdict
+from ..conformance.execute.findings import Cause
+from ..conformance.judge.gate import Decision, Exit
+from ..conformance.judge.records import Result, Run, Verdict
 
 # A cell shows the first of these that any of its rows has.
 _GRAVEST = (

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..backends.dtypes import is_floating
 from ..backends.tensors import Coo, Csr, arrays_of, layout_of, values_of
-from ..conformance.records import Result, Verdict
-from ..conformance.regression import spread
+from ..conformance.bench.regression import spread
+from ..conformance.judge.records import Result, Verdict
 from .screen import Screen, verdict_piece
 from .summary import duration, one_line
 from .verdicts import show_evidence

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ..conformance.gate import Decision, Exit
-from ..conformance.records import Result, Run, Verdict
+from ..conformance.judge.gate import Decision, Exit
+from ..conformance.judge.records import Result, Run, Verdict
 from .screen import STYLES, Piece, Screen, verdict_piece
 from .summary import Cell, conclusion, groups, matrices, notes, one_line, tally
 

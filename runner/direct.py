@@ -12,11 +12,11 @@ from ..backends.dtypes import NAMES
 from ..backends.errors import InvalidArgument, Unsupported, UsageError, unknown
 from ..backends.protocol import Backend, Context, Kernel
 from ..backends.tensors import Coo, Csr, Layout, map_arrays
-from ..conformance.loading import check_backend, specs_for
-from ..conformance.spec import Spec
-from ..conformance.specs import SPECS
-from ..conformance.subject import invoke
-from .process import cores
+from ..conformance.execute.loading import check_backend, specs_for
+from ..conformance.execute.subject import invoke
+from ..conformance.kernels import SPECS
+from ..conformance.spec.definition import Spec
+from .workers.process import cores
 
 _TYPES = {Layout.DENSE: np.ndarray, Layout.COO: Coo, Layout.CSR: Csr}
 _CORES = cores()

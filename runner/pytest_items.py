@@ -8,14 +8,15 @@ from typing import Any
 
 import pytest
 
-from ..conformance.gate import Known
-from ..conformance.records import Cause, Result, Verdict
-from ..conformance.suite import Selection
+from ..conformance.execute.findings import Cause
+from ..conformance.inputs.suite import Selection
+from ..conformance.judge.gate import Known
+from ..conformance.judge.records import Result, Verdict
 from ..reports.summary import one_line
 from . import request
-from .checking import Checker
-from .commands.flags import TIMEOUT
-from .executor import Job
+from .check.checking import Checker
+from .cli.flags import TIMEOUT
+from .workers.executor import Job
 
 _ROOT = "phi-run"
 _CALLED = ("phi_run", "called")

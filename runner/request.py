@@ -11,18 +11,18 @@ from typing import Any
 from ..backends.dtypes import NAMES, dtype_name
 from ..backends.errors import UsageError, unknown
 from ..backends.tensors import Layout
-from ..conformance.bound import Allowance
-from ..conformance.case import Case, Generated, Source, Stored
-from ..conformance.gate import read_known_failures
-from ..conformance.notation import read_source
-from ..conformance.records import KnownFailure
-from ..conformance.spec import Signature
-from ..conformance.suite import refusals, written_cases
-from ..conformance.tensorfile import is_matrix_market, read_tensor
-from ..conformance.trial import Settings
-from ..conformance.yamlfile import Fields, number, parse_documents
-from .process import DEFAULT_BACKEND, Conditions, Process
-from .session import Session
+from ..conformance.files.case import Case, Generated, Source, Stored
+from ..conformance.files.notation import read_source
+from ..conformance.files.tensorfile import is_matrix_market, read_tensor
+from ..conformance.files.yamlfile import Fields, number, parse_documents
+from ..conformance.inputs.suite import refusals, written_cases
+from ..conformance.judge.gate import read_known_failures
+from ..conformance.judge.records import KnownFailure
+from ..conformance.judge.trial import Settings
+from ..conformance.spec.precision import Allowance
+from ..conformance.spec.signature import Signature
+from .workers.process import DEFAULT_BACKEND, Conditions, Process
+from .workers.session import Session
 
 
 def open_session(

@@ -53,7 +53,7 @@ def _digest(data: bytes) -> str:
 
 @cache
 def _source_digest() -> str:
-    return _digest(b"\0".join(path.read_bytes() for path in sorted(_SOURCE.glob("*.py"))))
+    return _digest(b"\0".join(path.read_bytes() for path in sorted(_SOURCE.rglob("*.py"))))
 
 
 def _folders() -> Iterator[Path]:

@@ -6,13 +6,13 @@ import pytest
 from phi_run.backends import Device
 from phi_run.backends.dtypes import DTYPES, dtype_name
 from phi_run.backends.errors import UsageError
-from phi_run.conformance import limits
-from phi_run.conformance.arguments import Binder
-from phi_run.conformance.case import CannotHold, Case, DoesNotFit, Generated
-from phi_run.conformance.casefile import read_cases
-from phi_run.conformance.casting import cast
-from phi_run.conformance.specs import SPECS
-from phi_run.conformance.suite import built_in_signatures
+from phi_run.conformance.files.case import CannotHold, Case, DoesNotFit, Generated
+from phi_run.conformance.files.casefile import read_cases
+from phi_run.conformance.files.casting import cast
+from phi_run.conformance.inputs.arguments import Binder
+from phi_run.conformance.inputs.suite import built_in_signatures
+from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.spec import limits
 
 CLEAN = "kernel: add\ncases:\n  - name: a\n    inputs: {x: [1.5, 2], y: [3, 4]}\n"
 
@@ -125,14 +125,14 @@ def test_a_huge_tensor_is_refused_and_one_past_free_memory_does_not_fit(monkeypa
 
     with pytest.raises(UsageError, match="the limit is 64 GiB"):
         bind(x=(10**6, 1), y=(1, 10**6))
-    monkeypatch.setattr("phi_run.conformance.arguments.free_bytes", lambda: 1 << 30)
+    monkeypatch.setattr("phi_run.conformance.inputs.arguments.free_bytes", lambda: 1 << 30)
     with pytest.raises(DoesNotFit, match="1 GiB is free"):
         bind(x=(1 << 30,), y=(1,))
 
 
 def test_a_device_that_copies_needs_room_for_its_copies(monkeypatch):
     case = Case("add_grad", "a", {"dout": Generated((1 << 27,), fill=0), "y": Generated((1,))}, outputs=("dy",))
-    monkeypatch.setattr("phi_run.conformance.arguments.free_bytes", lambda: 1 << 30)
+    monkeypatch.setattr("phi_run.conformance.inputs.arguments.free_bytes", lambda: 1 << 30)
     assert Binder(SPECS["add_grad"], case, "float32", 0).first().values["dout"].nbytes == 1 << 29
     with pytest.raises(DoesNotFit, match=r"needs 1\.875 GiB"):
         Binder(SPECS["add_grad"], case, "float32", 0, device=Device()).first()

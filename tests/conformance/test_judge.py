@@ -3,11 +3,11 @@ import pytest
 
 from phi_run.backends import Coo, Csr
 from phi_run.backends.dtypes import DTYPES
-from phi_run.conformance.arguments import Binder
-from phi_run.conformance.bound import Allowance, Origin
-from phi_run.conformance.case import Case, Draw, Expectation, Generated, Tolerance, Written
-from phi_run.conformance.judge import Judge
-from phi_run.conformance.specs import SPECS
+from phi_run.conformance.files.case import Case, Draw, Expectation, Generated, Tolerance, Written
+from phi_run.conformance.inputs.arguments import Binder
+from phi_run.conformance.judge.judge import Judge
+from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.spec.precision import Allowance, Origin
 
 
 def judge_of(kernel, dtype="float32", attrs=None, outputs=None, expect=None, tolerance=None, allow=(), **inputs):

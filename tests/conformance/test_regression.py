@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from phi_run.conformance.gate import Decision, Exit
-from phi_run.conformance.looks import Looks, agreed_look
-from phi_run.conformance.records import Result, Timing, Verdict
-from phi_run.conformance.regression import THRESHOLD, Change, decide_speed, with_backend, with_baseline
+from phi_run.conformance.bench.looks import Looks, agreed_look
+from phi_run.conformance.bench.regression import THRESHOLD, Change, decide_speed, with_backend, with_baseline
+from phi_run.conformance.judge.gate import Decision, Exit
+from phi_run.conformance.judge.records import Result, Timing, Verdict
 
 HOLDS = Decision(Exit.HOLDS, ())
 

@@ -9,9 +9,9 @@ import scipy.sparse
 
 from phi_run.backends import Coo, Csr
 from phi_run.backends.errors import UsageError
-from phi_run.conformance.case import Stored
-from phi_run.conformance.sparse import densify
-from phi_run.conformance.tensorfile import npz_bytes, read_tensor
+from phi_run.conformance.files.case import Stored
+from phi_run.conformance.files.tensorfile import npz_bytes, read_tensor
+from phi_run.conformance.spec.sparse import densify
 
 MATRIX = np.array([[1.5, 0, 2], [0, -3, 0]])
 GENERAL = "%%MatrixMarket matrix coordinate real general\n% note\n2 3 3\n1 1 1.5\n2 2 -3\n1 3 2\n"

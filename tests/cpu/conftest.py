@@ -3,10 +3,10 @@ import pytest
 
 from phi_run.backends.discovery import load_backend
 from phi_run.backends.protocol import Context
-from phi_run.conformance.arguments import Binder
-from phi_run.conformance.casefile import read_cases
-from phi_run.conformance.judge import Judge
-from phi_run.conformance.specs import SPECS
+from phi_run.conformance.files.casefile import read_cases
+from phi_run.conformance.inputs.arguments import Binder
+from phi_run.conformance.judge.judge import Judge
+from phi_run.conformance.kernels import SPECS
 
 BACKEND = load_backend("cpu:full")
 

@@ -10,9 +10,9 @@ import pytest
 from phi_run.backends import cpu
 from phi_run.backends.cpu import add, addmm, blocks, grouping, memory, short_rows, sums, threads
 from phi_run.backends.cpu.pointers import CACHE_LINE
-from phi_run.conformance.casefile import case_files, read_cases
-from phi_run.conformance.specs import SPECS
-from phi_run.conformance.suite import SHIPPED
+from phi_run.cases import SHIPPED
+from phi_run.conformance.files.casefile import case_files, read_cases
+from phi_run.conformance.kernels import SPECS
 
 ITEM, INDEX = 4, 8
 THREADED = 2 * threads.THREAD_BYTES

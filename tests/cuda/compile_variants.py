@@ -11,10 +11,10 @@ import mock_card
 from numba.cuda.cudadrv import driver
 
 from phi_run.backends.cuda import load
-from phi_run.conformance.records import Verdict
-from phi_run.conformance.specs import SPECS
-from phi_run.conformance.suite import Selection, built_in_signatures
-from phi_run.conformance.trial import Settings, Trial
+from phi_run.conformance.inputs.suite import Selection, built_in_signatures
+from phi_run.conformance.judge.records import Verdict
+from phi_run.conformance.judge.trial import Settings, Trial
+from phi_run.conformance.kernels import SPECS
 
 # Numba asks for sm_90a on an H100.
 TARGETS = {"sm_80": (8, 0, ""), "sm_90a": (9, 0, "a")}

@@ -10,11 +10,12 @@ from phi_run.backends.cuda import CudaDevice, load
 from phi_run.backends.cuda.memory import KEPT_BLOCKS
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.protocol import Context
-from phi_run.conformance.case import Case, Generated
-from phi_run.conformance.records import Cause, Verdict
-from phi_run.conformance.specs import SPECS
-from phi_run.conformance.trial import Settings, Trial
-from phi_run.runner.timing import Stopwatch, roofline
+from phi_run.conformance.bench.timing import Stopwatch, roofline
+from phi_run.conformance.execute.findings import Cause
+from phi_run.conformance.files.case import Case, Generated
+from phi_run.conformance.judge.records import Verdict
+from phi_run.conformance.judge.trial import Settings, Trial
+from phi_run.conformance.kernels import SPECS
 
 card = mock_card.install()
 
@@ -99,7 +100,7 @@ def test_timing_is_by_events_with_no_allocation_or_transfer():
 
 
 def test_the_roofline_is_a_copy_within_the_device(device, monkeypatch):
-    monkeypatch.setattr("phi_run.runner.timing._UNCACHED_BYTES", 1000)
+    monkeypatch.setattr("phi_run.conformance.bench.timing._UNCACHED_BYTES", 1000)
     assert roofline(device, 1) == (pytest.approx(2000 / (mock_card.MILLISECONDS / 1000)), {})
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from phi_run.conformance.specs import SPECS
+from phi_run.conformance.kernels import SPECS
 
 DOUBLE = ("float64", "complex128")
 SCAN = "scan_tiles"

@@ -10,10 +10,10 @@ from math import prod
 from pathlib import Path
 
 from phi_run.backends import cuda
-from phi_run.conformance.case import LARGE, Generated
-from phi_run.conformance.specs import SPECS
-from phi_run.conformance.suite import built_in_signatures, shipped_cases
-from phi_run.conformance.trial import Settings, Trial
+from phi_run.conformance.files.case import LARGE, Generated
+from phi_run.conformance.inputs.suite import built_in_signatures, shipped_cases
+from phi_run.conformance.judge.trial import Settings, Trial
+from phi_run.conformance.kernels import SPECS
 
 #: The most elements in a tensor of a traced case. The other kernels launch only what these do.
 LIMITS = {

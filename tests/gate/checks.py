@@ -23,7 +23,7 @@ backend = SPECIMENS[{name!r}].backend()
 #: Only a kernel that hangs gets a short limit, so that a busy machine cannot turn a slow case into a catch.
 HANG_SECONDS = 3
 #: The command imports these when it runs. Imported before the fork, they are paid for once.
-PRELOADED = ("numpy.random", "phi_run.runner.checking", "phi_run.runner.request", "phi_run.reports.destinations")
+PRELOADED = ("numpy.random", "phi_run.runner.check.checking", "phi_run.runner.request", "phi_run.reports.destinations")
 
 
 def check(specimen, seed, folder):

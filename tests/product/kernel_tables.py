@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from phi_run.backends.dtypes import DTYPES
-from phi_run.conformance.suite import built_in_signatures
+from phi_run.conformance.inputs.suite import built_in_signatures
 from phi_run.reports.listing import attrs_text, inputs_text, outputs_text
 
 PAGE = Path(__file__).parents[2] / "docs/kernels.md"

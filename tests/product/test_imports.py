@@ -1,4 +1,4 @@
-"""Imports between folders run one way: runner, reports, conformance, backends."""
+"""Imports run one way: a module imports only from its own stage or an earlier one."""
 
 import ast
 import importlib.util
@@ -6,33 +6,47 @@ import subprocess
 import sys
 import tomllib
 
-LAYERS = ["backends", "conformance", "reports", "runner"]
+FOLDERS = ["backends", "cases", "conformance", "reports", "runner"]
+STAGES = [
+    "backends",
+    "cases",
+    *(f"conformance.{stage}" for stage in ("spec", "kernels", "files", "inputs", "execute", "judge", "bench")),
+    "conformance",
+    "reports",
+    *(f"runner.{stage}" for stage in ("workers", "request", "check", "bench", "cli")),
+    "runner",
+]
 
 
-def imported_layers(source, package):
+def stage_of(module):
+    return next(rank for rank, stage in enumerate(STAGES) if f"{module}.".startswith(f"phi_run.{stage}."))
+
+
+def imported_stages(source, package):
     for node in ast.walk(ast.parse(source)):
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         if isinstance(node, ast.ImportFrom):
             module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
             names = [f"{module}.{alias.name}" for alias in node.names]
-        yield from (name.split(".")[1] for name in names if name.startswith("phi_run."))
+        yield from (stage_of(name) for name in names if name.startswith("phi_run."))
 
 
 def test_the_scan_sees_each_way_to_import():
-    source = "from ...runner import call\ndef f():\n    import phi_run.reports\n    from ... import conformance"
-    assert set(imported_layers(source, "phi_run.backends.cpu")) == {"runner", "reports", "conformance"}
+    source = "from ...runner import call\ndef f():\n    import phi_run.reports\n    from ...conformance import judge"
+    found = {STAGES[rank] for rank in imported_stages(source, "phi_run.backends.cpu")}
+    assert found == {"runner", "reports", "conformance.judge"}
 
 
 def test_imports_run_one_way(root):
-    for rank, layer in enumerate(LAYERS):
-        for path in (root / layer).rglob("*.py"):
-            package = ".".join(["phi_run", *path.parent.relative_to(root).parts])
-            assert not set(imported_layers(path.read_text(), package)) & set(LAYERS[rank + 1 :]), path
+    for path in (path.relative_to(root) for folder in FOLDERS for path in (root / folder).rglob("*.py")):
+        module = ".".join(["phi_run", *path.with_suffix("").parts])
+        latest = max(imported_stages((root / path).read_text(), module.rpartition(".")[0]), default=0)
+        assert latest <= stage_of(module), f"{path} imports {STAGES[latest]}, a later stage"
 
 
 def test_every_package_is_in_the_wheel(root):
     listed = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = [path.parent for layer in [*LAYERS, "cases"] for path in (root / layer).rglob("__init__.py")]
+    folders = [path.parent for folder in FOLDERS for path in (root / folder).rglob("__init__.py")]
     assert sorted(listed) == sorted(".".join(["phi_run", *folder.relative_to(root).parts]) for folder in folders)
 
 
@@ -47,5 +61,5 @@ def test_help_and_the_idle_plugin_import_no_numpy():
 
 def test_the_parent_imports_no_backend():
     loaded = modules_after("import phi_run.runner.cli as c; c.app(['kernel', 'mv', '--backend', 'cpu:numpy'])")
-    assert "phi_run.runner.session" in loaded
+    assert "phi_run.runner.workers.session" in loaded
     assert not {"numba", "torch", "paddle", "phi_run.backends.numpy"} & set(loaded)

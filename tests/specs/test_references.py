@@ -7,15 +7,16 @@ import pytest
 
 from phi_run.backends import InvalidArgument
 from phi_run.backends.tensors import map_arrays, values_of, with_values
-from phi_run.conformance import Role, terms
-from phi_run.conformance.arguments import Binder
-from phi_run.conformance.case import Case, Generated, Refusal
-from phi_run.conformance.casefile import case_files, read_cases
-from phi_run.conformance.gradient import STEP, evaluate, gradient_fault
-from phi_run.conformance.judge import Judge
-from phi_run.conformance.probes import instance, probes
-from phi_run.conformance.specs import SPECS
-from phi_run.conformance.suite import built_in_signatures
+from phi_run.conformance import Role
+from phi_run.conformance.execute.gradient import STEP, evaluate, gradient_fault
+from phi_run.conformance.files.case import Case, Generated, Refusal
+from phi_run.conformance.files.casefile import case_files, read_cases
+from phi_run.conformance.inputs.arguments import Binder
+from phi_run.conformance.inputs.probes import instance, probes
+from phi_run.conformance.inputs.suite import built_in_signatures
+from phi_run.conformance.judge.judge import Judge
+from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.spec import terms
 
 GRADIENTS = [name for name in SPECS if name.endswith("_grad")]
 

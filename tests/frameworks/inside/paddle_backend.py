@@ -9,7 +9,7 @@ from phi_run.backends import Coo, InvalidArgument, Unavailable, Unimplemented, U
 from phi_run.backends.dtypes import COMPLEX, DTYPES, SMALL, WIDE
 from phi_run.backends.paddle import load
 from phi_run.backends.protocol import Context
-from phi_run.conformance.subject import invoke
+from phi_run.conformance.execute.subject import invoke
 from phi_run.runner import call
 
 ONES = np.ones((2, 3), np.float32)

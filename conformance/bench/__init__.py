@@ -1,0 +1,1 @@
+"""Workloads, timing, the roofline and regression verdicts."""

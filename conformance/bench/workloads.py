@@ -1,0 +1,76 @@
+"""What `bench` times, and how much work each call is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import pow, prod
+from typing import Any
+
+from ...backends.tensors import Coo, Csr, Layout, nbytes_of
+from ...cases import SHIPPED
+from ..files.case import Case
+from ..files.casefile import case_files, read_cases
+from ..inputs.probes import instance
+from ..judge.judge import Judge
+from ..spec.forms import Role
+from ..spec.signature import Signature
+from ..spec.terms import Entries, Terms
+
+SWEEP = "sweep"
+# Elements of the largest tensor: from a call that is all overhead to one that is past every cache.
+_SWEEP_ELEMENTS = tuple(1 << bits for bits in range(6, 25, 3))
+_USUAL_ELEMENTS = 1 << 21
+
+
+def shipped_workloads(signatures: Mapping[str, Signature]) -> list[Case]:
+    return [case for path in case_files([SHIPPED / "bench"]) for case in read_cases(path, signatures)]
+
+
+def _scaled(signature: Signature, elements: int, label: str) -> Case:
+    form = next(form for form in signature.forms if form.role is Role.MAIN)
+    degree = max(
+        sum(factor.isidentifier() for extent in form.extents(name) for factor in extent) for name in form.shapes
+    )
+    extent = round(pow(elements, 1 / max(degree, 1)))
+    # Beside dense tensors, each entry meets a whole row of them.
+    mixed = any(each.layout is Layout.DENSE for each in signature.inputs)
+    case = instance(
+        signature, form, dict.fromkeys(form.symbols, extent), label, nnz=4 * extent if mixed else elements // 8
+    )
+    return replace(case, generated=False)
+
+
+def usual_workload(signature: Signature) -> Case:
+    """For a kernel that has no shipped workload."""
+    return _scaled(signature, _USUAL_ELEMENTS, "usual")
+
+
+def sweep(signature: Signature) -> Iterator[Case]:
+    return (_scaled(signature, elements, SWEEP) for elements in _SWEEP_ELEMENTS)
+
+
+def shapes_of(values: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """Each input's shape, with the count and width of a sparse one's entries."""
+    shapes: dict[str, Any] = {}
+    for name in names:
+        tensor = values[name]
+        shapes[name] = None if tensor is None else list(tensor.shape)
+        if isinstance(tensor, Coo | Csr):
+            shapes |= {f"{name}.nnz": tensor.nnz, f"{name}.index_dtype": tensor.index_dtype.name}
+    return shapes
+
+
+def cost(judge: Judge, signature: Signature) -> tuple[int, int]:
+    """The bytes that must move, each input read and each output written once, and the operations."""
+    arguments = judge.arguments
+    nbytes = sum(nbytes_of(arguments.values[name]) for name in signature.read_by(arguments.wanted))
+    operations = 0
+    for name in arguments.wanted:
+        stated = judge.expected[name]
+        if isinstance(stated, Entries):
+            # An output in the input's order may share its indices.
+            nbytes += stated.like.values.nbytes if stated.ordered else nbytes_of(stated.like)
+            stated = stated.values
+        else:
+            nbytes += prod(judge.shapes[name]) * arguments.dtype.itemsize
+        operations += stated.operations if isinstance(stated, Terms) else 0
+    return nbytes, operations * (2 if arguments.dtype.kind == "c" else 1)

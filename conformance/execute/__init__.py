@@ -1,0 +1,1 @@
+"""Guard bands, poison and the call: from arguments to what came back."""

@@ -1,0 +1,123 @@
+"""Checks a loaded backend against the specifications, and says what to mend."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...backends.errors import UsageError, foreign_traceback, unknown
+from ...backends.protocol import Backend, Kernel
+from ..files.case import Case
+from ..kernels import SPECS
+from ..spec.definition import Spec
+from ..spec.signature import Signature
+
+ENTRY_POINTS = "phi_run.specs"
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a process that has not loaded a backend needs to know of it."""
+
+    name: str
+    #: The registered pairs of kernel and dtype.
+    kernels: frozenset[tuple[str, str]]
+    #: The specifications that are not built in.
+    signatures: tuple[Signature, ...]
+    device: str
+    exclusive: bool
+    simulated: bool
+    versions: Mapping[str, str]
+
+    def dtypes_for(self, case: Case, selected: Sequence[str]) -> Sequence[str]:
+        """The dtypes in which this backend gets a row for the case."""
+        if not case.one_dtype:
+            return selected
+        return [next((dtype for dtype in selected if (case.kernel, dtype) in self.kernels), selected[0])]
+
+
+def specs_for(backend: Backend) -> dict[str, Spec]:
+    """The built-in specifications, those of installed packages, and the backend's own."""
+    from importlib.metadata import entry_points
+
+    specs, added = dict(SPECS), list(backend.specs)
+    for point in entry_points(group=ENTRY_POINTS):
+        try:
+            loaded = point.load()
+        except Exception as error:
+            raise UsageError(f"the specifications {point.value} failed to load:\n{foreign_traceback(error)}") from None
+        added += loaded if isinstance(loaded, list | tuple) else [loaded]
+    for spec in added:
+        if not isinstance(spec, Spec):
+            raise UsageError(f"backend {backend.name}: {spec!r} is not a phi_run.conformance.Spec")
+        if specs.setdefault(spec.name, spec) is not spec:
+            raise UsageError(f"backend {backend.name}: the kernel {spec.name} is specified twice; rename one")
+    return specs
+
+
+def check_backend(backend: Backend, specs: Mapping[str, Spec]) -> None:
+    for kernel in {id(kernel): kernel for kernel in backend.kernels.values()}.values():
+        try:
+            if kernel.name not in specs:
+                raise UsageError(unknown("kernel", kernel.name, specs))
+            _check_kernel(kernel, specs[kernel.name].signature)
+        except UsageError as error:
+            code = getattr(inspect.unwrap(kernel.function), "__code__", None)
+            where = f"{code.co_filename}:{code.co_firstlineno}" if code else f"backend {backend.name}"
+            raise UsageError(f"{where}: {error}") from None
+
+
+def _check_kernel(kernel: Kernel, signature: Signature) -> None:
+    for dtype in kernel.dtypes:
+        signature.require_dtype(dtype)
+    for output, source in kernel.inplace.items():
+        signature.wanted([output])
+        if source not in signature.input_names:
+            raise UsageError(unknown(f"input of {kernel.name}", source, signature.input_names))
+    _check_parameters(kernel.prepare or kernel.function, signature)
+
+
+def _check_parameters(function: Callable[..., Any], signature: Signature) -> None:
+    names = [*signature.input_names, *signature.attrs]
+    found = inspect.signature(function)
+    right = f"write it as def {signature.name}({', '.join(['ctx', *names])})"
+    parameters = list(found.parameters.values())
+    if not parameters or parameters[0].name in names:
+        raise UsageError(f"{signature.name} must take ctx first; {right}")
+    for parameter in parameters[1:]:
+        named = parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
+        if named and parameter.name not in names and parameter.default is parameter.empty:
+            left = [name for name in names if name not in found.parameters]
+            raise UsageError(
+                f"{unknown(f'argument of {signature.name}', parameter.name, left or names)} To mend it, {right}"
+            )
+    try:
+        found.bind(None, **dict.fromkeys(names))
+    except TypeError as error:
+        cause = str(error).replace("got an unexpected keyword argument", "does not take the argument")
+        raise UsageError(f"{signature.name} {cause}; {right}") from None
+
+
+def describe(backend: Backend, specs: Mapping[str, Spec]) -> Description:
+    """Raises UsageError if an added specification's reference is not the gradient that it claims to be."""
+    added = [spec for name, spec in specs.items() if name not in SPECS]
+    for spec in added:
+        from .gradient import gradient_fault
+
+        try:
+            fault = gradient_fault(spec)
+        except Exception as error:
+            fault = f"it raised an error:\n{foreign_traceback(error)}"
+        if fault:
+            raise UsageError(f"the reference of {spec.name} fails its gradient check: {fault}")
+    device = backend.device
+    signatures = tuple(spec.signature for spec in added)
+    return Description(
+        backend.name,
+        frozenset(backend.kernels),
+        signatures,
+        device.name,
+        device.exclusive,
+        device.simulated,
+        backend.versions,
+    )

@@ -1,0 +1,141 @@
+"""A kernel under test, called once with every probe of its memory."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from ...backends.device import Device
+from ...backends.errors import InvalidArgument
+from ...backends.protocol import Context, Kernel
+from ...backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
+from ..inputs.arguments import LEAN_BYTES, Arguments
+from ..spec.signature import Signature
+from .arena import Arena, Stride
+from .findings import Cause, Finding
+from .heap import poisoned_heap
+from .returned import Spans, by_name, flatten, is_index
+
+#: Marks the time that is spent in a backend's code, which `--timeout` limits.
+Watch = Callable[[], AbstractContextManager[object]]
+
+
+class KernelRaised(Exception):
+    """Its `__cause__` came from the backend's code, not from the harness."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """The outputs on the host, unless the return value was malformed, and any fault found without the reference."""
+
+    poison: int
+    outputs: Mapping[str, Any] | None
+    finding: Finding | None = None
+    unguarded: tuple[str, ...] = ()
+
+
+def context(signature: Signature, arguments: Arguments, empty: Callable[[Any, Any], Any], threads: int) -> Context:
+    refused = isinstance(arguments.shapes, InvalidArgument)
+    shapes = dict.fromkeys(signature.output_names) if refused else arguments.shapes
+    return Context(shapes, arguments.wanted, empty, threads)  # type: ignore
+
+
+def invoke(kernel: Kernel, ctx: Context, values: Mapping[str, Any], device: Device) -> Any:
+    returned = kernel.function(ctx, **(kernel.prepare(ctx, **values) if kernel.prepare else values))
+    returned = kernel.finish(returned) if kernel.finish else returned
+    device.synchronize()
+    return returned
+
+
+class Subject:
+    """One kernel on one case. Its calls share their buffers."""
+
+    def __init__(self, kernel: Kernel, signature: Signature, device: Device, threads: int, watch: Watch) -> None:
+        self._kernel, self._signature, self._device = kernel, signature, device
+        self._threads, self._watch = threads, watch
+        self._arena: Arena | None = None
+        # Held, so that the allocator cannot hand the same memory to the next call.
+        self._previous = Spans(device, {})
+
+    def call(self, arguments: Arguments, poison: int, strides: Mapping[str, Stride] | None = None) -> Call:
+        """Raises KernelRaised for whatever the kernel raises, and Unsupported for strides that the device lacks."""
+        device, lean = self._device, arguments.nbytes > LEAN_BYTES
+        arena = self._arena = self._arena or Arena(device, lean)
+        arena.begin(poison)
+        values = dict(arguments.values)
+        for name in self._signature.input_names:
+            tensor = values[name]
+            if isinstance(tensor, Coo | Csr):
+                placed = [arena.place(name + part, array) for part, array in arrays_of(tensor).items()]
+                values[name] = type(tensor)(*placed, tensor.shape)  # type: ignore
+            elif tensor is not None:
+                values[name] = arena.place(name, tensor, (strides or {}).get(name, Stride.CONTIGUOUS))
+        ctx = context(self._signature, arguments, arena.empty, self._threads)
+        try:
+            with self._watch(), nullcontext() if lean else poisoned_heap(poison, self._likely_sizes(arguments)):
+                returned = invoke(self._kernel, ctx, values, device)
+            outputs = by_name(returned, self._signature.output_names, arguments.wanted, device)
+            if isinstance(outputs, Finding):
+                return Call(poison, None, outputs)
+            # Copied, since the next call uses the buffers again.
+            fetch = device.download if lean else lambda array: np.array(device.download(array), order="C")
+            fetched = {name: map_arrays(fetch, tensor) for name, tensor in outputs.items()}
+        except (Exception, SystemExit) as error:
+            raise KernelRaised from error
+        arrays = flatten(outputs)
+        homes = {name: arena.home(array) for name, array in arrays.items() if prod(array.shape)}
+        own = {name: arrays[name] for name, home in homes.items() if home is None and not is_index(name)}
+        allocations = [home for home in homes.values() if home is not None]
+        taken, finding = {}, None
+        # Outputs that each have an allocation to themselves can share memory with nothing but shared indices.
+        if own or len(set(allocations)) < len(allocations) or not self._only_shared_indices(homes, arrays, values):
+            inputs = flatten({name: values[name] for name in self._signature.input_names})
+            taken, finding = self._sharing(arrays, own, inputs)
+        finding = next(arena.damage(arrays, set(taken.values())), finding)
+        unguarded = tuple(name.partition(".")[0] for name in own if name not in taken)
+        return Call(poison, fetched, finding, unguarded)
+
+    def _only_shared_indices(
+        self, homes: Mapping[str, int | None], arrays: Mapping[str, Any], values: Mapping[str, Any]
+    ) -> bool:
+        """Whether each output array that is not the arena's is one of the inputs' index arrays."""
+        sparse = (arrays_of(tensor).values() for tensor in values.values() if isinstance(tensor, Coo | Csr))
+        indices = {id(array) for *structure, _ in sparse for array in structure}
+        return all(id(arrays[name]) in indices for name, home in homes.items() if home is None)
+
+    def _likely_sizes(self, arguments: Arguments) -> set[int]:
+        if isinstance(arguments.shapes, InvalidArgument):
+            return set()
+        sizes = set()
+        sparse = [tensor for tensor in arguments.values.values() if isinstance(tensor, Coo | Csr)]
+        for output in (each for each in self._signature.outputs if each.name in arguments.wanted):
+            shape = arguments.shapes[output.name]
+            if output.layout is Layout.DENSE:
+                sizes.add(prod(shape) * arguments.dtype.itemsize)
+            for tensor in sparse if output.layout is not Layout.DENSE else ():
+                rows = prod(shape[:-2]) * (shape[-2] + 1) if output.layout is Layout.CSR else len(shape) * tensor.nnz
+                sizes |= {tensor.values.nbytes, rows * tensor.index_dtype.itemsize}
+        return sizes
+
+    def _sharing(
+        self, arrays: Mapping[str, Any], own: Mapping[str, Any], inputs: Mapping[str, Any]
+    ) -> tuple[dict[str, str], Finding | None]:
+        """The input that each in-place output took, and the first sharing of memory that is not allowed."""
+        device, spans = self._device, Spans(self._device, arrays)
+        taken, faults = {}, []
+        for name, source in spans.overlaps(Spans(device, inputs)):
+            if self._kernel.inplace.get(name.partition(".")[0]) == source.partition(".")[0]:
+                taken[name] = source
+            elif not (is_index(name) and is_index(source)):
+                faults.append(f"{name} shares memory with the input {source}")
+        faults += [f"{a} and {b} share memory" for a, b in spans.overlaps(spans) if not (is_index(a) and is_index(b))]
+        faults += [f"elements of {name} share memory: it is a broadcast view" for name in spans.folded() if name in own]
+        fresh = Spans(device, {name: array for name, array in own.items() if name not in taken})
+        faults += [
+            f"{name} shares memory with the {old} of the call before" for name, old in fresh.overlaps(self._previous)
+        ]
+        self._previous = fresh
+        return taken, Finding(Cause.MEMORY, faults[0]) if faults else None

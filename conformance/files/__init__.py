@@ -1,0 +1,1 @@
+"""Case files and tensors on disk, read as cases."""

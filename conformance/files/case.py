@@ -1,0 +1,130 @@
+"""A case: one kernel, where its inputs come from, and what must come out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ...backends.errors import UsageError
+from ...backends.tensors import Shape, Tensor
+from ..spec.limits import check_tensor_bytes
+
+LARGE = "large"
+
+
+class Draw(StrEnum):
+    """Kinds of generated values."""
+
+    RANDOM = "random"
+    EXACT = "exact"
+    POSITIVE = "positive"
+    SPECIAL = "special"
+    INFINITE = "infinite"
+    WIDE = "wide"
+    TINY = "tiny"
+
+
+class Pattern(StrEnum):
+    """Where the entries of a generated sparse tensor lie."""
+
+    UNIFORM = "uniform"
+    SHUFFLED = "shuffled"
+    REPEATED = "repeated"
+    REPEATED_SORTED = "repeated-sorted"
+    ZEROS = "zeros"
+    EMPTY_FIRST = "empty-first"
+    EMPTY_MIDDLE = "empty-middle"
+    EMPTY_LAST = "empty-last"
+    LONG_ROW = "long-row"
+    LONG_COLUMN = "long-column"
+    POWER_LAW = "power-law"
+    CORNERS = "corners"
+
+
+class Refusal(StrEnum):
+    INVALID_ARGUMENT = "invalid_argument"
+    UNIMPLEMENTED = "unimplemented"
+
+
+@dataclass(frozen=True)
+class Generated:
+    """Seeded values, or `fill` everywhere. With no shape, one is chosen that fits the other inputs."""
+
+    shape: Shape | None = None
+    draw: Draw = Draw.RANDOM
+    fill: complex | None = None
+    nnz: int | None = None
+    density: float | None = None
+    pattern: Pattern = Pattern.UNIFORM
+    index_dtype: str = "int64"
+    dense_dims: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """Numbers as they were written, not yet rounded to a dtype."""
+
+    tensor: Tensor
+
+    @classmethod
+    def filled(cls, shape: Shape, value: complex) -> "Written":
+        check_tensor_bytes(shape, 16)
+        return cls(np.full(shape, value))
+
+
+@dataclass(frozen=True)
+class Stored:
+    path: Path
+    key: str | None = None
+    index_dtype: str | None = None
+
+
+#: None is an absent input.
+Source: TypeAlias = Generated | Written | Stored | None
+
+
+@dataclass(frozen=True)
+class Expectation:
+    outputs: Mapping[str, Written | Stored] = field(default_factory=dict)
+    error: Refusal | None = None
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    rtol: float = 0.0
+    atol: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    kernel: str
+    name: str
+    inputs: Mapping[str, Source] = field(default_factory=dict)
+    attrs: Mapping[str, Any] = field(default_factory=dict)
+    outputs: tuple[str, ...] | None = None
+    expect: Expectation = field(default_factory=Expectation)
+    backends: Mapping[str, Expectation] = field(default_factory=dict)
+    #: None is every dtype of the specification, none of them named.
+    dtypes: tuple[str, ...] | None = None
+    tags: frozenset[str] = frozenset()
+    tolerance: Tolerance | None = None
+    #: The least number of calls, for races.
+    repeat: int = 1
+    #: A generated case expects whatever the shape check decides.
+    generated: bool = False
+    #: Run in one dtype only: the first that the backend has, of those selected.
+    one_dtype: bool = False
+    file: Path | None = None
+    line: int = 0
+
+
+class CannotHold(UsageError):
+    """A value that the dtype cannot hold."""
+
+
+class DoesNotFit(Exception):
+    """A case needs more memory than is free."""

@@ -1,0 +1,187 @@
+"""Case files, read and written."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+
+from ...backends.discovery import canonical
+from ...backends.dtypes import dtype_name
+from ...backends.errors import UsageError, unknown
+from ..spec.signature import Signature
+from .case import Case, Expectation, Refusal, Stored, Tolerance, Written
+from .notation import choice, read_source, write_source
+from .yamlfile import Fields, read_documents
+
+T = TypeVar("T")
+
+SUFFIXES = (".yaml", ".yml", ".json")
+_INHERITED = ("dtypes", "backends", "tags")
+_CASE_KEYS = ("name", "inputs", "attrs", "outputs", "expect", "tolerance", "repeat", *_INHERITED)
+
+
+def case_files(paths: Sequence[Path]) -> list[Path]:
+    """These files, and the YAML files below these folders, each once."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        files = [path]
+        if path.is_dir():
+            files = sorted(
+                file
+                for file in path.rglob("*")
+                if file.suffix.lower() in SUFFIXES
+                and file.is_file()
+                and not any(part.startswith(".") for part in file.relative_to(path).parts)
+            )
+            if not files:
+                raise UsageError(f"{path}: the folder has no case files ({', '.join(SUFFIXES)})")
+        for file in files:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def read_cases(path: Path, signatures: Mapping[str, Signature]) -> list[Case]:
+    cases: dict[tuple[str, str], Case] = {}
+    for document in read_documents(path):
+        if not isinstance(document, Fields):
+            raise UsageError(f"{path}:{getattr(document, 'line', 1)}: a case file is a mapping of `kernel` and `cases`")
+        for case in _read_document(document, path, signatures):
+            first = cases.setdefault((case.kernel, case.name), case)
+            if first is not case:
+                raise UsageError(f"{path}:{case.line}: the case name {case.name!r} is also used on line {first.line}")
+    if not cases:
+        raise UsageError(f"{path}:1: the file has no cases")
+    return list(cases.values())
+
+
+def _at(fields: Fields, key: str, read: Callable[..., T], *arguments: Any) -> T:
+    try:
+        return read(*arguments)
+    except UsageError as error:
+        fields.refuse(key, str(error))
+
+
+def _read_document(document: Fields, path: Path, signatures: Mapping[str, Signature]) -> Iterator[Case]:
+    # A key that starts with "x-", "." or "_" is a place to keep anchors.
+    spare = [key for key in document if key.startswith(("x-", ".", "_"))]
+    document.only(["kernel", "cases", *_INHERITED, *spare])
+    document.need("kernel", "cases")
+    signature = signatures.get(document.text("kernel"))
+    if signature is None:
+        document.refuse("kernel", unknown("kernel", document.text("kernel"), signatures))
+    if not isinstance(document["cases"], list) or not all(isinstance(each, Fields) for each in document["cases"]):
+        document.refuse("cases", "`cases` must be a list of mappings, each starting with `- name:`")
+    dtypes, backends = _dtypes(document, signature), _backends(document, signature, path)
+    for fields in document["cases"]:
+        fields.only(_CASE_KEYS)
+        if not fields.text("name"):
+            fields.refuse("name", "the case has no `name`")
+        inputs, attrs = fields.fields("inputs"), fields.fields("attrs")
+        inputs.only(signature.input_names, f"input of {signature.name}")
+        for name, value in attrs.items():
+            _at(attrs, name, signature.attribute, name, value)
+        outputs = fields.names("outputs")
+        wanted = _at(fields, "outputs", signature.wanted, outputs)
+        expect = _expectation(fields, "expect", signature, path)
+        for name in expect.outputs:
+            if name not in wanted:
+                fields["expect"].refuse(name, f"{name} is expected, but is not among the case's `outputs`")
+        yield Case(
+            signature.name,
+            fields.text("name"),
+            {name: read_source(inputs, name, path.parent) for name in inputs},
+            {name: list(value) if isinstance(value, list) else value for name, value in attrs.items()},
+            None if outputs is None else wanted,
+            expect,
+            backends | _backends(fields, signature, path),
+            _dtypes(fields, signature) or dtypes,
+            frozenset([*(document.names("tags") or ()), *(fields.names("tags") or ())]),
+            _tolerance(fields),
+            fields.amount("repeat", whole=True, most=100_000) or 1,
+            file=path,
+            line=fields.line,
+        )
+
+
+def _dtypes(fields: Fields, signature: Signature) -> tuple[str, ...] | None:
+    written = fields.names("dtypes")
+    if written is None:
+        return None
+    names = tuple(dict.fromkeys(_at(fields, "dtypes", dtype_name, name) for name in written))
+    if not names:
+        fields.refuse("dtypes", "`dtypes` is empty; leave it out for all")
+    for name in names:
+        _at(fields, "dtypes", signature.require_dtype, name)
+    return names
+
+
+def _backends(parent: Fields, signature: Signature, path: Path) -> dict[str, Expectation]:
+    fields = parent.fields("backends")
+    return {canonical(name): _expectation(fields, name, signature, path) for name in fields}
+
+
+def _expectation(parent: Fields, key: str, signature: Signature, path: Path) -> Expectation:
+    fields = parent.fields(key)
+    fields.only([*signature.output_names, "error", "message"], f"output of {signature.name}")
+    outputs = {}
+    for name in (name for name in fields if name in signature.output_names):
+        source = read_source(fields, name, path.parent)
+        if "error" in fields:
+            fields.refuse(name, "expect an `error` or outputs, not both")
+        if isinstance(source, Written | Stored):
+            outputs[name] = source
+        elif source is not None and source.fill is not None and source.shape is not None:
+            outputs[name] = _at(fields, name, Written.filled, source.shape, source.fill)
+        else:
+            fields.refuse(name, f"the expected {name} needs values; leave it out to judge it by the reference")
+    if fields:
+        fields.need(*(["error"] if "message" in fields or "error" in fields else []))
+    return Expectation(outputs, choice(fields, "error", Refusal), fields.text("message"))
+
+
+def _tolerance(parent: Fields) -> Tolerance | None:
+    fields = parent.fields("tolerance")
+    fields.only(["rtol", "atol"])
+    return Tolerance(fields.amount("rtol") or 0.0, fields.amount("atol") or 0.0) if fields else None
+
+
+def case_text(case: Case, folder: Path, comment: str) -> str:
+    """A case file that holds this one case, for a file in `folder`."""
+
+    def expectation(each: Expectation) -> dict[str, Any]:
+        error = {"error": each.error and each.error.value, "message": each.message}
+        outputs = {name: write_source(source, folder) for name, source in each.outputs.items()}
+        return outputs | {key: value for key, value in error.items() if value}
+
+    fields = {
+        "name": case.name,
+        "inputs": {name: write_source(source, folder) for name, source in case.inputs.items()},
+        "attrs": {name: list(value) if isinstance(value, tuple) else value for name, value in case.attrs.items()},
+        "outputs": list(case.outputs or ()),
+        "repeat": case.repeat if case.repeat > 1 else None,
+        "expect": expectation(case.expect),
+    }
+    document = {
+        "kernel": case.kernel,
+        "dtypes": list(case.dtypes or ()),
+        "backends": {name: expectation(each) for name, each in case.backends.items()},
+        "cases": [{key: value for key, value in fields.items() if value}],
+    }
+    heading = "".join(char if char.isprintable() else " " for char in comment)
+    kept = {key: value for key, value in document.items() if value}
+    return f"# {heading}\n" + yaml.dump(kept, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=116)
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes each tensor on one line, and no anchors."""
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_dict(self, data: Any) -> yaml.MappingNode:
+        tensor = "shape" in data and not isinstance(data["shape"], dict)
+        return self.represent_mapping("tag:yaml.org,2002:map", data, flow_style=tensor or None)
+
+
+_Dumper.add_representer(dict, _Dumper.represent_dict)

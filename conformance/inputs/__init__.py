@@ -1,0 +1,1 @@
+"""Draws, probes and fuzzing: from a case to its arguments."""

@@ -1,0 +1,105 @@
+"""Generated values of each kind."""
+
+import hashlib
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from ...backends.dtypes import is_floating
+from ...backends.tensors import Shape
+from ..files.case import Draw
+from ..files.casting import cast
+from ..spec.precision import accumulator_of, format_of
+
+_CHUNK = 1 << 20
+# Each row sums to zero, and so does the product of any two.
+_WALSH = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]], np.int8)
+
+
+def seeded(*keys: object) -> np.random.Generator:
+    """A generator that depends on these keys alone: never on order, shard or worker."""
+    return np.random.default_rng(int.from_bytes(hashlib.blake2b(ascii(keys).encode(), digest_size=8).digest()))
+
+
+def draw(
+    rng: np.random.Generator, kind: Draw, shape: Shape, dtypes: Sequence[np.dtype], longest: int = 1, which: int = 0
+) -> np.ndarray:
+    """Values of `dtypes[0]` that all of `dtypes` hold, whatever their order.
+
+    Exact values suit sums of `longest` terms; `which` tells apart tensors that are multiplied together.
+    """
+    result = np.empty(shape, dtypes[0])
+    flat = result.reshape(-1)
+    if all(dtype.kind == "c" for dtype in dtypes):
+        flat = flat.view(np.real(flat).dtype)
+    floating = sorted((dtype for dtype in dtypes if is_floating(dtype)), key=lambda dtype: -format_of(dtype).bits)
+    for start in range(0, flat.size, _CHUNK):
+        size = min(_CHUNK, flat.size - start)
+        if len(floating) < len(dtypes):
+            values = _integers(rng, kind, size, dtypes, longest)
+        elif kind is Draw.EXACT:
+            values = _exact(rng, size, floating[-1], longest)
+        else:
+            values = _reals(rng, kind, size, floating)
+        flat[start : start + size] = values
+    if kind is Draw.EXACT and len(floating) == len(dtypes) and longest > 4 ** (format_of(floating[-1]).bits - 3):
+        _balance(rng, result, longest, which)
+    return result
+
+
+def _integers(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.dtype], longest: int) -> np.ndarray:
+    if any(dtype.kind == "b" for dtype in dtypes):
+        # A long logical or of fair coins is always true; in exact values about half of them are.
+        return rng.random(size, np.float32) < {Draw.POSITIVE: 1.0, Draw.EXACT: min(0.5, 0.7 / longest)}.get(kind, 0.5)
+    if len(set(dtypes)) > 1 or kind in (Draw.EXACT, Draw.POSITIVE):
+        return rng.integers(1, 9, size, np.int8)
+    info = np.iinfo(dtypes[0])
+    if kind is Draw.SPECIAL:
+        return rng.choice(np.array([info.min, info.max, 0, 1], dtypes[0]), size)
+    return rng.integers(info.min, info.max, size, dtypes[0], endpoint=True)
+
+
+def _exact(rng: np.random.Generator, size: int, dtype: np.dtype, longest: int) -> np.ndarray:
+    """Whole numbers other than zero, so small that a sum of `longest` products still shows each term in `dtype`."""
+    room = 2.0 ** accumulator_of(dtype).bits
+    top = int(min(8, max(1, min(2.0 ** (format_of(dtype).bits - 3) / longest**0.5, room / 8 / longest) ** 0.5)))
+    values = rng.integers(-top, top, size, np.int8)
+    values += values >= 0
+    if longest > room:
+        values *= rng.random(size, np.float32) < 0.9 * room / longest
+    return values
+
+
+def _balance(rng: np.random.Generator, values: np.ndarray, longest: int, which: int) -> None:
+    """Give signs that nearly cancel along every axis, alone or times another tensor's, where a random walk would
+    leave the range in which the dtype shows one term."""
+    signs = np.ones((), np.int8)
+    for extent in values.shape:
+        order = seeded("balance", extent).permutation(extent)
+        along = _WALSH[which % 3][order % 4] * rng.choice(np.array([-1, 1], np.int8), extent // 4 + 1)[order // 4]
+        signs = np.multiply.outer(signs, along)
+    flips = rng.integers(0, max(values.size, 1), min(values.size // 8, 128 * prod(values.shape) // longest))
+    signs.reshape(-1)[flips] *= -1
+    np.multiply(np.abs(values), signs.astype(values.dtype), out=values)
+
+
+def _reals(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.dtype]) -> np.ndarray:
+    formats = [format_of(dtype) for dtype in dtypes]
+    values = rng.random(size) + 0.5 if kind is Draw.POSITIVE else rng.standard_normal(size)
+    if kind is Draw.WIDE:
+        # Products stay inside the accumulator's range; sums of float16 may overflow the output, as they should.
+        reach = int(min(14 if each.largest < 1e5 else np.log2(each.largest) // 3 for each in formats))
+        values = np.ldexp(values.clip(-3.9, 3.9), rng.integers(-reach, reach + 1, size).astype(np.int32))
+    elif kind is Draw.TINY:
+        values *= max(each.smallest_normal for each in formats) / 4
+    elif kind is Draw.INFINITE:
+        # Where a kernel that pads a tail by loading an end again, and weighting it 0, makes a NaN.
+        values[[0, -1]] = np.inf
+    elif kind is Draw.SPECIAL:
+        specials = np.array([np.nan, np.inf, -np.inf, 0.0, -0.0])
+        places = rng.permutation(size)[: min(len(specials), (size + 2) // 3)]
+        values[places] = rng.permutation(specials)[: len(places)]
+    for dtype in dtypes if len(dtypes) > 1 else ():
+        values = np.real(cast(values, dtype, "value"))
+    return values

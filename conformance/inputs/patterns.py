@@ -1,0 +1,92 @@
+"""Where the entries of a generated sparse tensor lie."""
+
+from math import prod
+
+import numpy as np
+
+from ...backends.errors import UsageError
+from ...backends.tensors import Shape
+from ..files.case import Generated, Pattern
+
+_DEFAULT_DENSITY = 0.4
+# A default holds a few entries a row, so that a large shape stays quick.
+_DEFAULT_PER_ROW = 16
+_DEFAULT_MOST = 1 << 22
+
+
+def entry_count(source: Generated, sparse: Shape) -> int:
+    cells = prod(sparse)
+    if source.nnz is not None:
+        if source.nnz > cells and not (cells and source.pattern in (Pattern.REPEATED, Pattern.REPEATED_SORTED)):
+            raise UsageError(f"nnz is {source.nnz}, but shape {list(sparse)} has only {cells} cells")
+        return source.nnz
+    if source.density is not None:
+        return round(source.density * cells)
+    return min(int(np.ceil(_DEFAULT_DENSITY * cells)), _DEFAULT_PER_ROW * max(sparse, default=1), _DEFAULT_MOST)
+
+
+def draw_positions(rng: np.random.Generator, pattern: Pattern, sparse: Shape, nnz: int) -> np.ndarray:
+    """Row-major positions of `nnz` entries; of fewer where the pattern leaves no room for them."""
+    cells, width = prod(sparse), sparse[-1] if sparse else 1
+    if nnz == 0:
+        return np.zeros(0, np.int64)
+    rows = cells // width
+    match pattern:
+        case Pattern.SHUFFLED:
+            return rng.permutation(_distinct(rng, cells, nnz))
+        case Pattern.REPEATED | Pattern.REPEATED_SORTED:
+            drawn = rng.choice(_distinct(rng, cells, min(cells, (nnz + 1) // 2)), nnz)
+            return drawn if pattern is Pattern.REPEATED else np.sort(drawn)
+        case Pattern.EMPTY_FIRST | Pattern.EMPTY_MIDDLE | Pattern.EMPTY_LAST:
+            return _with_gap(rng, pattern, sparse, nnz)
+        case Pattern.LONG_ROW:
+            long = rows // 2 * width + _distinct(rng, width, min(width, nnz - nnz // 8))
+            return _fill_up(rng, long, cells, nnz)
+        case Pattern.LONG_COLUMN:
+            return _fill_up(rng, _distinct(rng, rows, min(rows, nnz - nnz // 8)) * width + width - 1, cells, nnz)
+        case Pattern.POWER_LAW:
+            # Row r of a shuffled order gets a share that falls as 1/r.
+            ranks = np.minimum(np.exp(rng.random(nnz) * np.log(rows + 1)).astype(np.int64), rows) - 1
+            ranks, counts = np.unique(ranks, return_counts=True)
+            chosen = rng.choice(rows, len(ranks), replace=False)
+            runs = [row * width + _distinct(rng, width, min(n, width)) for row, n in zip(chosen, counts, strict=True)]
+            return _fill_up(rng, np.concatenate(runs), cells, nnz)
+        case Pattern.CORNERS:
+            marks = [cells - 1, 0, cells - 2, cells - width, width - 1, cells - width - 1]
+            marks += [2**bits + step for bits in (24, 31, 32, 53) for step in (-1, 0, 1)]
+            kept = list(dict.fromkeys(mark for mark in marks if 0 <= mark < cells))[:nnz]
+            return _fill_up(rng, np.array(kept, np.int64), cells, nnz)
+        case _:
+            return _distinct(rng, cells, nnz)
+
+
+def _distinct(rng: np.random.Generator, cells: int, count: int) -> np.ndarray:
+    if cells <= max(4 * count, 4096):
+        return np.sort(rng.permutation(cells)[:count])
+    return _fill_up(rng, np.zeros(0, np.int64), cells, count)
+
+
+def _fill_up(rng: np.random.Generator, taken: np.ndarray, cells: int, count: int) -> np.ndarray:
+    """`taken` and other distinct positions, `count` in all, sorted. Memory follows `count`, not `cells`."""
+    if cells <= 4 * count:
+        free = np.setdiff1d(np.arange(cells), taken, assume_unique=True)
+        return np.sort(np.concatenate([taken, rng.permutation(free)[: count - len(taken)]]))
+    while True:
+        taken = np.sort(np.concatenate([taken, rng.integers(0, cells, count - len(taken))]))
+        taken = taken[np.diff(taken, prepend=-1) > 0]
+        if len(taken) == count:
+            return taken
+
+
+def _with_gap(rng: np.random.Generator, pattern: Pattern, sparse: Shape, nnz: int) -> np.ndarray:
+    """Leave whole leading slices empty (rows, or batches), with entries in the cells on both sides of the gap."""
+    cells, slices = prod(sparse), sparse[0] if sparse else 1
+    empty = (slices + 1) // 2 if pattern is not Pattern.EMPTY_MIDDLE else max(1, slices // 3)
+    gap = cells // slices * empty
+    if gap == cells:
+        return _distinct(rng, cells, nnz)
+    before = {Pattern.EMPTY_FIRST: 0, Pattern.EMPTY_LAST: slices - empty}.get(pattern, (slices - empty + 1) // 2)
+    start, room = cells // slices * before, cells - gap
+    edges = np.unique([at for at in (start - 1, start, room - 1) if 0 <= at < room])[:nnz]
+    drawn = _fill_up(rng, edges, room, min(nnz, room))
+    return drawn + gap * (drawn >= start)

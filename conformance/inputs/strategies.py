@@ -1,0 +1,59 @@
+"""A kernel's valid cases, as Hypothesis draws them for `fuzz`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+
+from hypothesis import strategies as st
+
+from ...backends.tensors import Layout
+from ..files.case import Case, Draw, Generated, Pattern
+from ..spec.forms import Form, Role
+from ..spec.signature import Signature
+from .probes import instance, scalar_names, subsets
+
+# The product of a case's extents, and the most that one may be: 2^14 + 1.
+_ELEMENTS, _EXTENT_BITS = 1 << 18, 14
+_SCALARS = (1.0, 0.0, -1.0, 2.0, 0.5, -1.5, 0.3, 1e-3, 37.0)
+
+
+@st.composite
+def _sizes(draw: st.DrawFn, form: Form) -> dict[str, int]:
+    symbols, sizes, room = form.symbols, {}, _ELEMENTS
+    start = draw(st.integers(0, max(len(symbols) - 1, 0)))
+    for symbol in symbols[start:] + symbols[:start]:
+        bits = draw(st.integers(0, _EXTENT_BITS if len(symbols) < 5 else 3))
+        top = min(2**bits + 1, room)
+        # Counted down from the top too, since faults gather round powers of two.
+        extent = draw(st.integers(0, top))
+        sizes[symbol] = max(0, top - extent % 3) if draw(st.booleans()) else extent
+        room //= max(sizes[symbol], 1)
+    return sizes
+
+
+@st.composite
+def cases(draw: st.DrawFn, signature: Signature, dtypes: Sequence[str]) -> Case:
+    """Each choice shrinks toward the plainest: the first form, small extents, random values, all outputs."""
+    dtype = draw(st.sampled_from(sorted(dtypes, key=lambda name: name != "float32")))
+    main = [form for form in signature.forms if form.role is Role.MAIN]
+    form = draw(st.sampled_from(main * (1 + len(signature.forms) // len(main)) + list(signature.forms)))
+    case = instance(signature, form, draw(_sizes(form)), "fuzz")
+    kind = draw(st.sampled_from([Draw.RANDOM, *Draw]))
+    index_dtype = draw(st.sampled_from(["int64", "int32"]))
+    inputs = {}
+    for each in signature.inputs:
+        source = case.inputs[each.name]
+        assert isinstance(source, Generated) and source.shape is not None
+        source = replace(source, draw=kind if draw(st.booleans()) else Draw.RANDOM)
+        if each.layout is not Layout.DENSE:
+            assert source.shape is not None
+            cells = prod(source.shape[: len(source.shape) - source.dense_dims])
+            nnz = draw(st.integers(0, min(cells, 2 ** draw(st.integers(0, _EXTENT_BITS)) + 1)))
+            source = replace(source, nnz=nnz, pattern=draw(st.sampled_from(list(Pattern))), index_dtype=index_dtype)
+        inputs[each.name] = None if each.optional and draw(st.booleans()) else source
+    scalars = {name: draw(st.sampled_from(_SCALARS)) for name in scalar_names(signature)}
+    attrs = {name: value for name, value in {**case.attrs, **scalars}.items() if value != signature.attrs[name]}
+    outputs = draw(st.sampled_from([None, *list(subsets(signature.output_names))[:-1]]))
+    # A case's values follow from its name.
+    name = f"fuzz-{draw(st.integers(0, 999))}"
+    return replace(case, name=name, inputs=inputs, attrs=attrs, outputs=outputs, dtypes=(dtype,), generated=False)

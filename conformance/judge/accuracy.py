@@ -1,0 +1,103 @@
+"""How far an output is from the reference, element by element, and how far honest orders of summation are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...backends.dtypes import DTYPES, is_floating
+from ...backends.tensors import values_of
+from ..spec.precision import format_of
+from .diagnosis import pairwise_sum, sequential_sum
+from .judge import Judge, Part
+
+# Honest orders are replayed on evenly spread elements, up to these many elements and terms in all.
+_REPLAYED_ELEMENTS, _REPLAYED_TERMS = 256, 1 << 24
+_LANES = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """Arrays in the shape of an output's values; for a complex output, of one part."""
+
+    got: np.ndarray
+    reference: np.ndarray
+    error: np.ndarray
+    bound: np.ndarray
+    right: np.ndarray
+
+    @property
+    def worst(self) -> "Worst":
+        with np.errstate(all="ignore"):
+            error = np.nan_to_num(self.error, nan=np.inf, posinf=np.inf)
+            ulp = format_of(self.got.dtype).ulp(np.abs(self.reference)) if is_floating(self.got.dtype) else 1.0
+            ratios = (error, error / ulp, error / self.bound)
+            largest = (float(np.max(np.where(error > 0, np.fmin(each, np.inf), 0), initial=0)) for each in ratios)
+            return Worst(*largest, off=int(self.right.size - np.count_nonzero(self.right)))
+
+
+@dataclass(frozen=True)
+class Worst:
+    """The largest error: absolute, in ulps of the reference, and as a share of the bound."""
+
+    absolute: float
+    ulps: float
+    share: float
+    off: int
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """One output of a dump. `typical` is the root mean square error on sampled elements, by whose sum it is."""
+
+    output: str
+    worst: Worst
+    bound: float
+    typical: Mapping[str, float]
+    sampled: int
+
+
+def measure(judge: Judge, outputs: Mapping[str, Any]) -> dict[str, tuple[Part, Errors]]:
+    """The errors of each well-formed output, as "dy" or "dy.real"."""
+    found = {}
+    with np.errstate(all="ignore"):
+        for name in (name for name in judge.arguments.wanted if not judge.malformed(name, outputs[name])):
+            for part in judge.parts(name):
+                found[name + part.suffix] = part, _errors(part, judge.values(name, outputs[name]), outputs[name])
+    return found
+
+
+def _errors(part: Part, values: np.ndarray, tensor: Any) -> Errors:
+    got = part.of(values)
+    kinds = (np.float64 if is_floating(got.dtype) else got.dtype, np.float64, np.float64, bool)
+    reference, error, bound, right = (np.empty(got.shape, kind) for kind in kinds)
+    for block, window in part.windows():
+        reference[block], bound[block] = window.value, window.bound
+        right[block], error[block] = part.compare(got[block], window)
+    return Errors(*(array.reshape(values_of(tensor).shape) for array in (got, reference, error, bound, right)))
+
+
+def _in_lanes(terms: np.ndarray, dtype: np.dtype) -> float:
+    return pairwise_sum(np.array([sequential_sum(terms[lane::_LANES], dtype) for lane in range(_LANES)]), dtype)
+
+
+_ORDERS = {"sequential": sequential_sum, f"{_LANES} lanes": _in_lanes, "pairwise": pairwise_sum}
+
+
+def accuracy(name: str, part: Part, errors: Errors) -> Accuracy:
+    terms, dtype = part.bound.terms, errors.got.dtype
+    finite = np.flatnonzero(np.isfinite(errors.reference)) if is_floating(dtype) and terms.copied is None else []
+    count = min(len(finite), _REPLAYED_ELEMENTS, max(1, _REPLAYED_TERMS // max(terms.longest, 1)))
+    chosen = [finite[at * len(finite) // count] for at in range(count)]
+    misses: dict[str, list[float]] = {"dump": [errors.error.item(at) for at in chosen]} if chosen else {}
+    accumulator = DTYPES["float64" if dtype == np.float64 else "float32"]
+    with np.errstate(all="ignore"):
+        for at in chosen:
+            index = tuple(map(int, np.unravel_index(at, terms.shape)))
+            window, each = part.window(tuple(slice(i, i + 1) for i in index)), terms.terms_at(index)
+            for order, add in _ORDERS.items():
+                total = np.float64(add(each, accumulator)).astype(dtype).astype(np.float64)
+                misses.setdefault(order, []).append(np.abs((total - window.value) - window.rest).item())
+        typical = {whose: float(np.sqrt(np.mean(np.square(values)))) for whose, values in misses.items()}
+    return Accuracy(name, errors.worst, float(np.max(errors.bound, initial=0)), typical, count)

@@ -1,0 +1,113 @@
+"""What a run produces. Reports only render these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from ..execute.findings import Cause, Mismatch
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    UNIMPLEMENTED = "unimplemented"
+    SKIP = "skip"
+    XFAIL = "xfail"
+    FAIL = "fail"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+
+    @property
+    def breaks(self) -> bool:
+        return self in (Verdict.FAIL, Verdict.CRASH, Verdict.TIMEOUT)
+
+
+@dataclass(frozen=True)
+class Timing:
+    """One row's samples, in seconds a call, and all that identifies the work."""
+
+    median_s: float
+    samples_s: tuple[float, ...]
+    threads: int
+    shapes: Mapping[str, Any]
+    attrs: Mapping[str, Any] = field(default_factory=dict)
+    outputs: tuple[str, ...] = ()
+    cold: bool = False
+    bytes: int = 0
+    flops: int = 0
+    #: The device's copy bandwidth and the arithmetic peak, measured in the same run; 0 where not measured.
+    roofline_bytes_per_s: float = 0.0
+    roofline_flops_per_s: float = 0.0
+    #: The times of a fixed loop and a fixed copy between the samples; 0 where not measured.
+    pace_compute_s: float = 0.0
+    pace_memory_s: float = 0.0
+
+
+@dataclass(frozen=True)
+class Result:
+    kernel: str
+    case: str
+    backend: str
+    dtype: str
+    verdict: Verdict
+    message: str = ""
+    cause: Cause | None = None
+    mismatch: Mismatch | None = None
+    #: The case file, unless the case is shipped or generated.
+    file: str = ""
+    #: A traceback, or whatever else is too long for the message.
+    detail: str = ""
+    printed: str = ""
+    #: The command that reproduces a failure.
+    command: str = ""
+    #: Outputs that the kernel allocated for itself, and that had no poison or guard bands.
+    unguarded: tuple[str, ...] = ()
+    #: Of the inputs and outputs. The smallest of a group of failures is the one shown.
+    case_bytes: int = 0
+    simulated: bool = False
+    flaky: bool = False
+    #: Why it is a known failure.
+    reason: str = ""
+    timing: Timing | None = None
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return self.backend, self.kernel, self.file, self.case, self.dtype
+
+
+@dataclass(frozen=True)
+class KnownFailure:
+    kernel: str = "*"
+    case: str = "*"
+    dtype: str = "*"
+    backend: str = "*"
+    flaky: bool = False
+    skip: bool = False
+    reason: str = ""
+    #: FILE:LINE
+    where: str = ""
+
+
+@dataclass(frozen=True)
+class Environment:
+    """The machine and the request."""
+
+    machine: Mapping[str, Any] = field(default_factory=dict)
+    versions: Mapping[str, str] = field(default_factory=dict)
+    #: The name of each backend's device.
+    devices: Mapping[str, str] = field(default_factory=dict)
+    command: str = "check"
+    seed: int = 0
+    allow: tuple[str, ...] = ()
+    strict: bool = False
+    known_failures: tuple[KnownFailure, ...] = ()
+    shard: tuple[int, int] | None = None
+    #: A digest of all the rows that the run, with its other shards, set out to produce.
+    plan: str = ""
+    interrupted: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    environment: Environment
+    results: tuple[Result, ...]

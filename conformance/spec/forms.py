@@ -1,0 +1,175 @@
+"""The families of shapes that a kernel takes. They complete partial inputs, and drive the probes and the fuzzer."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from math import prod
+from typing import Any, NamedTuple
+
+from ...backends.errors import InvalidArgument
+from ...backends.shapes import align
+from ...backends.tensors import Shape
+
+# Small enough to print, and distinct so that a wrong axis shows.
+SMALL_EXTENTS = (3, 4, 2, 5, 2, 3, 2, 2, 2)
+
+
+class Outline(NamedTuple):
+    """What a generator knows of a tensor."""
+
+    shape: Shape
+    dense_dims: int = 0
+
+
+class Role(Enum):
+    #: Probed with each extent empty, long and around powers of two, and with every kind of value.
+    MAIN = "main"
+    #: Probed at small extents.
+    VARIANT = "variant"
+    #: Left to the fuzzer.
+    RARE = "rare"
+
+
+@dataclass(frozen=True)
+class Form:
+    """Shapes in symbols, by input or list attribute: `{"x": "m n", "vec": "n"}`.
+
+    An extent is a symbol, a number or a product such as `a*b`. A COO tensor's dense dims follow a bar: `"a b | d"`.
+    """
+
+    shapes: Mapping[str, str]
+    attrs: Mapping[str, Any] = field(default_factory=dict)
+    role: Role = Role.MAIN
+
+    def extents(self, name: str) -> list[list[str]]:
+        return self._extents[name]
+
+    @cached_property
+    def _extents(self) -> dict[str, list[list[str]]]:
+        return {
+            name: [each.split("*") for each in text.replace("|", " ").split()] for name, text in self.shapes.items()
+        }
+
+    def dense_dims(self, name: str) -> int:
+        return len(self.shapes[name].partition("|")[2].split())
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        factors = (factor for name in self.shapes for extent in self.extents(name) for factor in extent)
+        return list(dict.fromkeys(factor for factor in factors if factor.isidentifier()))
+
+    def outlines(self, sizes: Mapping[str, int]) -> dict[str, Outline]:
+        """The shapes at these sizes. Other symbols get small ones."""
+        sizes = dict(zip(self.symbols, itertools.cycle(SMALL_EXTENTS))) | dict(sizes)
+        return {
+            name: Outline(
+                tuple(prod(sizes[f] if f in sizes else int(f) for f in extent) for extent in self.extents(name)),
+                self.dense_dims(name),
+            )
+            for name in self.shapes
+        }
+
+
+class Generator:
+    """Completes any partial set of shapes from the first form that fits them. Override `complete` for other rules."""
+
+    def __init__(self, *forms: Form) -> None:
+        self.forms = forms
+
+    def complete(self, given: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
+        """A shape for each input and list attribute. Where `given` is invalid, the shape check will say why."""
+        candidates = [form.outlines(_sizes(form, given)) for form in self.forms]
+        return max(candidates, key=lambda found: sum(found.get(name) == given[name] for name in given))
+
+
+def _sizes(form: Form, given: Mapping[str, Outline]) -> dict[str, int]:
+    sizes: dict[str, int] = {}
+    for name, outline in given.items():
+        if name in form.shapes and len(form.extents(name)) == len(outline.shape):
+            for extent, size in zip(form.extents(name), outline.shape, strict=True):
+                if len(extent) == 1 and extent[0].isidentifier():
+                    sizes.setdefault(extent[0], size)
+    return sizes
+
+
+# Each row is the two operands, their broadcast shape and the axis.
+_MAIN = [
+    ("m n", "n", "m n", -1),
+    ("m 1", "m n", "m n", -1),
+    ("n", "n", "n", -1),
+    ("m 1", "1 n", "m n", -1),
+    ("a b c", "b", "a b c", 1),
+    ("a 1 c", "a b c", "a b c", -1),
+    ("n", "", "n", -1),
+]
+_VARIANTS = [("m n", "m n", "m n", 1), ("m n", "m 1", "m n", 0), ("1 m n", "m n", "1 m n", -1), ("1 1", "1", "1 1", -1)]
+
+
+def _patterns(rank: int) -> Iterator[tuple[str, str, str, int]]:
+    """Every way for each axis to be full in both operands or 1 in either, with either operand's 1s left out."""
+    symbols = "abcdefghi"[:rank]
+    for ones in itertools.product((None, 0, 1), repeat=rank):
+        pair = [["1" if one == side else s for s, one in zip(symbols, ones, strict=True)] for side in (0, 1)]
+        yield " ".join(pair[0]), " ".join(pair[1]), " ".join(symbols), -1
+        for side in (0, 1):
+            kept = [axis for axis, extent in enumerate(pair[side]) if extent != "1"]
+            start, stop = (kept[0], kept[-1] + 1) if kept else (rank, rank)
+            if stop - start < rank:
+                texts = [" ".join(extents[start:stop] if at == side else extents) for at, extents in enumerate(pair)]
+                yield texts[0], texts[1], " ".join(symbols), -1 if stop == rank else start
+
+
+def _deep(rank: int) -> Iterator[tuple[str, str, str, int]]:
+    """High ranks whose neighbouring axes cannot be merged."""
+    symbols = "abcdefghi"[:rank]
+    odd, even = ([s if axis % 2 == side else "1" for axis, s in enumerate(symbols)] for side in (1, 0))
+    full = " ".join(symbols)
+    yield " ".join(odd), " ".join(even), full, -1
+    yield full, " ".join(odd[1:]), full, -1
+    yield " ".join(even[1:-1]), full, full, 1
+
+
+class Broadcast(Generator):
+    """The generator of an elementwise kernel. Name the inputs that have each operand's shape, and the result's.
+
+    `axis` names the attribute that places the operand of lower rank, if the kernel has one.
+    """
+
+    def __init__(self, x: Sequence[str], y: Sequence[str], out: Sequence[str] = (), axis: str | None = None) -> None:
+        self._groups = [[names] if isinstance(names, str) else list(names) for names in (x, y, out)]
+        self._axis = axis
+        variants = [*_VARIANTS, *(row for rank in range(4) for row in _patterns(rank))]
+        rows = {
+            Role.MAIN: _MAIN,
+            Role.VARIANT: variants + [row for rank in range(4, 10) for row in _deep(rank)],
+            Role.RARE: list(_patterns(4)),
+        }
+        super().__init__(*(form for role in Role for row in rows[role] if (form := self._form(row, role))))
+
+    def _form(self, row: tuple[str, str, str, int], role: Role) -> Form | None:
+        *texts, axis = row
+        if axis != -1 and self._axis is None:
+            if role is not Role.MAIN:
+                return None
+            texts[1] += " 1"
+        shapes = {name: text for names, text in zip(self._groups, texts, strict=True) for name in names}
+        return Form(shapes, {self._axis: axis} if self._axis and axis != -1 else {}, role)
+
+    def complete(self, given: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
+        x, y, out = (next((given[name].shape for name in names if name in given), None) for names in self._groups)
+        axis = attrs[self._axis] if self._axis else -1
+        if x is None:
+            x = out if out is not None else SMALL_EXTENTS[: min(max(axis, 1), 8) + 1]
+            if out is None and y is not None:
+                x = SMALL_EXTENTS[: min(axis, 9) if axis >= 0 else len(y) < 2] + y
+        if y is None:
+            y = out if out not in (None, x) else x[-1:] if axis == -1 else x[axis : axis + 1]
+        assert y is not None
+        if out is None:
+            out = x
+            with suppress(InvalidArgument):
+                out = align(x, y, axis)[2]
+        return {name: Outline(shape) for names, shape in zip(self._groups, (x, y, out), strict=True) for name in names}

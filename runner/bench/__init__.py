@@ -1,0 +1,1 @@
+"""Times cases on workers."""

@@ -1,0 +1,1 @@
+"""Runs cases on workers, for `check` and `fuzz`."""

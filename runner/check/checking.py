@@ -1,0 +1,125 @@
+"""Runs selected cases on every backend of a session, several workers at a time."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from ...conformance.files.case import LARGE, Case
+from ...conformance.judge.gate import Known
+from ...conformance.judge.records import Result, Verdict
+from ...conformance.judge.trial import Outcome
+from ..workers.executor import Job
+from ..workers.isolation import Stopped
+from ..workers.process import cores
+from ..workers.session import Session, Target, check_command
+from .blame import Lane
+
+# A worker takes about as long to start as these many rows take to run.
+_ROWS_A_WORKER = 150
+_MOST_WORKERS = 8
+
+
+@dataclass
+class Checker:
+    session: Session
+    known: Known
+    #: None chooses by the cores, the device and the amount of work.
+    jobs: int | None = None
+    fail_fast: bool = False
+    #: Flags that the command reproducing a failure needs as well.
+    flags: Sequence[str] = ()
+    #: Called with each new row, from any thread.
+    progress: Callable[[Result], None] = lambda row: None
+    #: What has finished, also after an interruption.
+    rows: dict[tuple[str, ...], Result] = field(default_factory=dict)
+    _halt: threading.Event = field(default_factory=threading.Event)
+
+    def run(self, selected: Sequence[tuple[Case, Sequence[str]]]) -> None:
+        for target in self.session.targets:
+            queue: deque[list[Job]] = deque()
+            for case, dtypes in selected:
+                jobs = [
+                    Job(case, dtype, self.session.settings) for dtype in target.description.dtypes_for(case, dtypes)
+                ]
+                if jobs := [job for job in jobs if not self._settled(target, job)]:
+                    queue.append(jobs)
+            self._drain(target, queue)
+            target.worker.stop()
+
+    def lane(self, target: Target, first: bool = True) -> Lane:
+        def expected(job: Job, row: Result) -> bool:
+            return bool(self.known.covering(target.labelled(job, row)))
+
+        return Lane(target.worker if first else self.session.open(target.flag), expected)
+
+    def check(self, target: Target, lane: Lane, job: Job) -> list[Result]:
+        """The job's row, then that of an earlier job if its verdict has changed."""
+        if row := self._settled(target, job):
+            return [row]
+        return [self._record(target, *each) for each in lane.check(job)]
+
+    def _settled(self, target: Target, job: Job) -> Result | None:
+        """The row of a job that must not run, or cannot."""
+        row = target.lacks(job)
+        if self.known.skips:
+            row = self.known.skipped(row or target.labelled(job, job.row("", Outcome(Verdict.SKIP)))) or row
+        return row and self._keep(row)
+
+    def _record(self, target: Target, job: Job, row: Result) -> Result:
+        command = (
+            check_command(job.case, job.dtype, target.flag, job.settings, self.flags) if row.verdict.breaks else ""
+        )
+        return self._keep(self.known.applied(target.labelled(job, row, command)))
+
+    def _keep(self, row: Result) -> Result:
+        if row.key not in self.rows:
+            self.progress(row)
+        self.rows[row.key] = row
+        if self.fail_fast and row.verdict.breaks:
+            self._halt.set()
+        return row
+
+    def _width(self, target: Target, queue: deque[list[Job]]) -> int:
+        if self.jobs is not None:
+            return max(1, min(self.jobs, len(queue)))
+        # Each large case measures the free memory as if it were alone.
+        if target.description.exclusive or any(LARGE in jobs[0].case.tags for jobs in queue):
+            return 1
+        return min(cores(), _MOST_WORKERS, 1 + sum(map(len, queue)) // _ROWS_A_WORKER)
+
+    def _drain(self, target: Target, queue: deque[list[Job]]) -> None:
+        lanes = [self.lane(target, first=at == 0) for at in range(self._width(target, queue))]
+
+        def work(at: int) -> None:
+            # From both ends, so that two workers seldom compile the same kernel.
+            take = queue.pop if at % 2 else queue.popleft
+            with suppress(Stopped):
+                while jobs := _next(take):
+                    for job in jobs:
+                        if self._halt.is_set():
+                            return
+                        for each in lanes[at].check(job):
+                            self._record(target, *each)
+
+        if len(lanes) == 1:
+            work(0)
+            return
+        with ThreadPoolExecutor(len(lanes)) as pool:
+            try:
+                for future in wait(
+                    [pool.submit(work, at) for at in range(len(lanes))], return_when=FIRST_EXCEPTION
+                ).done:
+                    future.result()
+            finally:
+                for lane in lanes:
+                    lane.worker.close()
+
+
+def _next(take: Callable[[], list[Job]]) -> list[Job]:
+    try:
+        return take()
+    except IndexError:
+        return []

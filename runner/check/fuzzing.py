@@ -1,0 +1,110 @@
+"""Fuzzes the backends of a session, and writes each failure as a case file."""
+
+import itertools
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from ...conformance.files.case import Case
+from ...conformance.files.casefile import case_text
+from ...conformance.inputs.suite import refusals, written_cases
+from ...conformance.judge.gate import Known
+from ...conformance.judge.records import Result, Verdict
+from ...reports.files import write_atomically
+from ..workers.executor import Job
+from ..workers.session import Session, Target, check_command
+from .search import CASES_A_TURN, Search
+
+_LEAST_SHRINK_SECONDS = 10
+_RACE_CALLS = 200
+# Whose turn it is, how many cases it may draw, and its deadline.
+_Turn = tuple[Target, Search, int, float]
+
+
+@dataclass
+class Fuzzer:
+    """The session's seed is that of the values, and must be `check`'s default, so that a file replays with no flags."""
+
+    session: Session
+    known: Known
+    folder: Path
+    failures: list[Result] = field(default_factory=list)
+    _searches: list[tuple[Target, Search]] = field(default_factory=list)
+
+    def run(self, kernels: Sequence[str], dtypes: Sequence[str], seconds: float, cases: int | None, seed: int) -> None:
+        """With `cases`, each search draws that many, however long they take."""
+        for target, name in itertools.product(self.session.targets, kernels):
+            signature = self.session.signatures[name]
+            usable = [
+                d for d in signature.dtypes if (name, d) in target.description.kernels and (d in dtypes or not dtypes)
+            ]
+            if usable:
+                backends = refusals(written_cases(signature, self.session.signatures))
+                search = Search(signature, usable, backends, lambda case, target=target: self._execute(target, case))
+                self._searches.append((target, search))
+        turns = self._timed_turns(seconds) if cases is None else self._counted_turns(cases)
+        shrink_seconds = max(_LEAST_SHRINK_SECONDS, seconds / 3)
+        for turn, (target, search, count, deadline) in enumerate(turns):
+            if failure := search.turn(seed * 1_000_003 + turn, count, deadline, shrink_seconds):
+                self._keep(target, *failure)
+
+    def _timed_turns(self, seconds: float) -> Iterator[_Turn]:
+        deadline = time.monotonic() + seconds
+        for turn, (target, search) in enumerate(itertools.cycle(self._searches)):
+            now = time.monotonic()
+            if now > deadline:
+                return
+            # Every kernel gets a first turn, however slow the others are.
+            share = (deadline - now) / max(1, len(self._searches) - turn)
+            yield target, search, CASES_A_TURN, now + share
+
+    def _counted_turns(self, cases: int) -> Iterator[_Turn]:
+        for left in range(cases, 0, -CASES_A_TURN):
+            for target, search in self._searches:
+                yield target, search, min(left, CASES_A_TURN), math.inf
+
+    def _execute(self, target: Target, case: Case) -> Result:
+        assert case.dtypes is not None
+        job = Job(case, case.dtypes[0], self.session.settings)
+        listed = self.known.skipped(Result(case.kernel, case.name, target.label, job.dtype, Verdict.SKIP))
+        return listed or self.known.applied(target.labelled(job, target.worker.run("check", job).result))
+
+    def _keep(self, target: Target, case: Case, row: Result) -> None:
+        """Make sure that it fails in a new worker, as it will have to under `check`."""
+        for replayed in (case, replace(case, repeat=_RACE_CALLS))[row.flaky :]:
+            target.worker.stop()
+            if (again := self._execute(target, replayed)).verdict.breaks:
+                case, row = replayed, again
+                break
+        else:
+            row = replace(row, message=f"{row.message}; it did not fail again in a new worker", flaky=True)
+        target.worker.stop()
+        stem = f"{case.kernel}-{row.cause}"
+        path = next(p for n in itertools.count(1) if not (p := self.folder / f"{stem}-{n}.yaml").exists())
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, case_text(case, self.folder, f"{target.label}: {row.message}"[:400]).encode())
+        command = check_command(replace(case, file=path), row.dtype, target.flag, self.session.settings)
+        self.failures.append(replace(row, file=str(path), command=command))
+
+    def rows(self) -> Iterator[Result]:
+        """The failures, and one row for the other cases of each kernel and dtype."""
+        yield from self.failures
+        for target, search in self._searches:
+            row = partial(Result, search.signature.name, backend=target.label, simulated=target.description.simulated)
+            for at, ((dtype, verdict, reason), count) in enumerate(search.tried.items()):
+                if not verdict.breaks:
+                    name = f"fuzz group {at + 1} ({count} tried)"
+                    message, listed = (reason, "") if verdict is Verdict.SKIP else ("", reason)
+                    yield row(name, dtype=dtype, verdict=verdict, message=message, reason=listed)
+            reached = {dtype for dtype, _, _ in search.tried}
+            for dtype in search.dtypes:
+                if dtype not in reached:
+                    message = "the search ended before it drew this dtype"
+                    yield row("fuzz (0 tried)", dtype=dtype, verdict=Verdict.SKIP, message=message)
+
+    @property
+    def tried(self) -> int:
+        return sum(search.tried.total() for _, search in self._searches)

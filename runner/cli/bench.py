@@ -1,0 +1,96 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import flags
+
+
+def bench(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Kernels, globs or case files.", show_default=False)
+    ] = None,
+    backend: flags.Backends = None,
+    dtype: flags.Dtypes = None,
+    kernel: flags.Kernels = None,
+    case: flags.Cases = None,
+    shape: flags.Shapes = None,
+    nnz: flags.Nnz = None,
+    input: flags.Inputs = None,
+    attr: flags.Attrs = None,
+    output: flags.Wanted = None,
+    sweep: Annotated[bool, typer.Option("--sweep", help="Time each kernel over a range of sizes.")] = False,
+    cold: Annotated[bool, typer.Option("--cold", help="Evict the caches before each call.")] = False,
+    seconds: Annotated[float, typer.Option(metavar="N", min=0.01, help="The most sampling for each row.")] = 1.0,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Gate on results saved with --json.", show_default=False)
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="BACKEND", help="Gate on this backend, timed in the same run.", show_default=False),
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", min=0, help="The least change that counts.  [default: 0.22]", show_default=False),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Break the gate on unclear, missing and skipped rows too.")
+    ] = False,
+    seed: flags.Seed = 0,
+    allow: flags.Allow = None,
+    threads: flags.Threads = None,
+    jobs: flags.Jobs = None,
+    timeout: flags.Timeout = flags.TIMEOUT,
+    json: flags.Json = None,
+    junit: flags.Junit = None,
+    markdown: flags.Markdown = None,
+    html: flags.Html = None,
+) -> None:
+    """Time kernels, each judged before and after; gate on regressions."""
+    from ...backends.errors import UsageError
+    from ...conformance.bench.regression import THRESHOLD, decide_speed, with_backend, with_baseline
+    from ...conformance.judge.gate import decide
+    from ...conformance.judge.records import Run
+    from ...reports.destinations import Destinations
+    from ...reports.saved import read_run
+    from ...reports.screen import Screen, progress
+    from ...reports.speed import show_bench
+    from .. import request
+    from ..bench.bench import Bench
+    from ..bench.workload import jobs_for
+    from ..workers.process import DEFAULT_BACKEND
+
+    if baseline and against:
+        raise UsageError("give --baseline or --against, not both")
+    destinations, saved = Destinations(json, junit, markdown, html), read_run(baseline) if baseline else None
+    threshold = THRESHOLD if threshold is None else threshold
+    backends, rows, interrupted = [*(backend or [DEFAULT_BACKEND]), *filter(None, [against])], [], False
+    with request.open_session(backends, seed, allow, threads, jobs, timeout, timed=True) as session:
+        inputs = request.InputFlags(shape, nnz, input, attr, output)
+        work = jobs_for(session, [*(names or ()), *request.listed(kernel)], case or (), dtype, inputs, sweep)
+        peer = session.target(against).label if against else None
+        if peer and len(session.targets) < 2:
+            raise UsageError(f"--against {against} needs another --backend to compare with it")
+        timer = Bench(session, request.this_command(), seconds, cold)
+        # Plain lines, since a live bar would draw while a kernel is timed.
+        with progress(len(work), live=False) as advance:
+            try:
+                for job in work:
+                    if peer:
+                        measured = timer.agreed(job, peer, threshold)
+                    else:
+                        measured = timer.confirmed(job, saved.results if saved else (), threshold)
+                    rows += measured
+                    advance(any(row.verdict.breaks for row in measured))
+            except KeyboardInterrupt:
+                interrupted = True
+    run = Run(session.environment("bench", strict=strict, interrupted=interrupted), tuple(rows))
+    decision, comparisons = decide(run), []
+    if saved or peer:
+        comparisons = (
+            with_baseline(rows, saved.results, threshold) if saved else with_backend(rows, peer or "", threshold)
+        )
+        decision = decide_speed(decision, comparisons, strict)
+    destinations.write(run, decision, comparisons)
+    show_bench(Screen(), run, decision, comparisons, saved.environment if saved else None)
+    raise typer.Exit(decision.exit)

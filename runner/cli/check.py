@@ -1,0 +1,68 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import flags
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Case files and folders.", show_default=False)
+    ] = None,
+    backend: flags.Backends = None,
+    dtype: flags.Dtypes = None,
+    kernel: flags.Kernels = None,
+    case: flags.Cases = None,
+    tag: flags.Tags = None,
+    seed: flags.Seed = 0,
+    allow: flags.Allow = None,
+    known_failures: flags.KnownFailures = None,
+    write_known_failures: flags.WriteKnown = None,
+    strict: flags.Strict = False,
+    fail_fast: Annotated[bool, typer.Option("--fail-fast", help="Stop at the first failure.")] = False,
+    shard: Annotated[str | None, typer.Option(metavar="I/N", help="Run one part of N.", show_default=False)] = None,
+    threads: flags.Threads = None,
+    jobs: flags.Jobs = None,
+    timeout: flags.Timeout = flags.TIMEOUT,
+    json: flags.Json = None,
+    junit: flags.Junit = None,
+    markdown: flags.Markdown = None,
+    html: flags.Html = None,
+) -> None:
+    """The gate: run the shipped suite, or these case files and folders."""
+    from ..workers.process import head_start
+
+    started = head_start(backend, threads, jobs, timeout)
+
+    from ...conformance.inputs.suite import Selection, plan_digest
+    from ...conformance.judge.gate import Known
+    from ...conformance.judge.records import Run
+    from ...reports.destinations import Destinations
+    from ...reports.screen import progress
+    from .. import request
+    from ..check.checking import Checker
+    from .report import conclude
+
+    destinations = Destinations(json, junit, markdown, html, [write_known_failures])
+    selection = Selection(
+        paths or (), request.listed(kernel), case or (), request.listed(tag), request.dtype_names(dtype)
+    )
+    known, part = request.known_failures(known_failures), request.shard_of(shard)
+    extra = ["--threads", str(threads)] * bool(threads) + ["--timeout", f"{timeout:g}"] * (timeout != flags.TIMEOUT)
+    with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
+        selected = selection.select(session.signatures)
+        plan = plan_digest(selected, [target.label for target in session.targets])
+        selected = selected[part[0] - 1 :: part[1]] if part else selected
+        interrupted = False
+        total = sum(len(target.description.dtypes_for(*each)) for target in session.targets for each in selected)
+        with progress(total, live=jobs != 0) as advance:
+            checker = Checker(session, Known(known), jobs, fail_fast, extra, lambda row: advance(row.verdict.breaks))
+            try:
+                checker.run(selected)
+            except KeyboardInterrupt:
+                interrupted = True
+    environment = session.environment(
+        "check", strict=strict, known_failures=known, shard=part, plan=plan, interrupted=interrupted
+    )
+    conclude(Run(environment, tuple(checker.rows.values())), destinations, write_known_failures)

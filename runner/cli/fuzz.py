@@ -1,0 +1,60 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import flags
+
+
+def fuzz(
+    names: flags.Names = None,
+    backend: flags.Backends = None,
+    dtype: flags.Dtypes = None,
+    kernel: flags.Kernels = None,
+    seconds: Annotated[
+        float, typer.Option(metavar="N", min=0.1, help="How long to search; shrinking may add a third.")
+    ] = 30,
+    cases: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Draw this many for each kernel, however long they take.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the case files go.")] = Path("fuzz-cases"),
+    seed: Annotated[int, typer.Option(metavar="N", help="The seed of the search.")] = 0,
+    allow: flags.Allow = None,
+    known_failures: flags.KnownFailures = None,
+    threads: flags.Threads = None,
+    jobs: flags.Jobs = None,
+    timeout: flags.Timeout = flags.TIMEOUT,
+    json: flags.Json = None,
+    junit: flags.Junit = None,
+    markdown: flags.Markdown = None,
+    html: flags.Html = None,
+) -> None:
+    """Search for failures, and shrink each to a case file that `check` replays."""
+    from dataclasses import replace
+
+    from ...conformance.inputs.suite import pick_kernels
+    from ...conformance.judge.gate import Known
+    from ...conformance.judge.records import Run
+    from ...reports.destinations import Destinations
+    from ...reports.files import check_folder
+    from ...reports.screen import Screen
+    from .. import request
+    from ..check.fuzzing import Fuzzer
+    from .report import conclude
+
+    destinations, interrupted = Destinations(json, junit, markdown, html), False
+    check_folder(out)
+    known, dtypes = Known(request.known_failures(known_failures)), request.dtype_names(dtype)
+    with request.open_session(backend, 0, allow, threads, jobs, timeout) as session:
+        kernels = pick_kernels(request.listed([*(names or ()), *(kernel or ())]), session.signatures)
+        fuzzer = Fuzzer(session, known, out)
+        try:
+            fuzzer.run(kernels, dtypes, seconds, cases, seed)
+        except KeyboardInterrupt:
+            interrupted = True
+    screen = Screen()
+    screen.line(f"Tried {fuzzer.tried:,} cases.")
+    for row in fuzzer.failures:
+        screen.line(f"wrote {row.file}")
+    environment = replace(session.environment("fuzz", interrupted=interrupted), seed=seed)
+    conclude(Run(environment, tuple(fuzzer.rows())), destinations)

@@ -1,0 +1,82 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import flags
+
+_SAMPLING_SECONDS = 0.1
+
+
+def kernel(
+    name: flags.Name,
+    backend: flags.Backends = None,
+    dtype: flags.Dtypes = None,
+    shape: flags.Shapes = None,
+    nnz: flags.Nnz = None,
+    input: flags.Inputs = None,
+    attr: flags.Attrs = None,
+    output: flags.Wanted = None,
+    save: flags.Save = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE.yaml", help="Save a passing run as a case file.", show_default=False)
+    ] = None,
+    seed: flags.Seed = 0,
+    allow: flags.Allow = None,
+    threads: flags.Threads = None,
+    jobs: flags.Jobs = None,
+    timeout: flags.Timeout = flags.TIMEOUT,
+    json: flags.Json = None,
+    junit: flags.Junit = None,
+    markdown: flags.Markdown = None,
+    html: flags.Html = None,
+) -> None:
+    """Run one kernel, show its inputs and outputs, judge it and time it."""
+    from ..workers.process import head_start
+
+    started = head_start(backend, threads, jobs, timeout, timed=True)
+
+    from dataclasses import replace
+
+    from ...backends.errors import UsageError
+    from ...conformance.execute.findings import Cause
+    from ...conformance.files.recording import recording
+    from ...conformance.files.tensorfile import npz_bytes
+    from ...conformance.judge.gate import decide
+    from ...conformance.judge.records import Run, Verdict
+    from ...reports.destinations import Destinations
+    from ...reports.files import write_atomically
+    from ...reports.screen import Screen
+    from ...reports.tensors import show_call
+    from ...reports.verdicts import show_decision
+    from .. import request
+    from ..bench.bench import Bench
+    from ..workers.executor import Job
+
+    destinations = Destinations(json, junit, markdown, html, [save, record])
+    with request.open_session(backend, seed, allow, threads, jobs, timeout, timed=True, started=started) as session:
+        case = request.InputFlags(shape, nnz, input, attr, output).case(name, session.signatures)
+        dtypes = request.dtypes_for(session.signatures[name], dtype, case.inputs)
+        if (save or record) and len(dtypes) * len(session.targets) > 1:
+            raise UsageError("--save and --record take one backend and one dtype")
+        case = replace(case, dtypes=tuple(dtypes) if dtype else None)
+        bench = Bench(session, request.this_command(), _SAMPLING_SECONDS, show=True)
+        replies = [reply for each in dtypes for reply in bench.measure(Job(case, each, session.settings))]
+    run = Run(session.environment("kernel"), tuple(reply.result for reply in replies))
+    decision, screen, first = decide(run), Screen(), replies[0]
+    destinations.write(run, decision)
+    for reply in (reply for reply in replies if reply.result.cause is not Cause.BAD_CASE):
+        show_call(screen, reply.result, reply.arguments, reply.outputs)
+        if reply.result.verdict in (Verdict.UNIMPLEMENTED, Verdict.SKIP) and reply.result.backend in ("cpu", "paddle"):
+            screen.line("--backend cpu:full has every kernel in every dtype, also those that PHI's CPU lacks.")
+    if save and first.outputs:
+        write_atomically(save, npz_bytes(first.outputs))
+    if record and first.result.verdict is Verdict.PASS:
+        ran, signature = replace(case, dtypes=(first.result.dtype,)), session.signatures[name]
+        for path, data in recording(ran, signature, first.result.backend, first.arguments, first.outputs, record):
+            write_atomically(path, data)
+    for path, written in ((save, bool(first.outputs)), (record, first.result.verdict is Verdict.PASS)):
+        if path:
+            screen.line(f"wrote {path}" if written else f"did not write {path}: the verdict is {first.result.verdict}")
+    show_decision(decision)
+    raise typer.Exit(decision.exit)

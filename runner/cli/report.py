@@ -1,0 +1,57 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from . import flags
+
+if TYPE_CHECKING:
+    from ...conformance.judge.records import Run
+    from ...reports.destinations import Destinations
+
+
+def report(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Results saved with --json.", show_default=False)
+    ],
+    known_failures: flags.KnownFailures = None,
+    write_known_failures: flags.WriteKnown = None,
+    strict: flags.Strict = False,
+    json: flags.Json = None,
+    junit: flags.Junit = None,
+    markdown: flags.Markdown = None,
+    html: flags.Html = None,
+) -> None:
+    """Merge saved results, such as shards, and render them."""
+    from dataclasses import replace
+
+    from ...conformance.judge.gate import Known
+    from ...conformance.judge.records import Run
+    from ...reports.destinations import Destinations
+    from ...reports.saved import merge, read_run
+    from .. import request
+
+    destinations = Destinations(json, junit, markdown, html, [write_known_failures])
+    run = merge([(path, read_run(path)) for path in files])
+    environment, rows = replace(run.environment, strict=strict or run.environment.strict), run.results
+    if known_failures:
+        environment = replace(environment, known_failures=request.known_failures(known_failures))
+        rows = tuple(map(Known(environment.known_failures).applied, rows))
+    conclude(Run(environment, rows), destinations, write_known_failures)
+
+
+def conclude(run: "Run", destinations: "Destinations", write_known_failures: Path | None = None) -> NoReturn:
+    """Write a gate's reports, show it, and exit with its code."""
+    from ...conformance.judge.gate import decide, known_failures_text
+    from ...reports.files import write_atomically
+    from ...reports.screen import Screen
+    from ...reports.speed import show_speed
+    from ...reports.verdicts import show_run
+
+    decision, screen = decide(run), Screen()
+    destinations.write(run, decision)
+    if write_known_failures and not run.environment.interrupted:
+        write_atomically(write_known_failures, known_failures_text(run).encode())
+    show_speed(screen, run)
+    show_run(screen, run, decision)
+    raise typer.Exit(decision.exit)

@@ -1,0 +1,37 @@
+"""Which backends this machine can run."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from ...backends.discovery import built_in, installed_names, missing_extra
+from ...backends.errors import UsageError
+from ...conformance.execute.loading import Description
+from ...conformance.inputs.suite import built_in_signatures
+from ...conformance.spec.signature import Signature
+from ..request import open_session
+from .flags import TIMEOUT
+
+
+def survey(named: Sequence[str] | None) -> tuple[dict[str, Signature], dict[str, Description], dict[str, str]]:
+    """The kernels, the backends that load, and the reason for each of the others. A named one must load."""
+    if named:
+        with open_session(named, 0, None, None, None, TIMEOUT) as session:
+            return session.signatures, {target.label: target.description for target in session.targets}, {}
+    signatures, loaded, absent = built_in_signatures(), {}, {}
+    with ExitStack() as stack:
+        sessions = {}
+        for name in installed_names():
+            entry = built_in(name)
+            if reason := missing_extra(name):
+                absent[name] = f"unavailable: {reason}"
+            elif entry and entry.framework:
+                absent[name] = f"installed, but loaded only when named: phi-run list --backend {name}"
+            else:
+                sessions[name] = stack.enter_context(open_session([name], 0, None, None, None, TIMEOUT))
+        for name, session in sessions.items():
+            try:
+                loaded[name] = session.targets[0].description
+                signatures |= session.signatures
+            except UsageError as error:
+                absent[name] = str(error).removeprefix(f"backend {name} is ")
+    return signatures, loaded, absent

@@ -1,0 +1,1 @@
+"""Backends loaded in processes that may die or hang."""

@@ -1,0 +1,173 @@
+"""One loaded backend that can run, judge and time cases. It lives in a worker, or in process for `--jobs 0`."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...backends.discovery import load_backend
+from ...backends.errors import UsageError, foreign_traceback
+from ...backends.protocol import Backend
+from ...conformance.bench.timing import Stopwatch, roofline
+from ...conformance.execute.findings import Cause, Finding
+from ...conformance.execute.loading import Description, check_backend, describe, specs_for
+from ...conformance.execute.subject import Watch
+from ...conformance.files.case import CannotHold, Case, DoesNotFit, Stored
+from ...conformance.judge.accuracy import Accuracy, Errors, measure
+from ...conformance.judge.dump import judge_dump
+from ...conformance.judge.records import Result, Timing, Verdict
+from ...conformance.judge.trial import Outcome, Settings, Trial
+
+# `bench` gives every probe to a workload up to this size, and one guarded call to a larger one.
+_PROBED_BYTES = 4 << 20
+
+
+@dataclass(frozen=True)
+class Job:
+    case: Case
+    dtype: str
+    settings: Settings
+    #: Other dtypes that must get the same input values.
+    shared: Sequence[str] = ()
+
+    def row(self, backend: str, outcome: Outcome, **fields: Any) -> Result:
+        finding = outcome.finding or Finding(Cause.VALUES, outcome.message)
+        return Result(
+            *(self.case.kernel, self.case.name, backend, self.dtype, outcome.verdict, finding.message),
+            cause=outcome.finding and finding.cause,
+            mismatch=finding.mismatch,
+            detail=outcome.detail,
+            unguarded=outcome.unguarded,
+            flaky=finding.flaky,
+            **fields,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Reply:
+    result: Result
+    #: The process may be damaged.
+    taints: bool = False
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    outputs: Mapping[str, Any] = field(default_factory=dict)
+    errors: Mapping[str, Errors] = field(default_factory=dict)
+    accuracies: Sequence[Accuracy] = ()
+    samples: Sequence[float] = ()
+
+
+class Executor:
+    """Each method that takes a Job answers with a Reply. With no backend name it can still judge dumps."""
+
+    def __init__(self, name: str | None, watch: Watch = nullcontext) -> None:
+        self._backend = load_backend(name) if name else Backend("dump")
+        self._specs = specs_for(self._backend)
+        check_backend(self._backend, self._specs)
+        self._watch = watch
+        self._held: tuple[Result, Stopwatch] | None = None
+
+    def describe(self) -> Description:
+        return describe(self._backend, self._specs)
+
+    def roofline(self, threads: int) -> tuple[float, dict[int, float]]:
+        return roofline(self._backend.device, threads)
+
+    def _row(self, job: Job, outcome: Outcome, nbytes: int = 0) -> Reply:
+        row = job.row(self._backend.name, outcome, case_bytes=nbytes if outcome.verdict.breaks else 0)
+        return Reply(row, bool(outcome.finding and outcome.finding.taints))
+
+    def _attempt(self, job: Job, thorough_bytes: float, store: Path | None = None) -> tuple[Trial | None, Reply]:
+        case, trial = job.case, None
+        try:
+            trial = Trial(
+                self._backend, self._specs[case.kernel], case, job.dtype, job.settings, self._watch, job.shared, store
+            )
+            outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
+        except (UsageError, DoesNotFit) as error:
+            if isinstance(error, DoesNotFit) or (isinstance(error, CannotHold) and case.dtypes is None):
+                outcome = Outcome(Verdict.SKIP, message=str(error))
+            else:
+                where = f"{case.file}:{case.line}: case {case.name}: " if case.file else ""
+                outcome = Outcome(Verdict.FAIL, Finding(Cause.BAD_CASE, f"{where}{error}"))
+        except Exception as error:
+            finding = Finding(Cause.ERROR, f"could not be judged: {type(error).__name__}: {error}", taints=True)
+            outcome = Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error))
+        return trial, self._row(job, outcome, trial.arguments.nbytes if trial else 0)
+
+    def check(self, job: Job) -> Reply:
+        return self._attempt(job, np.inf)[1]
+
+    def compare(self, job: Job) -> Reply:
+        """One call, with the error of each element."""
+        trial, reply = self._attempt(job, -1)
+        if trial is None or trial.judge is None or trial.outputs is None:
+            return reply
+        errors = {name: errors for name, (_, errors) in measure(trial.judge, trial.outputs).items()}
+        return replace(reply, errors=errors)
+
+    def judge(self, job: Job, dumped: Mapping[str, Stored]) -> Reply:
+        finding, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
+        return replace(
+            self._row(job, Outcome(Verdict.FAIL if finding else Verdict.PASS, finding)), accuracies=accuracies
+        )
+
+    def hold(self, job: Job, cold: bool, store: Path | None, show: bool) -> Reply:
+        """Judge the case and, if it passes, keep it ready to be timed. `show` sends the tensors back too."""
+        from ...conformance.bench.workloads import cost, shapes_of
+
+        self._held = None
+        trial, reply = self._attempt(job, np.inf if show else _PROBED_BYTES, store)
+        if trial is not None and show:
+            reply = replace(reply, arguments=trial.arguments.values, outputs=trial.outputs or {})
+        if (
+            trial is None
+            or trial.judge is None
+            or reply.result.verdict is not Verdict.PASS
+            or self._backend.device.simulated
+        ):
+            return reply
+        signature, values = trial.spec.signature, trial.arguments.values
+        attrs = {
+            name: list(values[name]) if isinstance(values[name], tuple) else values[name] for name in signature.attrs
+        }
+        work = (
+            shapes_of(values, signature.input_names),
+            attrs,
+            trial.arguments.wanted,
+            cold,
+            *cost(trial.judge, signature),
+        )
+        row = replace(reply.result, timing=Timing(0.0, (), job.settings.threads, *work))
+        try:
+            self._held = row, Stopwatch(trial, cold)
+        except Exception as error:
+            return self._raised_while_timed(job, error)
+        return replace(reply, result=row)
+
+    def sample(self, job: Job, seconds: float, warm_up: float = 0.0) -> Reply:
+        assert self._held is not None
+        try:
+            self._held[1].page_in(warm_up)
+            return Reply(self._held[0], samples=self._held[1].samples(seconds))
+        except Exception as error:
+            return self._raised_while_timed(job, error)
+
+    def release(self, job: Job) -> Reply:
+        """Judge the last timed call."""
+        assert self._held is not None
+        (row, stopwatch), self._held = self._held, None
+        try:
+            finding = stopwatch.fault()
+        except Exception as error:
+            return self._raised_while_timed(job, error)
+        if finding is None:
+            return Reply(replace(row, timing=row.timing and replace(row.timing, **stopwatch.pace.medians())))
+        return self._row(
+            job, Outcome(Verdict.FAIL, replace(finding, message=f"right at first, but after timing {finding.message}"))
+        )
+
+    def _raised_while_timed(self, job: Job, error: Exception) -> Reply:
+        finding = Finding(Cause.ERROR, f"raised while being timed: {type(error).__name__}: {error}", taints=True)
+        return self._row(job, Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error)))

@@ -1,0 +1,210 @@
+"""The parent's handle on an executor: in a worker process that may die or hang, or in this process."""
+
+import math
+import re
+import select
+import signal
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
+
+from ...backends.errors import UsageError, is_harness
+from ...conformance.execute.findings import Cause, Finding
+from ...conformance.files.case import LARGE
+from ...conformance.inputs.machine import free_bytes, resident_bytes
+from ...conformance.judge.records import Verdict
+from ...conformance.judge.trial import Outcome
+from ...conformance.spec.limits import size_text
+from .executor import Executor, Job, Reply
+from .process import Conditions, Process
+
+_POLL_MILLISECONDS = 20
+# Loading a framework or computing a large reference is not the kernel's time, but must end too.
+_HARNESS_SECONDS = 900
+#: What one call may add to its process, beyond twice what the process held: room for a compiler, not for a blow-up.
+_GROWTH_BYTES = 4 << 30
+_FLOOD_BYTES = 256 << 20
+_FRAME = re.compile(r'  File ".*\n')
+_STACK = re.compile(r"(Fatal Python error: .*\n+)?Stack \(most recent call first\):\n(?P<frames>(  .*\n)*)(?s:.*)")
+
+
+class Lost(Exception):
+    """The worker died, or was killed."""
+
+    def __init__(self, message: str, verdict: Verdict = Verdict.CRASH) -> None:
+        super().__init__(message)
+        self.verdict = verdict
+
+
+class Stopped(Exception):
+    """The run is over, so no worker may start."""
+
+
+class Worker:
+    """Starts its process on demand, and again after it is lost. The old one is always gone first."""
+
+    def __init__(self, name: str | None, conditions: Conditions, started: Process | None = None) -> None:
+        self.name, self._conditions, self._process = name, conditions, started
+        self._lock = threading.Lock()
+        self._closed = self._loaded = False
+        #: The jobs that this process has run.
+        self.history: list[Job] = []
+
+    def start(self) -> None:
+        """Returns at once, so that the backend loads while the parent does other work."""
+        with self._lock:
+            if self._closed:
+                raise Stopped
+            if self._process is None:
+                self._process, self._loaded = Process(self.name, self._conditions), False
+
+    @property
+    def _live(self) -> Process:
+        assert self._process is not None
+        return self._process
+
+    def pause(self) -> None:
+        """Stop every thread, so that none spins while another backend is timed."""
+        if self._process:
+            self._process.signal_all(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        if self._process:
+            self._process.signal_all(signal.SIGCONT)
+
+    def stop(self) -> None:
+        with self._lock:
+            if self._process:
+                self._process.close()
+            self._process, self.history = None, []
+
+    def close(self) -> None:
+        """Kill the process for good. Safe from another thread, whose request then ends with Stopped."""
+        with self._lock:
+            self._closed = True
+            if self._process:
+                self._process.kill()
+
+    def ask(self, method: str, *arguments: Any) -> Any:
+        """A request that involves no kernel, so that losing the worker is the backend's failure to load."""
+        try:
+            return self._request(method, arguments, large=True)
+        except Lost as lost:
+            printed, stack = _split_stack(self._live.take_printed())
+            self.stop()
+            raise UsageError(f"backend {self.name} failed to load: {lost}\n{printed}{stack}".rstrip()) from None
+
+    def run(self, method: str, job: Job, *arguments: Any) -> Reply:
+        if self._process is None or not self._loaded:
+            self.ask("")
+        try:
+            reply = self._request(method, (job, *arguments), large=LARGE in job.case.tags)
+            printed = self._live.take_printed()
+        except Lost as lost:
+            printed, stack = _split_stack(self._live.take_printed())
+            finding = Finding(Cause(lost.verdict.value), str(lost), taints=True)
+            reply = Reply(job.row(self.name or "", Outcome(lost.verdict, finding, detail=stack)), taints=True)
+        self.history.append(job)
+        if reply.taints:
+            self.stop()
+        return replace(reply, result=replace(reply.result, printed=printed)) if printed else reply
+
+    def _request(self, method: str, arguments: tuple[Any, ...], large: bool) -> Any:
+        self.start()
+        if not self._loaded:
+            self._receive(large)
+            self._loaded = True
+            self._live.take_printed()
+        if not method:
+            return None
+        self._live.pulse.beat()
+        with suppress(OSError):
+            self._live.connection.send((method, arguments))
+        return self._receive(large)
+
+    def _receive(self, large: bool) -> Any:
+        process, held = self._live.child, None
+        ready = select.poll()
+        ready.register(self._live.connection, select.POLLIN)
+        try:
+            while not ready.poll(_POLL_MILLISECONDS):
+                if process.poll() is not None:
+                    raise EOFError
+                seconds, in_kernel = self._live.pulse.read()
+                resident = resident_bytes(process.pid)
+                held = resident if held is None or not in_kernel else held
+                self._enforce(seconds, in_kernel, resident, math.inf if large else 3 * held + _GROWTH_BYTES)
+            answer = self._live.connection.recv()
+        except (EOFError, OSError):
+            if self._closed:
+                raise Stopped from None
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(2)
+            raise Lost(_death(process.returncode)) from None
+        if isinstance(answer, UsageError):
+            if not self._loaded:
+                self.stop()
+            raise answer
+        return answer
+
+    def _enforce(self, seconds: float, in_kernel: bool, resident: int, allowed: float) -> None:
+        limit = self._conditions.timeout if in_kernel else max(self._conditions.timeout, _HARNESS_SECONDS)
+        if seconds > limit:
+            self._live.child.send_signal(signal.SIGUSR1)  # The worker prints its stack.
+            time.sleep(0.05)
+            raise Lost(
+                f"{'the kernel' if in_kernel else 'the worker'} ran past the timeout of {limit:g} s", Verdict.TIMEOUT
+            )
+        if in_kernel and resident > 1 << 30 and (resident > allowed or free_bytes() < 256 << 20):
+            raise Lost("the kernel's memory blew up, and its worker was killed with SIGKILL")
+        if self._live.printed_bytes > _FLOOD_BYTES:
+            raise Lost(
+                f"the kernel printed more than {size_text(_FLOOD_BYTES)}, and its worker was killed with SIGKILL"
+            )
+
+
+def _death(status: int | None) -> str:
+    if status is None:
+        return "the kernel closed its worker's connection"
+    if status >= 0:
+        return f"the worker exited with status {status}"
+    name = signal.Signals(-status).name if -status in set(signal.Signals) else f"signal {-status}"
+    meaning = "perhaps out of memory" if name == "SIGKILL" else signal.strsignal(-status)
+    return f"the worker was killed by {name} ({meaning})"
+
+
+def _split_stack(printed: str) -> tuple[str, str]:
+    """What the kernel printed, and the frames that faulthandler printed after it, down to the harness's own."""
+    found = _STACK.search(printed)
+    if not found:
+        return printed, ""
+    frames = "".join(takewhile(lambda frame: not is_harness(frame.split('"')[1]), _FRAME.findall(found["frames"])))
+    return printed[: found.start()], f"Stack (most recent call first):\n{frames}".rstrip() if frames else ""
+
+
+class InProcess(Worker):
+    """For a debugger: no isolation, no timeout, and what the kernel prints goes to the terminal."""
+
+    _executor: Executor | None = None
+
+    def start(self) -> None:
+        pass
+
+    def ask(self, method: str, *arguments: Any) -> Any:
+        if self._executor is None:
+            from threadpoolctl import threadpool_limits
+
+            self._executor = Executor(self.name)
+            threadpool_limits(self._conditions.threads)
+        return getattr(self._executor, method)(*arguments)
+
+    def run(self, method: str, job: Job, *arguments: Any) -> Reply:
+        return self.ask(method, job, *arguments)
+
+
+def open_worker(name: str | None, conditions: Conditions, started: Process | None = None) -> Worker:
+    return InProcess(name, conditions) if conditions.in_process else Worker(name, conditions, started)

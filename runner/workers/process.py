@@ -1,0 +1,104 @@
+"""A worker's process and its channels. It imports no NumPy, so a command can start one before its own imports."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing import Pipe
+
+from . import pulse
+
+DEFAULT_BACKEND = "cpu"
+_KEPT_PRINTED = 4000
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+# Workers that share cores must not spin on them while idle.
+_SHARING = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
+# Enough to expose a race, without each of a large machine's workers starting a thread for every core.
+_CHECK_THREADS = 4
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """How workers are run."""
+
+    threads: int
+    timeout: float
+    #: Timing wants each runtime's own idle policy.
+    timed: bool = False
+    in_process: bool = False
+
+    @classmethod
+    def of_flags(cls, threads: int | None, jobs: int | None, timeout: float, timed: bool = False) -> "Conditions":
+        return cls(threads or (cores() if timed else min(cores(), _CHECK_THREADS)), timeout, timed, jobs == 0)
+
+
+class Process:
+    """Starts at once, and loads the backend `name`. It ends with its parent."""
+
+    def __init__(self, name: str | None, conditions: Conditions) -> None:
+        self.name = name
+        self.connection, theirs = Pipe()
+        self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        threads = dict.fromkeys(_THREAD_VARIABLES, str(conditions.threads))
+        with theirs, tempfile.TemporaryFile() as shared:
+            shared.truncate(pulse.SIZE)
+            self.pulse = pulse.Pulse(shared.fileno())
+            self.pulse.beat()
+            descriptors = (theirs.fileno(), shared.fileno())
+            # -P keeps the user's folder from shadowing modules, and -u unbuffers C's stdio as well as Python's.
+            self.child = subprocess.Popen(
+                [sys.executable, "-P", "-u", "-m", f"{__package__}.serve", *map(str, descriptors)],
+                stdin=subprocess.DEVNULL,
+                stdout=self._printed,
+                stderr=self._printed,
+                pass_fds=descriptors,
+                env=({} if conditions.timed else _SHARING) | dict(os.environ) | threads,
+                start_new_session=True,
+            )
+        self.connection.send(("load", (name,)))
+
+    def signal_all(self, number: int) -> None:
+        """Signal the process and any that it has started."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.child.pid, number)
+
+    def kill(self) -> None:
+        self.signal_all(signal.SIGKILL)
+        self.child.wait()
+
+    def close(self) -> None:
+        self.kill()
+        self.connection.close()
+        self._printed.close()
+
+    @property
+    def printed_bytes(self) -> int:
+        return os.fstat(self._printed.fileno()).st_size
+
+    def take_printed(self) -> str:
+        descriptor, size = self._printed.fileno(), self.printed_bytes
+        if not size:
+            return ""
+        data = os.pread(descriptor, 2 * _KEPT_PRINTED, 0)
+        if size > len(data):
+            gap = f"\n[{size - len(data)} bytes left out]\n".encode()
+            data = data[:_KEPT_PRINTED] + gap + os.pread(descriptor, _KEPT_PRINTED, size - _KEPT_PRINTED)
+        self._printed.truncate(0)
+        self._printed.seek(0)
+        return data.decode(errors="replace")
+
+
+def head_start(
+    backends: Sequence[str] | None, threads: int | None, jobs: int | None, timeout: float, timed: bool = False
+) -> Process | None:
+    """The first backend's process, which then imports while its parent does: a third of a short command's time."""
+    conditions = Conditions.of_flags(threads, jobs, timeout, timed)
+    return None if conditions.in_process else Process(backends[0] if backends else DEFAULT_BACKEND, conditions)

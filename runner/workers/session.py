@@ -1,0 +1,127 @@
+"""The backends of one request, loaded in workers, and the rows that they give."""
+
+import glob
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from ...backends.discovery import canonical, is_file
+from ...cases import SHIPPED
+from ...conformance.execute.loading import Description
+from ...conformance.files.case import LARGE, Case
+from ...conformance.inputs.machine import hardware, software
+from ...conformance.inputs.suite import built_in_signatures
+from ...conformance.judge.records import Environment, Result, Verdict
+from ...conformance.judge.trial import Outcome, Settings
+from ...conformance.spec.signature import Signature
+from .executor import Job
+from .isolation import Worker, open_worker
+from .process import Conditions, Process, cores
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """One backend, as the parent knows it."""
+
+    #: What followed --backend.
+    flag: str
+    #: Its name in results.
+    label: str
+    description: Description
+    worker: Worker
+
+    def lacks(self, job: Job) -> Result | None:
+        """The skip for a kernel or dtype that the backend has not registered."""
+        if (job.case.kernel, job.dtype) in self.description.kernels:
+            return None
+        what = f"no {job.dtype} kernel" if job.case.kernel in self._kernels else "no such kernel"
+        return self.labelled(job, job.row(self.label, Outcome(Verdict.SKIP, message=f"the backend has {what}")))
+
+    @cached_property
+    def _kernels(self) -> set[str]:
+        return {kernel for kernel, _ in self.description.kernels}
+
+    def labelled(self, job: Job, row: Result, command: str = "") -> Result:
+        """A worker's row with what only the parent knows. `command` reproduces it, should it be a failure."""
+        file = job.case.file
+        shown = "" if file is None or file.is_relative_to(SHIPPED) else str(file)
+        simulated = self.description.simulated
+        return replace(row, backend=self.label, file=shown, simulated=simulated, command=command * row.verdict.breaks)
+
+
+class Session:
+    """A context manager: when it ends, no worker is left. `started` is already loading the first backend."""
+
+    def __init__(
+        self, flags: Sequence[str], conditions: Conditions, settings: Settings, started: Process | None = None
+    ) -> None:
+        self.conditions, self.settings = conditions, settings
+        spellings = {_identity(flag): canonical(flag) for flag in flags}
+        self._first = [
+            open_worker(flag, conditions, None if at else started) for at, flag in enumerate(spellings.values())
+        ]
+        self._workers = list(self._first)
+
+    def open(self, flag: str) -> Worker:
+        self._workers.append(open_worker(flag, self.conditions))
+        return self._workers[-1]
+
+    def __enter__(self) -> Self:
+        for worker in self._first:
+            worker.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._workers:
+            worker.close()
+        for worker in self._workers:
+            worker.stop()
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        described = [(worker, worker.name or "", worker.ask("describe")) for worker in self._first]
+        names = Counter(description.name for _, _, description in described)
+        files = Counter(Path(flag).name for _, flag, _ in described)
+        targets = []
+        for worker, flag, description in described:
+            label = description.name
+            if names[label] > 1 and flag != label:
+                label += f" ({Path(flag).name if files[Path(flag).name] == 1 else flag})"
+            targets.append(Target(flag, label, description, worker))
+        return targets
+
+    def target(self, flag: str) -> Target:
+        return next(target for target in self.targets if _identity(target.flag) == _identity(flag))
+
+    @cached_property
+    def signatures(self) -> dict[str, Signature]:
+        added = {each.name: each for target in self.targets for each in target.description.signatures}
+        return built_in_signatures() | added
+
+    def environment(self, command: str, **fields: Any) -> Environment:
+        versions = software() | {name: v for target in self.targets for name, v in target.description.versions.items()}
+        devices = {target.label: target.description.device for target in self.targets}
+        allow = tuple(sorted(each.value for each in self.settings.allow))
+        return Environment(hardware(cores()), versions, devices, command, self.settings.seed, allow, **fields)
+
+
+def _identity(flag: str) -> Path | str:
+    return Path(flag).resolve() if is_file(flag) else canonical(flag)
+
+
+def check_command(case: Case, dtype: str, backend: str, settings: Settings, extra: Sequence[str] = ()) -> str:
+    """The one command that runs a row again, safe to paste into a shell."""
+    words = ["phi-run", "check"]
+    if case.file and not case.file.is_relative_to(SHIPPED):
+        words.append(f"./{case.file}" if str(case.file).startswith("-") else str(case.file))
+    name = "".join(char if char.isprintable() else "?" for char in glob.escape(case.name))
+    flags = [("--backend", backend), ("--kernel", case.kernel), ("--case", name), ("--dtype", dtype)]
+    flags += [("--seed", str(settings.seed))] * bool(settings.seed) + [("--tag", LARGE)] * (LARGE in case.tags)
+    flags += [("--allow", each.value) for each in sorted(settings.allow)]
+    for flag, value in flags:
+        words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
+    return shlex.join([*words, *extra])
