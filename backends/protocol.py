@@ -4,9 +4,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import numpy as np
+
 from .device import HOST, Device
 from .dtypes import dtype_name
 from .errors import UsageError, unknown
+from .prototype import Prototype
 from .tensors import Shape
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -15,16 +18,18 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Context:
     """What one call of a kernel may ask of the harness."""
 
-    __slots__ = ("_shapes", "_wanted", "empty", "threads")
+    __slots__ = ("_dtypes", "_shapes", "_wanted", "empty", "threads")
 
     def __init__(
         self,
-        shapes: Mapping[str, Shape | None],
+        shapes: Mapping[str, Any],
         wanted: Collection[str],
         empty: Callable[[Any, Any], Any],
         threads: int,
+        dtypes: Mapping[str, np.dtype] | None = None,
     ) -> None:
         self._shapes = shapes
+        self._dtypes = dtypes or {}
         self._wanted = wanted
         #: `empty(shape, dtype)`, the counterpart of PHI's Alloc.
         self.empty = empty
@@ -36,7 +41,19 @@ class Context:
             raise LookupError(unknown("output", output, self._shapes))
         return output in self._wanted
 
+    def dtype(self, output: str) -> np.dtype:
+        if output not in self._dtypes:
+            raise LookupError(unknown("output", output, self._dtypes))
+        return self._dtypes[output]
+
+    def shapes(self, output: str) -> list[Shape]:
+        """Of an output that is a list."""
+        return list(self._shape(output))
+
     def shape(self, output: str) -> Shape:
+        return self._shape(output)
+
+    def _shape(self, output: str) -> Any:
         if output not in self._shapes:
             raise LookupError(unknown("output", output, self._shapes))
         shape = self._shapes[output]
@@ -82,6 +99,10 @@ class Backend:
         self.specs = tuple(specs)
         self.versions = dict(versions or {})
         self.kernels: dict[tuple[str, str], Kernel] = {}
+        #: The kernels that run another backend's plain code, and so say nothing of this one's speed.
+        self.untuned: set[str] = set()
+        #: For a built-in backend: called once with all the specified kernels by name, to register those that it has.
+        self.adapter: Callable[[Mapping[str, Prototype]], None] | None = None
 
     def kernel(
         self,

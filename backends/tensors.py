@@ -79,7 +79,9 @@ def layout_of(tensor: Any) -> Layout:
 
 
 def arrays_of(tensor: Any) -> dict[str, Any]:
-    """The arrays that make up a tensor, by the suffix that names them in messages: "", ".values", ".cols"."""
+    """The arrays that make up a tensor, by the suffix that names them in messages: "", ".values", "[2]"."""
+    if isinstance(tensor, list):
+        return {f"[{at}]": array for at, array in enumerate(tensor)}
     if isinstance(tensor, Coo):
         return {".indices": tensor.indices, ".values": tensor.values}
     if isinstance(tensor, Csr):
@@ -89,6 +91,8 @@ def arrays_of(tensor: Any) -> dict[str, Any]:
 
 def map_arrays(change: Callable[[Any], Any], tensor: Any) -> Any:
     """The same tensor with `change` applied to each of its arrays. An absent tensor stays absent."""
+    if isinstance(tensor, list):
+        return list(map(change, tensor))
     if isinstance(tensor, Coo):
         return Coo(change(tensor.indices), change(tensor.values), tensor.shape)
     if isinstance(tensor, Csr):

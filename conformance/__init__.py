@@ -1,10 +1,10 @@
 """Specifications, cases and the judge. The names below are all that a new kernel's specification needs."""
 
+from ..backends.prototype import Input, Output
 from ..backends.shapes import align
 from ..backends.tensors import Layout
 from .spec.definition import Gradient, Spec
 from .spec.forms import Broadcast, Form, Generator, Outline, Role
-from .spec.signature import Input, Output
 from .spec.terms import Entries, Rows, terms
 
 __all__ = [

@@ -18,7 +18,7 @@ def inputs_text(signature: Signature) -> str:
 
 
 def attrs_text(signature: Signature) -> str:
-    return ", ".join(name if default is None else f"{name}={default}" for name, default in signature.attrs.items())
+    return ", ".join(name if default is None else f"{name}={default}" for name, default in signature.defaults.items())
 
 
 def outputs_text(signature: Signature) -> str:

@@ -146,7 +146,7 @@ def _complete(spec: Spec, arguments: dict[str, Any]) -> tuple[Any, bool]:
             dtype = tensor.dtype
         elif tensor.dtype != dtype:
             raise InvalidArgument(f"{each.name} is {tensor.dtype}, but the inputs before it are {dtype}")
-    for name, default in signature.attrs.items():
+    for name, default in signature.defaults.items():
         if name in arguments:
             arguments[name] = signature.attribute(name, arguments[name])
         elif default is None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..backends.dtypes import NAMES, dtype_name
 from ..backends.errors import UsageError, unknown
+from ..backends.prototype import Kind
 from ..backends.tensors import Layout
 from ..conformance.files.case import Case, Generated, Source, Stored
 from ..conformance.files.notation import read_source
@@ -160,10 +161,10 @@ class InputFlags:
             inputs = dict.fromkeys(optionals, Generated()) | inputs
         attrs = {}
         for key, text in pairs("--attr", self.attrs, list(signature.attrs), f"attribute of {name}").items():
-            scalar = (
-                next(iter(parse_documents(text, f"--attr {key}")), text) if signature.attrs[key] is not None else None
-            )
-            attrs[key] = _extents(text) if signature.attrs[key] is None else scalar
+            if signature.attrs[key].kind is Kind.INTS:
+                attrs[key] = _extents(text)
+            else:
+                attrs[key] = next(iter(parse_documents(text, f"--attr {key}")), text)
             signature.attribute(key, attrs[key])
         outputs = signature.wanted(listed(self.outputs)) if self.outputs else None
         backends = refusals(written_cases(signature, signatures))

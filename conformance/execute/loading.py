@@ -28,6 +28,7 @@ class Description:
     exclusive: bool
     simulated: bool
     versions: Mapping[str, str]
+    untuned: frozenset[str]
 
     def dtypes_for(self, case: Case, selected: Sequence[str]) -> Sequence[str]:
         """The dtypes in which this backend gets a row for the case."""
@@ -56,6 +57,9 @@ def specs_for(backend: Backend) -> dict[str, Spec]:
 
 
 def check_backend(backend: Backend, specs: Mapping[str, Spec]) -> None:
+    if adapter := backend.adapter:
+        backend.adapter = None
+        adapter({name: spec.signature for name, spec in specs.items() if spec is SPECS.get(name)})
     for kernel in {id(kernel): kernel for kernel in backend.kernels.values()}.values():
         try:
             if kernel.name not in specs:
@@ -120,4 +124,5 @@ def describe(backend: Backend, specs: Mapping[str, Spec]) -> Description:
         device.exclusive,
         device.simulated,
         backend.versions,
+        frozenset(backend.untuned),
     )

@@ -40,7 +40,7 @@ class Call:
 def context(signature: Signature, arguments: Arguments, empty: Callable[[Any, Any], Any], threads: int) -> Context:
     refused = isinstance(arguments.shapes, InvalidArgument)
     shapes = dict.fromkeys(signature.output_names) if refused else arguments.shapes
-    return Context(shapes, arguments.wanted, empty, threads)  # type: ignore
+    return Context(shapes, arguments.wanted, empty, threads, dict.fromkeys(signature.output_names, arguments.dtype))  # type: ignore
 
 
 def invoke(kernel: Kernel, ctx: Context, values: Mapping[str, Any], device: Device) -> Any:

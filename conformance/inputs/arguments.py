@@ -10,6 +10,7 @@ import numpy as np
 from ...backends.device import HOST, Device
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, UsageError
+from ...backends.prototype import Input
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, layout_of, nbytes_of, values_of, with_values
 from ..files.case import LARGE, Case, DoesNotFit, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
@@ -18,7 +19,7 @@ from ..spec.definition import Spec
 from ..spec.forms import Outline
 from ..spec.limits import check_tensor_bytes, size_text
 from ..spec.precision import Origin
-from ..spec.signature import MAX_RANK, Input
+from ..spec.signature import MAX_RANK
 from ..spec.sparse import MAX_CELLS, assemble, densify, malformation, positions
 from ..spec.terms import Entries, Expected, Terms
 from .draws import draw, seeded
@@ -100,7 +101,7 @@ class Binder:
         self._key = (seed, case.kernel, case.name, "+".join(sorted({dtype, *shared})))
         self._wanted = signature.wanted(case.outputs)
         self._read = signature.read_by(self._wanted)
-        self._attrs = {**signature.attrs, **{name: signature.attribute(name, v) for name, v in case.attrs.items()}}
+        self._attrs = {**signature.defaults, **{name: signature.attribute(name, v) for name, v in case.attrs.items()}}
         self._given: dict[str, Tensor | None] = {}
         self._unrounded: dict[str, Any] = {
             name: written
@@ -133,7 +134,7 @@ class Binder:
 
     def _complete(self) -> None:
         """Give a shape to every generated input and list attribute that lacks one."""
-        lists = [name for name, default in self._spec.signature.attrs.items() if default is None]
+        lists = [name for name, default in self._spec.signature.defaults.items() if default is None]
         missing = [name for name in lists if self._attrs[name] is None]
         if not missing and all(source.shape is not None for source in self._generated.values()):
             return

@@ -81,7 +81,7 @@ def instance(
 
 
 def scalar_names(signature: Signature) -> list[str]:
-    return [name for name, default in signature.attrs.items() if isinstance(default, float)]
+    return [name for name, default in signature.defaults.items() if isinstance(default, float)]
 
 
 def subsets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:

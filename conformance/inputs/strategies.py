@@ -52,7 +52,7 @@ def cases(draw: st.DrawFn, signature: Signature, dtypes: Sequence[str]) -> Case:
             source = replace(source, nnz=nnz, pattern=draw(st.sampled_from(list(Pattern))), index_dtype=index_dtype)
         inputs[each.name] = None if each.optional and draw(st.booleans()) else source
     scalars = {name: draw(st.sampled_from(_SCALARS)) for name in scalar_names(signature)}
-    attrs = {name: value for name, value in {**case.attrs, **scalars}.items() if value != signature.attrs[name]}
+    attrs = {name: value for name, value in {**case.attrs, **scalars}.items() if value != signature.defaults[name]}
     outputs = draw(st.sampled_from([None, *list(subsets(signature.output_names))[:-1]]))
     # A case's values follow from its name.
     name = f"fuzz-{draw(st.integers(0, 999))}"

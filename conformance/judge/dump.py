@@ -30,8 +30,8 @@ def judge_dump(
             raise UsageError(
                 f"{needing[0]} depends on the values of {each.name}; give them with --input {each.name}=FILE"
             )
-    for name, default in signature.attrs.items():
-        if default is None and name not in case.attrs:
+    for name, attr in signature.attrs.items():
+        if attr.required and name not in case.attrs:
             raise UsageError(f"{signature.name} needs --attr {name}=...")
     for name, output in outputs.items():
         if output.like and output.like not in inputs:

@@ -4,11 +4,11 @@ import numpy as np
 
 from ...backends.dtypes import COMPLEX, HALF, SMALL, WIDE
 from ...backends.errors import InvalidArgument
+from ...backends.prototype import Input, Output
 from ...backends.shapes import align, place
 from ...backends.tensors import Shape
 from ..spec.definition import Gradient, Spec
 from ..spec.forms import Broadcast
-from ..spec.signature import Input, Output
 from ..spec.terms import Terms, terms
 
 

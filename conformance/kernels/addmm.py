@@ -6,10 +6,10 @@ import numpy as np
 
 from ...backends.dtypes import HALF, REAL
 from ...backends.errors import InvalidArgument
+from ...backends.prototype import Input, Output
 from ...backends.tensors import Coo, Csr, Layout, Shape
 from ..spec.definition import Gradient, Spec
 from ..spec.forms import Form, Generator
-from ..spec.signature import Input, Output
 from ..spec.sparse import rows_and_cols
 from ..spec.terms import Entries, Expected, Rows, terms
 

@@ -1,10 +1,10 @@
 """A sparse tensor's structure with newly allocated values."""
 
 from ...backends.dtypes import COMPLEX, HALF, SMALL, WIDE
+from ...backends.prototype import Input, Output
 from ...backends.tensors import Layout
 from ..spec.definition import Spec
 from ..spec.forms import Form, Generator, Role
-from ..spec.signature import Input, Output
 from ..spec.terms import Entries
 
 _MAIN = {Layout.COO: ["m n", "m n | d"], Layout.CSR: ["m n", "b m n"]}

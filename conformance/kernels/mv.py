@@ -4,10 +4,10 @@ import numpy as np
 
 from ...backends.dtypes import HALF, REAL
 from ...backends.errors import InvalidArgument
+from ...backends.prototype import Output
 from ...backends.tensors import Shape
 from ..spec.definition import Gradient, Spec
 from ..spec.forms import Form, Generator
-from ..spec.signature import Output
 from ..spec.terms import Terms, terms
 
 

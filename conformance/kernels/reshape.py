@@ -6,11 +6,12 @@ from typing import Any
 
 from ...backends.dtypes import HALF, SMALL, WIDE
 from ...backends.errors import InvalidArgument
+from ...backends.prototype import Input, Output
 from ...backends.shapes import resolve_reshape
 from ...backends.tensors import Coo, Csr, Layout, Shape, layout_of
 from ..spec.definition import Gradient, Spec
 from ..spec.forms import Form, Generator, Outline, Role
-from ..spec.signature import MAX_RANK, Input, Output
+from ..spec.signature import MAX_RANK
 from ..spec.sparse import assemble, positions
 from ..spec.terms import Entries
 

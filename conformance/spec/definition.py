@@ -8,11 +8,14 @@ from typing import Any
 
 from ...backends.dtypes import dtype_name
 from ...backends.errors import InvalidArgument, UsageError
+from ...backends.prototype import Attr, Input, Kind, Output
 from ...backends.tensors import Layout, Shape
 from .forms import Generator
-from .signature import MAX_RANK, RESERVED, Input, Output, Signature
+from .signature import MAX_RANK, RESERVED, Signature
 from .sparse import malformation
 from .terms import Expected
+
+_KINDS = {bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STRING}
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,10 @@ class Spec:
             self.name,
             self.summary,
             inputs,
-            dict(self.attrs),
+            {name: Attr(_KINDS.get(type(default), Kind.INTS), default) for name, default in self.attrs.items()},
             tuple(Output(each) if isinstance(each, str) else each for each in self.outputs),
             tuple(map(dtype_name, self.dtypes)),
+            tuple(each for each in self.dtypes if each not in ("float16", "bfloat16")),
             self.generator.forms,
             Path(self.cases) if self.cases else None,
         )

@@ -1,16 +1,16 @@
-"""What a kernel takes and returns, as plain data."""
+"""The plain data of a specification: all that a process needs to plan cases without loading the backend."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ...backends.dtypes import dtype_name
 from ...backends.errors import UsageError, unknown
-from ...backends.tensors import Layout
+from ...backends.prototype import Kind, Prototype
 from .forms import Form
 
 MAX_RANK = 9
@@ -18,43 +18,10 @@ RESERVED = ("ctx", "backend", "outputs", "threads")
 
 
 @dataclass(frozen=True)
-class Input:
-    name: str
-    layout: Layout = Layout.DENSE
-    optional: bool = False
-
-
-@dataclass(frozen=True)
-class Output:
-    """`like` is the input whose gradient this is. `reads` are the inputs whose values matter; by default, all."""
-
-    name: str
-    like: str | None = None
-    reads: tuple[str, ...] | None = None
-    layout: Layout = Layout.DENSE
-
-
-@dataclass(frozen=True)
-class Signature:
-    """The plain data of a specification: all that a process needs to plan cases without loading the backend."""
-
-    name: str
-    summary: str
-    inputs: tuple[Input, ...]
-    #: Defaults, whose types are the attributes' types. A float is a float32 scalar; None is a list of extents.
-    attrs: Mapping[str, Any]
-    outputs: tuple[Output, ...]
-    dtypes: tuple[str, ...]
+class Signature(Prototype):
     forms: tuple[Form, ...]
+    #: The file of its written cases.
     cases: Path | None
-
-    @cached_property
-    def input_names(self) -> tuple[str, ...]:
-        return tuple(each.name for each in self.inputs)
-
-    @cached_property
-    def output_names(self) -> tuple[str, ...]:
-        return tuple(each.name for each in self.outputs)
 
     def read_by(self, outputs: Sequence[str]) -> set[str]:
         """The inputs whose values these outputs depend on."""
@@ -80,32 +47,39 @@ class Signature:
         """An attribute's value as a kernel gets it."""
         if name not in self.attrs:
             raise UsageError(unknown(f"attribute of {self.name}", name, self.attrs))
-        default = self.attrs[name]
-        if isinstance(default, bool | str):
-            kind, result = type(default).__name__, value if isinstance(value, type(default)) else None
-        elif isinstance(default, float):
-            kind, result = "number that float32 can hold", _scalar(value, rounded)
-        elif isinstance(default, int):
-            kind, result = "whole number", _whole(value)
-        else:
-            items = [_whole(item) for item in (value if isinstance(value, list | tuple | np.ndarray) else [value])]
-            kind, result = "list of whole numbers", None if None in items else tuple(items)
+        attr = self.attrs[name]
+        if attr.kind is Kind.DTYPE:
+            return None if value is None else dtype_name(value)
+        result = _READERS[attr.kind](value)
         if result is None:
-            raise UsageError(f"attribute {name} must be a {kind}, not {value!r}")
-        return result
+            raise UsageError(f"attribute {name} must be a {attr.kind}, not {value!r}")
+        if attr.kind is Kind.STRING and attr.probes and result not in attr.probes:
+            raise UsageError(unknown(f"{name} of {self.name}", result, attr.probes))
+        return float(np.float32(result)) if rounded and attr.kind is Kind.FLOAT else result
 
 
 def _whole(value: Any) -> int | None:
-    if type(value) is int:
-        return value
     whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
     return int(value) if whole and not isinstance(value, bool) else None
 
 
-def _scalar(value: Any, rounded: bool) -> float | None:
-    if type(value) is not float and (isinstance(value, bool) or not isinstance(value, Real)):
-        return None
+def _wholes(value: Any) -> tuple[int | None, ...] | None:
+    items = tuple(map(_whole, value if isinstance(value, list | tuple | np.ndarray) else [value]))
+    return None if None in items else items
+
+
+def _real(value: Any, largest: float = 1.7976931348623157e308) -> float | None:
     number: Any = value
-    if 3.4028235e38 < abs(number) < np.inf:
-        return None
-    return float(np.float32(number)) if rounded else float(number)
+    fits = isinstance(value, Real) and not isinstance(value, bool) and not largest < abs(number) < np.inf
+    return float(number) if fits else None
+
+
+_READERS: dict[Kind, Callable[[Any], Any]] = {
+    Kind.BOOL: lambda value: bool(value) if isinstance(value, bool | np.bool_) else None,
+    Kind.INT: _whole,
+    Kind.FLOAT: lambda value: _real(value, 3.4028235e38),
+    Kind.DOUBLE: _real,
+    Kind.SCALAR: lambda value: int(value) if isinstance(value, Integral) else _real(value),
+    Kind.STRING: lambda value: value if isinstance(value, str) else None,
+    Kind.INTS: _wholes,
+}

@@ -1,0 +1,98 @@
+"""What a kernel takes and returns, as plain data: all that a backend may know of a specification."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from .tensors import Layout
+
+
+class DtypeRule(StrEnum):
+    """How a tensor's dtype follows from the kernel's. A dtype's name in its place fixes the dtype."""
+
+    KERNEL = "the kernel's"
+    REAL = "the real part of the kernel's"
+    ACCUMULATOR = "the accumulator's"
+    INDEX = "int32 or int64"
+    #: Of an output, by a rule of its own. `ctx.dtype` gives the answer.
+    DERIVED = "derived"
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    layout: Layout = Layout.DENSE
+    optional: bool = False
+    dtype: str = DtypeRule.KERNEL
+    #: A list of dense tensors.
+    listed: bool = False
+
+
+@dataclass(frozen=True)
+class Output:
+    """`like` is the input whose gradient this is. `reads` are the inputs whose values matter; by default, all."""
+
+    name: str
+    like: str | None = None
+    reads: tuple[str, ...] | None = None
+    layout: Layout = Layout.DENSE
+    dtype: str = DtypeRule.KERNEL
+    listed: bool = False
+    #: A caller may leave it out, as it may any gradient.
+    optional: bool = True
+    #: The input whose memory it may take, as an optimizer's outputs do.
+    updates: str | None = None
+
+
+class Kind(StrEnum):
+    """The types of attributes, each worded as the value that it takes."""
+
+    BOOL = "bool"
+    INT = "whole number"
+    FLOAT = "number that float32 can hold"
+    DOUBLE = "real number"
+    SCALAR = "number"
+    STRING = "str"
+    INTS = "list of whole numbers"
+    DTYPE = "dtype"
+
+
+@dataclass(frozen=True)
+class Attr:
+    kind: Kind
+    #: None is an undefined dtype. For any other kind it means that the attribute must be given.
+    default: Any = None
+    #: The values that the suite tries. For a string, they are all that is allowed.
+    probes: tuple[Any, ...] = ()
+    #: It has no effect on the result.
+    inert: bool = False
+
+    @property
+    def required(self) -> bool:
+        return self.default is None and self.kind is not Kind.DTYPE
+
+
+@dataclass(frozen=True)
+class Prototype:
+    name: str
+    summary: str
+    inputs: tuple[Input, ...]
+    attrs: Mapping[str, Attr]
+    outputs: tuple[Output, ...]
+    dtypes: tuple[str, ...]
+    #: Those of `dtypes` that PHI registers on the CPU.
+    native: tuple[str, ...]
+
+    @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.inputs)
+
+    @cached_property
+    def output_names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.outputs)
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {name: each.default for name, each in self.attrs.items()}
