@@ -25,7 +25,7 @@ jobs:
           name: shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}.json
 
-  # The gate: it also finds a missing shard and stale known failures.
+  # The verdict: it also finds a missing shard and stale known failures.
   report:
     needs: check
     if: always()

@@ -173,4 +173,4 @@ def notes(run: Run) -> Iterator[str]:
 
 
 def conclusion(decision: Decision) -> str:
-    return {Exit.HOLDS: "The gate holds.", Exit.BREAKS: "The gate breaks."}.get(decision.exit, "No verdict.")
+    return {Exit.HOLDS: "Passed.", Exit.BREAKS: "Failed."}.get(decision.exit, "No verdict.")

@@ -11,7 +11,7 @@ from ..device import Device
 from ..errors import Unavailable
 from ..tensors import Shape
 
-# numba-cuda 0.30 names np.row_stack, which NumPy 2.5 removed, when it first compiles. Mended on import, since a
+# numba-cuda 0.30 names np.row_stack, which NumPy 2.5 removed, when it first compiles. Fixed on import, since a
 # kernel with a signature compiles where it is defined, before its file makes a device.
 np.__dict__.setdefault("row_stack", np.vstack)
 

@@ -1,4 +1,4 @@
-"""Checks a loaded backend against the specifications, and says what to mend."""
+"""Checks a loaded backend against the specifications, and says what to fix."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -93,7 +93,7 @@ def _check_parameters(function: Callable[..., Any], signature: Signature) -> Non
         if named and parameter.name not in names and parameter.default is parameter.empty:
             left = [name for name in names if name not in found.parameters]
             raise UsageError(
-                f"{unknown(f'argument of {signature.name}', parameter.name, left or names)} To mend it, {right}"
+                f"{unknown(f'argument of {signature.name}', parameter.name, left or names)} To fix it, {right}"
             )
     try:
         found.bind(None, **dict.fromkeys(names))

@@ -9,7 +9,7 @@ from . import bench, check, diff, fuzz, judge, kernel, listing, new, report
 
 app = typer.Typer(
     help="Is my tensor kernel right, how fast is it, and where does it differ?\n\n"
-    "Exit 0: the gate holds. 1: it breaks. 2: the request was wrong.",
+    "Exit 0: passed. 1: failed. 2: the request was wrong.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -23,19 +23,20 @@ def bench(
     cold: Annotated[bool, typer.Option("--cold", help="Evict the caches before each call.")] = False,
     seconds: Annotated[float, typer.Option(metavar="N", min=0.01, help="The most sampling for each row.")] = 1.0,
     baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Gate on results saved with --json.", show_default=False)
+        Path | None,
+        typer.Option(metavar="FILE", help="Fail if slower than results saved with --json.", show_default=False),
     ] = None,
     against: Annotated[
         str | None,
-        typer.Option(metavar="BACKEND", help="Gate on this backend, timed in the same run.", show_default=False),
+        typer.Option(
+            metavar="BACKEND", help="Fail if slower than this backend, timed in the same run.", show_default=False
+        ),
     ] = None,
     threshold: Annotated[
         float | None,
         typer.Option(metavar="SHARE", min=0, help="The least change that counts.  [default: 0.22]", show_default=False),
     ] = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Break the gate on unclear, missing and skipped rows too.")
-    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on unclear, missing and skipped rows too.")] = False,
     seed: flags.Seed = 0,
     allow: flags.Allow = None,
     threads: flags.Threads = None,
@@ -46,7 +47,7 @@ def bench(
     markdown: flags.Markdown = None,
     html: flags.Html = None,
 ) -> None:
-    """Time kernels, each judged before and after; gate on regressions."""
+    """Time kernels, each judged before and after; fail on regressions."""
     from ...backends.errors import UsageError
     from ...conformance.bench.regression import THRESHOLD, decide_speed, with_backend, with_baseline
     from ...conformance.judge.gate import decide

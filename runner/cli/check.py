@@ -30,7 +30,7 @@ def check(
     markdown: flags.Markdown = None,
     html: flags.Html = None,
 ) -> None:
-    """The gate: run the shipped suite, or these case files and folders."""
+    """Run the shipped suite, or these case files and folders."""
     from ..workers.process import head_start
 
     started = head_start(backend, threads, jobs, timeout)

@@ -55,9 +55,11 @@ Jobs = Annotated[
     ),
 ]
 Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", min=0.001, help="The limit on one call of a kernel.")]
-KnownFailures = Annotated[list[Path] | None, _many("--known-failures", "FILE", "Failures that do not break the gate.")]
-WriteKnown = Annotated[Path | None, _file("--write-known-failures", "Write a list under which this run would hold.")]
-Strict = Annotated[bool, Option("--strict", help="Break the gate on a skip too.")]
+KnownFailures = Annotated[
+    list[Path] | None, _many("--known-failures", "FILE", "Failures to expect; they do not fail the run.")
+]
+WriteKnown = Annotated[Path | None, _file("--write-known-failures", "Write a list under which this run would pass.")]
+Strict = Annotated[bool, Option("--strict", help="Fail on a skip too.")]
 
 Json = Annotated[Path | None, _file("--json", "Save the results.")]
 Junit = Annotated[Path | None, _file("--junit", "Write JUnit XML.")]

@@ -39,7 +39,7 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
         for session in re.split(r"(?m)^\$ ", text)[1:] if language == "console" else ():
             command, *shown = session.splitlines()
             done = subprocess.run(command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
-            assert done.returncode == int("The gate breaks." in session), f"{command}\n{done.stdout}{done.stderr}"
+            assert done.returncode == int("Failed." in session), f"{command}\n{done.stdout}{done.stderr}"
             printed = set(map(wording, done.stdout.splitlines()))
             assert not [line for line in shown if wording(line) and wording(line) not in printed], done.stdout
 

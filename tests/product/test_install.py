@@ -29,7 +29,7 @@ def test_a_wheel_works_read_only_beside_a_users_own_backends_package(root, tmp_p
     assert run("-c", "import phi_run.cases as cases; print(cases.__file__)").startswith(str(site))
     script = site / "bin/phi-run"
     assert "verdict: pass" in run(script, "kernel", "add_grad", "--dtype", "float64", "--html", "r.html")
-    assert "The gate holds" in run(script, "check", "--kernel", "mv_grad", "--backend", "cpu:numpy")
+    assert "Passed." in run(script, "check", "--kernel", "mv_grad", "--backend", "cpu:numpy")
     assert "wrote" in run(script, "new", "backend", "mine")
     assert (site / "phi_run/cases/bench/mv.yaml").exists()
     assert set(site.rglob("*")) == before and any((tmp_path / "cache").rglob("*.kernel"))
