@@ -69,6 +69,8 @@ class Result:
     #: Why it is a known failure.
     reason: str = ""
     timing: Timing | None = None
+    #: The family of the kernel, by which a long report is folded.
+    family: str = ""
 
     @property
     def key(self) -> tuple[str, ...]:
