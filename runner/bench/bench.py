@@ -14,6 +14,7 @@ from ...conformance.bench.regression import STABLE, uncertainty
 from ...conformance.judge.records import Result, Verdict
 from ..workers.executor import Job, Reply
 from ..workers.isolation import Worker
+from ..workers.messages import Hold, Release, Roofline, Sample
 from ..workers.session import Session, Target
 
 # The rank test needs about this many samples; the most keeps saved results small.
@@ -99,8 +100,8 @@ class Bench:
             return _Entrant(target, Reply(skip))
         worker, device = self._alone(target), _memory_of(target)
         if not self.show and not target.description.simulated and device not in self._rooflines:
-            self._rooflines[device] = worker.ask("roofline", job.settings.threads)
-        return _Entrant(target, worker.run("hold", job, self.cold, store, self.show))
+            self._rooflines[device] = worker.ask(Roofline(job.settings.threads))
+        return _Entrant(target, worker.run(Hold(job, self.cold, store, self.show)))
 
     def _sample(self, job: Job, entrants: Sequence[_Entrant]) -> None:
         for entrant in (each for each in entrants if each.timed and not self.show):
@@ -118,7 +119,7 @@ class Bench:
                 entrant.spent += time.perf_counter() - start
 
     def _turn(self, entrant: _Entrant, job: Job, warm_up: float = 0.0) -> None:
-        reply = self._alone(entrant.target).run("sample", job, _TURN_SECONDS, warm_up)
+        reply = self._alone(entrant.target).run(Sample(job, _TURN_SECONDS, warm_up))
         entrant.samples += reply.samples
         if reply.result.verdict.breaks:
             entrant.reply = replace(entrant.reply, result=reply.result)
@@ -126,7 +127,7 @@ class Bench:
     def _finish(self, entrant: _Entrant, job: Job) -> Reply:
         target, row = entrant.target, entrant.reply.result
         if entrant.timed:
-            after = self._alone(target).run("release", job).result
+            after = self._alone(target).run(Release(job)).result
             row = after if after.verdict.breaks else self._with_times(replace(row, timing=after.timing), entrant)
         elif row.verdict is Verdict.PASS and target.description.simulated:
             row = replace(row, message="simulated, so not timed")

@@ -9,6 +9,7 @@ from ...conformance.execute.findings import Cause
 from ...conformance.judge.records import Result, Verdict
 from ..workers.executor import Job
 from ..workers.isolation import Worker
+from ..workers.messages import Check
 
 # A new worker costs up to seconds. So of one kernel's failures with one cause, these many cases are tried alone, and
 # later ones only if a case that passed before now fails too.
@@ -26,7 +27,7 @@ class Lane:
         self._canary: Job | None = None
 
     def _attempt(self, job: Job) -> Result:
-        return self.worker.run("check", job).result
+        return self.worker.run(Check(job)).result
 
     def check(self, job: Job) -> list[tuple[Job, Result]]:
         """The job's result, then a new one for an earlier job if that turns out to have done damage."""

@@ -15,6 +15,7 @@ from ...conformance.judge.gate import Known
 from ...conformance.judge.records import Result, Verdict
 from ...reports.files import write_atomically
 from ..workers.executor import Job
+from ..workers.messages import Check
 from ..workers.session import Session, Target, check_command
 from .search import CASES_A_TURN, Search
 
@@ -70,7 +71,7 @@ class Fuzzer:
         assert case.dtypes is not None
         job = Job(case, case.dtypes[0], self.session.settings)
         listed = self.known.skipped(Result(case.kernel, case.name, target.label, job.dtype, Verdict.SKIP))
-        return listed or self.known.applied(target.labelled(job, target.worker.run("check", job).result))
+        return listed or self.known.applied(target.labelled(job, target.worker.run(Check(job)).result))
 
     def _keep(self, target: Target, case: Case, row: Result) -> None:
         """Make sure that it fails in a new worker, as it will have to under `check`."""

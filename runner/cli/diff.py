@@ -40,6 +40,7 @@ def diff(
     from ...reports.verdicts import show_decision
     from .. import request
     from ..workers.executor import Job, Reply
+    from ..workers.messages import Compare
 
     destinations, sides = Destinations(json, junit, markdown, html), []
     with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
@@ -50,7 +51,7 @@ def diff(
         for target in session.targets:
             for each in dtypes:
                 job = Job(replace(case, dtypes=tuple(dtypes) if dtype else None), each, session.settings, dtypes)
-                reply = Reply(skip) if (skip := target.lacks(job)) else target.worker.run("compare", job)
+                reply = Reply(skip) if (skip := target.lacks(job)) else target.worker.run(Compare(job))
                 sides.append(Side(target.labelled(job, reply.result, request.this_command()), reply.errors))
     run = Run(session.environment("diff"), tuple(side.result for side in sides))
     decision, outputs = decide(run), compare(sides)

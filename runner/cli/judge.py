@@ -38,6 +38,7 @@ def judge(
     from ...reports.screen import Screen
     from .. import request
     from ..workers.executor import Job
+    from ..workers.messages import JudgeDump
 
     destinations = Destinations(json, junit, markdown, html)
     with request.open_session([backend or ""], 0, allow, None, None if backend else 0, flags.TIMEOUT) as session:
@@ -46,7 +47,7 @@ def judge(
         named = request.pairs("--output", output, signature.output_names, f"output of {name}")
         dumped = {key: request.stored(text) for key, text in named.items()}
         [chosen] = request.dtypes_for(signature, [dtype_name(dtype)] if dtype else None, {**case.inputs, **dumped})
-        reply = session.targets[0].worker.ask("judge", Job(case, chosen, session.settings), dumped)
+        reply = session.targets[0].worker.ask(JudgeDump(Job(case, chosen, session.settings), dumped))
     row = replace(reply.result, backend="dump", command=request.this_command() * reply.result.verdict.breaks)
     run = Run(replace(session.environment("judge"), devices={}), (row,))
     decision = decide(run)

@@ -7,7 +7,8 @@ import signal
 import subprocess
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
@@ -20,6 +21,7 @@ from ...conformance.judge.records import Verdict
 from ...conformance.judge.trial import Outcome
 from ...conformance.spec.limits import size_text
 from .executor import Executor, Job, Reply
+from .messages import Answer, JobRequest, Request
 from .process import Conditions, Process
 
 _POLL_MILLISECONDS = 20
@@ -89,20 +91,27 @@ class Worker:
             if self._process:
                 self._process.kill()
 
-    def ask(self, method: str, *arguments: Any) -> Any:
+    def ask(self, request: Request[Answer]) -> Answer:
         """A request that involves no kernel, so that losing the worker is the backend's failure to load."""
+        with self._loading():
+            self._await_backend()
+            return self._exchange(request, large=True)
+
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
         try:
-            return self._request(method, arguments, large=True)
+            yield
         except Lost as lost:
             printed, stack = _split_stack(self._live.take_printed())
             self.stop()
             raise UsageError(f"backend {self.name} failed to load: {lost}\n{printed}{stack}".rstrip()) from None
 
-    def run(self, method: str, job: Job, *arguments: Any) -> Reply:
-        if self._process is None or not self._loaded:
-            self.ask("")
+    def run(self, request: JobRequest) -> Reply:
+        job = request.job
+        with self._loading():
+            self._await_backend()
         try:
-            reply = self._request(method, (job, *arguments), large=LARGE in job.case.tags)
+            reply = self._exchange(request, large=LARGE in job.case.tags)
             printed = self._live.take_printed()
         except Lost as lost:
             printed, stack = _split_stack(self._live.take_printed())
@@ -113,17 +122,17 @@ class Worker:
             self.stop()
         return replace(reply, result=replace(reply.result, printed=printed)) if printed else reply
 
-    def _request(self, method: str, arguments: tuple[Any, ...], large: bool) -> Any:
+    def _await_backend(self) -> None:
         self.start()
         if not self._loaded:
-            self._receive(large)
+            self._receive(large=True)
             self._loaded = True
             self._live.take_printed()
-        if not method:
-            return None
+
+    def _exchange(self, request: Request[Answer], large: bool) -> Answer:
         self._live.pulse.beat()
         with suppress(OSError):
-            self._live.connection.send((method, arguments))
+            self._live.connection.send(request)
         return self._receive(large)
 
     def _receive(self, large: bool) -> Any:
@@ -194,16 +203,16 @@ class InProcess(Worker):
     def start(self) -> None:
         pass
 
-    def ask(self, method: str, *arguments: Any) -> Any:
+    def ask(self, request: Request[Answer]) -> Answer:
         if self._executor is None:
             from threadpoolctl import threadpool_limits
 
             self._executor = Executor(self.name)
             threadpool_limits(self._conditions.threads)
-        return getattr(self._executor, method)(*arguments)
+        return request.answer(self._executor)
 
-    def run(self, method: str, job: Job, *arguments: Any) -> Reply:
-        return self.ask(method, job, *arguments)
+    def run(self, request: JobRequest) -> Reply:
+        return self.ask(request)
 
 
 def open_worker(name: str | None, conditions: Conditions, started: Process | None = None) -> Worker:

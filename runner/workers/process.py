@@ -55,7 +55,7 @@ class Process:
             descriptors = (theirs.fileno(), shared.fileno())
             # -P keeps the user's folder from shadowing modules, and -u unbuffers C's stdio as well as Python's.
             self.child = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-m", f"{__package__}.serve", *map(str, descriptors)],
+                [sys.executable, "-P", "-u", "-m", f"{__package__}.serve", *map(str, descriptors), name or ""],
                 stdin=subprocess.DEVNULL,
                 stdout=self._printed,
                 stderr=self._printed,
@@ -63,7 +63,6 @@ class Process:
                 env=({} if conditions.timed else _SHARING) | dict(os.environ) | threads,
                 start_new_session=True,
             )
-        self.connection.send(("load", (name,)))
 
     def signal_all(self, number: int) -> None:
         """Signal the process and any that it has started."""

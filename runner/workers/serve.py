@@ -14,28 +14,29 @@ from .pulse import Pulse
 _PR_SET_PDEATHSIG = 1
 
 
-def serve(connection: Connection, pulse: Pulse) -> None:
+def serve(name: str, connection: Connection, pulse: Pulse) -> None:
+    """The first answer, which nobody asks for, says that the backend has loaded. Any may be a UsageError."""
     from ...backends.errors import UsageError, foreign_traceback
     from .executor import Executor
 
-    executor = None
+    executor = request = None
     while True:
         try:
-            method, arguments = connection.recv()
-        except (EOFError, OSError):
-            return
-        try:
-            if executor is None:
-                executor, answer = Executor(*arguments, watch=lambda: pulse), None  # type: ignore
+            if executor and request:
+                connection.send(request.answer(executor))
+            else:
+                executor = Executor(name, watch=lambda: pulse)
                 gc.freeze()
                 gc.enable()
-            else:
-                answer = getattr(executor, method)(*arguments)
-            connection.send(answer)
+                connection.send(None)
         except UsageError as error:
             connection.send(UsageError(str(error)))
         except Exception as error:
             connection.send(UsageError(foreign_traceback(error)))
+        try:
+            request = connection.recv()
+        except (EOFError, OSError):
+            return
 
 
 def main() -> None:
@@ -47,9 +48,9 @@ def main() -> None:
     faulthandler.register(signal.SIGUSR1, all_threads=False)
     # Imports make no garbage, and the collector would scan all that they make again and again.
     gc.disable()
-    channel, shared = map(int, sys.argv[1:])
+    channel, shared = map(int, sys.argv[1:3])
     os.set_inheritable(channel, False)
-    serve(Connection(channel), Pulse(shared))
+    serve(sys.argv[3], Connection(channel), Pulse(shared))
 
 
 if __name__ == "__main__":

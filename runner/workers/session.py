@@ -20,6 +20,7 @@ from ...conformance.judge.trial import Outcome, Settings
 from ...conformance.spec.signature import Signature
 from .executor import Job
 from .isolation import Worker, open_worker
+from .messages import Describe
 from .process import Conditions, Process, cores
 
 
@@ -83,7 +84,7 @@ class Session:
 
     @cached_property
     def targets(self) -> list[Target]:
-        described = [(worker, worker.name or "", worker.ask("describe")) for worker in self._first]
+        described = [(worker, worker.name or "", worker.ask(Describe())) for worker in self._first]
         names = Counter(description.name for _, _, description in described)
         files = Counter(Path(flag).name for _, flag, _ in described)
         targets = []

@@ -1,0 +1,82 @@
+"""What the parent may ask of a worker. Each request's type says what comes back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from ...conformance.execute.loading import Description
+from ...conformance.files.case import Stored
+from .executor import Executor, Job, Reply
+
+Answer = TypeVar("Answer")
+
+
+class Request(ABC, Generic[Answer]):
+    @abstractmethod
+    def answer(self, executor: Executor) -> Answer:
+        """Runs where the backend is loaded."""
+
+
+@dataclass(frozen=True)
+class Describe(Request[Description]):
+    def answer(self, executor: Executor) -> Description:
+        return executor.describe()
+
+
+@dataclass(frozen=True)
+class Roofline(Request[tuple[float, dict[int, float]]]):
+    threads: int
+
+    def answer(self, executor: Executor) -> tuple[float, dict[int, float]]:
+        return executor.roofline(self.threads)
+
+
+@dataclass(frozen=True)
+class JobRequest(Request[Reply]):
+    """If the worker is lost over it, that is the job's verdict."""
+
+    job: Job
+
+
+class Check(JobRequest):
+    def answer(self, executor: Executor) -> Reply:
+        return executor.check(self.job)
+
+
+class Compare(JobRequest):
+    def answer(self, executor: Executor) -> Reply:
+        return executor.compare(self.job)
+
+
+@dataclass(frozen=True)
+class JudgeDump(JobRequest):
+    dumped: Mapping[str, Stored]
+
+    def answer(self, executor: Executor) -> Reply:
+        return executor.judge(self.job, self.dumped)
+
+
+@dataclass(frozen=True)
+class Hold(JobRequest):
+    cold: bool
+    store: Path | None
+    show: bool
+
+    def answer(self, executor: Executor) -> Reply:
+        return executor.hold(self.job, self.cold, self.store, self.show)
+
+
+@dataclass(frozen=True)
+class Sample(JobRequest):
+    seconds: float
+    warm_up: float = 0.0
+
+    def answer(self, executor: Executor) -> Reply:
+        return executor.sample(self.job, self.seconds, self.warm_up)
+
+
+class Release(JobRequest):
+    def answer(self, executor: Executor) -> Reply:
+        return executor.release(self.job)
