@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import time
+from functools import partial
 
 import pytest
 
@@ -78,7 +79,11 @@ def test_ctrl_c_keeps_what_finished_and_leaves_no_process(tmp_path, executable, 
         "--jobs",
         jobs,
     ]
-    process = subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    # A shell starts a background job with SIGINT ignored, and every descendant inherits that.
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(
+        command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, preexec_fn=as_in_a_terminal
+    )
     while len(hanging := list(tmp_path.glob("hanging-*"))) < int(jobs) and process.poll() is None:
         time.sleep(0.05)
     process.send_signal(signal.SIGINT)
