@@ -1,85 +1,108 @@
 """Saved results: written, read back and merged."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import MISSING, asdict, fields, replace
+from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
+import numpy as np
+
 from ..backends.errors import UsageError
 from ..conformance.bench.regression import work_of
-from ..conformance.execute.findings import Cause, Mismatch
-from ..conformance.judge.records import Environment, KnownFailure, Result, Run, Timing, Verdict
+from ..conformance.judge.records import Environment, Result, Run, Timing
 from ..conformance.spec.limits import read_limited
 
 FORMAT = 1
 _FILE_BYTES = 1 << 30
-_ALWAYS = ("kernel", "case", "backend", "dtype", "verdict", "message")
+_OMITTED = {each.name: each.default for each in fields(Result) if each.name != "message"}
+# JSON has no such numbers, so they are saved as these strings.
+_NOT_FINITE = ("Infinity", "-Infinity", "NaN")
 
 
 def to_json(run: Run, **sections: Any) -> str:
     """Rows are sorted and hold nothing that varies between runs but times, so that runs compare line by line."""
-    head = json.dumps({"format": FORMAT, "environment": asdict(run.environment), **sections}, indent=1, default=str)
-    rows = ",\n".join(json.dumps(_row(row)) for row in sorted(run.results, key=lambda row: row.key))
+    head = _encoded({"format": FORMAT, "environment": run.environment, **sections}, indent=1)
+    rows = ",\n".join(_encoded(_row(row)) for row in sorted(run.results, key=lambda row: row.key))
     return f'{head[:-2]},\n "results": [\n{rows}\n]\n}}\n'
 
 
+def _encoded(value: Any, indent: int | None = None) -> str:
+    plain = partial(msgspec.to_builtins, enc_hook=lambda v: v.item() if isinstance(v, np.generic) else str(v))
+    try:
+        return json.dumps(value, default=plain, indent=indent, allow_nan=False)
+    except ValueError:
+        return json.dumps(json.loads(json.dumps(value, default=plain), parse_constant=str), indent=indent)
+
+
 def _row(row: Result) -> dict[str, Any]:
-    plain = {key: value for key, value in vars(row).items() if value or key in _ALWAYS}
-    if row.mismatch:
-        plain["mismatch"] = vars(row.mismatch)
+    """A row's timing lies flat among its other keys."""
+    plain = {key: value for key, value in vars(row).items() if key not in _OMITTED or value != _OMITTED[key]}
     timing = plain.pop("timing", None)
     return plain | (vars(timing) if timing else {})
 
 
-def _record(kind: type, plain: Mapping[str, Any], **converted: Any) -> Any:
-    """Keys that this release does not know are passed over."""
-    values = {}
-    for each in fields(kind):
-        if each.name in converted:
-            values[each.name] = converted[each.name]
-        elif plain.get(each.name) is not None:
-            value = values[each.name] = tuple(v) if isinstance(v := plain[each.name], list) else v
-            if each.type in (str, bool) and not isinstance(value, each.type):  # type: ignore
-                raise ValueError(f"`{each.name}` is {value!r}")
-            if each.type in (int, float) and not (isinstance(value, int | float) and 0 <= value < float("inf")):
-                raise ValueError(f"`{each.name}` is {value!r}")
-        elif each.default is MISSING and each.default_factory is MISSING:
-            raise ValueError(f"`{each.name}` is missing")
-    return kind(**values)
+def _record(plain: Any, kind: type) -> Any:
+    """Nulls, and keys that this release does not know, are passed over."""
+    given = msgspec.convert(plain, dict)
+    return msgspec.convert({key: value for key, value in given.items() if value is not None}, kind, strict=False)
+
+
+def _revived(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_revived, value))
+    return float(value) if value in _NOT_FINITE else value
 
 
 def _result(plain: Mapping[str, Any]) -> Result:
-    timing = None
-    if plain.get("median_s") is not None:
-        samples = tuple(map(float, plain["samples_s"]))
-        timing = _record(
-            Timing, plain, median_s=float(plain["median_s"]), samples_s=samples, shapes=plain.get("shapes", {})
-        )
-        if not (samples and all(0 < seconds < float("inf") for seconds in (timing.median_s, *samples))):
-            raise ValueError("a time is not a positive number")
-    mismatch = _record(Mismatch, plain["mismatch"]) if plain.get("mismatch") else None
-    cause = Cause(plain["cause"]) if plain.get("cause") else None
-    return _record(Result, plain, verdict=Verdict(plain["verdict"]), cause=cause, mismatch=mismatch, timing=timing)
+    row = _record(plain, Result)
+    if plain.get("median_s") is None:
+        return row
+    timing = _record({"shapes": {}, **plain}, Timing)
+    if not (timing.samples_s and all(0 < seconds < math.inf for seconds in (timing.median_s, *timing.samples_s))):
+        raise ValueError("a time is not a positive number")
+    for name, value in vars(timing).items():
+        if isinstance(value, int | float) and not 0 <= value < math.inf:
+            raise ValueError(f"`{name}` is {value!r}")
+    return replace(row, timing=replace(timing, attrs={name: _revived(v) for name, v in timing.attrs.items()}))
+
+
+def _document(path: Path) -> Any:
+    """Read by json and not msgspec, since release 0.1 wrote a bare Infinity."""
+    data = read_limited(path, _FILE_BYTES)
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        raise UsageError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}: not valid JSON: {error}") from None
 
 
 def read_run(path: Path) -> Run:
-    data = read_limited(path, _FILE_BYTES)
+    document, part = _document(path), ""
     try:
-        document = json.loads(data)
-        if document["format"] != FORMAT:
+        if msgspec.convert(document, dict)["format"] != FORMAT:
             raise ValueError(f"its format is {document['format']!r}, and this release reads {FORMAT}")
-        plain = document["environment"]
-        known = tuple(_record(KnownFailure, entry) for entry in plain.get("known_failures", ()))
-        environment = _record(Environment, plain, known_failures=known)
+        environment, rows = _record(document["environment"], Environment), []
         if environment.shard and not 1 <= environment.shard[0] <= environment.shard[1] <= 100_000:
             raise ValueError(f"`shard` is {environment.shard}")
-        return Run(environment, tuple(map(_result, document["results"])))
-    except json.JSONDecodeError as error:
-        raise UsageError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
-    except (KeyError, TypeError, ValueError, AttributeError, IndexError, RecursionError) as error:
-        cause = f"`{error.args[0]}` is missing" if isinstance(error, KeyError) else str(error)
-        raise UsageError(f"{path}: not results saved with --json: {cause}") from None
+        for number, plain in enumerate(msgspec.convert(document["results"], list), 1):
+            part = f"result {number}: "
+            rows.append(_result(plain))
+        return Run(environment, tuple(rows))
+    except (KeyError, ValueError, msgspec.ValidationError) as error:
+        cause = f"`{error.args[0]}` is missing" if isinstance(error, KeyError) else error
+        raise UsageError(f"{path}: not results saved with --json: {part}{cause}") from None
+
+
+def is_kept_by(path: Path, run: Run) -> bool:
+    """Whether saving `run` over the results in `path` would lose nothing."""
+    old = read_run(path)
+    plain = set(_document(path)) == {"format", "environment", "results"} and not old.environment.shard
+    return plain and set(map(_encoded, old.results)) <= set(map(_encoded, run.results))
 
 
 def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
@@ -105,6 +128,7 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
         allow=tuple(sorted({name for each in environments for name in each.allow})),
         strict=any(each.strict for each in environments),
         known_failures=tuple(dict.fromkeys(entry for each in environments for entry in each.known_failures)),
+        warnings=tuple(dict.fromkeys(warning for each in environments for warning in each.warnings)),
         shard=None,
         interrupted=any(each.interrupted for each in environments),
     )

@@ -14,10 +14,10 @@ from ..backends.prototype import Kind
 from ..backends.tensors import Layout
 from ..conformance.files.case import Case, Generated, Source, Stored
 from ..conformance.files.notation import read_source
-from ..conformance.files.tensorfile import is_matrix_market, read_tensor
+from ..conformance.files.tensorfile import KEYED, is_matrix_market, read_tensor
 from ..conformance.files.yamlfile import Fields, number, parse_documents
 from ..conformance.inputs.suite import refusals, written_cases
-from ..conformance.judge.gate import read_known_failures
+from ..conformance.judge.knownfile import read_known_failures
 from ..conformance.judge.records import KnownFailure
 from ..conformance.judge.trial import Settings
 from ..conformance.spec.precision import Allowance
@@ -100,7 +100,7 @@ def pairs(flag: str, texts: Sequence[str] | None, known: Sequence[str], what: st
 def stored(text: str) -> Stored:
     """FILE, or FILE:KEY."""
     path = Path(text).expanduser()
-    keyed = re.fullmatch(r"(.*?\.(?:npz|safetensors)):(.+)", str(path), re.IGNORECASE)
+    keyed = re.fullmatch(f"(.*?(?:{'|'.join(map(re.escape, KEYED))})):(.+)", str(path), re.IGNORECASE)
     source = Stored(Path(keyed[1]), keyed[2]) if keyed and not path.is_file() else Stored(path)
     if not source.path.is_file():
         raise UsageError(f"there is no file {source.path}")

@@ -1,5 +1,7 @@
 """Case files, read and written."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,22 +25,38 @@ _CASE_KEYS = ("name", "inputs", "attrs", "outputs", "expect", "tolerance", "repe
 
 def case_files(paths: Sequence[Path]) -> list[Path]:
     """These files, and the YAML files below these folders, each once."""
-    found: dict[Path, Path] = {}
+    found: dict[str, Path] = {}
     for path in paths:
-        files = [path]
-        if path.is_dir():
-            files = sorted(
-                file
-                for file in path.rglob("*")
-                if file.suffix.lower() in SUFFIXES
-                and file.is_file()
-                and not any(part.startswith(".") for part in file.relative_to(path).parts)
-            )
-            if not files:
-                raise UsageError(f"{path}: the folder has no case files ({', '.join(SUFFIXES)})")
+        try:
+            files = sorted(_files_below(path)) if path.is_dir() else [path]
+        except OSError as error:
+            raise UsageError(f"{error.filename}: {error.strerror}") from None
+        if not files:
+            raise UsageError(f"{path}: the folder has no case files ({', '.join(SUFFIXES)})")
         for file in files:
-            found.setdefault(file.resolve(), file)
+            found.setdefault(os.path.realpath(file), file)
     return list(found.values())
+
+
+def _files_below(root: Path) -> Iterator[Path]:
+    """Links are followed last, so that a folder keeps its own name. A link to a folder above it is a loop."""
+    waiting, seen = deque([root]), set()
+    while waiting:
+        folder = waiting.popleft()
+        real = folder.resolve()
+        if real in seen:
+            continue
+        seen.add(real)
+        for entry in sorted(entry for entry in folder.iterdir() if not entry.name.startswith(".")):
+            if entry.is_dir() and not entry.is_symlink():
+                waiting.appendleft(entry)
+            elif entry.is_dir():
+                if entry.resolve() not in (*real.parents, *root.resolve().parents):
+                    waiting.append(entry)
+            elif entry.suffix.lower() in SUFFIXES and entry.is_file():
+                yield entry
+            elif entry.suffix.lower() in ("", *SUFFIXES) and not entry.exists():
+                raise UsageError(f"{entry}: the link to {entry.readlink()} is broken, so its cases cannot be run")
 
 
 def read_cases(path: Path, signatures: Mapping[str, Signature]) -> list[Case]:

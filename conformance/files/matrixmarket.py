@@ -22,6 +22,12 @@ _BANNER = re.compile(rf"%+ ?matrixmarket matrix (coordinate|array) ({'|'.join(_V
 _LONGEST_LINE = 1 << 20
 
 
+class BadLine(UsageError):
+    def __init__(self, cause: str, line: int) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
 def read_matrix(path: Path) -> Coo | np.ndarray:
     """A coordinate file as row-major COO with its symmetry expanded, or an array file as a dense matrix."""
     return _Reader(path).matrix()
@@ -35,7 +41,7 @@ class _Reader:
             self._too_large()
 
     def _refuse(self, cause: str) -> NoReturn:
-        raise UsageError(f"{self._path}:{max(self._line, 1)}: {cause}") from None
+        raise BadLine(cause, max(self._line, 1)) from None
 
     def _too_large(self) -> NoReturn:
         self._refuse(f"the file is too large; the limit is {size_text(MATRIX_FILE_BYTES)}")

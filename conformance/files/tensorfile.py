@@ -1,6 +1,8 @@
 """Tensors in .npy, .npz, .safetensors and Matrix Market files. Nothing is ever unpickled."""
 
 import io
+import re
+import shlex
 import tokenize
 import zipfile
 import zlib
@@ -16,7 +18,7 @@ from ...backends.tensors import Coo, Csr, Tensor, arrays_of, values_of, with_val
 from ..spec.limits import check_tensor_bytes
 from .case import Stored
 from .casting import cast
-from .matrixmarket import read_matrix
+from .matrixmarket import BadLine, read_matrix
 
 _TORCH = (
     "python -c \"import sys, torch, safetensors.torch as st; t = torch.load(sys.argv[1], map_location='cpu'); "
@@ -24,7 +26,28 @@ _TORCH = (
     'sys.argv[2])"'
 )
 _PADDLE = 'python -c "import sys, numpy, paddle; numpy.save(sys.argv[2], paddle.load(sys.argv[1], return_numpy=True))"'
-_RECIPES = {".pt": (_TORCH, ".safetensors"), ".pth": (_TORCH, ".safetensors"), ".pdtensor": (_PADDLE, ".npy")}
+_PADDLE_STATE = (
+    'python -c "import sys, numpy, paddle; t = paddle.load(sys.argv[1], return_numpy=True); '
+    'numpy.savez(sys.argv[2], **{k: v for k, v in t.items() if isinstance(v, numpy.ndarray)})"'
+)
+_PICKLE = (
+    "python -c \"import sys, numpy, pickle; t = pickle.load(open(sys.argv[1], 'rb')); "
+    "numpy.savez(sys.argv[2], **(t if isinstance(t, dict) else {'t': t}))\""
+)
+#: For each kind of pickle, the command that converts it and the suffix of the result.
+_RECIPES = {
+    **dict.fromkeys((".pt", ".pth", ".ckpt"), (_TORCH, ".safetensors")),
+    **dict.fromkeys((".pdparams", ".pdopt", ".pdstates", ".pdema"), (_PADDLE_STATE, ".npz")),
+    **dict.fromkeys((".pkl", ".pickle"), (_PICKLE, ".npz")),
+    ".pdtensor": (_PADDLE, ".npy"),
+}
+#: The suffixes of files that may hold several tensors by name.
+KEYED = (".npz", ".safetensors", ".pdiparams", ".bin", *_RECIPES)
+_SCIPY_INDICES = {
+    **dict.fromkeys(("csr", "csc", "bsr"), ({"indptr", "indices"},)),
+    "coo": ({"row", "col"}, {"coords"}),
+    "dia": ({"offsets"},),
+}
 _READ_ERRORS = (OSError, ValueError, EOFError, KeyError, TypeError, zipfile.BadZipFile, zlib.error, tokenize.TokenError)
 
 
@@ -40,8 +63,10 @@ def read_tensor(source: Stored, name: str, bfloat16: bool) -> Tensor:
     path = source.path
     try:
         tensor = _read(path, source.key, name)
+    except BadLine as error:
+        raise UsageError(f"{path}:{error.line}: {error}") from None
     except UsageError as error:
-        raise UsageError(str(error) if str(error).startswith(str(path)) else f"{path}: {error}") from None
+        raise UsageError(f"{path}: {error}") from None
     except _READ_ERRORS as error:
         raise UsageError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
     values = values_of(tensor)
@@ -59,13 +84,16 @@ def read_tensor(source: Stored, name: str, bfloat16: bool) -> Tensor:
 
 def _read(path: Path, key: str | None, name: str) -> Tensor:
     suffix = path.suffix.lower()
-    if suffix in _RECIPES:
-        import shlex
-
-        recipe, converted = _RECIPES[suffix]
+    if kind := suffix if suffix in _RECIPES else _pickle_kind(path):
+        recipe, converted = _RECIPES[kind]
         files = shlex.join([str(path), str(path.with_suffix(converted))])
         raise UsageError(
             f"it is a pickle, which can run code when loaded. If you trust it, convert it: {recipe} {files}"
+        )
+    if suffix == ".pdiparams":
+        raise UsageError(
+            "it holds an exported model's weights, without their names. Load the model with paddle.jit.load, "
+            "and save the arrays of its state_dict() with numpy.savez"
         )
     if suffix == ".npz":
         return _read_npz(path, key, name)
@@ -79,6 +107,16 @@ def _read(path: Path, key: str | None, name: str) -> Tensor:
     if is_matrix_market(path):
         return read_matrix(path)
     raise UsageError("a tensor file must end in .npy, .npz, .safetensors, .mtx or .mtx.gz")
+
+
+def _pickle_kind(path: Path) -> str | None:
+    """The usual suffix of a pickle that has another, such as pytorch_model.bin."""
+    with path.open("rb") as file:
+        start = file.read(256)
+    if start.startswith(b"PK") and b"/data.pkl" in start:
+        return ".pt"
+    # A safetensors file starts with a length, which may look like a pickle's protocol number.
+    return ".pkl" if re.match(rb"\x80[\x02-\x05]", start) and start[8:9] != b"{" else None
 
 
 def _read_array(file: IO[bytes], size: int) -> np.ndarray:
@@ -101,8 +139,11 @@ def _read_npz(path: Path, key: str | None, name: str) -> Tensor:
             with archive.open(members[key]) as file:
                 return _read_array(file, members[key].file_size)
 
+        # Other archives have a `format` too, such as "NCHW".
         if key is None and {"format", "shape", "data"} <= set(members):
-            return _from_scipy(path, {key: get(key) for key in members})
+            layouts = [each for each, needs in _SCIPY_INDICES.items() if any(map(set(members).issuperset, needs))]
+            if layouts and (saved := get("format")).size == 1 and saved.astype(str).item() in layouts:
+                return _from_scipy(path, {key: get(key) for key in members})
         return _pick(members, get, key, name)
 
 

@@ -1,4 +1,4 @@
-"""Known failures, and whether a run holds."""
+"""Known failures, and whether a run passes."""
 
 import glob
 from collections import defaultdict
@@ -17,7 +17,7 @@ from ..files.yamlfile import Fields, read_documents
 from ..inputs.suite import matches
 from .records import KnownFailure, Result, Run, Verdict
 
-_GLOBS = ("kernel", "case", "dtype", "backend")
+GLOBS = ("kernel", "case", "dtype", "backend")
 _FAILED_AS = {Cause.CRASH: Verdict.CRASH, Cause.TIMEOUT: Verdict.TIMEOUT}
 
 
@@ -26,30 +26,6 @@ class Exit(IntEnum):
     BREAKS = 1
     WRONG_REQUEST = 2
     INTERRUPTED = 130
-
-
-def read_known_failures(path: Path) -> tuple[KnownFailure, ...]:
-    entries = []
-    for document in read_documents(path):
-        if not isinstance(document, list) or not all(isinstance(fields, Fields) for fields in document):
-            line = getattr(document, "line", 1)
-            raise UsageError(
-                f"{path}:{line}: known failures are a list of mappings, such as `- {{kernel: mv, reason: why}}`"
-            )
-        for fields in document:
-            fields.only([*_GLOBS, "flaky", "skip", "reason"])
-            kernel, case, dtype, backend = (fields.text(key, "*") for key in _GLOBS)
-            try:
-                dtype = dtype if any(matches(name, dtype) for name in DTYPES) else dtype_name(dtype)
-            except UsageError as error:
-                fields.refuse("dtype", str(error))
-            switches = fields.switch("flaky"), fields.switch("skip")
-            entries.append(
-                KnownFailure(
-                    kernel, case, dtype, canonical(backend), *switches, fields.text("reason"), f"{path}:{fields.line}"
-                )
-            )
-    return tuple(entries)
 
 
 class Known:
@@ -64,7 +40,7 @@ class Known:
 
     def covering(self, row: Result) -> list[KnownFailure]:
         candidates = (*self._by_case.get(row.case, ()), *self._globs)
-        return [entry for entry in candidates if all(matches(getattr(row, key), getattr(entry, key)) for key in _GLOBS)]
+        return [entry for entry in candidates if all(matches(getattr(row, key), getattr(entry, key)) for key in GLOBS)]
 
     def skipped(self, row: Result) -> Result | None:
         """The row as a listed skip, if it must not be run."""
@@ -96,7 +72,7 @@ class Known:
 @dataclass(frozen=True)
 class Decision:
     exit: Exit
-    #: Why the gate does not hold, beyond the failed rows themselves.
+    #: Why the run did not pass, beyond the failed rows themselves.
     reasons: tuple[str, ...]
 
 
@@ -113,7 +89,10 @@ def decide(run: Run) -> Decision:
         return Decision(Exit.WRONG_REQUEST, bad)
     if _nothing_ran(rows) and (rows or not environment.shard):
         return Decision(Exit.WRONG_REQUEST, ("nothing ran: every case that would call a kernel was skipped",))
-    reasons = [] if environment.shard else list(_stale(rows, environment.known_failures))
+    reasons = [
+        f"{entry.where}: this known failure is stale, since all its rows pass; remove it or mark it flaky"
+        for entry in stale(run)
+    ]
     if environment.strict and (skips := sum(map(breaks_strictly, rows))):
         reasons.append(f"--strict allows no skips, and there are {skips}")
     return Decision(Exit.BREAKS if reasons or any(row.verdict.breaks for row in rows) else Exit.HOLDS, tuple(reasons))
@@ -127,24 +106,11 @@ def _nothing_ran(rows: Sequence[Result]) -> bool:
     return all(row.verdict is Verdict.SKIP for row in rest) and bool(rest or not refused)
 
 
-def _stale(rows: Iterable[Result], entries: Sequence[KnownFailure]) -> Iterable[str]:
+def stale(run: Run) -> list[KnownFailure]:
+    """The entries whose rows all pass. One shard cannot tell."""
+    entries = () if run.environment.shard else run.environment.known_failures
     known, passed, failed = Known(entries), set(), set()
-    for row in rows if entries else ():
+    for row in run.results if entries else ():
         if row.verdict is not Verdict.SKIP and row.cause is not Cause.REFUSED:
             (failed if row.verdict is Verdict.XFAIL else passed).update(known.covering(row))
-    for entry in entries:
-        if entry in passed and entry not in failed and not entry.flaky:
-            yield f"{entry.where}: this known failure is stale, since all its rows pass; remove it or mark it flaky"
-
-
-def known_failures_text(run: Run) -> str:
-    """A file under which this run holds: its entries that still apply, and one for each case that failed."""
-    stale = {reason.partition(": this known")[0] for reason in _stale(run.results, run.environment.known_failures)}
-    entries = [entry for entry in run.environment.known_failures if entry.where not in stale or run.environment.shard]
-    for row in run.results:
-        if row.verdict.breaks and row.cause is not Cause.BAD_CASE:
-            kernel, case, backend = map(glob.escape, (row.kernel, row.case, row.backend))
-            entries.append(KnownFailure(kernel, case, row.dtype, backend, row.flaky, reason=row.message))
-    plain = KnownFailure()
-    fields = [{k: v for k, v in vars(entry).items() if v != getattr(plain, k) and k != "where"} for entry in entries]
-    return yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, width=10_000, allow_unicode=True)
+    return [entry for entry in entries if entry in passed and entry not in failed and not entry.flaky]

@@ -107,6 +107,8 @@ class Environment:
     #: A digest of all the rows that the run, with its other shards, set out to produce.
     plan: str = ""
     interrupted: bool = False
+    #: What looks wrong in the request, but does not fail the run.
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
