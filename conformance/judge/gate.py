@@ -2,18 +2,11 @@
 
 import glob
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from pathlib import Path
 
-import yaml
-
-from ...backends.discovery import canonical
-from ...backends.dtypes import DTYPES, dtype_name
-from ...backends.errors import UsageError
 from ..execute.findings import Cause
-from ..files.yamlfile import Fields, read_documents
 from ..inputs.suite import matches
 from .records import KnownFailure, Result, Run, Verdict
 

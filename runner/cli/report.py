@@ -42,7 +42,8 @@ def report(
 
 def conclude(run: "Run", destinations: "Destinations", write_known_failures: Path | None = None) -> NoReturn:
     """Write a gate's reports, show it, and exit with its code."""
-    from ...conformance.judge.gate import decide, known_failures_text
+    from ...conformance.judge.gate import decide
+    from ...conformance.judge.knownfile import known_failures_text
     from ...reports.files import write_atomically
     from ...reports.screen import Screen
     from ...reports.speed import show_speed

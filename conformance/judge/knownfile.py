@@ -1,0 +1,96 @@
+"""Lists of known failures: read, checked for misspelt kernels, and written."""
+
+import glob
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ...backends.discovery import canonical
+from ...backends.dtypes import DTYPES, dtype_name
+from ...backends.errors import UsageError, unknown
+from ..execute.findings import Cause
+from ..files.yamlfile import Fields, parse_documents, read_documents
+from ..inputs.suite import matches
+from .gate import GLOBS, stale
+from .records import Environment, KnownFailure, Run
+
+
+def read_known_failures(path: Path) -> tuple[KnownFailure, ...]:
+    return tuple(replace(entry, where=f"{path}:{line}") for line, entry in _entries(read_documents(path), path))
+
+
+def _entries(documents: Iterable[Any], path: Path) -> Iterator[tuple[int, KnownFailure]]:
+    for document in documents:
+        if not isinstance(document, list) or not all(isinstance(fields, Fields) for fields in document):
+            line = getattr(document, "line", 1)
+            raise UsageError(
+                f"{path}:{line}: known failures are a list of mappings, such as `- {{kernel: mv, reason: why}}`"
+            )
+        yield from ((fields.line, _entry(fields)) for fields in document)
+
+
+def _entry(fields: Fields) -> KnownFailure:
+    fields.only([*GLOBS, "flaky", "skip", "reason"])
+    for key in GLOBS:
+        if key in fields and (fields[key] is None or not fields.text(key).strip()):
+            fields.refuse(key, f'`{key}` is blank; write "*" to mean every {key}, and quote a name that starts with #')
+    kernel, case, dtype, backend = (fields.text(key, "*") for key in GLOBS)
+    try:
+        dtype = dtype if any(matches(name, dtype) for name in DTYPES) else dtype_name(dtype)
+    except UsageError as error:
+        fields.refuse("dtype", str(error))
+    switches = fields.switch("flaky"), fields.switch("skip")
+    return KnownFailure(kernel, case, dtype, canonical(backend), *switches, fields.text("reason"))
+
+
+def with_warnings(environment: Environment, entries: Iterable[KnownFailure], kernels: Collection[str]) -> Environment:
+    """Warns of entries for these backends that match no kernel. It is no error: runs may share a list."""
+    warnings = []
+    for entry in entries:
+        applies = any(matches(backend, entry.backend) for backend in environment.devices)
+        if applies and entry.kernel not in kernels and not any(matches(name, entry.kernel) for name in kernels):
+            cause = unknown("kernel", entry.kernel, kernels)
+            warnings.append(f"{entry.where}: this known failure has no effect: {cause}")
+    return replace(environment, warnings=tuple(warnings))
+
+
+def known_failures_text(run: Run, updated: Path | None = None) -> str:
+    """A list under which this run passes: its entries that still apply, and one for each case that failed.
+
+    `updated` is a list that the run read and this text will replace. Its comments are kept.
+    """
+    dropped = set(stale(run))
+    entries = [replace(entry, where="") for entry in run.environment.known_failures if entry not in dropped]
+    for row in run.results:
+        if row.verdict.breaks and row.cause is not Cause.BAD_CASE:
+            kernel, case, backend = map(glob.escape, (row.kernel, row.case, row.backend))
+            entries.append(KnownFailure(kernel, case, row.dtype, backend, row.flaky, reason=row.message))
+    return _edited(updated, entries) if updated else _dumped(entries)
+
+
+def _dumped(entries: Iterable[KnownFailure]) -> str:
+    plain = KnownFailure()
+    fields = [{key: value for key, value in vars(entry).items() if value != getattr(plain, key)} for entry in entries]
+    return yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, width=10_000, allow_unicode=True)
+
+
+def _edited(path: Path, entries: Sequence[KnownFailure]) -> str:
+    """The file, less the lines of other entries, plus the new ones. If it cannot be cut by lines, it is rewritten."""
+    lines = path.read_text("utf-8-sig", errors="replace").removesuffix("\n").split("\n")
+    comments = {at for at, line in enumerate(lines, 1) if line.lstrip().startswith("#")}
+    listed, wanted, cut = list(_entries(read_documents(path), path)), set(entries), set()
+    for (start, entry), (end, _) in pairwise([*listed, (len(lines) + 1, None)]):
+        if entry not in wanted:
+            cut |= set(range(start, end)) - comments
+    present = {entry for _, entry in listed}
+    added = [entry for entry in entries if entry not in present]
+    text = "".join(f"{line}\n" for at, line in enumerate(lines, 1) if at not in cut) + _dumped(added) * bool(added)
+    with suppress(UsageError):
+        if {entry for _, entry in _entries(parse_documents(text, path), path)} == wanted:
+            return text
+    return "".join(f"{lines[at - 1].strip()}\n" for at in sorted(comments)) + _dumped(entries)
