@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import re
 import sys
 import traceback
 import zlib
@@ -17,7 +18,7 @@ class BuiltIn:
     """A subpackage whose `load(variant)` returns the Backend; `variant` is what follows the colon, or ""."""
 
     package: str
-    #: The module that it needs. The extra that installs it has the name of `package`.
+    #: The module that it needs, and the name of the extra that installs it.
     needs: str | None = None
     #: A framework takes any `:DEVICE`, and is slow to import.
     framework: bool = False
@@ -30,9 +31,12 @@ BUILT_IN = {
     "cuda": BuiltIn("cuda"),
     "cuda:sim": BuiltIn("cuda"),
     "paddle": BuiltIn("paddle", needs="paddle", framework=True),
+    "phi": BuiltIn("phi", needs="paddle", framework=True),
     "torch": BuiltIn("torch", needs="torch", framework=True),
 }
 ENTRY_POINTS = "phi_run.backends"
+SANITIZERS = ("address", "undefined")
+_COMPILED = re.compile(r"(.+\.(?:cc|cpp|cxx|cu|so))(?::([^/.]*))?", re.DOTALL)
 
 
 def canonical(name: str) -> str:
@@ -47,14 +51,26 @@ def built_in(name: str) -> BuiltIn | None:
 
 
 def is_file(name: str) -> bool:
-    return name.endswith(".py")
+    return name.endswith(".py") or compiled_file(name) is not None
+
+
+def compiled_file(name: str) -> tuple[Path, list[str]] | None:
+    """The path and the sanitizers of a backend such as `mine.cc` or `mine.cc:address,undefined`."""
+    found = _COMPILED.fullmatch(name)
+    if not found:
+        return None
+    sanitizers = found[2].split(",") if found[2] is not None else []
+    for each in sanitizers:
+        if each not in SANITIZERS:
+            raise UsageError(unknown("sanitizer", each, SANITIZERS))
+    return Path(found[1]), sanitizers
 
 
 def missing_extra(name: str) -> str | None:
     """Why a built-in backend cannot be imported, found without importing it."""
     entry = built_in(name)
     if entry and entry.needs and importlib.util.find_spec(entry.needs) is None:
-        return f'{entry.needs} is not installed; in a clone of phi-run, pip install ".[{entry.package}]"'
+        return f'{entry.needs} is not installed; in a clone of phi-run, pip install ".[{entry.needs}]"'
     return None
 
 
@@ -65,7 +81,7 @@ def installed_names() -> list[str]:
 
 
 def load_backend(name: str) -> Backend:
-    """Load a built-in backend, an entry point or a .py file. Raises UsageError, or Unavailable, with the reason."""
+    """Load a built-in backend, an entry point or a file. Raises UsageError, or Unavailable, with the reason."""
     name = canonical(name)
     try:
         backend = _import_backend(name)
@@ -88,6 +104,12 @@ def _same_file(filename: str, name: str) -> bool:
 
 
 def _import_backend(name: str) -> object:
+    if compiled := compiled_file(name):
+        if reason := missing_extra("phi"):
+            raise Unavailable(reason)
+        from .phi.loading import load_file
+
+        return load_file(*compiled)
     if is_file(name):
         return _import_file(Path(name))
     if entry := built_in(name):
@@ -99,7 +121,7 @@ def _import_backend(name: str) -> object:
     for point in entry_points(group=ENTRY_POINTS, name=name):
         loaded = point.load()
         return getattr(loaded, "backend", loaded)
-    files = [f"{name}.py"] if Path(f"{name}.py").is_file() else []
+    files = [name + suffix for suffix in (".py", ".cc", ".so") if Path(name + suffix).is_file()]
     raise UsageError(unknown("backend", name, [*installed_names(), *files]))
 
 

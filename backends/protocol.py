@@ -103,6 +103,10 @@ class Backend:
         self.untuned: set[str] = set()
         #: For a built-in backend: called once with all the specified kernels by name, to register those that it has.
         self.adapter: Callable[[Mapping[str, Prototype]], None] | None = None
+        #: Where a case expects Unimplemented of the backend of this name, this one may raise the same.
+        self.refuses_like: str | None = None
+        #: Unless kernels are named, it is judged only on those that it registers.
+        self.only_registered = False
 
     def kernel(
         self,

@@ -9,7 +9,7 @@ import paddle
 from paddle.base import core
 
 from ..device import Device
-from ..dtypes import DTYPES
+from ..dtypes import DTYPES, dtype_name
 from ..errors import Unavailable, Unsupported
 from ..tensors import Shape
 
@@ -57,6 +57,9 @@ class PaddleDevice(Device):
 
     def holds(self, value: Any) -> bool:
         return isinstance(value, paddle.Tensor) and value.is_dense()
+
+    def numpy_dtype(self, dtype: Any) -> np.dtype:
+        return DTYPES[dtype_name(dtype)] if isinstance(dtype, paddle.dtype) else np.dtype(dtype)
 
     def span(self, array: Any) -> tuple[int, int] | None:
         if not (self.holds(array) and array._is_initialized() and array.is_contiguous()):

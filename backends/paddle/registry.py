@@ -10,12 +10,17 @@ from ..dtypes import DTYPES
 # A key reads "(GPU, Undefined(AnyLayout), float32)".
 _KEY = re.compile(r"\((?P<backend>[^,]+), .*, (?P<dtype>\w+)\)")
 # A plugin's device has keys under its own name, and also runs the kernels that PHI registers for all plugins.
-_BUILT_IN = {"cpu": {"CPU"}, "gpu": {"GPU", "GPUDNN"}, "xpu": {"XPU", "KPS"}, "ipu": {"IPU"}}
+_BUILT_IN = {"cpu": ("CPU",), "gpu": ("GPUDNN", "GPU"), "xpu": ("XPU", "KPS"), "ipu": ("IPU",)}
+
+
+def registry_names(device_kind: str) -> tuple[str, ...]:
+    """The backends in the registry whose kernels run on this kind of device, the preferred one first."""
+    return _BUILT_IN.get(device_kind, (device_kind, "CUSTOM"))
 
 
 def registered_dtypes(kernels: Iterable[str], device_kind: str) -> dict[str, list[str]]:
     """The dtypes of each of `kernels` that has any on this kind of device."""
-    backends = _BUILT_IN.get(device_kind, {device_kind, "CUSTOM"})
+    backends = registry_names(device_kind)
     registry = core._get_registered_phi_kernels()  # pyright: ignore[reportAttributeAccessIssue]
     found: dict[str, list[str]] = {}
     for kernel in kernels:

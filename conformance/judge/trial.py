@@ -106,6 +106,8 @@ class Trial:
     def _raised(self, error: BaseException, expect: Expectation) -> Outcome:
         if isinstance(error, Unsupported):
             return Outcome(Verdict.SKIP, message=str(error) or "unsupported")
+        if isinstance(error, Unimplemented) and not expect.error and self.backend.refuses_like:
+            expect = self.case.backends.get(self.backend.refuses_like, expect)
         said = f"{type(error).__name__}: {error}".strip()
         instead = self.case.backends.get(self.backend.name)
         # A framework that lacks the kernel may say so before it looks at the arguments.

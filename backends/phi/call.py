@@ -1,0 +1,227 @@
+"""One call of a compiled kernel: its arguments as PHI's tensors, the run, and its outputs as arrays."""
+
+import ctypes
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from ctypes import c_int64, c_void_p
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from ..device import Device, Host
+from ..dtypes import DTYPES, NAMES
+from ..errors import Unsupported
+from ..protocol import Context
+from ..prototype import Output, Prototype
+from ..tensors import Coo, Csr, Layout, Shape, arrays_of
+from .registry import Registration
+from .shim import MAX_RANK, Allocate, Array, Number, PhiError, made, shim
+
+_PARTS = {Layout.DENSE: ("",), Layout.COO: (".indices", ".values"), Layout.CSR: (".crows", ".cols", ".values")}
+_INT32 = range(-(2**31), 2**31)
+
+
+class _Heap:
+    """PHI's allocator for one run. Its blocks come from `ctx.empty`, so they are poisoned and guarded."""
+
+    current: "_Heap"
+
+    def __init__(self, ctx: Context) -> None:
+        self._empty = ctx.empty
+        self.blocks: dict[int, np.ndarray] = {}
+
+    def allocate(self, size: int) -> int | None:
+        with suppress(MemoryError, ValueError):
+            block = self._empty((size,), np.uint8)
+            address = _address(block)
+            self.blocks[address] = block
+            return address
+        return None
+
+
+_allocate = Allocate(lambda size: _Heap.current.allocate(size))
+
+
+@dataclass(frozen=True)
+class Found:
+    """Where one array of an output lies."""
+
+    tensor: int
+    part: int
+    address: int
+    shape: Shape
+    dtype: np.dtype
+
+    @property
+    def nbytes(self) -> int:
+        return prod(self.shape) * self.dtype.itemsize
+
+
+class Call:
+    """Built untimed, then run any number of times."""
+
+    def __init__(
+        self,
+        kernel: Registration,
+        prototype: Prototype,
+        dtype: str,
+        device: Device,
+        ctx: Context,
+        arguments: Mapping[str, Any],
+    ) -> None:
+        self.ctx, self.arguments = ctx, arguments
+        self._prototype, self._dtype, self._device = prototype, dtype, device
+        self._on_host = isinstance(device, Host)
+        kind, _, index = ("cpu" if self._on_host else device.name).partition(":")
+        self._shim, self._heap = shim(), _Heap(ctx)
+        self._call = made(self._shim.call_open, kernel.address, kind.encode(), int(index or 0))
+        weakref.finalize(self, self._shim.call_close, self._call).atexit = False
+        #: The arrays of the inputs, by their addresses.
+        self._given: dict[int, Any] = {}
+        self._inputs = {name: self._add_input(arguments[name]) for name in prototype.input_names}
+        for name, type_ in zip(prototype.attrs, kernel.attrs, strict=False):
+            self._add_attr(name, type_, arguments[name])
+        scratch = [Output("", optional=False)] * (len(kernel.outputs) - len(prototype.outputs))
+        self._outputs = {output.name: self._add_output(output) for output in (*prototype.outputs, *scratch)}
+
+    def run(self, ctx: Context) -> "Call":
+        self._heap = _Heap.current = _Heap(ctx)
+        self._shim.call_run(self._call, _allocate if self._on_host else None)
+        return self
+
+    def views(self) -> set[str]:
+        """The outputs whose values lie in an input's memory or in an earlier output's, other than by updating it."""
+        taken, views = [(address, _nbytes(array, self._device)) for address, array in self._given.items()], set()
+        for output in self._wanted():
+            for tensor in self._outputs[output.name]:
+                values = self._find(output, tensor, len(_PARTS[output.layout]) - 1)
+                if values.nbytes and any(0 <= values.address - start < size for start, size in taken):
+                    views.add(output.name)
+                taken.append((values.address, values.nbytes))
+        return views - {output.name for output in self._prototype.outputs if output.updates}
+
+    def results(self, copied: set[str]) -> Any:
+        """What the protocol wants returned. The values of the outputs in `copied` get memory of their own."""
+        results: dict[str, Any] = dict.fromkeys(self._prototype.output_names)
+        for output in self._wanted():
+            tensors = [self._result(output, tensor, output.name in copied) for tensor in self._outputs[output.name]]
+            results[output.name] = tensors if output.listed else tensors[0]
+        return tuple(results.values()) if len(results) > 1 else next(iter(results.values()))
+
+    def _wanted(self) -> Iterator[Output]:
+        return (output for output in self._prototype.outputs if self.ctx.wants(output.name))
+
+    def _add_input(self, value: Any) -> list[int]:
+        tensors = [] if value is None else list(map(self._wrap, value if isinstance(value, list) else [value]))
+        self._shim.add_input(self._call, *_slot(tensors))
+        return tensors
+
+    def _wrap(self, tensor: Any) -> int:
+        if isinstance(tensor, Coo | Csr):
+            parts = list(map(self._wrap, arrays_of(tensor).values()))
+            return made(self._shim.make_sparse, self._call, *_slot(parts), *_dims(tensor.shape))
+        address = _address(tensor) if prod(tensor.shape) else 0
+        self._given[address] = tensor
+        dtype = NAMES[self._device.numpy_dtype(tensor.dtype)]
+        return made(self._shim.make_dense, self._call, address, dtype.encode(), *_dims(tensor.shape))
+
+    def _add_attr(self, name: str, type_: str, value: Any) -> None:
+        if value is None or isinstance(value, str):
+            self._shim.add_attr(self._call, None, 0, (value or "").encode())
+            return
+        values = list(value) if isinstance(value, list | tuple) else [value]
+        if type_ in ("int", "vector<int>") and not all(int(each) in _INT32 for each in values):
+            raise Unsupported(f"PHI's {name} is of type {type_}, which cannot hold {value}")
+        self._shim.add_attr(self._call, (Number * len(values))(*map(_number, values)), len(values), b"")
+
+    def _add_output(self, output: Output) -> list[int]:
+        wanted = bool(output.name) and self.ctx.wants(output.name)
+        if not wanted and output.optional:
+            tensors = []
+        elif wanted and output.updates and self._inputs[output.updates]:
+            tensors = self._inputs[output.updates]
+        else:
+            # PHI may write to an output that nobody wants, or resize one that does not exist for these arguments.
+            shapes: Sequence[Shape | None] = [None]
+            dtype = self._dtype
+            with suppress(LookupError):
+                shapes = self.ctx.shapes(output.name) if output.listed else [self.ctx.shape(output.name)]
+                dtype = NAMES[self.ctx.dtype(output.name)]
+            parts = len(_PARTS[output.layout])
+            tensors = [made(self._shim.make_output, self._call, parts, dtype.encode(), *_dims(s)) for s in shapes]
+        self._shim.add_output(self._call, *_slot(tensors))
+        return tensors
+
+    def _find(self, output: Output, tensor: int, part: int) -> Found:
+        array, name = self._read(tensor, part), output.name + _PARTS[output.layout][part]
+        shape, dtype = tuple(array.dims[: max(array.rank, 0)]), DTYPES.get(array.dtype.decode())
+        if array.rank < 0 or min(shape, default=0) < 0 or (prod(shape) and not array.data):
+            raise PhiError(f"{name} was never allocated")
+        if dtype is None:
+            raise PhiError(f"{name} has dtype {array.dtype.decode()}")
+        found = Found(tensor, part, array.data or 0, shape, dtype)
+        if found.nbytes > array.room:
+            raise PhiError(f"{name} has shape {list(shape)}, but only {array.room} bytes were allocated for it")
+        return found
+
+    def _read(self, tensor: int, part: int) -> Array:
+        array = Array()
+        self._shim.read_array(tensor, part, ctypes.byref(array))
+        return array
+
+    def _result(self, output: Output, tensor: int, copied: bool) -> Any:
+        *structure, values = (self._find(output, tensor, part) for part in range(len(_PARTS[output.layout])))
+        arrays = [*map(self._array, structure), self._copy(values) if copied else self._array(values)]
+        if output.layout is Layout.DENSE:
+            return arrays[0]
+        whole = self._read(tensor, -1)
+        sparse: Any = Coo if output.layout is Layout.COO else Csr
+        return sparse(*arrays, whole.dims[: whole.rank])
+
+    def _array(self, found: Found) -> Any:
+        """The memory that PHI used, where the harness gave it, so that guard bands and sharing are judged."""
+        given: Any = self._given.get(found.address) if found.nbytes else None
+        same_shape = given is not None and tuple(given.shape) == found.shape
+        if same_shape and self._device.numpy_dtype(given.dtype) == found.dtype:
+            return given
+        for start, block in (self._heap.blocks | self._given).items() if self._on_host and found.nbytes else ():
+            if 0 <= found.address - start <= block.nbytes - found.nbytes:
+                return np.ndarray(found.shape, found.dtype, block.reshape(-1).view(np.uint8), found.address - start)
+        return self._copy(found)
+
+    def _copy(self, found: Found) -> Any:
+        array = self.ctx.empty(found.shape, found.dtype)
+        if found.nbytes:
+            self._shim.copy_array(self._call, found.tensor, found.part, _address(array), found.nbytes)
+        return array
+
+
+def _address(array: Any) -> int:
+    return array.ctypes.data if isinstance(array, np.ndarray) else array.data_ptr()
+
+
+def _nbytes(array: Any, device: Device) -> int:
+    return prod(array.shape) * device.numpy_dtype(array.dtype).itemsize
+
+
+def _slot(tensors: Sequence[int]) -> tuple[Any, int]:
+    """One argument's tensors. PHI takes a single null pointer for an absent tensor, and for an absent list too."""
+    count = max(len(tensors), 1)
+    return (c_void_p * count)(*tensors), count
+
+
+def _dims(shape: Sequence[int] | None) -> tuple[Any, int]:
+    if shape is None:
+        return None, -1
+    if len(shape) > MAX_RANK:
+        raise Unsupported(f"PHI has no tensors of a rank above {MAX_RANK}")
+    return (c_int64 * MAX_RANK)(*shape), len(shape)
+
+
+def _number(value: Any) -> Number:
+    if isinstance(value, bool | int | np.integer):
+        return Number(b"b" if isinstance(value, bool) else b"i", whole=int(value))
+    return Number(b"c" if isinstance(value, complex) else b"f", real=value.real, imag=value.imag)

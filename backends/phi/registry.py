@@ -1,0 +1,133 @@
+"""Tables of compiled kernels: PHI's own, or those that one library registers."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from ..errors import UsageError
+from ..prototype import Input, Kind, Output, Prototype
+from ..tensors import Layout
+from .shim import PhiError, made, shim
+
+#: PHI's types for each kind of attribute, as the registry prints them.
+_ATTR_TYPES = {
+    Kind.BOOL: ("bool",),
+    Kind.INT: ("int", "int64_t", "Scalar"),
+    Kind.FLOAT: ("float",),
+    Kind.DOUBLE: ("double", "float"),
+    Kind.SCALAR: ("Scalar",),
+    Kind.STRING: ("string", "DataLayout"),
+    Kind.INTS: ("IntArray", "vector<int>", "vector<int64_t>", "vector<Scalar>"),
+    Kind.DTYPE: ("DataType",),
+}
+_CLASSES = {
+    Layout.DENSE: ("DenseTensor", "TensorBase"),
+    Layout.COO: ("SparseCooTensor",),
+    Layout.CSR: ("SparseCsrTensor",),
+}
+#: These take tensors that a dense, contiguous one is not.
+_OTHER_LAYOUTS = ("STRIDED", "ONEDNN")
+
+
+@dataclass(frozen=True)
+class Registration:
+    """One kernel in one dtype. Its inputs, attributes and outputs are C++ types."""
+
+    name: str
+    address: int
+
+    @cached_property
+    def _arguments(self) -> list[list[str]]:
+        return _rows(shim().kernel_arguments(self.address))
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        return [type_ for role, type_ in self._arguments if role == "input"]
+
+    @cached_property
+    def attrs(self) -> list[str]:
+        return [type_ for role, type_ in self._arguments if role == "attr"]
+
+    @cached_property
+    def outputs(self) -> list[str]:
+        return [type_ for role, type_ in self._arguments if role == "output"]
+
+    @property
+    def file(self) -> Path:
+        """The library whose code it runs."""
+        return Path(os.fsdecode(shim().kernel_file(self.address)))
+
+    def disagreement(self, prototype: Prototype) -> str | None:
+        """Why it cannot be called as `prototype`. It may lack the last attributes, and have scratch outputs."""
+        for role, types, names, fits in (
+            ("inputs", self.inputs, prototype.input_names, len(self.inputs) == len(prototype.inputs)),
+            ("attributes", self.attrs, prototype.attrs, len(self.attrs) <= len(prototype.attrs)),
+            ("outputs", self.outputs, prototype.output_names, len(self.outputs) >= len(prototype.outputs)),
+        ):
+            if not fits:
+                return f"it has {len(types)} {role}, not {len(names)} ({', '.join(names)})"
+        tensors = zip((*prototype.inputs, *prototype.outputs), self.inputs + self.outputs, strict=False)
+        for tensor, type_ in tensors:
+            if not _holds(type_, tensor):
+                return f"its {tensor.name} is a {type_.partition(',')[0]}, not {_wording(tensor)}"
+        for (name, attr), type_ in zip(prototype.attrs.items(), self.attrs, strict=False):
+            if type_ not in _ATTR_TYPES[attr.kind]:
+                return f"its {name} is of type {type_}, not {' or '.join(_ATTR_TYPES[attr.kind])}"
+        return None
+
+
+@dataclass(frozen=True)
+class Table:
+    address: int
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(shim().table_names(self.address).decode().split())
+
+    def backends(self) -> set[str]:
+        return {row[1] for name in self.names for row in _rows(shim().table_keys(self.address, name.encode()))}
+
+    def find(self, name: str, backends: Collection[str]) -> dict[str, Registration]:
+        """By dtype, what is registered for any of `backends`. The first of them that has a dtype wins."""
+        rows = _rows(shim().table_keys(self.address, name.encode())) if name in self.names else []
+        return {
+            dtype: Registration(name, int(address, 16))
+            for wanted in reversed(list(backends))
+            for address, backend, layout, dtype in rows
+            if backend == wanted and layout not in _OTHER_LAYOUTS
+        }
+
+
+@cache
+def stock_table() -> Table:
+    return Table(shim().stock_table())
+
+
+@cache
+def library_table(path: Path, own_symbols_first: bool) -> Table:
+    """Cached, because a library registers its kernels only the first time that a process loads it."""
+    flags = os.RTLD_NOW | (getattr(os, "RTLD_DEEPBIND", 0) if own_symbols_first else 0)
+    try:
+        return Table(made(shim().load_table, bytes(path), flags))
+    except PhiError as error:
+        raise UsageError(str(error).removeprefix(f"{path}: ")) from None
+
+
+def _rows(text: bytes) -> list[list[str]]:
+    return [line.split("\t") for line in text.decode().splitlines()]
+
+
+def _holds(type_: str, tensor: Input | Output) -> bool:
+    optional = isinstance(tensor, Input) and tensor.optional
+    return (
+        any(name in type_ for name in _CLASSES[tensor.layout])
+        and ("vector" in type_) == tensor.listed
+        and ("optional" in type_) == optional
+    )
+
+
+def _wording(tensor: Input | Output) -> str:
+    optional = "an optional" if isinstance(tensor, Input) and tensor.optional else "a"
+    return f"{optional} {'vector of ' * tensor.listed}{_CLASSES[tensor.layout][0]}"

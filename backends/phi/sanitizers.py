@@ -1,0 +1,51 @@
+"""Running a user's file under the compiler's sanitizers."""
+
+import ctypes
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..device import Host
+from ..errors import Unavailable
+from .toolchain import ask_compiler
+
+# Python and Paddle are not instrumented and never free some memory, so only accesses are checked.
+_OPTIONS = "detect_leaks=0:detect_odr_violation=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1:print_legend=0"
+_ADDRESS = re.compile(r"ERROR: AddressSanitizer: ([\w-]+).*\n(?:(READ|WRITE) of size (\d+))?")
+_FRAME = re.compile(r"^ +#\d+ 0x\w+ in .*? (/.+?:\d+)(?::\d+)?$", re.MULTILINE)
+_UNDEFINED = re.compile(r"^(.+?:\d+)(?::\d+)?: runtime error: (.*)", re.MULTILINE)
+
+
+class Unguarded(Host):
+    """Each array is a block of its own, so AddressSanitizer sees the first byte that is read or written past it."""
+
+    guards = False
+
+
+def environment(sanitizers: Sequence[str]) -> dict[str, str]:
+    """What a worker's environment needs, since AddressSanitizer must be loaded before anything allocates."""
+    if "address" not in sanitizers:
+        return {}
+    # It looks up the function that throws C++ exceptions when it starts.
+    libraries = [ask_compiler(f"-print-file-name={name}") for name in ("libasan.so", "libstdc++.so")]
+    if not Path(libraries[0]).is_file():
+        raise Unavailable("--sanitize address needs GCC's libasan; apt-get install g++, and set CXX=g++")
+    return {"LD_PRELOAD": " ".join(libraries), "ASAN_OPTIONS": f"{_OPTIONS}:{os.environ.get('ASAN_OPTIONS', '')}"}
+
+
+def require_loaded(sanitizers: Sequence[str]) -> None:
+    if "address" in sanitizers and not hasattr(ctypes.CDLL(None), "__asan_init"):
+        raise Unavailable("AddressSanitizer needs a worker process of its own; leave out --jobs 0")
+
+
+def report(printed: str, source: str) -> str | None:
+    """A sanitizer's report in one line, if a dead worker printed one. The place is in `source` if any frame is."""
+    if undefined := _UNDEFINED.search(printed):
+        return f"UndefinedBehaviorSanitizer: {undefined[2]}, at {undefined[1]}"
+    if not (found := _ADDRESS.search(printed)):
+        return None
+    places = _FRAME.findall(printed[found.end() :].partition("\n\n")[0])
+    own = [place for place in places if place.startswith(f"{Path(source).resolve()}:")]
+    access = f", a {found[2].lower()} of {found[3]} bytes" if found[2] else ""
+    return f"AddressSanitizer: {found[1]}{access}" + "".join(f", at {place}" for place in (own or places)[:1])

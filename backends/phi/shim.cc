@@ -1,0 +1,345 @@
+// Calls any kernel in PHI's registry, through a C interface that shim.py declares to ctypes.
+#include <cxxabi.h>
+#include <dlfcn.h>
+
+#include <complex>
+#include <cstring>
+#include <map>
+#include <sstream>
+
+#include "paddle/phi/backends/context_pool.h"
+#include "paddle/phi/common/memory_utils.h"
+#include "paddle/phi/core/custom_kernel.h"
+#include "paddle/phi/core/kernel_context.h"
+#include "paddle/phi/core/meta_tensor.h"
+#include "paddle/phi/core/sparse_coo_tensor.h"
+#include "paddle/phi/core/sparse_csr_tensor.h"
+
+#define EXPORT extern "C" __attribute__((visibility("default")))
+
+using Dense = phi::DenseTensor;
+using Coo = phi::SparseCooTensor;
+using Csr = phi::SparseCsrTensor;
+using Tensor = phi::TensorBase;
+using Allocate = void* (*)(size_t);
+
+// One element of an attribute. `kind` is the first letter of bool, int, float or complex.
+struct Number {
+  char kind;
+  int64_t whole;
+  double real, imag;
+};
+
+// One dense array of an output. `room` is how many bytes its holder has from `data` on.
+struct Array {
+  const void* data;
+  int64_t room;
+  char dtype[32];
+  int rank;
+  int64_t dims[phi::DDim::kMaxRank];
+};
+
+namespace {
+
+// Hands out the harness's memory, which the harness also frees.
+struct Borrower : phi::Allocator {
+  ::Allocate allocate = nullptr;
+
+  AllocationPtr Allocate(size_t size) override {
+    void* data = allocate(size);
+    if (!data) throw std::bad_alloc();
+    return {new phi::Allocation(data, size, phi::CPUPlace()), std::default_delete<phi::Allocation>()};
+  }
+};
+
+const char* keep(std::string text) {
+  thread_local std::string kept;
+  kept = std::move(text);
+  return kept.c_str();
+}
+
+// The message of what `work` throws, or null. No exception may reach ctypes.
+template <typename Work>
+const char* attempt(Work work) {
+  try {
+    work();
+    return nullptr;
+  } catch (const common::enforce::EnforceNotMet& error) {
+    return keep(error.simple_error_str());
+  } catch (const std::exception& error) {
+    return keep(error.what());
+  } catch (...) {
+    return "the kernel threw something that is no std::exception";
+  }
+}
+
+std::string name_of(phi::DataType dtype) {
+  std::ostringstream text;
+  text << dtype;
+  return text.str();
+}
+
+phi::DataType dtype_named(const std::string& name) {
+  static const auto known = [] {
+    std::map<std::string, phi::DataType> all{{"", phi::DataType::UNDEFINED}};
+    for (int code = 1; code < static_cast<int>(phi::DataType::NUM_DATA_TYPES); ++code) {
+      attempt([&] { all[name_of(phi::DataType(code))] = phi::DataType(code); });
+    }
+    return all;
+  }();
+  return known.at(name);
+}
+
+std::string name_of(std::type_index type) {
+  std::unique_ptr<char, decltype(&free)> name(abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), free);
+  return name ? name.get() : type.name();
+}
+
+phi::Scalar scalar(const Number& number) {
+  switch (number.kind) {
+    case 'b': return phi::Scalar(number.whole != 0);
+    case 'i': return phi::Scalar(number.whole);
+    case 'f': return phi::Scalar(number.real);
+    default: return phi::Scalar(std::complex<double>(number.real, number.imag));
+  }
+}
+
+template <typename T>
+std::vector<T> each(const Number* numbers, int count) {
+  std::vector<T> all;
+  for (int at = 0; at < count; ++at) {
+    if constexpr (std::is_same_v<T, phi::Scalar>) {
+      all.push_back(scalar(numbers[at]));
+    } else {
+      all.push_back(scalar(numbers[at]).to<T>());
+    }
+  }
+  return all;
+}
+
+phi::Attribute attribute(phi::AttributeType type, const Number* numbers, int count, const std::string& text) {
+  using Type = phi::AttributeType;
+  switch (type) {
+    case Type::BOOL: return static_cast<bool>(each<bool>(numbers, count).at(0));
+    case Type::INT32: return each<int>(numbers, count).at(0);
+    case Type::INT64: return each<int64_t>(numbers, count).at(0);
+    case Type::FLOAT32: return each<float>(numbers, count).at(0);
+    case Type::FLOAT64: return each<double>(numbers, count).at(0);
+    case Type::SCALAR: return each<phi::Scalar>(numbers, count).at(0);
+    case Type::BOOLS: return each<bool>(numbers, count);
+    case Type::INT32S: return each<int>(numbers, count);
+    case Type::INT64S: return each<int64_t>(numbers, count);
+    case Type::FLOAT32S: return each<float>(numbers, count);
+    case Type::FLOAT64S: return each<double>(numbers, count);
+    case Type::SCALARS: return each<phi::Scalar>(numbers, count);
+    case Type::INT_ARRAY: return phi::IntArray(each<int64_t>(numbers, count));
+    case Type::STRING: return text;
+    case Type::DATA_TYPE: return dtype_named(text);
+    case Type::DATA_LAYOUT: return common::StringToDataLayout(text);
+    default: throw std::invalid_argument("phi-run cannot pass an attribute of this type");
+  }
+}
+
+// A tensor's arrays, in the order of its constructor.
+std::vector<const Dense*> parts(const Tensor* tensor) {
+  if (auto coo = dynamic_cast<const Coo*>(tensor)) return {&coo->indices(), &coo->values()};
+  if (auto csr = dynamic_cast<const Csr*>(tensor)) return {&csr->crows(), &csr->cols(), &csr->values()};
+  return {static_cast<const Dense*>(tensor)};
+}
+
+phi::Place place_of(const std::string& kind, int index) {
+  if (kind == "cpu") return phi::CPUPlace();
+  if (kind == "gpu") return phi::GPUPlace(index);
+  if (kind == "xpu") return phi::XPUPlace(index);
+  return phi::CustomPlace(kind, index);
+}
+
+}  // namespace
+
+// The arguments of one kernel, which may be run many times.
+struct Call {
+  const phi::Kernel* kernel;
+  phi::DeviceContext* device;
+  phi::KernelContext context;
+  std::vector<std::unique_ptr<Tensor>> tensors;
+  // Each puts an output back as InferMeta would leave it.
+  std::vector<std::function<void()>> resets;
+  size_t inputs = 0;
+
+  template <typename T>
+  T* own(const T& tensor) {
+    return static_cast<T*>(tensors.emplace_back(std::make_unique<T>(tensor)).get());
+  }
+
+  template <typename T>
+  T* output(T blank, const char* dtype, const int64_t* dims, int rank) {
+    phi::MetaTensor meta(&blank);
+    if (rank >= 0) meta.set_dims(phi::DDim(dims, rank));
+    meta.set_dtype(dtype_named(dtype));
+    T* tensor = own(blank);
+    resets.push_back([=] { *tensor = blank; });
+    return tensor;
+  }
+};
+
+EXPORT phi::KernelNameMap* stock_table() { return &phi::KernelFactory::Instance().kernels(); }
+
+// Loads a library while the registry is set aside, so that the table is its own and the stock kernels stay as they are.
+EXPORT const char* load_table(const char* path, int flags, phi::KernelNameMap** table) {
+  auto& plugins = phi::CustomKernelMap::Instance().Kernels();
+  phi::KernelNameMap for_plugins;
+  *table = new phi::KernelNameMap;
+  stock_table()->swap(**table);
+  plugins.swap(for_plugins);
+  const bool loaded = dlopen(path, flags);
+  stock_table()->swap(**table);
+  plugins.swap(for_plugins);
+  for (auto& [name, kernels] : for_plugins) (**table)[name].insert(kernels.begin(), kernels.end());
+  return loaded ? nullptr : dlerror();
+}
+
+EXPORT const char* table_names(const phi::KernelNameMap* table) {
+  std::string names;
+  for (auto& entry : *table) names += entry.first + "\n";
+  return keep(names);
+}
+
+// A line for each registration: its address, backend, layout and dtype.
+EXPORT const char* table_keys(const phi::KernelNameMap* table, const char* name) {
+  std::ostringstream text;
+  if (auto found = table->find(name); found != table->end()) {
+    for (auto& [key, kernel] : found->second) {
+      if (kernel.GetKernelRegisteredType() != phi::KernelRegisteredType::FUNCTION) continue;
+      text << &kernel << '\t' << key.backend() << '\t' << key.layout() << '\t' << key.dtype() << '\n';
+    }
+  }
+  return keep(text.str());
+}
+
+// A line for each argument: its role and its C++ type.
+EXPORT const char* kernel_arguments(const phi::Kernel* kernel) {
+  std::ostringstream text;
+  auto& arguments = kernel->args_def();
+  for (auto& input : arguments.input_defs()) text << "input\t" << name_of(input.type_index) << '\n';
+  for (auto& attr : arguments.attribute_defs()) text << "attr\t" << attr.type_index << '\n';
+  for (auto& output : arguments.output_defs()) text << "output\t" << name_of(output.type_index) << '\n';
+  return keep(text.str());
+}
+
+// The file that holds the code which the kernel runs.
+EXPORT const char* kernel_file(const phi::Kernel* kernel) {
+  Dl_info found;
+  return dladdr(kernel->GetVariadicKernelFn<void*>(), &found) ? found.dli_fname : "";
+}
+
+EXPORT const char* call_open(const phi::Kernel* kernel, const char* kind, int index, Call** call) {
+  return attempt([&] {
+    auto device = phi::DeviceContextPool::Instance().Get(place_of(kind, index));
+    *call = new Call{kernel, device, phi::KernelContext(device), {}, {}};
+  });
+}
+
+EXPORT void call_close(Call* call) { delete call; }
+
+// Wraps memory of the call's device. As in Paddle, an array with no elements has a null address.
+EXPORT const char* make_dense(Call* call, void* data, const char* dtype, const int64_t* dims, int rank, Tensor** made) {
+  return attempt([&] {
+    phi::DenseTensorMeta meta(dtype_named(dtype), phi::DDim(dims, rank));
+    const size_t size = common::product(meta.dims) * phi::SizeOf(meta.dtype);
+    auto holder = std::make_shared<phi::Allocation>(size ? data : nullptr, size, call->device->GetPlace());
+    *made = call->own(Dense(holder, meta));
+  });
+}
+
+EXPORT const char* make_sparse(Call* call, Dense** part, int count, const int64_t* dims, int rank, Tensor** made) {
+  return attempt([&] {
+    const phi::DDim shape(dims, rank);
+    if (count == 2) {
+      *made = call->own(Coo(*part[0], *part[1], shape));
+    } else {
+      *made = call->own(Csr(*part[0], *part[1], *part[2], shape));
+    }
+  });
+}
+
+// An output of `count` arrays, with no memory yet. A rank of -1 leaves its shape unset.
+EXPORT const char* make_output(Call* call, int count, const char* dtype, const int64_t* dims, int rank, Tensor** made) {
+  return attempt([&] {
+    const Dense none;
+    if (count == 1) {
+      *made = call->output(none, dtype, dims, rank);
+    } else if (count == 2) {
+      *made = call->output(Coo(none, none, {-1}), dtype, dims, rank);
+    } else {
+      *made = call->output(Csr(none, none, none, {-1, -1}), dtype, dims, rank);
+    }
+  });
+}
+
+EXPORT const char* add_input(Call* call, Tensor** tensors, int count) {
+  return attempt([&] {
+    paddle::small_vector<const Tensor*> inputs(tensors, tensors + count);
+    // A device's kernel may ask for an input in the host's memory.
+    const bool on_host = call->kernel->InputAt(call->inputs++).backend == phi::Backend::CPU;
+    for (auto& input : inputs) {
+      auto dense = dynamic_cast<const Dense*>(input);
+      if (!on_host || !dense || dense->place() == phi::CPUPlace()) continue;
+      auto copy = call->own(Dense());
+      phi::Copy(*call->device, *dense, phi::CPUPlace(), true, copy);
+      input = copy;
+    }
+    call->context.EmplaceBackInputs(inputs);
+  });
+}
+
+EXPORT const char* add_attr(Call* call, const Number* numbers, int count, const char* text) {
+  return attempt([&] {
+    auto type = call->kernel->args_def().attribute_defs().at(call->context.AttrsSize()).type_index;
+    call->context.EmplaceBackAttr(attribute(type, numbers, count, text));
+  });
+}
+
+EXPORT const char* add_output(Call* call, Tensor** tensors, int count) {
+  return attempt([&] { call->context.EmplaceBackOutputs({tensors, tensors + count}); });
+}
+
+// With `allocate`, it gives the memory of each Alloc and HostAlloc.
+EXPORT const char* call_run(Call* call, Allocate allocate) {
+  auto& device = *call->device;
+  const phi::Allocator &usual = device.GetAllocator(), &usual_host = device.GetHostAllocator();
+  Borrower borrower;
+  if ((borrower.allocate = allocate)) {
+    device.SetAllocator(&borrower);
+    device.SetHostAllocator(&borrower);
+  }
+  const char* error = attempt([&] {
+    for (auto& reset : call->resets) reset();
+    (*call->kernel)(&call->context);
+  });
+  device.SetAllocator(&usual);
+  device.SetHostAllocator(&usual_host);
+  return error;
+}
+
+// Part -1 is the tensor as a whole, of which only the shape counts.
+EXPORT const char* read_array(const Tensor* tensor, int part, Array* array) {
+  return attempt([&] {
+    const Dense* dense = part < 0 ? nullptr : parts(tensor).at(part);
+    const phi::DDim& dims = dense ? dense->dims() : tensor->dims();
+    array->rank = dims.size();
+    std::copy_n(dims.Get(), std::max(dims.size(), 0), array->dims);
+    if (!dense) return;
+    name_of(dense->dtype()).copy(array->dtype, sizeof array->dtype - 1);
+    if (!dense->initialized()) return;
+    array->data = static_cast<const char*>(dense->Holder()->ptr()) + dense->meta().offset;
+    array->room = dense->Holder()->size() - dense->meta().offset;
+  });
+}
+
+EXPORT const char* copy_array(Call* call, const Tensor* tensor, int part, void* target, size_t size) {
+  return attempt([&] {
+    const Dense* dense = parts(tensor).at(part);
+    call->device->Wait();
+    phi::memory_utils::Copy(call->device->GetPlace(), target, dense->place(), dense->data(), size);
+  });
+}
