@@ -1,6 +1,6 @@
 """The report files that a command was asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,14 +24,30 @@ class Destinations:
 
     def __post_init__(self) -> None:
         seen = set()
-        for path in filter(None, (self.json, self.junit, self.markdown, self.html, *self.others)):
+        for path in self.paths:
             check_writable(path)
             if path.resolve() in seen:
                 raise UsageError(f"{path} is named for two outputs")
             seen.add(path.resolve())
 
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path in (self.json, self.junit, self.markdown, self.html, *self.others) if path]
+
     def write(self, run: Run, decision: Decision, comparisons: Sequence[Comparison] = (), **sections: Any) -> None:
-        """`sections` are added to the JSON."""
+        """`sections` are added to the JSON. A file that cannot be written does not cost the others."""
+        errors = []
+        for path, text in self._texts(run, decision, comparisons, sections):
+            try:
+                write_atomically(path, text.encode())
+            except UsageError as error:
+                errors.append(str(error))
+        if errors:
+            raise UsageError("; ".join(errors))
+
+    def _texts(
+        self, run: Run, decision: Decision, comparisons: Sequence[Comparison], sections: dict[str, Any]
+    ) -> Iterator[tuple[Path, str]]:
         if self.json:
             from .saved import to_json
 
@@ -41,16 +57,16 @@ class Destinations:
                     {name: getattr(each.row, name) for name in names} | {"change": each.change, "ratio": each.ratio}
                     for each in comparisons
                 ]
-            write_atomically(self.json, to_json(run, **sections).encode())
+            yield self.json, to_json(run, **sections)
         if self.junit:
             from .junit import to_junit
 
-            write_atomically(self.junit, to_junit(run, decision).encode())
+            yield self.junit, to_junit(run, decision)
         if self.markdown:
             from .markdown import to_markdown
 
-            write_atomically(self.markdown, to_markdown(run, decision, comparisons).encode())
+            yield self.markdown, to_markdown(run, decision, comparisons)
         if self.html:
             from .page import to_html
 
-            write_atomically(self.html, to_html(run, decision, comparisons).encode())
+            yield self.html, to_html(run, decision, comparisons)

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from ..backends.errors import UsageError
@@ -36,7 +37,8 @@ def _is_stream(path: Path) -> bool:
 def write_atomically(path: Path, data: bytes) -> None:
     try:
         if _is_stream(path):
-            path.write_bytes(data)
+            with suppress(BrokenPipeError):
+                path.write_bytes(data)
             return
         target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".phi-run-") as folder:

@@ -3,12 +3,29 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..conformance.bench.regression import Comparison
+from ..conformance.bench.regression import Change, Comparison
 from ..conformance.judge.gate import Decision
 from ..conformance.judge.records import Run
 from .speed import COMPARISON_HEADING, HEADING, comparison_cells, speed_notes, workloads
-from .summary import Cell, conclusion, groups, matrices, notes, one_line, printable, tally
+from .summary import (
+    SHOWN_IN_FULL,
+    Cell,
+    Group,
+    causes,
+    clipped,
+    conclusion,
+    matrices,
+    notes,
+    one_line,
+    printable,
+    tally,
+)
 
+# GitHub drops a job summary over 1 MiB.
+_MOST_BYTES = 1_000_000
+# In characters.
+_LINE, _EVIDENCE = 500, 10_000
+_BULLETS = 50
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # What can start markup in the middle of a line, and the "://", "www." and "@" that GitHub turns into links.
 _ACTIVE = re.compile(r"[\\`*\[\]|~$#!@<>&]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
@@ -36,27 +53,79 @@ def _cell(cell: Cell | None) -> str:
     return cell.verdict.value + " (some skipped)" * cell.partial
 
 
-def _sections(run: Run, decision: Decision, comparisons: Sequence[Comparison]) -> Iterator[str]:
-    yield f"# phi-run {_text(run.environment.command)}"
+def _head(run: Run, decision: Decision) -> Iterator[str]:
+    yield f"# phi-run {_text(clipped(run.environment.command, _LINE))}"
     yield f"**{conclusion(decision)}** {tally(run.results)}."
-    yield "\n".join(f"- Note: {_text(note)}" for note in (*decision.reasons, *notes(run), *speed_notes(run.results)))
+    yield _bullets("Note", decision.reasons)
+    yield _bullets("Warning", run.environment.warnings)
+
+
+def _bullets(label: str, texts: Sequence[str]) -> str:
+    more = [f"and {len(texts) - _BULLETS:,} more"] if len(texts) > _BULLETS else []
+    return "\n".join(f"- {label}: {_text(clipped(text, _LINE))}" for text in (*texts[:_BULLETS], *more))
+
+
+def _failure(group: Group) -> str:
+    row = group.example
+    parts = [
+        f"### {row.verdict}: {_text(row.kernel)} on {_text(row.backend)}",
+        f"{_text(group.extent)}. Case {_text(clipped(f'{row.case}, {row.dtype}: {row.message}', _EVIDENCE))}",
+        *(_fenced(clipped(text, _EVIDENCE)) for text in (row.detail, row.printed, row.command) if text),
+    ]
+    return "\n\n".join(parts)
+
+
+def _failures(run: Run) -> Iterator[str]:
+    for heading, found in causes(run.results).items():
+        in_full = SHOWN_IN_FULL if heading else len(found)
+        yield heading and f"## {_text(heading)}"
+        yield from map(_failure, found[:in_full])
+        rows = [(g.example.kernel, g.extent, g.example.case, g.example.message) for g in found[in_full:]]
+        if rows:
+            cells = ([_text(clipped(text, 200)) for text in row] for row in rows)
+            yield _table(["also failed", "extent", "case", "message"], cells)
+
+
+def _compared(comparisons: Sequence[Comparison]) -> Iterator[str]:
+    if comparisons:
+        rows = (list(map(_text, comparison_cells(each))) for each in comparisons)
+        yield f"## Against the baseline\n\n{_table(COMPARISON_HEADING, rows)}"
+
+
+def _whole(run: Run, comparisons: Sequence[Comparison]) -> Iterator[str]:
+    yield _bullets("Note", [*notes(run), *speed_notes(run.results)])
     for matrix in matrices(run):
         yield f"## {_text(matrix.backend)}" + f" ({_text(matrix.proof)})" * bool(matrix.proof)
         rows = ([_text(kernel), *(_cell(cells.get(d)) for d in matrix.dtypes)] for kernel, cells in matrix.rows.items())
-        yield _table(["kernel", *matrix.dtypes], rows)
-    for group in groups(run.results):
-        row = group.example
-        yield f"### {row.verdict}: {_text(row.kernel)} on {_text(row.backend)}"
-        yield f"{_text(group.extent)}. Case {_text(f'{row.case}, {row.dtype}: {row.message}')}"
-        yield from (_fenced(text) for text in (row.detail, row.printed, row.command) if text)
+        yield _table([matrix.unit, *matrix.dtypes], rows)
+    yield from _failures(run)
     if timed := workloads(run.results):
         yield "## Speed"
         rows = ([_text(cell) for cell in (title, *line.cells)] for title, lines in timed.items() for line in lines)
         yield _table(["workload", *HEADING], rows)
-    if comparisons:
-        yield "## Against the baseline"
-        yield _table(COMPARISON_HEADING, (list(map(_text, comparison_cells(each))) for each in comparisons))
+    yield from _compared(comparisons)
+
+
+def _only_failures(run: Run, comparisons: Sequence[Comparison]) -> Iterator[str]:
+    yield "**This summary is cut to fit 1 MiB, and shows only what failed.** `--html` and `--json` have everything."
+    failed = sorted({row.kernel for row in run.results if row.verdict.breaks})
+    if failed:
+        yield f"Kernels that failed ({len(failed):,}): {_text(clipped(', '.join(failed), 20_000))}"
+    yield from _compared([each for each in comparisons if each.change is Change.SLOWER][:1000])
+    yield from _failures(run)
 
 
 def to_markdown(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()) -> str:
-    return "\n\n".join(filter(None, _sections(run, decision, comparisons))) + "\n"
+    head = list(_head(run, decision))
+    sections = [*head, *_whole(run, comparisons)]
+    if sum(map(_size, sections)) > _MOST_BYTES:
+        sections, room = [], _MOST_BYTES
+        for section in (*head, *_only_failures(run, comparisons)):
+            if _size(section) <= room:
+                sections.append(section)
+                room -= _size(section)
+    return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def _size(section: str) -> int:
+    return len(section.encode()) + 2

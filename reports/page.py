@@ -13,6 +13,8 @@ from ..conformance.judge.records import Run
 from . import speed, summary
 
 _WIDTH, _HEIGHT = 560, 240
+# The kernels of one cause that are in view before a click, in a run of many.
+_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
-        finalize=summary.printable,
+        finalize=lambda value: value if hasattr(value, "__html__") else summary.printable(value),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -57,6 +59,8 @@ def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()
         run=run,
         decision=decision,
         summary=summary,
+        matrices=zip(summary.matrices(run), summary.matrices(run, fold=False), strict=True),
+        listed=_LISTED,
         speed=speed,
         comparisons=comparisons,
         plots={title: _plot(curves) for title, curves in speed.sweeps(run.results).items()},

@@ -47,8 +47,9 @@ def _row(row: Result) -> dict[str, Any]:
 
 def _record(plain: Any, kind: type) -> Any:
     """Nulls, and keys that this release does not know, are passed over."""
-    given = msgspec.convert(plain, dict)
-    return msgspec.convert({key: value for key, value in given.items() if value is not None}, kind, strict=False)
+    given = {key: value for key, value in msgspec.convert(plain, dict).items() if value is not None}
+    # msgspec leaves defaults on the class, where vars() misses them. A copy has them all.
+    return replace(msgspec.convert(given, kind, strict=False))
 
 
 def _revived(value: Any) -> Any:

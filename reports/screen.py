@@ -18,9 +18,7 @@ STYLES = {
     Verdict.UNIMPLEMENTED: "cyan",
     Verdict.SKIP: "dim",
     Verdict.XFAIL: "yellow",
-    Verdict.FAIL: "bold red",
-    Verdict.CRASH: "bold red",
-    Verdict.TIMEOUT: "bold red",
+    **{verdict: "bold red" for verdict in Verdict if verdict.breaks},
 }
 _PLAIN_PROGRESS_SECONDS = 10
 

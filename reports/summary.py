@@ -13,13 +13,17 @@ from ..conformance.judge.records import Result, Run, Verdict
 _GRAVEST = (
     Verdict.CRASH,
     Verdict.TIMEOUT,
-    Verdict.FAIL,
+    *(verdict for verdict in Verdict if verdict.breaks),
     Verdict.XFAIL,
     Verdict.UNIMPLEMENTED,
     Verdict.PASS,
     Verdict.SKIP,
 )
 _REASONS_SHOWN = 4
+#: Past this many kernels, a report has a line for each family, and its failures by cause.
+_MANY_KERNELS = 20
+#: The kernels of one cause that such a report shows with all their evidence.
+SHOWN_IN_FULL = 3
 
 
 def printable(text: object) -> str:
@@ -32,6 +36,11 @@ def printable(text: object) -> str:
 
 def one_line(text: object) -> str:
     return printable(text).replace("\n", "\\n")
+
+
+def clipped(text: str, most: int) -> str:
+    """Both ends are kept, since a traceback's cause is its last line."""
+    return text if len(text) <= most else f"{text[: most * 3 // 4]} ... {text[-(most // 4) :]}"
 
 
 def duration(seconds: float) -> str:
@@ -58,6 +67,8 @@ class Matrix:
     proof: str
     dtypes: Sequence[str]
     rows: Mapping[str, Mapping[str, Cell]]
+    #: What a row is: "kernel" or "family".
+    unit: str
 
 
 @dataclass(frozen=True)
@@ -104,10 +115,27 @@ def _ordered(dtypes: Iterable[str]) -> list[str]:
     return [dtype for dtype in DTYPES if dtype in present] + [dtype for dtype in present if dtype not in DTYPES]
 
 
-def matrices(run: Run) -> Iterator[Matrix]:
+def has_many_kernels(results: Iterable[Result]) -> bool:
+    return len({row.kernel for row in results}) > _MANY_KERNELS
+
+
+def _families(results: Iterable[Result]) -> dict[tuple[str, str], str]:
+    """The title of the line that holds each backend's kernel. A row that never reached a worker may name no family."""
+    family: dict[tuple[str, str], str] = {}
+    for row in results:
+        family[row.backend, row.kernel] = row.family or family.get((row.backend, row.kernel), row.kernel)
+    sizes = Counter((backend, name) for (backend, _), name in family.items())
+    return {
+        (backend, kernel): f"{name} ({sizes[backend, name]})" if sizes[backend, name] > 1 else kernel
+        for (backend, kernel), name in family.items()
+    }
+
+
+def matrices(run: Run, fold: bool = True) -> Iterator[Matrix]:
+    titles = _families(run.results) if fold and has_many_kernels(run.results) else {}
     cells: dict[str, dict[str, dict[str, list[Result]]]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     for row in run.results:
-        cells[row.backend][row.kernel][row.dtype].append(row)
+        cells[row.backend][titles.get((row.backend, row.kernel), row.kernel)][row.dtype].append(row)
     simulated = {row.backend for row in run.results if row.simulated}
     for backend, kernels in cells.items():
         device = run.environment.devices.get(backend, "")
@@ -117,7 +145,13 @@ def matrices(run: Run) -> Iterator[Matrix]:
             else device and f"run on {device}"
         )
         rows = {kernel: {dtype: _cell(rows) for dtype, rows in kernels[kernel].items()} for kernel in sorted(kernels)}
-        yield Matrix(backend, proof, _ordered(dtype for row in rows.values() for dtype in row), rows)
+        yield Matrix(
+            backend,
+            proof,
+            _ordered(dtype for row in rows.values() for dtype in row),
+            rows,
+            "family" if titles else "kernel",
+        )
 
 
 def _cell(rows: Sequence[Result]) -> Cell:
@@ -139,6 +173,19 @@ def groups(results: Iterable[Result]) -> list[Group]:
         alike = [row for row in rows if not usual or _gist(row) == usual[0][0]]
         result.append(Group(next((row for row in alike if row.dtype == "float32"), alike[0]), rows))
     return result
+
+
+def causes(results: Sequence[Result]) -> dict[str, list[Group]]:
+    """The groups under a heading for each backend and cause; in a run of few kernels, all under none."""
+    if not has_many_kernels(results):
+        return {"": groups(results)}
+    found: dict[tuple[str, str], list[Group]] = defaultdict(list)
+    for group in groups(results):
+        found[group.example.backend, group.example.cause or group.example.verdict].append(group)
+    return {
+        f"{cause}: {_count(len(alike), 'kernel')} failed on {backend}": alike
+        for (backend, cause), alike in sorted(found.items())
+    }
 
 
 def tally(results: Sequence[Result]) -> str:

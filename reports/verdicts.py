@@ -1,15 +1,18 @@
-"""A gate's results in the terminal."""
+"""A run's results in the terminal."""
 
-from collections.abc import Iterable
+import textwrap
+from collections.abc import Sequence
 
 from ..conformance.judge.gate import Decision, Exit
 from ..conformance.judge.records import Result, Run, Verdict
 from .screen import STYLES, Piece, Screen, verdict_piece
-from .summary import Cell, conclusion, groups, matrices, notes, one_line, tally
+from .summary import SHOWN_IN_FULL, Cell, Group, causes, clipped, conclusion, matrices, notes, one_line, tally
 
 _SHORT_VERDICTS = {Verdict.UNIMPLEMENTED: "unim", Verdict.TIMEOUT: "TIME", Verdict.FAIL: "FAIL", Verdict.CRASH: "CRASH"}
 _PRINTED_LINES = 12
 _REASONS_SHOWN = 20
+# The kernels of one cause that get a line each. The rest are only named.
+_LISTED = 12
 
 
 def short_dtype(dtype: str) -> str:
@@ -30,7 +33,7 @@ def show_matrices(screen: Screen, run: Run) -> None:
         screen.line((one_line(matrix.backend), "bold"), f" ({matrix.proof})" if matrix.proof else "")
         heading = [short_dtype(dtype) if len(matrix.dtypes) > 6 else dtype for dtype in matrix.dtypes]
         rows = [[kernel, *(_cell(cells.get(d)) for d in matrix.dtypes)] for kernel, cells in matrix.rows.items()]
-        screen.table([["kernel", *heading], *rows], gap=1)
+        screen.table([[matrix.unit, *heading], *rows], gap=1)
         cells = [cell for cells in matrix.rows.values() for cell in cells.values()]
         legend = ["unim: unimplemented, as expected"] * any(cell.verdict is Verdict.UNIMPLEMENTED for cell in cells)
         legend += ["*: some cases were skipped"] * any(cell.partial for cell in cells)
@@ -51,16 +54,36 @@ def show_evidence(screen: Screen, row: Result) -> None:
         screen.line(("  reproduce: ", "dim"), row.command)
 
 
-def show_failures(screen: Screen, results: Iterable[Result]) -> None:
-    for group in groups(results):
-        row = group.example
-        title = one_line(f" {row.kernel} on {row.backend}")
-        screen.line(verdict_piece(row.verdict), (title, "bold"), f" ({group.extent})")
-        screen.line(one_line(f"  {row.case}, {row.dtype}: {row.message}"))
-        for other in group.others:
-            screen.line((one_line(f"  also {other.case}, {other.dtype}: {other.message}"), "dim"))
-        show_evidence(screen, row)
-        screen.line()
+def show_failures(screen: Screen, results: Sequence[Result]) -> None:
+    for heading, found in causes(results).items():
+        in_full = SHOWN_IN_FULL if heading else len(found)
+        screen.block(one_line(heading), 0, "bold red")
+        for group in found[:in_full]:
+            _show_group(screen, group)
+        if found[in_full:]:
+            _list_groups(screen, found[in_full:])
+
+
+def _show_group(screen: Screen, group: Group) -> None:
+    row = group.example
+    title = one_line(f" {row.kernel} on {row.backend}")
+    screen.line(verdict_piece(row.verdict), (title, "bold"), f" ({group.extent})")
+    screen.line(one_line(f"  {row.case}, {row.dtype}: {row.message}"))
+    for other in group.others:
+        screen.line((one_line(f"  also {other.case}, {other.dtype}: {other.message}"), "dim"))
+    show_evidence(screen, row)
+    screen.line()
+
+
+def _list_groups(screen: Screen, found: Sequence[Group]) -> None:
+    rows = [
+        [group.example.kernel, f"{len(group.rows):,}", clipped(group.example.message, 80)] for group in found[:_LISTED]
+    ]
+    screen.table([["also failed", "results", "for example"], *rows], right=(1,), indent=2)
+    if named := ", ".join(one_line(group.example.kernel) for group in found[_LISTED:]):
+        screen.block(textwrap.fill(f"and {named}", 110), 2)
+    screen.line(("  --kernel NAME shows one of these in full, and --html shows all", "dim"))
+    screen.line()
 
 
 def show_decision(decision: Decision) -> None:
@@ -76,6 +99,10 @@ def show_run(screen: Screen, run: Run, decision: Decision) -> None:
     show_failures(screen, run.results)
     for note in notes(run):
         screen.line((one_line(note), "dim"))
+    for warning in run.environment.warnings[:_REASONS_SHOWN]:
+        screen.line((one_line(f"warning: {warning}"), "yellow"))
+    if (more := len(run.environment.warnings) - _REASONS_SHOWN) > 0:
+        screen.line((f"and {more} more warnings, which --json lists", "yellow"))
     show_decision(decision)
     style = "bold green" if decision.exit is Exit.HOLDS else "bold red"
     screen.line(f"{tally(run.results)}. " if run.results else "", (conclusion(decision), style))

@@ -11,6 +11,7 @@ import pytest
 from ..conformance.execute.findings import Cause
 from ..conformance.inputs.suite import Selection
 from ..conformance.judge.gate import Known
+from ..conformance.judge.knownfile import with_warnings
 from ..conformance.judge.records import Result, Verdict
 from ..reports.summary import one_line
 from . import request
@@ -61,6 +62,7 @@ class Suite:
     def __init__(self, options: Mapping[str, Sequence[str]]) -> None:
         self._options = options
         self._stack = ExitStack()
+        self._warnings: Sequence[str] = ()
         self._skipped = self._called = False
 
     @pytest.hookimpl(tryfirst=True)
@@ -76,7 +78,10 @@ class Suite:
         session = self._stack.enter_context(
             request.open_session(options["backend"], seed, options["allow"], None, 1, timeout)
         )
-        checker = Checker(session, Known(request.known_failures(list(map(Path, options["known-failures"])))))
+        known = request.known_failures(list(map(Path, options["known-failures"])))
+        if known:
+            self._warnings = with_warnings(session.environment("check"), known, session.signatures).warnings
+        checker = Checker(session, Known(known))
         filters = {"kernels": request.listed(options["kernel"]), "tags": request.listed(options["tag"])}
         selection = Selection(
             list(map(Path, options["cases"])), dtypes=request.dtype_names(options["dtype"]), **filters
@@ -96,6 +101,9 @@ class Suite:
         if report.nodeid.startswith(f"{_ROOT}::"):
             self._skipped |= report.skipped
             self._called |= _CALLED in map(tuple, report.user_properties)
+
+    def pytest_report_collectionfinish(self) -> list[str]:
+        return [one_line(f"phi-run: warning: {warning}") for warning in self._warnings]
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         self._stack.close()

@@ -1,7 +1,7 @@
 """YAML, or JSON, as plain values that know their line.
 
 PyYAML only parses here. Its own constructor reads 1e-5 as text, 010 as 8 and 1:3 as 63, lets a repeated key win
-silently, and puts no limit on nesting or aliases.
+silently, and puts no limit on aliases. ruamel.yaml has YAML 1.2's numbers, but takes 20 times as long to keep lines.
 """
 
 import json
@@ -26,10 +26,9 @@ _LONGEST_NUMBER = 400
 # JSON's escape for a character past U+FFFF, which YAML refuses. An escaped backslash is matched to pass over it.
 _SURROGATE_PAIR = re.compile(rb"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
 _SUSPECTS = {
-    rb"^ *\t": "starts with a tab; indent with spaces, not tabs",
-    rb"\xc2\xa0": "has a no-break space; use a plain one",
-    rb"^ *```": "is a Markdown fence; remove it",
-    rb"^\s*//": "is a // comment; start comments with #",
+    r"\xa0": "has a no-break space; use a plain one",
+    r"^ *```": "is a Markdown fence; remove it",
+    r"^\s*//": "is a // comment; start comments with #",
 }
 _TOO_DEEP = f"nested too deeply; the limit is {NESTING} levels"
 
@@ -128,26 +127,32 @@ def parse_documents(data: bytes | str, path: Path | str) -> list[Any]:
         builder = _Builder(yaml.parse(data, yaml.CSafeLoader), path)
         documents = [builder.node(event, 0)[0] for event in builder.events if isinstance(event, yaml.NodeEvent)]
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        # libyaml looks ahead, and can reach a limit of its own before ours is checked.
-        if "nesting depth" in str(error.problem):
-            raise UsageError(f"{path}:{line}: {_TOO_DEEP}") from None
-        opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-        raise UsageError(f"{path}:{line}: not valid YAML: {error.problem}{opened}{_suspect(data, line)}") from None
+        line, cause = _syntax_error(error, data)
+        raise UsageError(f"{path}:{line}: {cause}") from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1 if isinstance(data, bytes) else 1
         raise UsageError(f"{path}:{line}: not UTF-8 text: {error.reason}") from None
     return [document for document in documents if document is not None]
 
 
-def _suspect(data: bytes | str, line: int) -> str:
-    """A likely cause on this line or the one before, where the parser often still accepts it."""
-    lines = (data if isinstance(data, bytes) else data.encode(errors="replace")).split(b"\n", line)[:line]
-    for at in range(len(lines) - 1, max(len(lines) - 3, -1), -1):
-        for pattern, cause in _SUSPECTS.items():
-            if re.search(pattern, lines[at]):
-                return f"; line {at + 1} {cause}"
-    return ""
+def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str) -> tuple[int, str]:
+    """The line and the likely cause. That may be on the line before, where the parser often still accepts it."""
+    at, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
+    text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
+    lines = [*re.split("\r\n|[\r\n\x85\u2028\u2029]", text, maxsplit=at + 1), ""]
+    # libyaml looks ahead, and can reach a limit of its own before ours is checked.
+    if "nesting depth" in str(error.problem):
+        return at + 1, _TOO_DEEP
+    if at < len(lines) and lines[at][column : column + 1] == "\t":
+        return at + 1, f"not valid YAML: there is a tab in column {column + 1}; use spaces, not tabs"
+    opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+    suspects = (
+        f"; line {number} {cause}"
+        for number, line in reversed(list(enumerate(lines, 1))[max(at - 1, 0) : at + 1])
+        for pattern, cause in _SUSPECTS.items()
+        if re.search(pattern, line)
+    )
+    return at + 1, f"not valid YAML: {error.problem}{opened}{next(suspects, '')}"
 
 
 class _Builder:

@@ -25,6 +25,7 @@ class Known:
     """Entries indexed by case name, so that a long written list costs no more for each row than a short one."""
 
     def __init__(self, entries: Sequence[KnownFailure]) -> None:
+        self.entries = entries
         self._by_case: dict[str, list[KnownFailure]] = defaultdict(list)
         self.skips = any(entry.skip for entry in entries)
         self._globs = [entry for entry in entries if glob.has_magic(entry.case)]

@@ -1,10 +1,13 @@
 """The `phi-run` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import errno
 import signal
 import sys
+from typing import NoReturn
 
 import typer
 
+from ...reports.streams import guard
 from . import bench, check, diff, fuzz, judge, kernel, listing, new, report
 
 app = typer.Typer(
@@ -38,14 +41,33 @@ def _options(version: bool = typer.Option(False, "--version", callback=_version,
 def main() -> None:
     # A CI job is cancelled with SIGTERM, and must keep what was finished just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.stdout.reconfigure(errors="replace")  # type: ignore
+    output, _ = guard("stdout"), guard("stderr")
     try:
         app(prog_name="phi-run")
+    except SystemExit as ended:
+        if not output.error:
+            raise
+        _fail(f"cannot write the standard output: {output.error.strerror}", ended.code or 2)
+    except OSError as error:
+        _fail(_system_trouble(error))
     except ValueError as error:
         from ...backends.errors import UsageError
-        from ...reports.screen import Screen
 
         if not isinstance(error, UsageError):
             raise
-        Screen(stderr=True).line(("error: ", "bold red"), str(error))
-        sys.exit(2)
+        _fail(str(error))
+
+
+def _system_trouble(error: OSError) -> str:
+    """Reports name their own files, so a full disk that gets this far is the temporary folder's."""
+    where = f"{error.filename}: " if error.filename else ""
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "temporary directory" in str(error)
+    advice = "; if the disk is full, free some space or set TMPDIR to another folder" if full else ""
+    return f"{where}{error.strerror or error}{advice}"
+
+
+def _fail(message: str, code: int | str = 2) -> NoReturn:
+    from ...reports.screen import Screen
+
+    Screen(stderr=True).line(("error: ", "bold red"), message)
+    sys.exit(code)

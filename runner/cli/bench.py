@@ -60,6 +60,7 @@ def bench(
     from ..bench.bench import Bench
     from ..bench.workload import jobs_for
     from ..workers.process import DEFAULT_BACKEND
+    from .overwriting import protect
 
     if baseline and against:
         raise UsageError("give --baseline or --against, not both")
@@ -67,6 +68,7 @@ def bench(
     threshold = THRESHOLD if threshold is None else threshold
     backends, rows, interrupted = [*(backend or [DEFAULT_BACKEND]), *filter(None, [against])], [], False
     with request.open_session(backends, seed, allow, threads, jobs, timeout, timed=True) as session:
+        protect(destinations.paths, session, filter(None, [baseline]), names, input)
         inputs = request.InputFlags(shape, nnz, input, attr, output)
         work = jobs_for(session, [*(names or ()), *request.listed(kernel)], case or (), dtype, inputs, sweep)
         peer = session.target(against).label if against else None

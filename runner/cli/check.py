@@ -37,20 +37,24 @@ def check(
 
     from ...conformance.inputs.suite import Selection, plan_digest
     from ...conformance.judge.gate import Known
+    from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.screen import progress
     from .. import request
     from ..check.checking import Checker
+    from .overwriting import protect, protect_lists
     from .report import conclude
 
     destinations = Destinations(json, junit, markdown, html, [write_known_failures])
     selection = Selection(
         paths or (), request.listed(kernel), case or (), request.listed(tag), request.dtype_names(dtype)
     )
+    protect_lists(destinations, known_failures, write_known_failures)
     known, part = request.known_failures(known_failures), request.shard_of(shard)
     extra = ["--threads", str(threads)] * bool(threads) + ["--timeout", f"{timeout:g}"] * (timeout != flags.TIMEOUT)
     with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
+        protect(destinations.paths, session, cases=paths)
         selected = selection.select(session.signatures)
         plan = plan_digest(selected, [target.label for target in session.targets])
         selected = selected[part[0] - 1 :: part[1]] if part else selected
@@ -65,4 +69,5 @@ def check(
     environment = session.environment(
         "check", strict=strict, known_failures=known, shard=part, plan=plan, interrupted=interrupted
     )
-    conclude(Run(environment, tuple(checker.rows.values())), destinations, write_known_failures)
+    environment = with_warnings(environment, known, session.signatures)
+    conclude(Run(environment, tuple(checker.rows.values())), destinations, write_known_failures, known_failures)

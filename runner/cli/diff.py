@@ -41,9 +41,11 @@ def diff(
     from .. import request
     from ..workers.executor import Job, Reply
     from ..workers.messages import Compare
+    from .overwriting import protect
 
     destinations, sides = Destinations(json, junit, markdown, html), []
     with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
+        protect(destinations.paths, session, tensors=input)
         case = request.InputFlags(shape, nnz, input, attr, output).case(name, session.signatures)
         dtypes = request.dtypes_for(session.signatures[name], dtype, case.inputs)
         if len(dtypes) * len(session.targets) < 2:

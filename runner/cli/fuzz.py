@@ -34,18 +34,21 @@ def fuzz(
 
     from ...conformance.inputs.suite import pick_kernels
     from ...conformance.judge.gate import Known
+    from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.files import check_folder
     from ...reports.screen import Screen
     from .. import request
     from ..check.fuzzing import Fuzzer
+    from .overwriting import protect
     from .report import conclude
 
     destinations, interrupted = Destinations(json, junit, markdown, html), False
     check_folder(out)
     known, dtypes = Known(request.known_failures(known_failures)), request.dtype_names(dtype)
     with request.open_session(backend, 0, allow, threads, jobs, timeout) as session:
+        protect(destinations.paths, session, known_failures)
         kernels = pick_kernels(request.listed([*(names or ()), *(kernel or ())]), session.signatures)
         fuzzer = Fuzzer(session, known, out)
         try:
@@ -57,4 +60,5 @@ def fuzz(
     for row in fuzzer.failures:
         screen.line(f"wrote {row.file}")
     environment = replace(session.environment("fuzz", interrupted=interrupted), seed=seed)
+    environment = with_warnings(environment, known.entries, session.signatures)
     conclude(Run(environment, tuple(fuzzer.rows())), destinations)

@@ -39,9 +39,11 @@ def judge(
     from .. import request
     from ..workers.executor import Job
     from ..workers.messages import JudgeDump
+    from .overwriting import protect
 
     destinations = Destinations(json, junit, markdown, html)
     with request.open_session([backend or ""], 0, allow, None, None if backend else 0, flags.TIMEOUT) as session:
+        protect(destinations.paths, session, tensors=[*(input or ()), *output])
         case = request.InputFlags(shapes=shape, inputs=input, attrs=attr).case(name, session.signatures, optional=False)
         signature = session.signatures[name]
         named = request.pairs("--output", output, signature.output_names, f"output of {name}")

@@ -52,9 +52,11 @@ def kernel(
     from .. import request
     from ..bench.bench import Bench
     from ..workers.executor import Job
+    from .overwriting import protect
 
     destinations = Destinations(json, junit, markdown, html, [save, record])
     with request.open_session(backend, seed, allow, threads, jobs, timeout, timed=True, started=started) as session:
+        protect(destinations.paths, session, tensors=input)
         case = request.InputFlags(shape, nnz, input, attr, output).case(name, session.signatures)
         dtypes = request.dtypes_for(session.signatures[name], dtype, case.inputs)
         if (save or record) and len(dtypes) * len(session.targets) > 1:

@@ -25,34 +25,47 @@ def report(
     """Merge saved results, such as shards, and render them."""
     from dataclasses import replace
 
+    from ...conformance.inputs.suite import built_in_signatures
     from ...conformance.judge.gate import Known
+    from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.saved import merge, read_run
     from .. import request
+    from .overwriting import protect_lists, protect_results
 
     destinations = Destinations(json, junit, markdown, html, [write_known_failures])
+    protect_lists(destinations, known_failures, write_known_failures)
     run = merge([(path, read_run(path)) for path in files])
     environment, rows = replace(run.environment, strict=strict or run.environment.strict), run.results
     if known_failures:
         environment = replace(environment, known_failures=request.known_failures(known_failures))
         rows = tuple(map(Known(environment.known_failures).applied, rows))
-    conclude(Run(environment, rows), destinations, write_known_failures)
+        kernels = {*built_in_signatures(), *(row.kernel for row in rows)}
+        environment = with_warnings(environment, environment.known_failures, kernels)
+    protect_results(destinations, files, Run(environment, rows))
+    conclude(Run(environment, rows), destinations, write_known_failures, known_failures)
 
 
-def conclude(run: "Run", destinations: "Destinations", write_known_failures: Path | None = None) -> NoReturn:
-    """Write a gate's reports, show it, and exit with its code."""
+def conclude(
+    run: "Run", destinations: "Destinations", write_known_failures: Path | None = None, lists: list[Path] | None = None
+) -> NoReturn:
+    """Write a run's reports, show it, and exit with its code. `lists` are the known failures that it read."""
     from ...conformance.judge.gate import decide
     from ...conformance.judge.knownfile import known_failures_text
     from ...reports.files import write_atomically
     from ...reports.screen import Screen
     from ...reports.speed import show_speed
     from ...reports.verdicts import show_run
+    from .overwriting import is_among
 
     decision, screen = decide(run), Screen()
-    destinations.write(run, decision)
-    if write_known_failures and not run.environment.interrupted:
-        write_atomically(write_known_failures, known_failures_text(run).encode())
-    show_speed(screen, run)
-    show_run(screen, run, decision)
+    try:
+        destinations.write(run, decision)
+        if write_known_failures and not run.environment.interrupted:
+            updated = write_known_failures if is_among(write_known_failures, lists or ()) else None
+            write_atomically(write_known_failures, known_failures_text(run, updated).encode())
+    finally:
+        show_speed(screen, run)
+        show_run(screen, run, decision)
     raise typer.Exit(decision.exit)

@@ -49,7 +49,8 @@ class Process:
         self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         threads = dict.fromkeys(_THREAD_VARIABLES, str(conditions.threads))
         with theirs, tempfile.TemporaryFile() as shared:
-            shared.truncate(pulse.SIZE)
+            # Written, since a hole in a mapped file on a full disk is a SIGBUS.
+            os.write(shared.fileno(), bytes(pulse.SIZE))
             self.pulse = pulse.Pulse(shared.fileno())
             self.pulse.beat()
             descriptors = (theirs.fileno(), shared.fileno())

@@ -7,7 +7,7 @@ from phi_run.backends import Device
 from phi_run.backends.dtypes import DTYPES, dtype_name
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.files.case import CannotHold, Case, DoesNotFit, Generated
-from phi_run.conformance.files.casefile import read_cases
+from phi_run.conformance.files.casefile import case_files, read_cases
 from phi_run.conformance.files.casting import cast
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.suite import built_in_signatures
@@ -177,9 +177,29 @@ def test_json_escapes_give_the_name_that_was_dumped(write, name):
     [
         (CLEAN.replace("kernel: ", "kernel:\u00a0"), "line 1 has a no-break space"),
         (f"```yaml\n{CLEAN}```\n", "line 1 is a Markdown fence"),
+        (CLEAN.replace("- name", "-\tname"), "case.yaml:3: .* a tab in column 4; use spaces"),
+        (CLEAN.replace("    ", "\t").encode("utf-16"), "case.yaml:4: .* a tab in column 1; use spaces"),
+        ('{\n\t"kernel": "add"\n\t"cases": []}', r"expected ',' or '}' [^;]*$"),
         (f"// mine\n{CLEAN}", "line 1 is a // comment"),
     ],
 )
 def test_pasted_text_is_named(read, content, cause):
     with pytest.raises(UsageError, match=cause):
         read(content)
+
+
+def test_linked_folders_are_followed_once_and_loops_end(tmp_path, write):
+    for name in ("cases/real/a.yaml", "elsewhere/b.yaml", "above.yaml"):
+        write(name, CLEAN)
+    links = {"cases/alias": "real", "cases/linked": "../elsewhere", "cases/up": "..", "elsewhere/back": "../cases"}
+    for name, target in links.items():
+        (tmp_path / name).symlink_to(target)
+    assert case_files([tmp_path / "cases"]) == [tmp_path / "cases/linked/b.yaml", tmp_path / "cases/real/a.yaml"]
+
+
+@pytest.mark.parametrize(("name", "target"), [("more", "gone"), ("b.yaml", "gone.yaml"), ("itself", "itself")])
+def test_a_broken_link_among_cases_is_refused(tmp_path, write, name, target):
+    write("a.yaml", CLEAN)
+    (tmp_path / name).symlink_to(target)
+    with pytest.raises(UsageError, match=f"{name}: the link to {target} is broken"):
+        case_files([tmp_path])

@@ -1,4 +1,5 @@
 import gzip
+import pickle
 
 import ml_dtypes
 import numpy as np
@@ -12,6 +13,7 @@ from phi_run.backends.errors import UsageError
 from phi_run.conformance.files.case import Stored
 from phi_run.conformance.files.tensorfile import npz_bytes, read_tensor
 from phi_run.conformance.spec.sparse import densify
+from phi_run.runner.request import stored
 
 MATRIX = np.array([[1.5, 0, 2], [0, -3, 0]])
 GENERAL = "%%MatrixMarket matrix coordinate real general\n% note\n2 3 3\n1 1 1.5\n2 2 -3\n1 3 2\n"
@@ -62,6 +64,7 @@ def test_pickles_lies_and_damage_are_refused(tmp_path, write):
             np.lib.format.write_array_header_1_0(file, {"descr": "<f8", "fortran_order": False, "shape": shape})
     refusals = {"objects.npy": "pickled", "short.npy": "cut short", "huge.npy": "the limit is 64 GiB"}
     junk = {"a.pt": "torch.load", "a.pdtensor": "paddle.load", "a.csv": "must end in"}
+    junk |= {"a.pdparams": "pickle.*paddle.load.*savez", "a.pdopt": "paddle.load", "a.pdiparams": "paddle.jit.load"}
     junk |= dict.fromkeys(["a.npy", "a.npz", "a.safetensors", "a.mtx.gz"], "cannot be read")
     for name in junk:
         write(name, "junk")
@@ -129,3 +132,19 @@ def test_real_matrices_match_scipy(shared):
         mine, theirs = read(path), scipy.io.mmread(path)
         assert mine.nnz == theirs.nnz
         assert (scipy.sparse.coo_array((mine.values, tuple(mine.indices)), mine.shape) != theirs).nnz == 0
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.bin", "a.pdparams:weight"])
+def test_a_pickle_is_named_whatever_its_suffix(tmp_path, write, name):
+    write(name.partition(":")[0], pickle.dumps({"weight": MATRIX}))
+    with pytest.raises(UsageError, match="it is a pickle"):
+        read_tensor(stored(str(tmp_path / name)), "x", False)
+
+
+@pytest.mark.parametrize("word", ["NCHW", "csr", 1, [1, 2]])
+def test_an_archive_with_a_format_of_its_own_is_not_taken_for_scipys(tmp_path, word):
+    np.savez(tmp_path / "a.npz", format=word, shape=MATRIX.shape, data=MATRIX)
+    with pytest.raises(UsageError, match="it holds format, shape, data; pick one"):
+        read(tmp_path / "a.npz")
+    np.savez(tmp_path / "a.npz", format=word, shape=MATRIX.shape, data=MATRIX, x=2 * MATRIX)
+    assert np.array_equal(read(tmp_path / "a.npz"), 2 * MATRIX)

@@ -22,7 +22,7 @@ HEAD = "from phi_run.backends import Backend\nbackend = Backend('mine')\n"
         ("import os; os.abort()", "SIGABRT"),
     ],
 )
-def test_loading_says_what_to_mend(phi, write, body, words):
+def test_loading_says_what_to_fix(phi, write, body, words):
     ran = phi("check", "--backend", write("b.py", HEAD + body).name)
     assert ran.code == 2 and words in ran.err and "discovery.py" not in ran.err
 

@@ -1,0 +1,17 @@
+import pytest
+
+from phi_run.runner.cli import app
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs a command in this process, in a scratch folder, and returns its exit code. A refusal is raised."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        words = line.split()
+        if words[0] != "report" and words[0] != "judge":
+            words += ["--jobs", "0", *["--backend", "cpu:numpy"] * ("--backend" not in words)]
+        return app(words, standalone_mode=False)
+
+    return run

@@ -1,0 +1,55 @@
+import pytest
+
+from phi_run.backends.errors import UsageError
+from phi_run.conformance.judge.knownfile import known_failures_text, read_known_failures, with_warnings
+from phi_run.conformance.judge.records import Environment, KnownFailure, Result, Run, Verdict
+
+
+@pytest.mark.parametrize("key", ["kernel", "case", "dtype", "backend"])
+@pytest.mark.parametrize("blank", ['""', "", "null", "~", "#123", "' '"])
+def test_a_blank_glob_is_refused(write, key, blank):
+    with pytest.raises(UsageError, match=rf"known\.yaml:2: `{key}` is blank"):
+        read_known_failures(write("known.yaml", f"- reason: why\n  {key}: {blank}\n"))
+
+
+def test_a_misspelt_kernel_is_a_warning_in_every_report(command, write, tmp_path, capsys):
+    write("known.yaml", "- {kernel: mv_gard}\n- {kernel: add}")
+    write("c.yaml", "{kernel: mv, dtypes: [float32], cases: [{name: a}]}")
+    assert command("check c.yaml --known-failures known.yaml --json r.json --junit r.xml") == 0
+    assert command("report r.json --html r.html --markdown r.md") == 0
+    assert command("report r.json --known-failures known.yaml") == 0
+    assert command("fuzz mv --cases 1 --dtype float32 --known-failures known.yaml") == 0
+    assert capsys.readouterr().out.count("unknown kernel 'mv_gard'; did you mean 'mv_grad'?") == 4
+    for report in tmp_path.glob("r.*"):
+        assert report.read_text().count("this known failure has no effect") == 1
+
+
+def test_entries_for_other_backends_and_own_kernels_get_no_warning():
+    entries = [KnownFailure("theirs", backend="other"), KnownFailure("fused*"), KnownFailure("fusde", backend="m*")]
+    [warning] = with_warnings(Environment(devices={"mine": "host"}), entries, ["mv", "fused"]).warnings
+    assert "'fusde'; did you mean 'fused'" in warning
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "# Ours\n- case: fixed\n  reason: gone\n# See the driver\n- {case: still}  # since May",
+            "# Ours\n# See the driver\n- {case: still}  # since May\n",
+        ),
+        ("# Ours\n[{case: fixed}, {case: still}]", "# Ours\n- {case: still}\n"),
+    ],
+)
+def test_a_list_updated_in_place_keeps_its_comments_and_live_entries(write, before, after):
+    path = write("known.yaml", before)
+    verdicts = {"fixed": Verdict.PASS, "still": Verdict.XFAIL, "new": Verdict.FAIL}
+    rows = tuple(Result("mv", case, "mine", "float32", verdict) for case, verdict in verdicts.items())
+    text = known_failures_text(Run(Environment(known_failures=read_known_failures(path)), rows), path)
+    assert text == after + "- {kernel: mv, case: new, dtype: float32, backend: mine}\n"
+
+
+def test_check_updates_a_list_in_place(command, write, mv_backend, mv_cases):
+    path = write("known.yaml", "# Ours\n- {kernel: add}\n")
+    line = f"check {mv_cases(2)} --backend {mv_backend('out += 1')} --known-failures known.yaml"
+    assert (command(f"{line} --write-known-failures known.yaml"), command(line)) == (1, 0)
+    assert path.read_text().startswith("# Ours\n- {kernel: add}\n- {kernel: mv, case: rows-2")
