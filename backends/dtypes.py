@@ -1,5 +1,6 @@
 """The dtypes that kernels are specified for, by name."""
 
+from contextlib import suppress
 from typing import Any
 
 import ml_dtypes
@@ -48,6 +49,17 @@ def dtype_name(dtype: Any) -> str:
     if key not in _ALIASES:
         raise UsageError(unknown("dtype", text, DTYPES))
     return _ALIASES[key]
+
+
+def registered_name(dtype: Any) -> str:
+    """Like `dtype_name`, but a backend may also register a numeric dtype that nothing is specified for."""
+    try:
+        return dtype_name(dtype)
+    except UsageError:
+        with suppress(TypeError, ValueError, SyntaxError):
+            if dtype is not None and np.dtype(dtype).name.startswith(("int", "uint", "float", "complex")):
+                return np.dtype(dtype).name
+        raise
 
 
 def is_floating(dtype: np.dtype) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from .device import HOST, Device
-from .dtypes import dtype_name
+from .dtypes import registered_name
 from .errors import UsageError, unknown
 from .prototype import Prototype
 from .tensors import Shape
@@ -124,7 +124,7 @@ class Backend:
         under timing, one preparation serves many calls. `finish(returned)` runs untimed, and turns what the function
         returned into the outputs.
         """
-        names = tuple(dict.fromkeys(map(dtype_name, [dtypes] if isinstance(dtypes, str) else dtypes)))
+        names = tuple(dict.fromkeys(map(registered_name, [dtypes] if isinstance(dtypes, str) else dtypes)))
         if not names:
             raise UsageError(f"{name} is registered for no dtype")
 

@@ -3,3 +3,4 @@
 from pathlib import Path
 
 SHIPPED = Path(__file__).parent
+SUITES = SHIPPED / "suites"

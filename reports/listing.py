@@ -1,13 +1,21 @@
-"""Kernels, their signatures and which backends have them, in the terminal."""
+"""Kernels, their signatures, their suites and which backends have them."""
 
-from collections.abc import Mapping, Sequence
+import inspect
+import json
+import textwrap
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from ..backends.dtypes import DTYPES
+from ..backends.prototype import Attr, DtypeRule, Input, Kind, Output
 from ..backends.tensors import Layout
 from ..conformance.execute.loading import Description
+from ..conformance.inputs.scope import ALL, CORE, Suite, shipped_suites
 from ..conformance.spec.signature import Signature
 from .screen import Piece, Screen
 from .verdicts import short_dtype
+
+_WIDTH = 110
+_NAMES_SHOWN = 6
 
 
 def inputs_text(signature: Signature) -> str:
@@ -26,13 +34,43 @@ def outputs_text(signature: Signature) -> str:
 
 
 def _support(signature: Signature, backend: Description) -> Piece:
-    lacking = [dtype for dtype in signature.dtypes if (signature.name, dtype) not in backend.kernels]
-    having = [dtype for dtype in DTYPES if (signature.name, dtype) in backend.kernels]
-    if not having or not lacking:
-        return ("all", "green") if having else ("-", "dim")
+    having = _dtypes_on(signature, backend)
+    lacking = [dtype for dtype in signature.dtypes if dtype not in having]
+    if not having:
+        return "-", "dim"
+    text = " ".join(map(short_dtype, having))
     if len(lacking) < len(having):
-        return "not " + " ".join(map(short_dtype, lacking))
-    return " ".join(map(short_dtype, having))
+        text = "not " + " ".join(map(short_dtype, lacking)) if lacking else "all"
+    return text + _untuned(signature, backend), "" if lacking else "green"
+
+
+def _untuned(signature: Signature, backend: Description) -> str:
+    return " (untuned)" * (signature.name in backend.untuned)
+
+
+def _dtypes_on(signature: Signature, backend: Description) -> list[str]:
+    return [dtype for dtype in DTYPES if (signature.name, dtype) in backend.kernels]
+
+
+def _suites_of(signature: Signature) -> list[str]:
+    return [suite.name for suite in shipped_suites().values() if signature.name in suite.kernels]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + f" and {more} more" * (more > 0)
+
+
+def suite_notes(suites: Iterable[Suite], specified: Collection[str]) -> Iterator[str]:
+    for suite in suites:
+        if missing := sorted(name for name in suite.kernels if name not in specified):
+            share = f"{len(missing)} of its {len(suite.kernels)} kernels"
+            yield f"suite {suite.name}: {share} have no specification yet, and are not checked: {_some(missing)}"
+
+
+def reach_note(backend: str, reached: int, specified: int, built_in: bool) -> str:
+    which = f"the suite {CORE}" + " and those that it registers" * (not built_in)
+    return f"{backend}: {reached} of {specified} kernels, {which}; --suite NAME or --suite {ALL} selects more"
 
 
 def show_kernels(screen: Screen, signatures: Sequence[Signature], backends: Mapping[str, Description]) -> None:
@@ -43,31 +81,101 @@ def show_kernels(screen: Screen, signatures: Sequence[Signature], backends: Mapp
     screen.table(rows)
 
 
+def show_suites(
+    screen: Screen, specified: Collection[str], shown: Collection[str], backends: Mapping[str, Description]
+) -> None:
+    """How much of each suite there is, then the bare names of the kernels that have not been `shown`."""
+    suites = [*shipped_suites().values(), Suite(ALL, frozenset(specified))]
+    registered = [({kernel for kernel, _ in each.kernels}, each.untuned) for each in backends.values()]
+    rows: list[list[Piece]] = [["suite", "kernels", "specified", *backends]]
+    for suite in suites:
+        rows.append([suite.name, str(len(suite.kernels)), str(sum(name in specified for name in suite.kernels))])
+        for kernels, untuned in registered:
+            plain = len(suite.kernels & kernels & untuned)
+            rows[-1].append(f"{len(suite.kernels & kernels)}" + f" ({plain} untuned)" * bool(plain))
+    screen.line()
+    screen.table(rows, right=(1, 2))
+    left = set(specified).difference(shown)
+    if left:
+        screen.line()
+        screen.line(f"The other {len(left)} kernels follow; --suite NAME tabulates them, and --kernel NAME shows one.")
+    for suite in suites:
+        if names := sorted(left & suite.kernels):
+            left -= suite.kernels
+            heading = "in no suite" if suite.name == ALL else suite.name
+            screen.block(textwrap.fill(f"{heading}: {' '.join(names)}", _WIDTH, subsequent_indent="    "), 2)
+
+
+def _tensor_facts(tensor: Input | Output) -> str:
+    facts = ["a list of tensors" if tensor.listed else str(tensor.layout)]
+    facts.append(f"dtype: {tensor.dtype}" + " (ctx.dtype gives it)" * (tensor.dtype == DtypeRule.DERIVED))
+    if isinstance(tensor, Input):
+        facts += ["may be None"] * tensor.optional
+    else:
+        facts += [f"the gradient of {tensor.like}"] * bool(tensor.like)
+        facts += [f"may take the memory of {tensor.updates}"] * bool(tensor.updates)
+    return "; ".join(facts)
+
+
+def _attr_facts(attr: Attr) -> str:
+    default = list(attr.default) if isinstance(attr.default, tuple) else attr.default
+    facts = [attr.kind.name.lower(), "required" if attr.required else f"default {default!r}"]
+    if attr.kind is Kind.STRING and attr.probes:
+        facts.append(f"one of {', '.join(map(repr, attr.probes))}, and any other is refused")
+    return "; ".join(facts + ["has no effect on the result"] * attr.inert)
+
+
 def show_signature(screen: Screen, signature: Signature, backends: Mapping[str, Description]) -> None:
     parameters = ", ".join(["ctx", *signature.input_names, *signature.attrs])
     screen.line((f"def {signature.name}({parameters})", "bold"), f"  # returns {', '.join(signature.output_names)}")
-    screen.block(signature.summary, 2)
+    screen.block(inspect.cleandoc(signature.summary), 2)
     shapes = dict.fromkeys(
         ", ".join(f"{name} [{text.strip()}]" for name, text in form.shapes.items()) for form in signature.forms[:2]
     )
     facts = {
-        "inputs": inputs_text(signature),
-        "attributes": attrs_text(signature) or "none",
-        "outputs": outputs_text(signature),
+        **{f"input {each.name}": _tensor_facts(each) for each in signature.inputs},
+        **{f"attribute {name}": _attr_facts(each) for name, each in signature.attrs.items()},
+        **{f"output {each.name}": _tensor_facts(each) for each in signature.outputs},
         "shapes, e.g.": ";  ".join(shapes),
         "dtypes": " ".join(dtype for dtype in DTYPES if dtype in signature.dtypes),
+        "suites": " ".join(_suites_of(signature)) or "none",
     }
     for label, backend in backends.items():
-        facts[f"on {label}"] = (
-            " ".join(dtype for dtype in DTYPES if (signature.name, dtype) in backend.kernels) or "none"
-        )
+        unspecified = sorted(dtype for kernel, dtype in backend.unspecified if kernel == signature.name)
+        also = f"; also {' '.join(unspecified)}, not specified and so not checked" * bool(unspecified)
+        having = " ".join(_dtypes_on(signature, backend)) or "none"
+        facts[f"on {label}"] = having + _untuned(signature, backend) + also
     width = max(map(len, facts))
     for name, fact in facts.items():
         screen.line((f"  {name:{width}}  ", "dim"), fact)
 
 
-def show_absent(screen: Screen, reasons: Mapping[str, str]) -> None:
-    if reasons:
+def show_backends(screen: Screen, backends: Mapping[str, Description], absent: Mapping[str, str]) -> None:
+    """The dtypes that backends register in vain, and why each absent one is."""
+    lines = []
+    for label, backend in backends.items():
+        for dtype in sorted({dtype for _, dtype in backend.unspecified}):
+            kernels = sorted(kernel for kernel, each in backend.unspecified if each == dtype)
+            lines.append((label, f"{dtype} is registered but not specified, and so not checked, for {_some(kernels)}"))
+    if lines or absent:
         screen.line()
-    for name, reason in reasons.items():
-        screen.line((name, "bold"), f": {reason}")
+    for name, text in (*lines, *absent.items()):
+        screen.line((name, "bold"), f": {text}")
+
+
+def to_json(signatures: Iterable[Signature], backends: Mapping[str, Description]) -> str:
+    kernels = [
+        {
+            "name": each.name,
+            "inputs": each.input_names,
+            "attrs": list(each.attrs),
+            "outputs": each.output_names,
+            "dtypes": each.dtypes,
+            "suites": _suites_of(each),
+            "summary": inspect.cleandoc(each.summary),
+            "backends": {label: _dtypes_on(each, backend) for label, backend in backends.items()},
+            "untuned": [label for label, backend in backends.items() if each.name in backend.untuned],
+        }
+        for each in signatures
+    ]
+    return '{"kernels": [\n' + ",\n".join(map(json.dumps, kernels)) + "\n]}\n"

@@ -130,6 +130,11 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
         strict=any(each.strict for each in environments),
         known_failures=tuple(dict.fromkeys(entry for each in environments for entry in each.known_failures)),
         warnings=tuple(dict.fromkeys(warning for each in environments for warning in each.warnings)),
+        named={
+            backend: tuple(dict.fromkeys(glob for each in environments for glob in each.named.get(backend, ())))
+            for backend in dict.fromkeys(backend for each in environments for backend in each.named)
+        },
+        notes=tuple(dict.fromkeys(note for each in environments for note in each.notes)),
         shard=None,
         interrupted=any(each.interrupted for each in environments),
     )

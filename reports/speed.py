@@ -36,7 +36,12 @@ class Line:
         share = roofline_share(timing)
         noisy = " noisy" if uncertainty(timing.samples_s) > NOISY else ""
         return [
-            *(self.row.backend, duration(timing.median_s), f"±{spread(timing.samples_s):.0%}{noisy}", _rate(timing)),
+            *(
+                self.row.backend + " (untuned)" * self.row.untuned,
+                duration(timing.median_s),
+                f"±{spread(timing.samples_s):.0%}{noisy}",
+                _rate(timing),
+            ),
             *("" if share is None else f"{share:.0%}", "" if self.speedup is None else f"{self.speedup:.2f}x"),
         ]
 
@@ -155,6 +160,8 @@ def show_bench(
     ).items():
         hint = " (cpu:full has it)" * (backend == "cpu")
         screen.line((one_line(f"{count} not timed on {backend}, {verdict}: {message}{hint}"), "dim"))
+    for note in run.environment.notes:
+        screen.line((one_line(note), "dim"))
     show_failures(screen, run.results)
     if comparisons:
         rows: list[Sequence[Piece]] = [COMPARISON_HEADING]

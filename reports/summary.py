@@ -194,6 +194,7 @@ def tally(results: Sequence[Result]) -> str:
 
 
 def notes(run: Run) -> Iterator[str]:
+    yield from run.environment.notes
     rows = run.results
     for verdict, reason_of in ((Verdict.SKIP, lambda row: row.message), (Verdict.XFAIL, lambda row: row.reason)):
         reasons: dict[tuple[str, ...], list[str]] = defaultdict(list)

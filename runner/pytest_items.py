@@ -4,23 +4,23 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pytest
 
 from ..conformance.execute.findings import Cause
 from ..conformance.inputs.suite import Selection
-from ..conformance.judge.gate import Known
+from ..conformance.judge.gate import Known, decide
 from ..conformance.judge.knownfile import with_warnings
-from ..conformance.judge.records import Result, Verdict
+from ..conformance.judge.records import Environment, Result, Run, Verdict
 from ..reports.summary import one_line
 from . import request
 from .check.checking import Checker
+from .check.plan import Plan
 from .cli.flags import TIMEOUT
 from .workers.executor import Job
 
 _ROOT = "phi-run"
-_CALLED = ("phi_run", "called")
 
 
 def _explain(row: Result) -> str:
@@ -38,10 +38,11 @@ class CaseTest(pytest.Item):
     def runtest(self) -> None:
         row, *self._revised = self._check()
         self.add_report_section("call", "kernel output", row.printed)
+        # Plain text, which pytest-xdist can carry to the process that decides the exit code.
+        outline = (row.kernel, row.case, row.backend, row.dtype, row.verdict, row.message[:200], row.cause or "")
+        self.user_properties.append((_ROOT, tuple(map(str, outline))))
         if row.verdict is Verdict.SKIP:
             pytest.skip(row.message)
-        if row.cause is not Cause.REFUSED:
-            self.user_properties.append(_CALLED)
         if row.verdict is Verdict.XFAIL:
             pytest.xfail(row.reason or row.message)
         if row.verdict.breaks:
@@ -63,7 +64,8 @@ class Suite:
         self._options = options
         self._stack = ExitStack()
         self._warnings: Sequence[str] = ()
-        self._skipped = self._called = False
+        self._rows: list[Result] = []
+        self._notes: tuple[str, ...] = ()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
@@ -86,11 +88,12 @@ class Suite:
         selection = Selection(
             list(map(Path, options["cases"])), dtypes=request.dtype_names(options["dtype"]), **filters
         )
-        selected = selection.select(session.signatures)
-        for target in session.targets:
+        plan = Plan(session, selection.kernels, request.listed(options["suite"]), bool(selection.paths))
+        self._notes = plan.facts()["notes"]
+        for target, rows in plan.rows(selection).items():
             lane = checker.lane(target)
-            for case, dtypes in selected:
-                for dtype in target.description.dtypes_for(case, dtypes):
+            for case, dtypes in rows:
+                for dtype in dtypes:
                     # A user's files may each have a case of the same name.
                     file = [_relative(case.file, parent.config.rootpath)] if options["cases"] and case.file else []
                     name = one_line("::".join([target.label, *file, case.kernel, f"{case.name}[{dtype}]"]))
@@ -98,18 +101,26 @@ class Suite:
                     yield CaseTest.from_parent(parent, name=name, nodeid=f"{_ROOT}::{name}", check=check)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.nodeid.startswith(f"{_ROOT}::"):
-            self._skipped |= report.skipped
-            self._called |= _CALLED in map(tuple, report.user_properties)
+        if report.when == "call" and (outline := dict(report.user_properties).get(_ROOT)):
+            kernel, case, backend, dtype, verdict, message, cause = cast(Sequence[str], outline)
+            self._rows.append(
+                Result(kernel, case, backend, dtype, Verdict(verdict), message, Cause(cause) if cause else None)
+            )
 
     def pytest_report_collectionfinish(self) -> list[str]:
         return [one_line(f"phi-run: warning: {warning}") for warning in self._warnings]
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         self._stack.close()
-        nothing_ran = self._skipped and not self._called and not hasattr(session.config, "workerinput")
-        if nothing_ran and session.exitstatus == pytest.ExitCode.OK:
-            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+        if self._rows and session.exitstatus == pytest.ExitCode.OK and not hasattr(session.config, "workerinput"):
+            named = {row.backend: tuple(request.listed(self._options["kernel"])) for row in self._rows}
+            if reasons := decide(Run(Environment(named=named), tuple(self._rows))).reasons:
+                self._notes += reasons
+                session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for note in self._notes:
+            terminalreporter.write_line(one_line(f"phi-run: {note}"))
 
 
 def _relative(path: Path, root: Path) -> str:

@@ -6,6 +6,7 @@ import pytest
 OPTIONS = {
     "backend": "a backend to check",
     "cases": "case files or folders, in place of the shipped suite",
+    "suite": "the kernels of a shipped suite, or of a suite file",
     "kernel": "only these kernels",
     "dtype": "only these dtypes",
     "tag": "only cases with this tag",
@@ -36,6 +37,9 @@ def pytest_configure(config: pytest.Config) -> None:
     for name in OPTIONS:
         # A path in the ini file is relative to that file, wherever pytest was started.
         paths = name in ("cases", "known-failures")
-        written = [str(config.rootpath / v) if paths or v.endswith(".py") else v for v in config.getini(_key(name))]
+        written = [
+            str(config.rootpath / v) if paths or v.endswith((".py", ".yaml", ".yml", ".json")) else v
+            for v in config.getini(_key(name))
+        ]
         values[name] = config.getoption(_key(name)) or written
     config.pluginmanager.register(Suite(values), "phi-run-suite")

@@ -16,6 +16,7 @@ from ..conformance.files.case import Case, Generated, Source, Stored
 from ..conformance.files.notation import read_source
 from ..conformance.files.tensorfile import KEYED, is_matrix_market, read_tensor
 from ..conformance.files.yamlfile import Fields, number, parse_documents
+from ..conformance.inputs.scope import no_kernel
 from ..conformance.inputs.suite import refusals, written_cases
 from ..conformance.judge.knownfile import read_known_failures
 from ..conformance.judge.records import KnownFailure
@@ -73,7 +74,7 @@ def shard_of(text: str | None) -> tuple[int, int] | None:
 
 def signature_of(name: str, signatures: Mapping[str, Signature]) -> Signature:
     if name not in signatures:
-        raise UsageError(unknown("kernel", name, signatures))
+        raise no_kernel(name, signatures)
     return signatures[name]
 
 

@@ -6,9 +6,7 @@ from math import pow, prod
 from typing import Any
 
 from ...backends.tensors import Coo, Csr, Layout, nbytes_of
-from ...cases import SHIPPED
 from ..files.case import Case
-from ..files.casefile import case_files, read_cases
 from ..inputs.probes import instance
 from ..judge.judge import Judge
 from ..spec.forms import Role
@@ -19,10 +17,6 @@ SWEEP = "sweep"
 # Elements of the largest tensor: from a call that is all overhead to one that is past every cache.
 _SWEEP_ELEMENTS = tuple(1 << bits for bits in range(6, 25, 3))
 _USUAL_ELEMENTS = 1 << 21
-
-
-def shipped_workloads(signatures: Mapping[str, Signature]) -> list[Case]:
-    return [case for path in case_files([SHIPPED / "bench"]) for case in read_cases(path, signatures)]
 
 
 def _scaled(signature: Signature, elements: int, label: str) -> Case:

@@ -21,6 +21,8 @@ class Cause(StrEnum):
     REFUSED = "refused"
     #: Skipped by a known-failures entry.
     LISTED = "listed"
+    #: Skipped because the backend has the kernel in no dtype.
+    ABSENT = "absent"
 
 
 @dataclass(frozen=True)

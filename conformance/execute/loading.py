@@ -1,8 +1,8 @@
 """Checks a loaded backend against the specifications, and says what to fix."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...backends.errors import UsageError, foreign_traceback, unknown
@@ -29,6 +29,13 @@ class Description:
     simulated: bool
     versions: Mapping[str, str]
     untuned: frozenset[str]
+    #: Registered pairs whose dtype the kernel is not specified for. They are not among `kernels`.
+    unspecified: frozenset[tuple[str, str]] = frozenset()
+
+    def beside(self, added: Collection[str]) -> "Description":
+        """Where `added` are the kernels that are not the built-in ones, it lacks those that it means otherwise."""
+        other = {each.name for each in self.signatures}.symmetric_difference(added)
+        return replace(self, kernels=frozenset(pair for pair in self.kernels if pair[0] not in other))
 
     def dtypes_for(self, case: Case, selected: Sequence[str]) -> Sequence[str]:
         """The dtypes in which this backend gets a row for the case."""
@@ -38,10 +45,10 @@ class Description:
 
 
 def specs_for(backend: Backend) -> dict[str, Spec]:
-    """The built-in specifications, those of installed packages, and the backend's own."""
+    """The built-in specifications, and those of installed packages and the backend's own, which win over them."""
     from importlib.metadata import entry_points
 
-    specs, added = dict(SPECS), list(backend.specs)
+    specs, added = {}, list(backend.specs)
     for point in entry_points(group=ENTRY_POINTS):
         try:
             loaded = point.load()
@@ -53,7 +60,7 @@ def specs_for(backend: Backend) -> dict[str, Spec]:
             raise UsageError(f"backend {backend.name}: {spec!r} is not a phi_run.conformance.Spec")
         if specs.setdefault(spec.name, spec) is not spec:
             raise UsageError(f"backend {backend.name}: the kernel {spec.name} is specified twice; rename one")
-    return specs
+    return {**SPECS, **specs}
 
 
 def check_backend(backend: Backend, specs: Mapping[str, Spec]) -> None:
@@ -72,8 +79,6 @@ def check_backend(backend: Backend, specs: Mapping[str, Spec]) -> None:
 
 
 def _check_kernel(kernel: Kernel, signature: Signature) -> None:
-    for dtype in kernel.dtypes:
-        signature.require_dtype(dtype)
     for output, source in kernel.inplace.items():
         signature.wanted([output])
         if source not in signature.input_names:
@@ -104,7 +109,7 @@ def _check_parameters(function: Callable[..., Any], signature: Signature) -> Non
 
 def describe(backend: Backend, specs: Mapping[str, Spec]) -> Description:
     """Raises UsageError if an added specification's reference is not the gradient that it claims to be."""
-    added = [spec for name, spec in specs.items() if name not in SPECS]
+    added = [spec for name, spec in specs.items() if spec is not SPECS.get(name)]
     for spec in added:
         from .gradient import gradient_fault
 
@@ -116,13 +121,15 @@ def describe(backend: Backend, specs: Mapping[str, Spec]) -> Description:
             raise UsageError(f"the reference of {spec.name} fails its gradient check: {fault}")
     device = backend.device
     signatures = tuple(spec.signature for spec in added)
+    unspecified = frozenset(pair for pair in backend.kernels if pair[1] not in specs[pair[0]].signature.dtypes)
     return Description(
         backend.name,
-        frozenset(backend.kernels),
+        frozenset(backend.kernels) - unspecified,
         signatures,
         device.name,
         device.exclusive,
         device.simulated,
         backend.versions,
         frozenset(backend.untuned),
+        unspecified,
     )

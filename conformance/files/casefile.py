@@ -60,8 +60,12 @@ def _files_below(root: Path) -> Iterator[Path]:
 
 
 def read_cases(path: Path, signatures: Mapping[str, Signature]) -> list[Case]:
+    return cases_in(read_documents(path), path, signatures)
+
+
+def cases_in(documents: Sequence[Any], path: Path, signatures: Mapping[str, Signature]) -> list[Case]:
     cases: dict[tuple[str, str], Case] = {}
-    for document in read_documents(path):
+    for document in documents:
         if not isinstance(document, Fields):
             raise UsageError(f"{path}:{getattr(document, 'line', 1)}: a case file is a mapping of `kernel` and `cases`")
         for case in _read_document(document, path, signatures):

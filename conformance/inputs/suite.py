@@ -1,40 +1,75 @@
 """Which cases a request selects, and the rows that they make."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from ...backends.errors import UsageError, unknown
-from ...cases import SHIPPED
+from ...cases import SHIPPED, SUITES
 from ..files.case import LARGE, Case, Expectation
-from ..files.casefile import case_files, read_cases
+from ..files.casefile import case_files, cases_in, read_cases
+from ..files.yamlfile import read_documents
 from ..kernels import SPECS
 from ..spec.signature import Signature
 from .probes import probes
+from .scope import Scope, matches
+
+#: The name of the one skip that stands for all the cases of a kernel or dtype that a backend lacks.
+EVERY_CASE = "*"
+#: The tag of the cases about where the `cpu` backend changes its method, which run only if asked for.
+THRESHOLDS = "thresholds"
+_THRESHOLD_CASES = SHIPPED / "cpu" / "thresholds.yaml"
+
+_documents = cache(read_documents)
 
 
-def built_in_signatures() -> dict[str, Signature]:
-    return {name: spec.signature for name, spec in SPECS.items()}
+class Signatures(Mapping[str, Signature]):
+    """The built-in signatures, each made when it is first looked up, and `added` ones, which win over them."""
+
+    def __init__(self, added: Iterable[Signature] = ()) -> None:
+        self.added = {each.name: each for each in added}
+        self._names = dict.fromkeys([*SPECS, *self.added])
+
+    def __getitem__(self, name: str) -> Signature:
+        return self.added[name] if name in self.added else SPECS[name].signature
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
-def matches(name: str, glob: str) -> bool:
-    """A name matches itself too, whatever characters it has."""
-    return name == glob or fnmatchcase(name, glob)
+def built_in_signatures() -> Signatures:
+    return Signatures()
 
 
-def pick_kernels(globs: Sequence[str], signatures: Mapping[str, Signature]) -> list[str]:
-    for glob in globs:
-        if not any(matches(name, glob) for name in signatures):
-            raise UsageError(unknown("kernel", glob, signatures))
-    return [name for name in signatures if not globs or any(matches(name, glob) for glob in globs)]
+def usual_dtype(dtypes: Collection[str]) -> str:
+    return "float32" if "float32" in dtypes else next(iter(dtypes))
+
+
+def _is_built_in(signature: Signature) -> bool:
+    return signature.name in SPECS and SPECS[signature.name].signature is signature
+
+
+def shipped_in(path: Path, signature: Signature) -> list[Case]:
+    """A built-in kernel's cases in a shipped file. The documents of other kernels are not looked into."""
+    documents = _documents(path) if _is_built_in(signature) and path.exists() else []
+    mine = [document for document in documents if document["kernel"] == signature.name]
+    return cases_in(mine, path, {signature.name: signature}) if mine else []
 
 
 def written_cases(signature: Signature, signatures: Mapping[str, Signature]) -> list[Case]:
     """The cases that come with a kernel's specification."""
-    path = SHIPPED / f"{signature.name}.yaml" if signature.name in SPECS else signature.cases
-    cases = read_cases(path, signatures) if path else []
+    path = signature.cases
+    if _is_built_in(signature):
+        return shipped_in(path or SHIPPED / f"{signature.name}.yaml", signature)
+    cases = cases_in(_documents(path), path, signatures) if path else []
     return [case for case in cases if case.kernel == signature.name]
 
 
@@ -54,6 +89,17 @@ def shipped_cases(kernels: Iterable[str], signatures: Mapping[str, Signature]) -
         yield from (replace(case, backends=backends) for case in probes(signatures[name]) if case.name not in taken)
 
 
+def find_cases(
+    signature: Signature, glob: str, paths: Sequence[Path], signatures: Mapping[str, Signature]
+) -> list[Case]:
+    """One kernel's cases by name, whatever their tags: those of `paths`, or else the shipped and generated ones."""
+    cases = Selection(paths, tags=[THRESHOLDS]).candidates([signature.name], signatures)
+    found = [case for case in cases if case.name == glob] or [case for case in cases if matches(case.name, glob)]
+    if not found:
+        raise UsageError(f"no case of {signature.name} matches {glob!r}" + _nearest(glob, cases))
+    return found
+
+
 @dataclass(frozen=True)
 class Selection:
     paths: Sequence[Path] = ()
@@ -62,14 +108,30 @@ class Selection:
     tags: Sequence[str] = ()
     dtypes: Sequence[str] = ()
 
-    def select(self, signatures: Mapping[str, Signature]) -> list[tuple[Case, list[str]]]:
-        """Each selected case with its dtypes. Raises UsageError for a filter that matches nothing."""
-        kernels = pick_kernels(self.kernels, signatures)
+    def candidates(self, kernels: Sequence[str], signatures: Mapping[str, Signature]) -> list[Case]:
+        """The cases that the filters choose from."""
         if self.paths:
-            read = (case for path in case_files(self.paths) for case in read_cases(path, signatures))
-            cases = [case for case in read if case.kernel in kernels]
-        else:
-            cases = list(shipped_cases(kernels, signatures))
+            files = (path for path in case_files(self.paths) if path.resolve().parent != SUITES.resolve())
+            return [case for path in files for case in read_cases(path, signatures) if case.kernel in kernels]
+        cases = list(shipped_cases(kernels, signatures))
+        globs = ["*"] if THRESHOLDS in self.tags else [glob for glob in self.cases if glob != "*"]
+        for name in kernels if globs else ():
+            held_back = shipped_in(_THRESHOLD_CASES, signatures[name])
+            cases += [case for case in held_back if any(matches(case.name, glob) for glob in globs)]
+        return cases
+
+    def select(
+        self, signatures: Mapping[str, Signature], kernels: Sequence[str] | None = None, absent: Collection[str] = ()
+    ) -> list[tuple[Case, list[str]]]:
+        """Each selected case with its dtypes. Raises UsageError for a filter that matches nothing.
+
+        `kernels` are those in scope, by default all that the globs match. No backend has the `absent` ones, so their
+        cases are not generated unless a filter has to see them.
+        """
+        kernels = Scope(signatures, self.kernels, files=True).kernels(()) if kernels is None else kernels
+        absent = () if self.paths or self.cases or self.tags else absent
+        cases = self.candidates([name for name in kernels if name not in absent], signatures)
+        cases += [Case(name, EVERY_CASE) for name in kernels if name in absent]
         for tag in self.tags:
             if not any(tag in case.tags for case in cases):
                 raise UsageError(unknown("tag", tag, sorted({tag for case in cases for tag in case.tags})))
@@ -91,7 +153,15 @@ class Selection:
         rows = [(case, dtypes) for case, dtypes in rows if dtypes]
         if not rows:
             raise UsageError("nothing ran: no case has the selected kernel, name, tag and dtype")
+        require_work(self.kernels, {case.kernel for case, _ in rows})
         return rows
+
+
+def require_work(globs: Iterable[str], kernels: Collection[str]) -> None:
+    """Refuse a named kernel that the other filters leave nothing of."""
+    for glob in globs:
+        if not any(matches(name, glob) for name in kernels):
+            raise UsageError(f"nothing of {glob} would run: none of its cases has the selected name, tag and dtype")
 
 
 def _nearest(name: str, cases: Sequence[Case]) -> str:
@@ -101,5 +171,5 @@ def _nearest(name: str, cases: Sequence[Case]) -> str:
 
 def plan_digest(rows: Iterable[tuple[Case, Sequence[str]]], backends: Sequence[str]) -> str:
     """Equal for the shards of one run, wherever they ran."""
-    names = [(case.kernel, case.name, list(dtypes)) for case, dtypes in rows]
+    names = sorted((case.kernel, case.name, list(dtypes)) for case, dtypes in rows)
     return hashlib.sha256(ascii((names, sorted(backends))).encode()).hexdigest()[:16]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from ..execute.findings import Cause
-from ..inputs.suite import matches
+from ..inputs.scope import matches
+from .idle import idle, nothing_ran
 from .records import KnownFailure, Result, Run, Verdict
 
 GLOBS = ("kernel", "case", "dtype", "backend")
@@ -81,23 +82,18 @@ def decide(run: Run) -> Decision:
     bad = tuple(dict.fromkeys(row.message for row in rows if row.cause is Cause.BAD_CASE))
     if bad:
         return Decision(Exit.WRONG_REQUEST, bad)
-    if _nothing_ran(rows) and (rows or not environment.shard):
-        return Decision(Exit.WRONG_REQUEST, ("nothing ran: every case that would call a kernel was skipped",))
+    if why := nothing_ran(run):
+        return Decision(Exit.WRONG_REQUEST, (why,))
     reasons = [
         f"{entry.where}: this known failure is stale, since all its rows pass; remove it or mark it flaky"
         for entry in stale(run)
     ]
     if environment.strict and (skips := sum(map(breaks_strictly, rows))):
         reasons.append(f"--strict allows no skips, and there are {skips}")
-    return Decision(Exit.BREAKS if reasons or any(row.verdict.breaks for row in rows) else Exit.HOLDS, tuple(reasons))
-
-
-def _nothing_ran(rows: Sequence[Result]) -> bool:
-    """Refusals by the shared shape check call no kernel, so they count only where they are all that was asked for."""
-    refused = {(row.kernel, row.file, row.case) for row in rows if row.cause is Cause.REFUSED}
-    rest = [row for row in rows if (row.kernel, row.file, row.case) not in refused or row.verdict is not Verdict.SKIP]
-    rest = [row for row in rest if row.cause is not Cause.REFUSED]
-    return all(row.verdict is Verdict.SKIP for row in rest) and bool(rest or not refused)
+    if reasons or any(row.verdict.breaks for row in rows):
+        return Decision(Exit.BREAKS, tuple(reasons))
+    unchecked = tuple(idle(run))
+    return Decision(Exit.WRONG_REQUEST if unchecked else Exit.HOLDS, unchecked)
 
 
 def stale(run: Run) -> list[KnownFailure]:

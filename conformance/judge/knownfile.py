@@ -15,7 +15,7 @@ from ...backends.dtypes import DTYPES, dtype_name
 from ...backends.errors import UsageError, unknown
 from ..execute.findings import Cause
 from ..files.yamlfile import Fields, parse_documents, read_documents
-from ..inputs.suite import matches
+from ..inputs.scope import matches
 from .gate import GLOBS, stale
 from .records import Environment, KnownFailure, Run
 

@@ -66,6 +66,8 @@ class Result:
     case_bytes: int = 0
     simulated: bool = False
     flaky: bool = False
+    #: Timed on plain code that the backend borrows from another.
+    untuned: bool = False
     #: Why it is a known failure.
     reason: str = ""
     timing: Timing | None = None
@@ -107,6 +109,10 @@ class Environment:
     #: A digest of all the rows that the run, with its other shards, set out to produce.
     plan: str = ""
     interrupted: bool = False
+    #: By backend, the kernels and globs that the request named. Each must run something.
+    named: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: What the run left out, for its summary.
+    notes: tuple[str, ...] = ()
     #: What looks wrong in the request, but does not fail the run.
     warnings: tuple[str, ...] = ()
 

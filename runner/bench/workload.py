@@ -5,41 +5,48 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...backends.errors import UsageError
+from ...cases import SHIPPED
 from ...conformance.bench import workloads
 from ...conformance.files.case import Case
-from ...conformance.files.casefile import SUFFIXES, case_files, read_cases
-from ...conformance.inputs.suite import matches, pick_kernels, refusals, written_cases
+from ...conformance.files.casefile import SUFFIXES, case_files
+from ...conformance.inputs.scope import matches
+from ...conformance.inputs.suite import Selection, refusals, require_work, shipped_in, written_cases
+from ..check.plan import Plan
 from ..request import InputFlags, dtype_names, dtypes_for
 from ..workers.executor import Job
 from ..workers.session import Session
 
 
+def plan_for(session: Session, names: Sequence[str], suites: Sequence[str]) -> tuple[Plan, list[Path]]:
+    """`names` are kernels, globs, and the case files and folders that are returned."""
+    paths = [
+        Path(name)
+        for name in names
+        if name.lower().endswith(SUFFIXES) or (name not in session.signatures and Path(name).is_dir())
+    ]
+    return Plan(session, [name for name in names if Path(name) not in paths], suites, bool(paths)), paths
+
+
 def jobs_for(
     session: Session,
-    names: Sequence[str],
+    plan: Plan,
+    paths: Sequence[Path],
     globs: Sequence[str],
     dtypes: Sequence[str] | None,
     flags: InputFlags,
     sweep: bool,
 ) -> list[Job]:
-    signatures = session.signatures
-    paths = [
-        Path(name)
-        for name in names
-        if name.lower().endswith(SUFFIXES) or (name not in signatures and Path(name).is_dir())
-    ]
-    patterns = [name for name in names if Path(name) not in paths]
-    kernels = pick_kernels(patterns, signatures)
+    signatures, patterns, kernels = session.signatures, plan.scope.globs, plan.reached
     if flags and (sweep or paths or not patterns):
         raise UsageError(
             "--shape, --input and the like need a kernel's name, and go with neither --sweep nor a case file"
         )
     if paths:
-        cases = [case for path in case_files(paths) for case in read_cases(path, signatures) if case.kernel in kernels]
+        cases = Selection(paths).candidates(kernels, signatures)
     elif flags:
         cases = [flags.case(name, signatures) for name in kernels]
     else:
-        cases = _standard(session, kernels, named=bool(patterns), sweep=sweep)
+        cases = _standard(session, plan, sweep)
     for glob in globs:
         if not any(matches(case.name, glob) for case in cases):
             raise UsageError(
@@ -55,18 +62,19 @@ def jobs_for(
         jobs += [
             Job(replace(case, dtypes=tuple(chosen)) if dtypes else case, dtype, session.settings) for dtype in chosen
         ]
+    require_work(patterns, {job.case.kernel for job in jobs})
     return jobs
 
 
-def _standard(session: Session, kernels: Sequence[str], named: bool, sweep: bool) -> list[Case]:
-    """The shipped workloads. A kernel that has none gets one if it is named, or is a backend's own."""
-    shipped, cases = workloads.shipped_workloads(session.signatures), []
-    own = {each.name for target in session.targets for each in target.description.signatures}
-    for name in kernels:
-        signature, found = session.signatures[name], [case for case in shipped if case.kernel == name]
+def _standard(session: Session, plan: Plan, sweep: bool) -> list[Case]:
+    """The shipped workloads. A kernel that has none gets one, unless it is here only for being in core."""
+    files, cases = case_files([SHIPPED / "bench"]), []
+    for name in plan.reached:
+        signature = session.signatures[name]
+        found = [case for path in files for case in shipped_in(path, signature)]
         if found and not sweep:
             cases += found
-        elif found or named or name in own:
+        elif found or not (plan.scope.default and plan.scope.itemises(name)) or name in session.signatures.added:
             backends = refusals(written_cases(signature, session.signatures))
             made = workloads.sweep(signature) if sweep else [workloads.usual_workload(signature)]
             cases += [replace(case, backends=backends) for case in made]

@@ -2,12 +2,12 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ...conformance.files.case import LARGE, Case
+from ...conformance.files.case import LARGE
 from ...conformance.judge.gate import Known
 from ...conformance.judge.records import Result, Verdict
 from ...conformance.judge.trial import Outcome
@@ -16,6 +16,7 @@ from ..workers.isolation import Stopped
 from ..workers.process import cores
 from ..workers.session import Session, Target, check_command
 from .blame import Lane
+from .plan import Rows
 
 # A worker takes about as long to start as these many rows take to run.
 _ROWS_A_WORKER = 150
@@ -37,13 +38,11 @@ class Checker:
     rows: dict[tuple[str, ...], Result] = field(default_factory=dict)
     _halt: threading.Event = field(default_factory=threading.Event)
 
-    def run(self, selected: Sequence[tuple[Case, Sequence[str]]]) -> None:
-        for target in self.session.targets:
+    def run(self, planned: Mapping[Target, Rows]) -> None:
+        for target, rows in planned.items():
             queue: deque[list[Job]] = deque()
-            for case, dtypes in selected:
-                jobs = [
-                    Job(case, dtype, self.session.settings) for dtype in target.description.dtypes_for(case, dtypes)
-                ]
+            for case, dtypes in rows:
+                jobs = [Job(case, dtype, self.session.settings) for dtype in dtypes]
                 if jobs := [job for job in jobs if not self._settled(target, job)]:
                     queue.append(jobs)
             self._drain(target, queue)

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from ...conformance.files.case import Case
 from ...conformance.files.casefile import case_text
-from ...conformance.inputs.suite import refusals, written_cases
+from ...conformance.inputs.suite import EVERY_CASE, refusals, require_work, usual_dtype, written_cases
 from ...conformance.judge.gate import Known
 from ...conformance.judge.records import Result, Verdict
 from ...reports.files import write_atomically
 from ..workers.executor import Job
 from ..workers.messages import Check
 from ..workers.session import Session, Target, check_command
+from .plan import Plan
 from .search import CASES_A_TURN, Search
 
 _LEAST_SHRINK_SECONDS = 10
@@ -33,19 +34,23 @@ class Fuzzer:
     known: Known
     folder: Path
     failures: list[Result] = field(default_factory=list)
+    _lacking: list[Result] = field(default_factory=list)
     _searches: list[tuple[Target, Search]] = field(default_factory=list)
 
-    def run(self, kernels: Sequence[str], dtypes: Sequence[str], seconds: float, cases: int | None, seed: int) -> None:
+    def run(self, plan: Plan, dtypes: Sequence[str], seconds: float, cases: int | None, seed: int) -> None:
         """With `cases`, each search draws that many, however long they take."""
-        for target, name in itertools.product(self.session.targets, kernels):
-            signature = self.session.signatures[name]
-            usable = [
-                d for d in signature.dtypes if (name, d) in target.description.kernels and (d in dtypes or not dtypes)
-            ]
-            if usable:
-                backends = refusals(written_cases(signature, self.session.signatures))
-                search = Search(signature, usable, backends, lambda case, target=target: self._execute(target, case))
-                self._searches.append((target, search))
+        signatures = self.session.signatures
+        chosen = {name: [d for d in signatures[name].dtypes if d in dtypes or not dtypes] for name in plan.reached}
+        require_work(plan.scope.globs, [name for name in chosen if chosen[name]])
+        for target, kernels in plan.kernels.items():
+            for name in kernels:
+                if usable := [dtype for dtype in chosen[name] if (name, dtype) in target.description.kernels]:
+                    backends = refusals(written_cases(signatures[name], signatures))
+                    search = Search(signatures[name], usable, backends, partial(self._execute, target))
+                    self._searches.append((target, search))
+                elif chosen[name] and not plan.scope.default:
+                    row = target.lacks(Job(Case(name, EVERY_CASE), usual_dtype(chosen[name]), self.session.settings))
+                    self._lacking += [self.known.applied(row)] if row else []
         turns = self._timed_turns(seconds) if cases is None else self._counted_turns(cases)
         shrink_seconds = max(_LEAST_SHRINK_SECONDS, seconds / 3)
         for turn, (target, search, count, deadline) in enumerate(turns):
@@ -93,14 +98,15 @@ class Fuzzer:
     def rows(self) -> Iterator[Result]:
         """The failures, and one row for the other cases of each kernel and dtype."""
         yield from self.failures
+        yield from self._lacking
         for target, search in self._searches:
             row = partial(Result, search.signature.name, backend=target.label, simulated=target.description.simulated)
-            for at, ((dtype, verdict, reason), count) in enumerate(search.tried.items()):
+            for at, ((dtype, verdict, reason, cause), count) in enumerate(search.tried.items()):
                 if not verdict.breaks:
                     name = f"fuzz group {at + 1} ({count} tried)"
                     message, listed = (reason, "") if verdict is Verdict.SKIP else ("", reason)
-                    yield row(name, dtype=dtype, verdict=verdict, message=message, reason=listed)
-            reached = {dtype for dtype, _, _ in search.tried}
+                    yield row(name, dtype=dtype, verdict=verdict, message=message, reason=listed, cause=cause)
+            reached = {dtype for dtype, *_ in search.tried}
             for dtype in search.dtypes:
                 if dtype not in reached:
                     message = "the search ended before it drew this dtype"

@@ -43,8 +43,8 @@ class Search:
     dtypes: Sequence[str]
     backends: Mapping[str, Expectation]
     execute: Callable[[Case], Result]
-    #: By dtype, verdict and, for a skip or a known failure, the reason.
-    tried: Counter[tuple[str, Verdict, str]] = field(default_factory=Counter)
+    #: By dtype, verdict and, for a skip or a known failure, the reason; and a skip's cause.
+    tried: Counter[tuple[str, Verdict, str, Cause | None]] = field(default_factory=Counter)
     _seen: set[tuple[Cause | None, str]] = field(default_factory=set)
 
     def turn(self, seed_value: int, count: int, deadline: float, shrink_seconds: float) -> tuple[Case, Result] | None:
@@ -72,8 +72,10 @@ class Search:
             # A form can give invalid arguments at some sizes, such as a -1 beside an extent of 0.
             assume(result.cause is not Cause.BAD_CASE)
             if not failures:
-                reason = result.message if result.verdict is Verdict.SKIP else result.reason
-                self.tried[result.dtype, result.verdict, reason] += 1
+                reason, cause = (
+                    (result.message, result.cause) if result.verdict is Verdict.SKIP else (result.reason, None)
+                )
+                self.tried[result.dtype, result.verdict, reason, cause] += 1
             new = result.verdict.breaks and _kind(result) not in self._seen
             if new and (not failures or _kind(result) == _kind(failures[0][1])):
                 deadline = deadline if failures else time.monotonic() + shrink_seconds

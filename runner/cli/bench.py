@@ -12,6 +12,7 @@ def bench(
     ] = None,
     backend: flags.Backends = None,
     dtype: flags.Dtypes = None,
+    suite: flags.Suites = None,
     kernel: flags.Kernels = None,
     case: flags.Cases = None,
     shape: flags.Shapes = None,
@@ -58,7 +59,7 @@ def bench(
     from ...reports.speed import show_bench
     from .. import request
     from ..bench.bench import Bench
-    from ..bench.workload import jobs_for
+    from ..bench.workload import jobs_for, plan_for
     from ..workers.process import DEFAULT_BACKEND
     from .overwriting import protect
 
@@ -70,7 +71,8 @@ def bench(
     with request.open_session(backends, seed, allow, threads, jobs, timeout, timed=True) as session:
         protect(destinations.paths, session, filter(None, [baseline]), names, input)
         inputs = request.InputFlags(shape, nnz, input, attr, output)
-        work = jobs_for(session, [*(names or ()), *request.listed(kernel)], case or (), dtype, inputs, sweep)
+        plan, paths = plan_for(session, [*(names or ()), *request.listed(kernel)], request.listed(suite))
+        work = jobs_for(session, plan, paths, case or (), dtype, inputs, sweep)
         peer = session.target(against).label if against else None
         if peer and len(session.targets) < 2:
             raise UsageError(f"--against {against} needs another --backend to compare with it")
@@ -87,7 +89,8 @@ def bench(
                     advance(any(row.verdict.breaks for row in measured))
             except KeyboardInterrupt:
                 interrupted = True
-    run = Run(session.environment("bench", strict=strict, interrupted=interrupted), tuple(rows))
+    rows = list(plan.without_repeated_skips(rows))
+    run = Run(session.environment("bench", strict=strict, interrupted=interrupted, **plan.facts()), tuple(rows))
     decision, comparisons = decide(run), []
     if saved or peer:
         comparisons = (

@@ -1,3 +1,4 @@
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ def check(
     ] = None,
     backend: flags.Backends = None,
     dtype: flags.Dtypes = None,
+    suite: flags.Suites = None,
     kernel: flags.Kernels = None,
     case: flags.Cases = None,
     tag: flags.Tags = None,
@@ -30,7 +32,7 @@ def check(
     markdown: flags.Markdown = None,
     html: flags.Html = None,
 ) -> None:
-    """Run the shipped suite, or these case files and folders."""
+    """Run the shipped cases, or these case files and folders."""
     from ..workers.process import head_start
 
     started = head_start(backend, threads, jobs, timeout)
@@ -43,6 +45,7 @@ def check(
     from ...reports.screen import progress
     from .. import request
     from ..check.checking import Checker
+    from ..check.plan import Plan
     from .overwriting import protect, protect_lists
     from .report import conclude
 
@@ -55,19 +58,20 @@ def check(
     extra = ["--threads", str(threads)] * bool(threads) + ["--timeout", f"{timeout:g}"] * (timeout != flags.TIMEOUT)
     with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
         protect(destinations.paths, session, cases=paths)
-        selected = selection.select(session.signatures)
-        plan = plan_digest(selected, [target.label for target in session.targets])
-        selected = selected[part[0] - 1 :: part[1]] if part else selected
+        plan = Plan(session, selection.kernels, request.listed(suite), bool(paths))
+        planned = plan.rows(selection)
+        digest = plan_digest(chain(*planned.values()), [target.label for target in planned])
+        planned = {target: rows[part[0] - 1 :: part[1]] if part else rows for target, rows in planned.items()}
         interrupted = False
-        total = sum(len(target.description.dtypes_for(*each)) for target in session.targets for each in selected)
+        total = sum(len(dtypes) for _, dtypes in chain(*planned.values()))
         with progress(total, live=jobs != 0) as advance:
             checker = Checker(session, Known(known), jobs, fail_fast, extra, lambda row: advance(row.verdict.breaks))
             try:
-                checker.run(selected)
+                checker.run(planned)
             except KeyboardInterrupt:
                 interrupted = True
     environment = session.environment(
-        "check", strict=strict, known_failures=known, shard=part, plan=plan, interrupted=interrupted
+        "check", strict=strict, known_failures=known, shard=part, plan=digest, interrupted=interrupted, **plan.facts()
     )
     environment = with_warnings(environment, known, session.signatures)
     conclude(Run(environment, tuple(checker.rows.values())), destinations, write_known_failures, known_failures)

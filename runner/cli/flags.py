@@ -24,6 +24,9 @@ Backends = Annotated[
 ]
 Dtypes = Annotated[list[str] | None, _many("--dtype", "DTYPE", "A dtype, such as float32 or bf16.")]
 Kernels = Annotated[list[str] | None, _many("--kernel", "GLOB", "Only these kernels.")]
+Suites = Annotated[
+    list[str] | None, _many("--suite", "NAME", "The kernels of a suite that `phi-run list` shows, or of a FILE.yaml.")
+]
 Cases = Annotated[list[str] | None, _many("--case", "GLOB", "Only these cases.")]
 Tags = Annotated[
     list[str] | None, _many("--tag", "TAG", "Only cases with this tag; `large` ones run only if asked for.")

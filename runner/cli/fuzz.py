@@ -10,6 +10,7 @@ def fuzz(
     names: flags.Names = None,
     backend: flags.Backends = None,
     dtype: flags.Dtypes = None,
+    suite: flags.Suites = None,
     kernel: flags.Kernels = None,
     seconds: Annotated[
         float, typer.Option(metavar="N", min=0.1, help="How long to search; shrinking may add a third.")
@@ -32,7 +33,6 @@ def fuzz(
     """Search for failures, and shrink each to a case file that `check` replays."""
     from dataclasses import replace
 
-    from ...conformance.inputs.suite import pick_kernels
     from ...conformance.judge.gate import Known
     from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
@@ -41,6 +41,7 @@ def fuzz(
     from ...reports.screen import Screen
     from .. import request
     from ..check.fuzzing import Fuzzer
+    from ..check.plan import Plan
     from .overwriting import protect
     from .report import conclude
 
@@ -49,16 +50,16 @@ def fuzz(
     known, dtypes = Known(request.known_failures(known_failures)), request.dtype_names(dtype)
     with request.open_session(backend, 0, allow, threads, jobs, timeout) as session:
         protect(destinations.paths, session, known_failures)
-        kernels = pick_kernels(request.listed([*(names or ()), *(kernel or ())]), session.signatures)
+        plan = Plan(session, request.listed([*(names or ()), *(kernel or ())]), request.listed(suite))
         fuzzer = Fuzzer(session, known, out)
         try:
-            fuzzer.run(kernels, dtypes, seconds, cases, seed)
+            fuzzer.run(plan, dtypes, seconds, cases, seed)
         except KeyboardInterrupt:
             interrupted = True
     screen = Screen()
     screen.line(f"Tried {fuzzer.tried:,} cases.")
     for row in fuzzer.failures:
         screen.line(f"wrote {row.file}")
-    environment = replace(session.environment("fuzz", interrupted=interrupted), seed=seed)
+    environment = replace(session.environment("fuzz", interrupted=interrupted, **plan.facts()), seed=seed)
     environment = with_warnings(environment, known.entries, session.signatures)
     conclude(Run(environment, tuple(fuzzer.rows())), destinations)

@@ -1,23 +1,24 @@
 """Which backends this machine can run."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 
 from ...backends.discovery import built_in, installed_names, missing_extra
 from ...backends.errors import UsageError
 from ...conformance.execute.loading import Description
-from ...conformance.inputs.suite import built_in_signatures
-from ...conformance.spec.signature import Signature
+from ...conformance.inputs.suite import Signatures
+from ...conformance.kernels import SPECS
 from ..request import open_session
 from .flags import TIMEOUT
 
 
-def survey(named: Sequence[str] | None) -> tuple[dict[str, Signature], dict[str, Description], dict[str, str]]:
+def survey(named: Sequence[str] | None) -> tuple[Signatures, dict[str, Description], dict[str, str]]:
     """The kernels, the backends that load, and the reason for each of the others. A named one must load."""
     if named:
         with open_session(named, 0, None, None, None, TIMEOUT) as session:
             return session.signatures, {target.label: target.description for target in session.targets}, {}
-    signatures, loaded, absent = built_in_signatures(), {}, {}
+    loaded, absent = {}, {}
     with ExitStack() as stack:
         sessions = {}
         for name in installed_names():
@@ -31,7 +32,10 @@ def survey(named: Sequence[str] | None) -> tuple[dict[str, Signature], dict[str,
         for name, session in sessions.items():
             try:
                 loaded[name] = session.targets[0].description
-                signatures |= session.signatures
             except UsageError as error:
                 absent[name] = str(error).removeprefix(f"backend {name} is ")
-    return signatures, loaded, absent
+    # A backend that is merely installed does not hide a built-in kernel, though a specification that all have does.
+    added = [each for description in loaded.values() for each in description.signatures]
+    counts = Counter(each.name for each in added)
+    signatures = Signatures(each for each in added if each.name not in SPECS or counts[each.name] == len(loaded))
+    return signatures, {name: each.beside(signatures.added) for name, each in loaded.items()}, absent

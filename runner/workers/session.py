@@ -11,13 +11,13 @@ from typing import Any, Self
 
 from ...backends.discovery import canonical, is_file
 from ...cases import SHIPPED
+from ...conformance.execute.findings import Cause
 from ...conformance.execute.loading import Description
 from ...conformance.files.case import LARGE, Case
 from ...conformance.inputs.machine import hardware, software
-from ...conformance.inputs.suite import built_in_signatures
+from ...conformance.inputs.suite import Signatures
 from ...conformance.judge.records import Environment, Result, Verdict
 from ...conformance.judge.trial import Outcome, Settings
-from ...conformance.spec.signature import Signature
 from .executor import Job
 from .isolation import Worker, open_worker
 from .messages import Describe
@@ -39,11 +39,13 @@ class Target:
         """The skip for a kernel or dtype that the backend has not registered."""
         if (job.case.kernel, job.dtype) in self.description.kernels:
             return None
-        what = f"no {job.dtype} kernel" if job.case.kernel in self._kernels else "no such kernel"
-        return self.labelled(job, job.row(self.label, Outcome(Verdict.SKIP, message=f"the backend has {what}")))
+        partly = job.case.kernel in self.kernels
+        what = f"no {job.dtype} kernel" if partly else "no such kernel"
+        row = job.row(self.label, Outcome(Verdict.SKIP, message=f"the backend has {what}"))
+        return self.labelled(job, row if partly else replace(row, cause=Cause.ABSENT))
 
     @cached_property
-    def _kernels(self) -> set[str]:
+    def kernels(self) -> set[str]:
         return {kernel for kernel, _ in self.description.kernels}
 
     def labelled(self, job: Job, row: Result, command: str = "") -> Result:
@@ -51,6 +53,8 @@ class Target:
         file = job.case.file
         shown = "" if file is None or file.is_relative_to(SHIPPED) else str(file)
         simulated = self.description.simulated
+        if row.timing and row.kernel in self.description.untuned:
+            row = replace(row, untuned=True)
         return replace(row, backend=self.label, file=shown, simulated=simulated, command=command * row.verdict.breaks)
 
 
@@ -87,21 +91,21 @@ class Session:
         described = [(worker, worker.name or "", worker.ask(Describe())) for worker in self._first]
         names = Counter(description.name for _, _, description in described)
         files = Counter(Path(flag).name for _, flag, _ in described)
+        added = {each.name for _, _, description in described for each in description.signatures}
         targets = []
         for worker, flag, description in described:
             label = description.name
             if names[label] > 1 and flag != label:
                 label += f" ({Path(flag).name if files[Path(flag).name] == 1 else flag})"
-            targets.append(Target(flag, label, description, worker))
+            targets.append(Target(flag, label, description.beside(added), worker))
         return targets
 
     def target(self, flag: str) -> Target:
         return next(target for target in self.targets if _identity(target.flag) == _identity(flag))
 
     @cached_property
-    def signatures(self) -> dict[str, Signature]:
-        added = {each.name: each for target in self.targets for each in target.description.signatures}
-        return built_in_signatures() | added
+    def signatures(self) -> Signatures:
+        return Signatures(each for target in self.targets for each in target.description.signatures)
 
     def environment(self, command: str, **fields: Any) -> Environment:
         versions = software() | {name: v for target in self.targets for name, v in target.description.versions.items()}

@@ -80,10 +80,11 @@ def test_a_malformed_tensor_reaches_only_a_backend_that_validates(phi, write):
         "a.yaml",
         f"kernel: empty_like_coo\ncases: [{{name: a, inputs: {{x: {x}}}, expect: {{error: invalid_argument}}}}]",
     )
-    for validates, code in ((False, 0), (True, 1)):
+    for validates, code in ((False, 2), (True, 1)):
         source = f"from phi_run.backends import *\nbackend = Backend('b', validates={validates})\n"
         write("b.py", source + "backend.kernel('empty_like_coo', ['float32'])(lambda ctx, x: x)")
-        assert phi("check", path, "--backend", "b.py").code == code
+        ran = phi("check", path, "--backend", "b.py")
+        assert ran.code == code and ("no kernel was called" in ran.err) != validates
 
 
 @pytest.mark.parametrize(

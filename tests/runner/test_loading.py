@@ -14,7 +14,6 @@ HEAD = "from phi_run.backends import Backend\nbackend = Backend('mine')\n"
         ("@backend.kernel('add', ['float32'])\ndef f(ctx, x, y): ...", "def add(ctx, x, y, axis)"),
         ("@backend.kernel('mv', ['float32'])\ndef f(x, vec): ...", "must take ctx first"),
         ("@backend.kernel('mv', ['flot32'])\ndef f(ctx, x, vec): ...", "b.py:3: unknown dtype 'flot32'"),
-        ("@backend.kernel('mv', ['int8'])\ndef f(ctx, x, vec): ...", "not specified for int8"),
         ("@backend.kernel('mv', ['fp32'], inplace={'out': 'v'})\ndef f(ctx, x, vec): ...", "unknown input of mv"),
         ("del backend", "must define `backend"),
         ("import absent_module", 'b.py", line 3'),

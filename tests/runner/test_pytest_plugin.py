@@ -34,3 +34,11 @@ def test_each_case_is_a_test_for_k_lf_and_xdist(run_pytest, write, mv_backend, m
 
 def test_a_run_of_skips_is_no_success(run_pytest, mv_backend):
     assert run_pytest(f"--phi-run-backend={mv_backend()}", "--phi-run-kernel=mv_grad")[0] == 5
+
+
+def test_a_named_kernel_must_run_but_a_suites_may_be_skipped(run_pytest, mv_backend):
+    words = (f"--phi-run-backend={mv_backend()}", "-k", "ones or mv_grad")
+    code, out = run_pytest(*words, "--phi-run-kernel=mv,mv_grad")
+    assert code == 5 and "nothing of mv_grad ran on mine" in out
+    code, out = run_pytest(*words, "--phi-run-suite=core", "--phi-run-kernel=mv*")
+    assert code == 0 and "1 passed, 1 skipped" in out

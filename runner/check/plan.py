@@ -1,0 +1,71 @@
+"""What a request asks of each backend of a session."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ...backends.discovery import built_in
+from ...conformance.files.case import Case
+from ...conformance.inputs.scope import Scope, read_suite
+from ...conformance.inputs.suite import EVERY_CASE, Selection, usual_dtype
+from ...conformance.judge.records import Result
+from ...reports.listing import reach_note, suite_notes
+from ..workers.session import Session, Target
+
+#: Cases, each with the dtypes in which it gets a row.
+Rows = list[tuple[Case, Sequence[str]]]
+
+
+class Plan:
+    def __init__(self, session: Session, globs: Sequence[str], suites: Sequence[str], files: bool = False) -> None:
+        self._session, specified = session, session.signatures
+        self.scope = Scope(specified, globs, [read_suite(text, specified) for text in suites], files)
+        self.kernels = {
+            target: self.scope.kernels(target.kernels, bool(built_in(target.flag))) for target in session.targets
+        }
+        reached = set().union(*self.kernels.values())
+        #: Those that any backend gets.
+        self.reached = [name for name in specified if name in reached]
+
+    def rows(self, selection: Selection) -> dict[Target, Rows]:
+        registered = set().union(*(target.kernels for target in self.kernels))
+        absent = {name for name in self.reached if name not in registered and not self.scope.itemises(name)}
+        selected = selection.select(self._session.signatures, self.reached, absent)
+        return {target: list(self._rows_of(target, selected)) for target in self.kernels}
+
+    def _rows_of(
+        self, target: Target, selected: Iterable[tuple[Case, Sequence[str]]]
+    ) -> Iterator[tuple[Case, Sequence[str]]]:
+        mine, gaps = set(self.kernels[target]), {}
+        for case, dtypes in (each for each in selected if each[0].kernel in mine):
+            dtypes = target.description.dtypes_for(case, dtypes)
+            if not self.scope.itemises(case.kernel):
+                lacking = [dtype for dtype in dtypes if (case.kernel, dtype) not in target.description.kernels]
+                gaps.setdefault(case.kernel, {}).update(dict.fromkeys(lacking))
+                dtypes = [dtype for dtype in dtypes if dtype not in lacking]
+            if dtypes:
+                yield case, dtypes
+        for kernel, lacking in gaps.items():
+            if lacking:
+                yield Case(kernel, EVERY_CASE), list(lacking) if kernel in target.kernels else [usual_dtype(lacking)]
+
+    def without_repeated_skips(self, rows: Iterable[Result]) -> Iterator[Result]:
+        """For `bench`, where all backends meet each workload."""
+        targets, seen = {target.label: target for target in self.kernels}, set()
+        for row in rows:
+            target = targets[row.backend]
+            gap = row.backend, row.kernel, row.dtype * (row.kernel in target.kernels)
+            if (row.kernel, row.dtype) in target.description.kernels or self.scope.itemises(row.kernel):
+                yield row
+            elif row.kernel in self.kernels[target] and gap not in seen:
+                seen.add(gap)
+                yield row
+
+    def facts(self) -> dict[str, Any]:
+        """The fields of the run's Environment that say what was asked for, and what was left out."""
+        scope = self.scope
+        notes = list(suite_notes(scope.suites, scope.specified))
+        for target, kernels in self.kernels.items():
+            if scope.default and len(kernels) < len(scope.specified):
+                notes.append(reach_note(target.label, len(kernels), len(scope.specified), bool(built_in(target.flag))))
+        named = {target.label: tuple(scope.globs) for target in self.kernels if scope.globs}
+        return {"named": named, "notes": tuple(notes)}
