@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..conformance.judge.gate import Decision, Exit
 from ..conformance.judge.records import Result, Run, Verdict
 from .screen import STYLES, Piece, Screen, verdict_piece
-from .summary import SHOWN_IN_FULL, Cell, Group, causes, clipped, conclusion, matrices, notes, one_line, tally
+from .summary import SHOWN_IN_FULL, Cell, Group, causes, conclusion, matrices, notes, one_line, tally
 
 _SHORT_VERDICTS = {Verdict.UNIMPLEMENTED: "unim", Verdict.TIMEOUT: "TIME", Verdict.FAIL: "FAIL", Verdict.CRASH: "CRASH"}
 _PRINTED_LINES = 12
@@ -77,7 +77,8 @@ def _show_group(screen: Screen, group: Group) -> None:
 
 def _list_groups(screen: Screen, found: Sequence[Group]) -> None:
     rows = [
-        [group.example.kernel, f"{len(group.rows):,}", clipped(group.example.message, 80)] for group in found[:_LISTED]
+        [group.example.kernel, f"{len(group.rows):,}", textwrap.shorten(group.example.message, 90)]
+        for group in found[:_LISTED]
     ]
     screen.table([["also failed", "results", "for example"], *rows], right=(1,), indent=2)
     if named := ", ".join(one_line(group.example.kernel) for group in found[_LISTED:]):

@@ -61,7 +61,7 @@ def ask_compiler(flag: str) -> str:
 
 
 def failure(source: Path, output: str) -> UsageError:
-    """The compiler's first error, or the package that would mend it."""
+    """The compiler's first error, or the package that would fix it."""
     if missing := _MISSING_HEADER.search(output):
         for part, package in _PACKAGES.items():
             if part in missing[1]:

@@ -136,7 +136,7 @@ def parse_documents(data: bytes | str, path: Path | str) -> list[Any]:
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str) -> tuple[int, str]:
-    """The line and the likely cause. That may be on the line before, where the parser often still accepts it."""
+    """The line and the likely cause. That may be a line or two before, where the parser often still accepts it."""
     at, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
     text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
     lines = [*re.split("\r\n|[\r\n\x85\u2028\u2029]", text, maxsplit=at + 1), ""]
@@ -148,7 +148,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str) -> tuple[int, 
     opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
     suspects = (
         f"; line {number} {cause}"
-        for number, line in reversed(list(enumerate(lines, 1))[max(at - 1, 0) : at + 1])
+        for number, line in reversed(list(enumerate(lines, 1))[max(at - 2, 0) : at + 1])
         for pattern, cause in _SUSPECTS.items()
         if re.search(pattern, line)
     )

@@ -27,6 +27,7 @@ def listing(
     from ...reports.files import check_writable, write_atomically
     from ...reports.screen import Screen
     from .. import request
+    from .overwriting import protect
     from .survey import survey
 
     if json:
@@ -36,6 +37,7 @@ def listing(
     scope = Scope(signatures, globs, [read_suite(text, signatures) for text in request.listed(suite)])
     names, screen = scope.kernels(signatures), Screen(stderr=bool(json))
     if json:
+        protect([json], files=map(Path, backend or ()))
         write_atomically(json, listing.to_json([signatures[each] for each in names], backends).encode())
     elif globs:
         for each in names:

@@ -180,6 +180,7 @@ def test_json_escapes_give_the_name_that_was_dumped(write, name):
         (CLEAN.replace("- name", "-\tname"), "case.yaml:3: .* a tab in column 4; use spaces"),
         (CLEAN.replace("    ", "\t").encode("utf-16"), "case.yaml:4: .* a tab in column 1; use spaces"),
         ('{\n\t"kernel": "add"\n\t"cases": []}', r"expected ',' or '}' [^;]*$"),
+        ('// mine\n{\n "kernel": "add"\n}', "line 1 is a // comment"),
         (f"// mine\n{CLEAN}", "line 1 is a // comment"),
     ],
 )

@@ -10,7 +10,7 @@ def command(tmp_path, monkeypatch):
 
     def run(line):
         words = line.split()
-        if words[0] != "report" and words[0] != "judge":
+        if words[0] not in ("report", "judge", "list"):
             words += ["--jobs", "0", *["--backend", "cpu:numpy"] * ("--backend" not in words)]
         return app(words, standalone_mode=False)
 

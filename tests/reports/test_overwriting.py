@@ -53,6 +53,7 @@ def contents(tmp_path, write, mv_backend):
         "bench cases/c.yaml --json in.npz",
         "bench mv --baseline baseline.json --json baseline.json",
         "fuzz mv --cases 1 --known-failures known.yaml --markdown known.yaml",
+        "list --backend mine.py --json mine.py",
         "report baseline.json --html baseline.json",
         "report baseline.json --write-known-failures baseline.json",
         "report results.json --json results.json",
