@@ -17,6 +17,7 @@ from ..reports.summary import one_line
 from . import request
 from .check.checking import Checker
 from .check.plan import Plan
+from .check.reproducing import Replay, options_of
 from .cli.flags import TIMEOUT
 from .workers.executor import Job
 
@@ -83,11 +84,13 @@ class Suite:
         known = request.known_failures(list(map(Path, options["known-failures"])))
         if known:
             self._warnings = with_warnings(session.environment("check"), known, session.signatures).warnings
-        checker = Checker(session, Known(known))
         filters = {"kernels": request.listed(options["kernel"]), "tags": request.listed(options["tag"])}
         selection = Selection(
             list(map(Path, options["cases"])), dtypes=request.dtype_names(options["dtype"]), **filters
         )
+        conditions = options_of({"--timeout": options["timeout"][-1:]})
+        scope = options_of({"--suite": options["suite"], "--known-failures": options["known-failures"]})
+        checker = Checker(session, Known(known), Replay(selection, conditions, scope))
         plan = Plan(session, selection.kernels, request.listed(options["suite"]), bool(selection.paths))
         self._notes = plan.facts()["notes"]
         for target, rows in plan.rows(selection).items():

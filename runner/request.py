@@ -13,11 +13,12 @@ from ..backends.errors import UsageError, unknown
 from ..backends.prototype import Kind
 from ..backends.tensors import Layout
 from ..conformance.files.case import Case, Generated, Source, Stored
+from ..conformance.files.casefile import SUFFIXES
 from ..conformance.files.notation import read_source
 from ..conformance.files.tensorfile import KEYED, is_matrix_market, read_tensor
 from ..conformance.files.yamlfile import Fields, number, parse_documents
 from ..conformance.inputs.scope import no_kernel
-from ..conformance.inputs.suite import refusals, written_cases
+from ..conformance.inputs.suite import find_cases, refusals, usual_dtype, written_cases
 from ..conformance.judge.knownfile import read_known_failures
 from ..conformance.judge.records import KnownFailure
 from ..conformance.judge.trial import Settings
@@ -170,6 +171,33 @@ class InputFlags:
         outputs = signature.wanted(listed(self.outputs)) if self.outputs else None
         backends = refusals(written_cases(signature, signatures))
         return Case(name, "command-line", inputs, attrs, outputs, backends=backends)
+
+
+def one_case(
+    name: str,
+    paths: Sequence[Path],
+    case_name: str | None,
+    inputs: InputFlags,
+    named_dtypes: Sequence[str] | None,
+    signatures: Mapping[str, Signature],
+) -> tuple[Case, list[str]]:
+    """The case that `kernel` or `diff` runs, and its dtypes: one that exists, or else the one that the flags make."""
+    signature = signature_of(name, signatures)
+    if case_name is None and not paths:
+        case = inputs.case(name, signatures)
+    elif inputs:
+        raise UsageError("--shape, --input and the like go with neither --case nor a case file")
+    elif not paths and str(case_name).lower().endswith(SUFFIXES):
+        raise UsageError(f"--case takes a case's name; give its file after the kernel's: {name} {case_name}")
+    else:
+        case, *more = find_cases(signature, case_name or "*", paths, signatures)
+        if more:
+            some = ", ".join(f"{each.name} ({each.file})" if paths else each.name for each in (case, *more[:4]))
+            raise UsageError(f"choose one of {len(more) + 1} cases of {name} with --case, such as {some}")
+    if case.dtypes and not named_dtypes:
+        return case, [usual_dtype(case.dtypes)]
+    dtypes = dtypes_for(signature, named_dtypes, case.inputs)
+    return replace(case, dtypes=tuple(dtypes)) if named_dtypes else case, dtypes
 
 
 def dtypes_for(signature: Signature, named: Sequence[str] | None, sources: Mapping[str, Source]) -> list[str]:

@@ -1,7 +1,7 @@
 """A kernel's valid cases, as Hypothesis draws them for `fuzz`."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import prod
 
 from hypothesis import strategies as st
@@ -15,6 +15,15 @@ from .probes import instance, scalar_names, subsets
 # The product of a case's extents, and the most that one may be: 2^14 + 1.
 _ELEMENTS, _EXTENT_BITS = 1 << 18, 14
 _SCALARS = (1.0, 0.0, -1.0, 2.0, 0.5, -1.5, 0.3, 1e-3, 37.0)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A case, and what a shrinker needs to make it again at other sizes."""
+
+    case: Case
+    form: Form
+    sizes: Mapping[str, int]
 
 
 @st.composite
@@ -32,12 +41,13 @@ def _sizes(draw: st.DrawFn, form: Form) -> dict[str, int]:
 
 
 @st.composite
-def cases(draw: st.DrawFn, signature: Signature, dtypes: Sequence[str]) -> Case:
+def cases(draw: st.DrawFn, signature: Signature, dtypes: Sequence[str]) -> Drawn:
     """Each choice shrinks toward the plainest: the first form, small extents, random values, all outputs."""
     dtype = draw(st.sampled_from(sorted(dtypes, key=lambda name: name != "float32")))
     main = [form for form in signature.forms if form.role is Role.MAIN]
     form = draw(st.sampled_from(main * (1 + len(signature.forms) // len(main)) + list(signature.forms)))
-    case = instance(signature, form, draw(_sizes(form)), "fuzz")
+    sizes = draw(_sizes(form))
+    case = instance(signature, form, sizes, "fuzz")
     kind = draw(st.sampled_from([Draw.RANDOM, *Draw]))
     index_dtype = draw(st.sampled_from(["int64", "int32"]))
     inputs = {}
@@ -56,4 +66,5 @@ def cases(draw: st.DrawFn, signature: Signature, dtypes: Sequence[str]) -> Case:
     outputs = draw(st.sampled_from([None, *list(subsets(signature.output_names))[:-1]]))
     # A case's values follow from its name.
     name = f"fuzz-{draw(st.integers(0, 999))}"
-    return replace(case, name=name, inputs=inputs, attrs=attrs, outputs=outputs, dtypes=(dtype,), generated=False)
+    case = replace(case, name=name, inputs=inputs, attrs=attrs, outputs=outputs, dtypes=(dtype,), generated=False)
+    return Drawn(case, form, sizes)

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,9 +14,10 @@ from ...conformance.judge.trial import Outcome
 from ..workers.executor import Job
 from ..workers.isolation import Stopped
 from ..workers.process import cores
-from ..workers.session import Session, Target, check_command
-from .blame import Lane
+from ..workers.session import Session, Target
+from .blame import Checked, Lane
 from .plan import Rows
+from .reproducing import Replay
 
 # A worker takes about as long to start as these many rows take to run.
 _ROWS_A_WORKER = 150
@@ -27,11 +28,10 @@ _MOST_WORKERS = 8
 class Checker:
     session: Session
     known: Known
+    replay: Replay
     #: None chooses by the cores, the device and the amount of work.
     jobs: int | None = None
     fail_fast: bool = False
-    #: Flags that the command reproducing a failure needs as well.
-    flags: Sequence[str] = ()
     #: Called with each new row, from any thread.
     progress: Callable[[Result], None] = lambda row: None
     #: What has finished, also after an interruption.
@@ -58,7 +58,7 @@ class Checker:
         """The job's row, then that of an earlier job if its verdict has changed."""
         if row := self._settled(target, job):
             return [row]
-        return [self._record(target, *each) for each in lane.check(job)]
+        return [self._record(target, each) for each in lane.check(job)]
 
     def _settled(self, target: Target, job: Job) -> Result | None:
         """The row of a job that must not run, or cannot."""
@@ -67,11 +67,13 @@ class Checker:
             row = self.known.skipped(row or target.labelled(job, job.row("", Outcome(Verdict.SKIP)))) or row
         return row and self._keep(row)
 
-    def _record(self, target: Target, job: Job, row: Result) -> Result:
+    def _record(self, target: Target, checked: Checked) -> Result:
         command = (
-            check_command(job.case, job.dtype, target.flag, job.settings, self.flags) if row.verdict.breaks else ""
+            self.replay.command(checked.replay, target.flag, checked.job.settings)
+            if checked.result.verdict.breaks
+            else ""
         )
-        return self._keep(self.known.applied(target.labelled(job, row, command)))
+        return self._keep(self.known.applied(target.labelled(checked.job, checked.result, command)))
 
     def _keep(self, row: Result) -> Result:
         if row.key not in self.rows:
@@ -101,7 +103,7 @@ class Checker:
                         if self._halt.is_set():
                             return
                         for each in lanes[at].check(job):
-                            self._record(target, *each)
+                            self._record(target, each)
 
         if len(lanes) == 1:
             work(0)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from ...conformance.execute.findings import Cause
 from ...conformance.files.case import Case
 from ...conformance.files.casefile import case_text
 from ...conformance.inputs.suite import EVERY_CASE, refusals, require_work, usual_dtype, written_cases
@@ -16,8 +17,10 @@ from ...conformance.judge.records import Result, Verdict
 from ...reports.files import write_atomically
 from ..workers.executor import Job
 from ..workers.messages import Check
-from ..workers.session import Session, Target, check_command
+from ..workers.session import Session, Target
+from .blame import culprit_of
 from .plan import Plan
+from .reproducing import check_command, job_command
 from .search import CASES_A_TURN, Search
 
 _LEAST_SHRINK_SECONDS = 10
@@ -33,8 +36,12 @@ class Fuzzer:
     session: Session
     known: Known
     folder: Path
+    #: The command line, for a failure that only the same search brings back.
+    command: str
     failures: list[Result] = field(default_factory=list)
     _lacking: list[Result] = field(default_factory=list)
+    #: For each case that failed in this turn, what its worker had run before.
+    _histories: dict[Case, Sequence[Job]] = field(default_factory=dict)
     _searches: list[tuple[Target, Search]] = field(default_factory=list)
 
     def run(self, plan: Plan, dtypes: Sequence[str], seconds: float, cases: int | None, seed: int) -> None:
@@ -56,12 +63,13 @@ class Fuzzer:
         for turn, (target, search, count, deadline) in enumerate(turns):
             if failure := search.turn(seed * 1_000_003 + turn, count, deadline, shrink_seconds):
                 self._keep(target, *failure)
+            self._histories.clear()
 
     def _timed_turns(self, seconds: float) -> Iterator[_Turn]:
         deadline = time.monotonic() + seconds
         for turn, (target, search) in enumerate(itertools.cycle(self._searches)):
             now = time.monotonic()
-            if now > deadline:
+            if now > deadline or all(each.error for _, each in self._searches):
                 return
             # Every kernel gets a first turn, however slow the others are.
             share = (deadline - now) / max(1, len(self._searches) - turn)
@@ -72,28 +80,46 @@ class Fuzzer:
             for target, search in self._searches:
                 yield target, search, min(left, CASES_A_TURN), math.inf
 
-    def _execute(self, target: Target, case: Case) -> Result:
+    def _job(self, case: Case) -> Job:
         assert case.dtypes is not None
-        job = Job(case, case.dtypes[0], self.session.settings)
+        return Job(case, case.dtypes[0], self.session.settings)
+
+    def _execute(self, target: Target, case: Case) -> Result:
+        job, history = self._job(case), target.worker.history
         listed = self.known.skipped(Result(case.kernel, case.name, target.label, job.dtype, Verdict.SKIP))
-        return listed or self.known.applied(target.labelled(job, target.worker.run(Check(job)).result))
+        row = listed or self.known.applied(target.labelled(job, target.worker.run(Check(job)).result))
+        if row.verdict.breaks:
+            self._histories[case] = history[:-1]
+        return row
 
     def _keep(self, target: Target, case: Case, row: Result) -> None:
-        """Make sure that it fails in a new worker, as it will have to under `check`."""
+        """Write what fails in a new worker, as it will have to under `check`: the case, and any that it must follow."""
+        history, alone = self._histories[case], False
         for replayed in (case, replace(case, repeat=_RACE_CALLS))[row.flaky :]:
             target.worker.stop()
-            if (again := self._execute(target, replayed)).verdict.breaks:
+            if alone := (again := self._execute(target, replayed)).verdict.breaks:
                 case, row = replayed, again
                 break
-        else:
-            row = replace(row, message=f"{row.message}; it did not fail again in a new worker", flaky=True)
+        culprit = None if alone else culprit_of(target.worker, history, self._job(case))
         target.worker.stop()
         stem = f"{case.kernel}-{row.cause}"
         path = next(p for n in itertools.count(1) if not (p := self.folder / f"{stem}-{n}.yaml").exists())
+        command = job_command(self._job(replace(case, file=path)), target.flag)
+        if culprit:
+            # The name sorts before the other, which is the order in which `check` reads a folder.
+            before = path.with_stem(f"{path.stem}-before")
+            self._write(before, culprit.case, f"{path.name} fails only after this case")
+            row = replace(row, message=f"{row.message}; only after the case in {before}")
+            command = check_command([before, path], target.flag, [("--jobs", 1)], self.session.settings)
+        elif not alone:
+            row = replace(row, message=f"{row.message}; it did not fail again in a new worker", flaky=True)
+            command = self.command
+        self._write(path, case, f"{target.label}: {row.message}"[:400])
+        self.failures.append(replace(row, file=str(path), command=target.variables + command))
+
+    def _write(self, path: Path, case: Case, comment: str) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, case_text(case, self.folder, f"{target.label}: {row.message}"[:400]).encode())
-        command = check_command(replace(case, file=path), row.dtype, target.flag, self.session.settings)
-        self.failures.append(replace(row, file=str(path), command=command))
+        write_atomically(path, case_text(case, self.folder, comment).encode())
 
     def rows(self) -> Iterator[Result]:
         """The failures, and one row for the other cases of each kernel and dtype."""
@@ -106,6 +132,9 @@ class Fuzzer:
                     name = f"fuzz group {at + 1} ({count} tried)"
                     message, listed = (reason, "") if verdict is Verdict.SKIP else ("", reason)
                     yield row(name, dtype=dtype, verdict=verdict, message=message, reason=listed, cause=cause)
+            if search.problem:
+                message = f"the search of {search.signature.name} on {target.label} could not run: {search.problem}"
+                yield row("fuzz", dtype=search.dtypes[0], verdict=Verdict.FAIL, message=message, cause=Cause.BAD_CASE)
             reached = {dtype for dtype, *_ in search.tried}
             for dtype in search.dtypes:
                 if dtype not in reached:

@@ -69,7 +69,7 @@ def bench(
     threshold = THRESHOLD if threshold is None else threshold
     backends, rows, interrupted = [*(backend or [DEFAULT_BACKEND]), *filter(None, [against])], [], False
     with request.open_session(backends, seed, allow, threads, jobs, timeout, timed=True) as session:
-        protect(destinations.paths, session, filter(None, [baseline]), names, input)
+        protect(destinations.paths, session, filter(None, [baseline, *map(Path, request.listed(suite))]), names, input)
         inputs = request.InputFlags(shape, nnz, input, attr, output)
         plan, paths = plan_for(session, [*(names or ()), *request.listed(kernel)], request.listed(suite))
         work = jobs_for(session, plan, paths, case or (), dtype, inputs, sweep)

@@ -8,9 +8,7 @@ from . import flags
 
 
 def check(
-    paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Case files and folders.", show_default=False)
-    ] = None,
+    paths: flags.Paths = None,
     backend: flags.Backends = None,
     dtype: flags.Dtypes = None,
     suite: flags.Suites = None,
@@ -24,6 +22,12 @@ def check(
     strict: flags.Strict = False,
     fail_fast: Annotated[bool, typer.Option("--fail-fast", help="Stop at the first failure.")] = False,
     shard: Annotated[str | None, typer.Option(metavar="I/N", help="Run one part of N.", show_default=False)] = None,
+    after: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KERNEL:DTYPE:CASE", help="Run this case first, in the same worker. Repeatable.", show_default=False
+        ),
+    ] = None,
     threads: flags.Threads = None,
     jobs: flags.Jobs = None,
     timeout: flags.Timeout = flags.TIMEOUT,
@@ -46,6 +50,7 @@ def check(
     from .. import request
     from ..check.checking import Checker
     from ..check.plan import Plan
+    from ..check.reproducing import Replay, earlier_cases, options_of
     from .overwriting import protect, protect_lists
     from .report import conclude
 
@@ -55,17 +60,24 @@ def check(
     )
     protect_lists(destinations, known_failures, write_known_failures)
     known, part = request.known_failures(known_failures), request.shard_of(shard)
-    extra = ["--threads", str(threads)] * bool(threads) + ["--timeout", f"{timeout:g}"] * (timeout != flags.TIMEOUT)
+    replay = Replay(
+        selection,
+        options_of({"--threads": [threads], "--timeout": [f"{timeout:g}"] * (timeout != flags.TIMEOUT)}),
+        options_of({"--suite": suite, "--shard": [shard], "--after": after, "--known-failures": known_failures}),
+    )
     with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
-        protect(destinations.paths, session, cases=paths)
+        protect(destinations.paths, session, map(Path, request.listed(suite)), paths)
         plan = Plan(session, selection.kernels, request.listed(suite), bool(paths))
         planned = plan.rows(selection)
         digest = plan_digest(chain(*planned.values()), [target.label for target in planned])
-        planned = {target: rows[part[0] - 1 :: part[1]] if part else rows for target, rows in planned.items()}
+        first = earlier_cases(after or (), selection.paths, session.signatures)
+        share = slice(part[0] - 1, None, part[1]) if part else slice(None)
+        planned = {target: first + rows[share] for target, rows in planned.items()}
         interrupted = False
         total = sum(len(dtypes) for _, dtypes in chain(*planned.values()))
         with progress(total, live=jobs != 0) as advance:
-            checker = Checker(session, Known(known), jobs, fail_fast, extra, lambda row: advance(row.verdict.breaks))
+            width = 1 if after else jobs
+            checker = Checker(session, Known(known), replay, width, fail_fast, lambda row: advance(row.verdict.breaks))
             try:
                 checker.run(planned)
             except KeyboardInterrupt:

@@ -5,8 +5,10 @@ from . import flags
 
 def diff(
     name: flags.Name,
+    paths: flags.Paths = None,
     backend: flags.Backends = None,
     dtype: flags.Dtypes = None,
+    case_name: flags.OneCase = None,
     shape: flags.Shapes = None,
     nnz: flags.Nnz = None,
     input: flags.Inputs = None,
@@ -27,8 +29,6 @@ def diff(
 
     started = head_start(backend, threads, jobs, timeout)
 
-    from dataclasses import replace
-
     from ...backends.errors import UsageError
     from ...conformance.execute.findings import Cause
     from ...conformance.judge.diff import Side, compare
@@ -45,14 +45,14 @@ def diff(
 
     destinations, sides = Destinations(json, junit, markdown, html), []
     with request.open_session(backend, seed, allow, threads, jobs, timeout, started=started) as session:
-        protect(destinations.paths, session, tensors=input)
-        case = request.InputFlags(shape, nnz, input, attr, output).case(name, session.signatures)
-        dtypes = request.dtypes_for(session.signatures[name], dtype, case.inputs)
+        protect(destinations.paths, session, cases=paths, tensors=input)
+        inputs = request.InputFlags(shape, nnz, input, attr, output)
+        case, dtypes = request.one_case(name, paths or (), case_name, inputs, dtype, session.signatures)
         if len(dtypes) * len(session.targets) < 2:
             raise UsageError("diff needs two sides: give --backend twice, --dtype twice, or both")
         for target in session.targets:
             for each in dtypes:
-                job = Job(replace(case, dtypes=tuple(dtypes) if dtype else None), each, session.settings, dtypes)
+                job = Job(case, each, session.settings, dtypes)
                 reply = Reply(skip) if (skip := target.lacks(job)) else target.worker.run(Compare(job))
                 sides.append(Side(target.labelled(job, reply.result, request.this_command()), reply.errors))
     run = Run(session.environment("diff"), tuple(side.result for side in sides))

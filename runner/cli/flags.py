@@ -28,6 +28,10 @@ Suites = Annotated[
     list[str] | None, _many("--suite", "NAME", "The kernels of a suite that `phi-run list` shows, or of a FILE.yaml.")
 ]
 Cases = Annotated[list[str] | None, _many("--case", "GLOB", "Only these cases.")]
+OneCase = Annotated[
+    str | None, _file("--case", "Take the inputs from this case: shipped, generated, or of a PATH.", "CASE")
+]
+Paths = Annotated[list[Path] | None, Argument(metavar="[PATH]...", help="Case files and folders.", show_default=False)]
 Tags = Annotated[
     list[str] | None, _many("--tag", "TAG", "Only cases with this tag; `large` ones run only if asked for.")
 ]

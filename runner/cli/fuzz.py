@@ -49,9 +49,9 @@ def fuzz(
     check_folder(out)
     known, dtypes = Known(request.known_failures(known_failures)), request.dtype_names(dtype)
     with request.open_session(backend, 0, allow, threads, jobs, timeout) as session:
-        protect(destinations.paths, session, known_failures)
+        protect(destinations.paths, session, [*(known_failures or ()), *map(Path, request.listed(suite))])
         plan = Plan(session, request.listed([*(names or ()), *(kernel or ())]), request.listed(suite))
-        fuzzer = Fuzzer(session, known, out)
+        fuzzer = Fuzzer(session, known, out, request.this_command())
         try:
             fuzzer.run(plan, dtypes, seconds, cases, seed)
         except KeyboardInterrupt:

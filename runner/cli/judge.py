@@ -50,7 +50,8 @@ def judge(
         dumped = {key: request.stored(text) for key, text in named.items()}
         [chosen] = request.dtypes_for(signature, [dtype_name(dtype)] if dtype else None, {**case.inputs, **dumped})
         reply = session.targets[0].worker.ask(JudgeDump(Job(case, chosen, session.settings), dumped))
-    row = replace(reply.result, backend="dump", command=request.this_command() * reply.result.verdict.breaks)
+    command = session.targets[0].variables + request.this_command()
+    row = replace(reply.result, backend="dump", command=command * reply.result.verdict.breaks)
     run = Run(replace(session.environment("judge"), devices={}), (row,))
     decision = decide(run)
     destinations.write(run, decision, accuracy=dump_section(reply.accuracies))

@@ -10,8 +10,10 @@ _SAMPLING_SECONDS = 0.1
 
 def kernel(
     name: flags.Name,
+    paths: flags.Paths = None,
     backend: flags.Backends = None,
     dtype: flags.Dtypes = None,
+    case_name: flags.OneCase = None,
     shape: flags.Shapes = None,
     nnz: flags.Nnz = None,
     input: flags.Inputs = None,
@@ -56,12 +58,11 @@ def kernel(
 
     destinations = Destinations(json, junit, markdown, html, [save, record])
     with request.open_session(backend, seed, allow, threads, jobs, timeout, timed=True, started=started) as session:
-        protect(destinations.paths, session, tensors=input)
-        case = request.InputFlags(shape, nnz, input, attr, output).case(name, session.signatures)
-        dtypes = request.dtypes_for(session.signatures[name], dtype, case.inputs)
+        protect(destinations.paths, session, cases=paths, tensors=input)
+        inputs = request.InputFlags(shape, nnz, input, attr, output)
+        case, dtypes = request.one_case(name, paths or (), case_name, inputs, dtype, session.signatures)
         if (save or record) and len(dtypes) * len(session.targets) > 1:
             raise UsageError("--save and --record take one backend and one dtype")
-        case = replace(case, dtypes=tuple(dtypes) if dtype else None)
         bench = Bench(session, request.this_command(), _SAMPLING_SECONDS, show=True)
         replies = [reply for each in dtypes for reply in bench.measure(Job(case, each, session.settings))]
     run = Run(session.environment("kernel"), tuple(reply.result for reply in replies))

@@ -32,12 +32,12 @@ def listing(
 
     if json:
         check_writable(json)
+        protect([json], files=map(Path, [*request.listed(suite), *(backend or ())]))
     signatures, backends, absent = survey(backend)
     globs = request.listed(filter(None, [name, *(kernel or ())]))
     scope = Scope(signatures, globs, [read_suite(text, signatures) for text in request.listed(suite)])
     names, screen = scope.kernels(signatures), Screen(stderr=bool(json))
     if json:
-        protect([json], files=map(Path, backend or ()))
         write_atomically(json, listing.to_json([signatures[each] for each in names], backends).encode())
     elif globs:
         for each in names:

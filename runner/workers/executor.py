@@ -20,6 +20,7 @@ from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump
 from ...conformance.judge.records import Result, Timing, Verdict
 from ...conformance.judge.trial import Outcome, Settings, Trial
+from .variables import mentioned_variables
 
 # `bench` gives every probe to a workload up to this size, and one guarded call to a larger one.
 _PROBED_BYTES = 4 << 20
@@ -65,8 +66,11 @@ class Executor:
         self._backend = load_backend(name) if name else Backend("dump")
         self._specs = specs_for(self._backend)
         check_backend(self._backend, self._specs)
-        self._watch = watch
+        self._flag, self._watch = name or "", watch
         self._held: tuple[Result, Stopwatch] | None = None
+
+    def variables(self) -> frozenset[str]:
+        return mentioned_variables(self._flag, self._backend)
 
     def describe(self) -> Description:
         return describe(self._backend, self._specs)

@@ -20,6 +20,12 @@ class Request(ABC, Generic[Answer]):
 
 
 @dataclass(frozen=True)
+class Variables(Request[frozenset[str]]):
+    def answer(self, executor: Executor) -> frozenset[str]:
+        return executor.variables()
+
+
+@dataclass(frozen=True)
 class Describe(Request[Description]):
     def answer(self, executor: Executor) -> Description:
         return executor.describe()

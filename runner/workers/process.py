@@ -14,7 +14,7 @@ from . import pulse
 
 DEFAULT_BACKEND = "cpu"
 _KEPT_PRINTED = 4000
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 # Workers that share cores must not spin on them while idle.
 _SHARING = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
 # Enough to expose a race, without each of a large machine's workers starting a thread for every core.
@@ -47,7 +47,7 @@ class Process:
         self.name = name
         self.connection, theirs = Pipe()
         self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        threads = dict.fromkeys(_THREAD_VARIABLES, str(conditions.threads))
+        threads = dict.fromkeys(THREAD_VARIABLES, str(conditions.threads))
         with theirs, tempfile.TemporaryFile() as shared:
             # Written, since a hole in a mapped file on a full disk is a SIGBUS.
             os.write(shared.fileno(), bytes(pulse.SIZE))

@@ -1,7 +1,6 @@
 """The backends of one request, loaded in workers, and the rows that they give."""
 
-import glob
-import shlex
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,15 +12,15 @@ from ...backends.discovery import canonical, is_file
 from ...cases import SHIPPED
 from ...conformance.execute.findings import Cause
 from ...conformance.execute.loading import Description
-from ...conformance.files.case import LARGE, Case
 from ...conformance.inputs.machine import hardware, software
 from ...conformance.inputs.suite import Signatures
 from ...conformance.judge.records import Environment, Result, Verdict
 from ...conformance.judge.trial import Outcome, Settings
 from .executor import Job
 from .isolation import Worker, open_worker
-from .messages import Describe
+from .messages import Describe, Variables
 from .process import Conditions, Process, cores
+from .variables import assignments
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +33,8 @@ class Target:
     label: str
     description: Description
     worker: Worker
+    #: What goes before a command, to choose the same kernels in a new shell.
+    variables: str
 
     def lacks(self, job: Job) -> Result | None:
         """The skip for a kernel or dtype that the backend has not registered."""
@@ -55,7 +56,8 @@ class Target:
         simulated = self.description.simulated
         if row.timing and row.kernel in self.description.untuned:
             row = replace(row, untuned=True)
-        return replace(row, backend=self.label, file=shown, simulated=simulated, command=command * row.verdict.breaks)
+        command = self.variables + command if command and row.verdict.breaks else ""
+        return replace(row, backend=self.label, file=shown, simulated=simulated, command=command)
 
 
 class Session:
@@ -92,12 +94,13 @@ class Session:
         names = Counter(description.name for _, _, description in described)
         files = Counter(Path(flag).name for _, flag, _ in described)
         added = {each.name for _, _, description in described for each in description.signatures}
-        targets = []
+        mentioned = {name for worker in self._first for name in worker.ask(Variables())}
+        targets, variables = [], assignments(os.environ, mentioned)
         for worker, flag, description in described:
             label = description.name
             if names[label] > 1 and flag != label:
                 label += f" ({Path(flag).name if files[Path(flag).name] == 1 else flag})"
-            targets.append(Target(flag, label, description.beside(added), worker))
+            targets.append(Target(flag, label, description.beside(added), worker, variables))
         return targets
 
     def target(self, flag: str) -> Target:
@@ -116,17 +119,3 @@ class Session:
 
 def _identity(flag: str) -> Path | str:
     return Path(flag).resolve() if is_file(flag) else canonical(flag)
-
-
-def check_command(case: Case, dtype: str, backend: str, settings: Settings, extra: Sequence[str] = ()) -> str:
-    """The one command that runs a row again, safe to paste into a shell."""
-    words = ["phi-run", "check"]
-    if case.file and not case.file.is_relative_to(SHIPPED):
-        words.append(f"./{case.file}" if str(case.file).startswith("-") else str(case.file))
-    name = "".join(char if char.isprintable() else "?" for char in glob.escape(case.name))
-    flags = [("--backend", backend), ("--kernel", case.kernel), ("--case", name), ("--dtype", dtype)]
-    flags += [("--seed", str(settings.seed))] * bool(settings.seed) + [("--tag", LARGE)] * (LARGE in case.tags)
-    flags += [("--allow", each.value) for each in sorted(settings.allow)]
-    for flag, value in flags:
-        words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
-    return shlex.join([*words, *extra])

@@ -25,7 +25,8 @@ def each_page(pages):
 
 
 def wording(line):
-    """Numbers, and the maps and bars drawn from them, differ between machines."""
+    """Numbers, the maps and bars drawn from them, and the environment of a reproduce line differ between machines."""
+    line = re.sub(r"(?<=reproduce: ).*?(?=phi-run \w+ )", "", line)
     return re.sub(r"(?<![a-z])[-+]?\d[-+\d.,e]*( ?[nµm]?s\b)?|noisy|[\s.~█]", "", line)
 
 

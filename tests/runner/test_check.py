@@ -16,8 +16,8 @@ def test_recorded_cases_hold(phi, shared, backend):
 def test_one_bug_is_one_entry_whose_command_reproduces_it(phi, mv_backend, tmp_path, executable):
     ran = phi("check", "--kernel", "mv", "--backend", mv_backend("if len(x) > 1024: out[-1] = 7"), "--seed", 3)
     assert ran.code == 1 and ran.out.count("reproduce:") == 1 and "\x1b" not in ran.out
-    command = ran.out.partition("reproduce: phi-run")[2].splitlines()[0]
-    again = subprocess.run(executable + command, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    command = ran.out.partition("reproduce: ")[2].splitlines()[0].partition("phi-run check")[2]
+    again = subprocess.run(f"{executable} check{command}", shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert again.returncode == 1 and "1 result: 1 fail" in again.stdout
     assert next(line for line in ran.out.splitlines() if ": got 7" in line) in again.stdout
 

@@ -1,4 +1,44 @@
+import math
+
 import pytest
+from hypothesis import strategies as st
+
+from phi_run.conformance.execute.findings import Cause
+from phi_run.conformance.inputs.suite import built_in_signatures
+from phi_run.conformance.judge.records import Result, Verdict
+from phi_run.runner.check import search
+
+
+def searching(kernel, wrong, cause=Cause.VALUES):
+    """A search of a backend that fails where `wrong` holds of the inputs' sources."""
+
+    def execute(case):
+        verdict = Verdict.FAIL if wrong(**case.inputs) else Verdict.PASS
+        return Result(kernel, case.name, "b", "float32", verdict, "no good", cause if verdict.breaks else None)
+
+    return search.Search(built_in_signatures()[kernel], ["float32"], {}, execute)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "wrong", "shape", "nnz"),
+    [
+        ("mv", lambda x, vec: x.shape[0] % 48 == 47 and x.shape[1], (47, 1), None),
+        ("mv", lambda x, vec: x.shape[0] > 5000, (5001, 0), None),
+        ("mv", lambda x, vec: x.shape[0] == x.shape[1] > 2, (3, 3), None),
+        ("empty_like_csr", lambda x: x.nnz % 7 == 5 and len(x.shape) == 2 and x.shape[0] > 4, (5, 1), 5),
+    ],
+)
+def test_shrinking_reaches_the_smallest_case(kernel, wrong, shape, nnz):
+    case, _ = searching(kernel, wrong).turn(1, 2000, math.inf, math.inf)
+    assert (case.inputs["x"].shape, case.inputs["x"].nnz) == (shape, nnz)
+
+
+def test_a_search_that_could_not_run_says_why(monkeypatch):
+    refused = searching("mv", lambda x, vec: True, Cause.BAD_CASE)
+    assert refused.turn(0, 1, math.inf, 1) is None and refused.problem == "it drew no valid case: no good"
+    monkeypatch.setattr(search, "cases", lambda *_: st.integers(1, 0))
+    broken = searching("mv", lambda x, vec: False)
+    assert broken.turn(0, 1, math.inf, 1) is None and broken.problem.startswith("InvalidArgument")
 
 
 @pytest.mark.parametrize(("effect", "verdict"), [("out[-1] += 1", "fail"), ("os.abort()", "crash")])

@@ -44,7 +44,7 @@ def test_input_attr_and_save(phi, tmp_path):
 
 def test_a_wrong_kernel_gets_no_time(phi, mv_backend):
     ran = phi("kernel", "mv", "--backend", mv_backend("out += 1"), rows=True)
-    assert ran.code == 1 and "median_s" not in ran.rows[0] and "reproduce: phi-run kernel mv" in ran.out
+    assert ran.code == 1 and "median_s" not in ran.rows[0] and "phi-run kernel mv" in ran.rows[0]["command"] in ran.out
 
 
 @pytest.mark.parametrize(
