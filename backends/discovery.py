@@ -6,6 +6,7 @@ import re
 import sys
 import traceback
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,16 +55,24 @@ def is_file(name: str) -> bool:
     return name.endswith(".py") or compiled_file(name) is not None
 
 
-def compiled_file(name: str) -> tuple[Path, list[str]] | None:
+def compiled_file(name: str) -> tuple[str, list[str]] | None:
     """The path and the sanitizers of a backend such as `mine.cc` or `mine.cc:address,undefined`."""
     found = _COMPILED.fullmatch(name)
-    if not found:
-        return None
-    sanitizers = found[2].split(",") if found[2] is not None else []
-    for each in sanitizers:
-        if each not in SANITIZERS:
-            raise UsageError(unknown("sanitizer", each, SANITIZERS))
-    return Path(found[1]), sanitizers
+    return (found[1], [] if found[2] is None else _sanitizers(found[2])) if found else None
+
+
+def with_sanitizers(names: Sequence[str], text: str) -> list[str]:
+    files = {name: compiled[0] for name in names if (compiled := compiled_file(name))}
+    if not files:
+        raise UsageError("--sanitize is for a C++ backend, such as --backend mine.cc")
+    return [f"{files[name]}:{','.join(_sanitizers(text))}" if name in files else name for name in names]
+
+
+def _sanitizers(text: str) -> list[str]:
+    names = {each.strip() for each in text.split(",")}
+    for name in names - set(SANITIZERS):
+        raise UsageError(unknown("sanitizer", name, SANITIZERS))
+    return sorted(names)
 
 
 def missing_extra(name: str) -> str | None:
@@ -109,7 +118,7 @@ def _import_backend(name: str) -> object:
             raise Unavailable(reason)
         from .phi.loading import load_file
 
-        return load_file(*compiled)
+        return load_file(Path(compiled[0]), compiled[1])
     if is_file(name):
         return _import_file(Path(name))
     if entry := built_in(name):

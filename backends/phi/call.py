@@ -187,7 +187,7 @@ class Call:
         same_shape = given is not None and tuple(given.shape) == found.shape
         if same_shape and self._device.numpy_dtype(given.dtype) == found.dtype:
             return given
-        for start, block in (self._heap.blocks | self._given).items() if self._on_host and found.nbytes else ():
+        for start, block in (self._heap.blocks | self._given).items() if self._device.guards and found.nbytes else ():
             if 0 <= found.address - start <= block.nbytes - found.nbytes:
                 return np.ndarray(found.shape, found.dtype, block.reshape(-1).view(np.uint8), found.address - start)
         return self._copy(found)

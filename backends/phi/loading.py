@@ -18,12 +18,12 @@ from .adapter import bindings, register
 from .cache import built
 from .registry import Table, library_table, stock_table
 from .sanitizers import Unguarded, require_loaded
-from .toolchain import kernel_command
+from .toolchain import kernel_command, paddle_folder
 
 
 def load_stock(variant: str) -> Backend:
     kind = variant.partition(":")[0] or "cpu"
-    backend = _backend("phi", HOST) if kind == "cpu" and ":" not in variant else _on_device(variant)
+    backend = _backend(f"phi:{variant}", PaddleDevice(variant)) if variant else _backend("phi", HOST)
     table = stock_table()
 
     def adapt(prototypes: Mapping[str, Prototype]) -> None:
@@ -58,10 +58,6 @@ def load_file(path: Path, sanitizers: Sequence[str]) -> Backend:
     return backend
 
 
-def _on_device(variant: str) -> Backend:
-    return _backend(f"phi:{variant}", PaddleDevice(variant))
-
-
 def _backend(name: str, device: Device) -> Backend:
     # After heap corruption Paddle's handler hangs, which turns a crash into a timeout.
     paddle.disable_signal_handler()
@@ -71,7 +67,7 @@ def _backend(name: str, device: Device) -> Backend:
 
 
 def _adapt_file(backend: Backend, path: Path, table: Table, prototypes: Mapping[str, Prototype]) -> None:
-    wheel = Path(paddle.__file__).resolve().parent
+    wheel = paddle_folder().resolve()
     for prototype in prototypes.values():
         if not table.names & {prototype.name, f"{prototype.name}_raw"}:
             continue

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..device import Host
+from ..discovery import compiled_file, missing_extra
 from ..errors import Unavailable
-from .toolchain import ask_compiler
+from .toolchain import ask_compiler, paddle_folder
 
 # Python and Paddle are not instrumented and never free some memory, so only accesses are checked.
 _OPTIONS = "detect_leaks=0:detect_odr_violation=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1:print_legend=0"
@@ -23,15 +24,22 @@ class Unguarded(Host):
     guards = False
 
 
-def environment(sanitizers: Sequence[str]) -> dict[str, str]:
+def environment(backend: str) -> dict[str, str]:
     """What a worker's environment needs, since AddressSanitizer must be loaded before anything allocates."""
-    if "address" not in sanitizers:
+    _, sanitizers = compiled_file(backend) or ("", [])
+    if "address" not in sanitizers or missing_extra("phi"):
         return {}
     # It looks up the function that throws C++ exceptions when it starts.
     libraries = [ask_compiler(f"-print-file-name={name}") for name in ("libasan.so", "libstdc++.so")]
     if not Path(libraries[0]).is_file():
         raise Unavailable("--sanitize address needs GCC's libasan; apt-get install g++, and set CXX=g++")
-    return {"LD_PRELOAD": " ".join(libraries), "ASAN_OPTIONS": f"{_OPTIONS}:{os.environ.get('ASAN_OPTIONS', '')}"}
+    # Its own dlopen does not search the caller's run path, which is how Paddle finds its BLAS.
+    searched = [os.environ.get("LD_LIBRARY_PATH"), str(paddle_folder() / "libs")]
+    return {
+        "LD_PRELOAD": " ".join(libraries),
+        "LD_LIBRARY_PATH": os.pathsep.join(filter(None, searched)),
+        "ASAN_OPTIONS": f"{_OPTIONS}:{os.environ.get('ASAN_OPTIONS', '')}",
+    }
 
 
 def require_loaded(sanitizers: Sequence[str]) -> None:
@@ -39,8 +47,11 @@ def require_loaded(sanitizers: Sequence[str]) -> None:
         raise Unavailable("AddressSanitizer needs a worker process of its own; leave out --jobs 0")
 
 
-def report(printed: str, source: str) -> str | None:
-    """A sanitizer's report in one line, if a dead worker printed one. The place is in `source` if any frame is."""
+def report(backend: str, printed: str) -> str | None:
+    """A sanitizer's report in one line, if a dead worker printed one. The place is in the user's file, if any is."""
+    source, sanitizers = compiled_file(backend) or ("", [])
+    if not sanitizers:
+        return None
     if undefined := _UNDEFINED.search(printed):
         return f"UndefinedBehaviorSanitizer: {undefined[2]}, at {undefined[1]}"
     if not (found := _ADDRESS.search(printed)):

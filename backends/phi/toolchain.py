@@ -44,7 +44,7 @@ def kernel_command(source: Path, sanitizers: Sequence[str]) -> Command:
         flags += ["-O1", "-g1", f"-fsanitize={','.join(sanitizers)}", "-fno-sanitize-recover=all"]
     flags += [f"-isystem{folder}" for folder in _EIGEN_FOLDERS if Path(folder).is_dir()]
     # The wheel's own OpenMP and BLAS, where it has them: a second of either would compete for the cores.
-    shipped = [f"-l{name}" for name in ("iomp5", "mklml_intel") if (_paddle() / f"libs/lib{name}.so").exists()]
+    shipped = [f"-l{name}" for name in ("iomp5", "mklml_intel") if (paddle_folder() / f"libs/lib{name}.so").exists()]
     libraries = shipped if "-lmklml_intel" in shipped else [*shipped, "-lblas"]
     return _command(source, [*flags, *_variable("CXXFLAGS")], [*_variable("LDFLAGS"), *libraries])
 
@@ -79,7 +79,7 @@ def failure(source: Path, output: str) -> UsageError:
 
 
 def _command(source: Path, flags: Sequence[str], libraries: Sequence[str]) -> Command:
-    paddle = _paddle()
+    paddle = paddle_folder()
     headers = [f"-isystem{paddle}/include", f"-isystem{paddle}/include/third_party"]
     wheel = [f"-L{paddle}/libs", f"-Wl,-rpath,{paddle}/libs", "-Wl,--as-needed", *libraries, "-lphi_core", "-lcommon"]
     words = (*compiler(), *_LIBRARY, *flags, *headers, str(source), *wheel)
@@ -87,7 +87,8 @@ def _command(source: Path, flags: Sequence[str], libraries: Sequence[str]) -> Co
     return Command(source, words, (ask_compiler("--version"), (paddle / "version/__init__.py").read_text("utf-8")))
 
 
-def _paddle() -> Path:
+def paddle_folder() -> Path:
+    """Found without importing it."""
     spec = importlib.util.find_spec("paddle")
     assert spec and spec.origin
     return Path(spec.origin).parent

@@ -11,6 +11,7 @@ def bench(
         list[str] | None, typer.Argument(metavar="[NAME]...", help="Kernels, globs or case files.", show_default=False)
     ] = None,
     backend: flags.Backends = None,
+    sanitize: flags.Sanitize = None,
     dtype: flags.Dtypes = None,
     suite: flags.Suites = None,
     kernel: flags.Kernels = None,
@@ -49,6 +50,8 @@ def bench(
     html: flags.Html = None,
 ) -> None:
     """Time kernels, each judged before and after; fail on regressions."""
+    backend = flags.sanitized(backend, sanitize)
+
     from ...backends.errors import UsageError
     from ...conformance.bench.regression import THRESHOLD, decide_speed, with_backend, with_baseline
     from ...conformance.judge.gate import decide

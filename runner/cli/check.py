@@ -10,6 +10,7 @@ from . import flags
 def check(
     paths: flags.Paths = None,
     backend: flags.Backends = None,
+    sanitize: flags.Sanitize = None,
     dtype: flags.Dtypes = None,
     suite: flags.Suites = None,
     kernel: flags.Kernels = None,
@@ -37,6 +38,8 @@ def check(
     html: flags.Html = None,
 ) -> None:
     """Run the shipped cases, or these case files and folders."""
+    backend = flags.sanitized(backend, sanitize)
+
     from ..workers.process import head_start
 
     started = head_start(backend, threads, jobs, timeout)

@@ -7,6 +7,7 @@ def diff(
     name: flags.Name,
     paths: flags.Paths = None,
     backend: flags.Backends = None,
+    sanitize: flags.Sanitize = None,
     dtype: flags.Dtypes = None,
     case_name: flags.OneCase = None,
     shape: flags.Shapes = None,
@@ -25,6 +26,8 @@ def diff(
     html: flags.Html = None,
 ) -> None:
     """Run the same inputs through several backends or dtypes, side by side."""
+    backend = flags.sanitized(backend, sanitize)
+
     from ..workers.process import head_start
 
     started = head_start(backend, threads, jobs, timeout)

@@ -20,7 +20,7 @@ Name = Annotated[str, Argument(metavar="NAME", help="A kernel; `phi-run list` sh
 Names = Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Kernels, or globs.", show_default=False)]
 
 Backends = Annotated[
-    list[str] | None, _many("--backend", "NAME", "A built-in (default cpu), an entry point or a .py file.")
+    list[str] | None, _many("--backend", "NAME", "A built-in (default cpu), an entry point, or a .py, .cc or .so file.")
 ]
 Dtypes = Annotated[list[str] | None, _many("--dtype", "DTYPE", "A dtype, such as float32 or bf16.")]
 Kernels = Annotated[list[str] | None, _many("--kernel", "GLOB", "Only these kernels.")]
@@ -47,6 +47,15 @@ Wanted = Annotated[list[str] | None, _many("--output", "dy", "Ask for this outpu
 Save = Annotated[Path | None, _file("--save", "Save the outputs by name.", "FILE.npz")]
 
 Allow = Annotated[list[str] | None, _many("--allow", "WHAT", "Deliberate arithmetic: tf32 or flush-subnormals.")]
+Sanitize = Annotated[
+    str | None,
+    Option(
+        "--sanitize",
+        metavar="address,undefined",
+        help="Build each C++ backend with these sanitizers.",
+        show_default=False,
+    ),
+]
 Threads = Annotated[
     int | None, Option("--threads", metavar="N", min=1, max=1024, help="Threads for each kernel.", show_default=False)
 ]
@@ -72,3 +81,12 @@ Json = Annotated[Path | None, _file("--json", "Save the results.")]
 Junit = Annotated[Path | None, _file("--junit", "Write JUnit XML.")]
 Markdown = Annotated[Path | None, _file("--markdown", "Write a Markdown summary.")]
 Html = Annotated[Path | None, _file("--html", "Write one self-contained page.")]
+
+
+def sanitized(backends: list[str] | None, sanitizers: str | None) -> list[str] | None:
+    """The sanitizers become part of a backend's name, so they reach its workers and each command that reproduces it."""
+    if sanitizers is None:
+        return backends
+    from ...backends.discovery import with_sanitizers
+
+    return with_sanitizers(backends or [], sanitizers)

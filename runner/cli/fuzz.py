@@ -9,6 +9,7 @@ from . import flags
 def fuzz(
     names: flags.Names = None,
     backend: flags.Backends = None,
+    sanitize: flags.Sanitize = None,
     dtype: flags.Dtypes = None,
     suite: flags.Suites = None,
     kernel: flags.Kernels = None,
@@ -31,6 +32,8 @@ def fuzz(
     html: flags.Html = None,
 ) -> None:
     """Search for failures, and shrink each to a case file that `check` replays."""
+    backend = flags.sanitized(backend, sanitize)
+
     from dataclasses import replace
 
     from ...conformance.judge.gate import Known

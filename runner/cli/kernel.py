@@ -12,6 +12,7 @@ def kernel(
     name: flags.Name,
     paths: flags.Paths = None,
     backend: flags.Backends = None,
+    sanitize: flags.Sanitize = None,
     dtype: flags.Dtypes = None,
     case_name: flags.OneCase = None,
     shape: flags.Shapes = None,
@@ -34,6 +35,8 @@ def kernel(
     html: flags.Html = None,
 ) -> None:
     """Run one kernel, show its inputs and outputs, judge it and time it."""
+    backend = flags.sanitized(backend, sanitize)
+
     from ..workers.process import head_start
 
     started = head_start(backend, threads, jobs, timeout, timed=True)

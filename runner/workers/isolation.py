@@ -1,5 +1,6 @@
 """The parent's handle on an executor: in a worker process that may die or hang, or in this process."""
 
+import logging
 import math
 import re
 import select
@@ -14,6 +15,7 @@ from itertools import takewhile
 from typing import Any
 
 from ...backends.errors import UsageError, is_harness
+from ...backends.phi import sanitizers
 from ...conformance.execute.findings import Cause, Finding
 from ...conformance.files.case import LARGE
 from ...conformance.inputs.machine import free_bytes, resident_bytes
@@ -115,7 +117,8 @@ class Worker:
             printed = self._live.take_printed()
         except Lost as lost:
             printed, stack = _split_stack(self._live.take_printed())
-            finding = Finding(Cause(lost.verdict.value), str(lost), taints=True)
+            message = sanitizers.report(self.name or "", printed) or str(lost)
+            finding = Finding(Cause(lost.verdict.value), message, taints=True)
             reply = Reply(job.row(self.name or "", Outcome(lost.verdict, finding, detail=stack)), taints=True)
         self.history.append(job)
         if reply.taints:
@@ -125,7 +128,8 @@ class Worker:
     def _await_backend(self) -> None:
         self.start()
         if not self._loaded:
-            self._receive(large=True)
+            while notice := self._receive(large=True):
+                logging.getLogger(__name__).warning(notice)
             self._loaded = True
             self._live.take_printed()
 

@@ -61,7 +61,7 @@ class Process:
                 stdout=self._printed,
                 stderr=self._printed,
                 pass_fds=descriptors,
-                env=({} if conditions.timed else _SHARING) | dict(os.environ) | threads,
+                env=({} if conditions.timed else _SHARING) | dict(os.environ) | threads | _preloaded(name or ""),
                 start_new_session=True,
             )
 
@@ -94,6 +94,15 @@ class Process:
         self._printed.truncate(0)
         self._printed.seek(0)
         return data.decode(errors="replace")
+
+
+def _preloaded(name: str) -> dict[str, str]:
+    # Only a name with this word can need the import, which brings NumPy.
+    if "address" not in name:
+        return {}
+    from ...backends.phi.sanitizers import environment
+
+    return environment(name)
 
 
 def head_start(

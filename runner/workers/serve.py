@@ -3,6 +3,7 @@
 import ctypes
 import faulthandler
 import gc
+import logging
 import os
 import resource
 import signal
@@ -14,8 +15,19 @@ from .pulse import Pulse
 _PR_SET_PDEATHSIG = 1
 
 
+class _Notices(logging.Handler):
+    """Tells the user why a backend is slow to load, since what a worker prints is not shown."""
+
+    def __init__(self, connection: Connection) -> None:
+        super().__init__()
+        self._connection = connection
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._connection.send(record.getMessage())
+
+
 def serve(name: str, connection: Connection, pulse: Pulse) -> None:
-    """The first answer, which nobody asks for, says that the backend has loaded. Any may be a UsageError."""
+    """Unasked, it sends any notices, then None once the backend has loaded. Any answer may be a UsageError."""
     from ...backends.errors import UsageError, foreign_traceback
     from .executor import Executor
 
@@ -25,7 +37,9 @@ def serve(name: str, connection: Connection, pulse: Pulse) -> None:
             if executor and request:
                 connection.send(request.answer(executor))
             else:
+                logging.getLogger("phi_run").addHandler(notices := _Notices(connection))
                 executor = Executor(name, watch=lambda: pulse)
+                logging.getLogger("phi_run").removeHandler(notices)
                 gc.freeze()
                 gc.enable()
                 connection.send(None)
