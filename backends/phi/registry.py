@@ -22,7 +22,7 @@ _ATTR_TYPES = {
     Kind.INTS: ("IntArray", "vector<int>", "vector<int64_t>", "vector<Scalar>"),
     Kind.DTYPE: ("DataType",),
 }
-_CLASSES = {
+CLASSES = {
     Layout.DENSE: ("DenseTensor", "TensorBase"),
     Layout.COO: ("SparseCooTensor",),
     Layout.CSR: ("SparseCsrTensor",),
@@ -122,7 +122,7 @@ def _rows(text: bytes) -> list[list[str]]:
 def _holds(type_: str, tensor: Input | Output) -> bool:
     optional = isinstance(tensor, Input) and tensor.optional
     return (
-        any(name in type_ for name in _CLASSES[tensor.layout])
+        any(name in type_ for name in CLASSES[tensor.layout])
         and ("vector" in type_) == tensor.listed
         and ("optional" in type_) == optional
     )
@@ -130,4 +130,4 @@ def _holds(type_: str, tensor: Input | Output) -> bool:
 
 def _wording(tensor: Input | Output) -> str:
     optional = "an optional" if isinstance(tensor, Input) and tensor.optional else "a"
-    return f"{optional} {'vector of ' * tensor.listed}{_CLASSES[tensor.layout][0]}"
+    return f"{optional} {'vector of ' * tensor.listed}{CLASSES[tensor.layout][0]}"

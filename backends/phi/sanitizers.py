@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..device import Host
@@ -12,10 +13,19 @@ from ..errors import Unavailable
 from .toolchain import ask_compiler, paddle_folder
 
 # Python and Paddle are not instrumented and never free some memory, so only accesses are checked.
-_OPTIONS = "detect_leaks=0:detect_odr_violation=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1:print_legend=0"
-_ADDRESS = re.compile(r"ERROR: AddressSanitizer: ([\w-]+).*\n(?:(READ|WRITE) of size (\d+))?")
+_OPTIONS = "detect_leaks=0:detect_odr_violation=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1"
+_ADDRESS = re.compile(r"(?:=+\n)?==\d+==ERROR: AddressSanitizer: ([\w-]+).*\n(?:(READ|WRITE) of size (\d+))?")
 _FRAME = re.compile(r"^ +#\d+ 0x\w+ in .*? (/.+?:\d+)(?::\d+)?$", re.MULTILINE)
 _UNDEFINED = re.compile(r"^(.+?:\d+)(?::\d+)?: runtime error: (.*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Report:
+    #: What happened, and at which line of the user's file, or else of the innermost one.
+    message: str
+    stack: str
+    #: What the kernel itself had printed.
+    printed: str
 
 
 class Unguarded(Host):
@@ -47,16 +57,18 @@ def require_loaded(sanitizers: Sequence[str]) -> None:
         raise Unavailable("AddressSanitizer needs a worker process of its own; leave out --jobs 0")
 
 
-def report(backend: str, printed: str) -> str | None:
-    """A sanitizer's report in one line, if a dead worker printed one. The place is in the user's file, if any is."""
+def report(backend: str, printed: str) -> Report | None:
+    """The report in what a dead worker printed, if there is one."""
     source, sanitizers = compiled_file(backend) or ("", [])
-    if not sanitizers:
+    found = sanitizers and (_UNDEFINED.search(printed) or _ADDRESS.search(printed))
+    if not found:
         return None
-    if undefined := _UNDEFINED.search(printed):
-        return f"UndefinedBehaviorSanitizer: {undefined[2]}, at {undefined[1]}"
-    if not (found := _ADDRESS.search(printed)):
-        return None
-    places = _FRAME.findall(printed[found.end() :].partition("\n\n")[0])
-    own = [place for place in places if place.startswith(f"{Path(source).resolve()}:")]
+    before = printed[: found.start()]
+    if found.re is _UNDEFINED:
+        return Report(f"UndefinedBehaviorSanitizer: {found[2]}, at {found[1]}", "", before)
+    frames = list(_FRAME.finditer(printed[found.end() :].partition("\n\n")[0]))
+    own = [frame for frame in frames if frame[1].startswith(f"{Path(source).resolve()}:")]
     access = f", a {found[2].lower()} of {found[3]} bytes" if found[2] else ""
-    return f"AddressSanitizer: {found[1]}{access}" + "".join(f", at {place}" for place in (own or places)[:1])
+    place = "".join(f", at {frame[1]}" for frame in (own or frames)[:1])
+    stack = "\n".join(frame[0].strip() for frame in frames[: frames.index(own[-1]) + 1 if own else None])
+    return Report(f"AddressSanitizer: {found[1]}{access}{place}", stack, before)

@@ -1,3 +1,4 @@
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -5,15 +6,26 @@ import typer
 app = typer.Typer(help="Write a starter file.", no_args_is_help=True, rich_markup_mode=None)
 
 
+class Language(StrEnum):
+    PY = "py"
+    CC = "cc"
+
+
 @app.command()
 def backend(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The backend's name; the file is NAME.py.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The backend's name; the file is NAME.py or NAME.cc.")],
+    kernel: Annotated[
+        list[str] | None,
+        typer.Option("--kernel", metavar="GLOB", help="The kernels to start. Repeatable.", show_default=False),
+    ] = None,
+    lang: Annotated[Language, typer.Option(help="Python, or C++ for PHI's registry.")] = Language.PY,
 ) -> None:
-    """Write NAME.py: a working backend, with the signature of every kernel."""
+    """Write a backend with the signatures of its kernels, ready to fill in."""
     import shlex
 
     from ...reports.screen import Screen
-    from .starter import write_starter
+    from .starter import write_cc_starter, write_python_starter
 
-    path = write_starter(name)
+    write = write_cc_starter if lang is Language.CC or name.endswith(".cc") else write_python_starter
+    path = write(name, kernel or [])
     Screen().line(f"wrote {path}; try: ", (shlex.join(["phi-run", "check", "--backend", str(path)]), "bold"))

@@ -117,7 +117,9 @@ class Worker:
             printed = self._live.take_printed()
         except Lost as lost:
             printed, stack = _split_stack(self._live.take_printed())
-            message = sanitizers.report(self.name or "", printed) or str(lost)
+            message = str(lost)
+            if report := sanitizers.report(self.name or "", printed):
+                message, stack, printed = report.message, report.stack, report.printed
             finding = Finding(Cause(lost.verdict.value), message, taints=True)
             reply = Reply(job.row(self.name or "", Outcome(lost.verdict, finding, detail=stack)), taints=True)
         self.history.append(job)
