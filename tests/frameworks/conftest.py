@@ -2,11 +2,14 @@
 
 import importlib.util
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+EXAMPLE = Path(__file__).parents[2] / "examples/device_plugin"
 
 
 @pytest.fixture(scope="session")
@@ -36,9 +39,10 @@ def python_with(needs):
 
 @pytest.fixture(scope="session")
 def toy_device(needs, tmp_path_factory):
-    """The environment in which Paddle has the plugin device `toy`."""
-    paddle, folder = Path(needs("paddle")), tmp_path_factory.mktemp("toy")
-    command = ["g++", "-std=c++17", "-shared", "-fPIC", "-w", "-DPADDLE_WITH_CUSTOM_DEVICE"]
-    command += [f"-I{paddle}/include", f"-I{paddle}/include/third_party", Path(__file__).with_name("toy_device.cc")]
-    subprocess.run([*command, paddle / "libs/libphi_core.so", "-o", folder / "libtoy.so"], check=True, timeout=600)
+    """The environment in which Paddle has the example's plugin device, with float64 mv made to drop a column."""
+    needs("paddle")
+    folder = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("toy"), dirs_exist_ok=True)
+    source = folder / "toy_device.cc"
+    source.write_text(source.read_text().replace("j < cols; ++j) sum +=", "j < cols - (sizeof(T) == 8); ++j) sum +="))
+    subprocess.run(["make", "-C", folder, f"PYTHON={sys.executable}"], check=True, timeout=600)
     return {"CUSTOM_DEVICE_ROOT": str(folder)}

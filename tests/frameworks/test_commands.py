@@ -8,10 +8,14 @@ import pytest
 
 def test_a_plugin_device_gets_a_verdict_with_no_code(toy_device, phi, monkeypatch):
     monkeypatch.setenv("CUSTOM_DEVICE_ROOT", toy_device["CUSTOM_DEVICE_ROOT"])
-    ran = phi("check", "--backend", "paddle:toy", "--kernel", "mv*", "--case", "two-by-three", rows=True)
-    verdicts = {(row["kernel"], row["dtype"]): row["verdict"] for row in ran.rows}
-    assert (verdicts.pop(("mv", "float32")), verdicts.pop(("mv", "float64"))) == ("pass", "fail")
-    assert ("mv_grad", "float32") in verdicts and set(verdicts.values()) == {"skip"}
+    backends = ("--backend", "paddle:toy", "--backend", "phi:toy")
+    ran = phi("check", *backends, "--case", "two-by-three", "--case", "three-entries", rows=True)
+    for backend in backends[1::2]:
+        verdicts = {(row["kernel"], row["dtype"]): row["verdict"] for row in ran.rows if row["backend"] == backend}
+        ours = [verdicts.pop((kernel, dtype)) for kernel in ("mv", "mv_grad") for dtype in ("float32", "float64")]
+        assert ours == ["pass", "fail", "pass", "pass"]
+        # The CPU has addmm, and must not stand in for the device.
+        assert ("addmm_coo_dense", "float32") in verdicts and set(verdicts.values()) == {"skip"}
     assert ran.code == 1
 
 

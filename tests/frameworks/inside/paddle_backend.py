@@ -1,4 +1,4 @@
-"""The Paddle backend, on the CPU and on the plugin device `toy`, which has only mv."""
+"""The Paddle backend, on the CPU and on the plugin device `toy`, which has only mv and mv_grad."""
 
 import sys
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from phi_run.backends import Coo, InvalidArgument, Unavailable, Unimplemented, Unsupported
-from phi_run.backends.dtypes import COMPLEX, DTYPES, SMALL, WIDE
+from phi_run.backends.dtypes import COMPLEX, DTYPES, REAL, SMALL, WIDE
 from phi_run.backends.paddle import load
 from phi_run.backends.protocol import Context
 from phi_run.conformance.execute.subject import invoke
@@ -21,7 +21,7 @@ def test_an_unknown_device_lists_the_known_ones():
 
 
 def test_dtypes_come_from_the_registry():
-    assert set(load("toy").kernels) == {("mv", "float32"), ("mv", "float64")}
+    assert set(load("toy").kernels) == {(name, dtype) for name in ("mv", "mv_grad") for dtype in REAL}
     assert {dtype for name, dtype in load("cpu").kernels if name == "add_grad"} == set(WIDE + SMALL + COMPLEX)
 
 
