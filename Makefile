@@ -2,14 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := backends cases conformance reports runner
 
-.PHONY: run test lint install
+.PHONY: run test sweep-phi lint install install-phi
 
 run: install
 	$(BIN)/phi-run kernel add_grad --dtype float64
 	$(BIN)/phi-run check
 
-test: install
+test: install-phi
 	$(BIN)/pytest -q -n 2 --dist worksteal
+
+sweep-phi: install-phi
+	$(BIN)/pytest -q tests/phi/sweep.py
+	$(BIN)/phi-run check --backend phi --suite all --known-failures known-failures/phi.yaml
 
 lint: install
 	$(BIN)/ruff check .
@@ -24,6 +28,17 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e ".[dev]"
+	touch $@
+
+# Paddle, and what PHI's sources need beside it. Without apt, install the like of PHI_PACKAGES yourself.
+PHI_PACKAGES := g++ libeigen3-dev libgoogle-glog-dev libblas-dev
+APT := $(if $(filter 0,$(shell id -u)),,sudo) apt-get -qq
+install-phi: install .venv/paddle
+	@! command -v dpkg >/dev/null || dpkg -s $(PHI_PACKAGES) >/dev/null 2>&1 || \
+	    { set -x; $(APT) update && $(APT) install -y --no-install-recommends $(PHI_PACKAGES) >/dev/null; }
+
+.venv/paddle: .venv/installed
+	$(BIN)/pip install -q paddlepaddle==3.3.1
 	touch $@
 
 include backends/cuda/gpu.mk

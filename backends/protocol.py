@@ -105,8 +105,8 @@ class Backend:
         self.adapter: Callable[[Mapping[str, Prototype]], None] | None = None
         #: Where a case expects Unimplemented of the backend of this name, this one may raise the same.
         self.refuses_like: str | None = None
-        #: Unless kernels are named, it is judged only on those that it registers.
-        self.only_registered = False
+        #: Compiled kernels that it holds and cannot register, since nothing specifies them.
+        self.unjudged: list[str] = []
 
     def kernel(
         self,

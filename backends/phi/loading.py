@@ -54,7 +54,6 @@ def load_file(path: Path, sanitizers: Sequence[str]) -> Backend:
         raise UsageError(f"{path} cannot be loaded: {_demangled(str(error))}") from None
     backend = _backend(path.name, Unguarded() if "address" in sanitizers else HOST)
     backend.adapter = partial(_adapt_file, backend, path, table)
-    backend.only_registered = True
     return backend
 
 
@@ -83,6 +82,8 @@ def _adapt_file(backend: Backend, path: Path, table: Table, prototypes: Mapping[
             register(backend, binding)
     if not backend.kernels:
         raise UsageError(f"{path} {_why_empty(table, prototypes)}")
+    bound = {name for name, _ in backend.kernels}
+    backend.unjudged = sorted(name for name in table.names if name.removesuffix("_raw") not in bound)
 
 
 def _why_empty(table: Table, prototypes: Mapping[str, Prototype]) -> str:

@@ -31,6 +31,7 @@ class Description:
     untuned: frozenset[str]
     #: Registered pairs whose dtype the kernel is not specified for. They are not among `kernels`.
     unspecified: frozenset[tuple[str, str]] = frozenset()
+    unjudged: tuple[str, ...] = ()
 
     def beside(self, added: Collection[str]) -> "Description":
         """Where `added` are the kernels that are not the built-in ones, it lacks those that it means otherwise."""
@@ -132,4 +133,5 @@ def describe(backend: Backend, specs: Mapping[str, Spec]) -> Description:
         backend.versions,
         frozenset(backend.untuned),
         unspecified,
+        tuple(backend.unjudged),
     )

@@ -94,15 +94,18 @@ class Scope:
     def _pool(self) -> list[str]:
         return [name for name in self.specified if not self.suites or any(name in s.kernels for s in self.suites)]
 
-    def kernels(self, registered: Collection[str], built_in: bool = False) -> list[str]:
+    def kernels(self, registered: Collection[str], built_in: bool = False, core: bool = True) -> list[str]:
         """In the order of their specification.
 
         A kernel that a later release adds must not fail a request that passes today. So without a suite, a glob passes
-        over those that are neither in core nor registered, unless it matches no other.
+        over those that are neither in core nor registered, unless it matches no other. Without `core`, only what is
+        registered counts.
         """
         pool = self._pool()
         if self.suites or self.files:
             usual = set(pool)
+        elif not core:
+            usual = set(registered)
         else:
             usual = shipped_suites()[CORE].kernels.union(() if built_in and self.default else registered)
         picked = set()

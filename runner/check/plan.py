@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ...backends.discovery import built_in
+from ...backends.discovery import built_in, compiled_file
 from ...conformance.files.case import Case
 from ...conformance.inputs.scope import Scope, read_suite
 from ...conformance.inputs.suite import EVERY_CASE, Selection, usual_dtype
@@ -19,26 +19,36 @@ class Plan:
     def __init__(self, session: Session, globs: Sequence[str], suites: Sequence[str], files: bool = False) -> None:
         self._session, specified = session, session.signatures
         self.scope = Scope(specified, globs, [read_suite(text, specified) for text in suites], files)
-        self.kernels = {
-            target: self.scope.kernels(target.kernels, bool(built_in(target.flag))) for target in session.targets
-        }
+        #: C++ files, each of which is about the few kernels and dtypes that it registers.
+        self._files = [target for target in session.targets if compiled_file(target.flag)]
+        self.kernels = {target: self._kernels_of(target) for target in session.targets}
         reached = set().union(*self.kernels.values())
         #: Those that any backend gets.
         self.reached = [name for name in specified if name in reached]
+
+    def _kernels_of(self, target: Target) -> list[str]:
+        if target in self._files:
+            return self.scope.kernels(target.kernels, core=False)
+        if self._files and self.scope.default and built_in(target.flag):
+            # It is there to be compared with the files.
+            return self.scope.kernels(set().union(*(each.kernels for each in self._files)), core=False)
+        return self.scope.kernels(target.kernels, bool(built_in(target.flag)))
 
     def rows(self, selection: Selection) -> dict[Target, Rows]:
         registered = set().union(*(target.kernels for target in self.kernels))
         absent = {name for name in self.reached if name not in registered and not self.scope.itemises(name)}
         selected = selection.select(self._session.signatures, self.reached, absent)
-        return {target: list(self._rows_of(target, selected)) for target in self.kernels}
+        return {target: list(self._rows_of(target, selected, bool(selection.dtypes))) for target in self.kernels}
 
     def _rows_of(
-        self, target: Target, selected: Iterable[tuple[Case, Sequence[str]]]
+        self, target: Target, selected: Iterable[tuple[Case, Sequence[str]]], dtypes_named: bool
     ) -> Iterator[tuple[Case, Sequence[str]]]:
         mine, gaps = set(self.kernels[target]), {}
         for case, dtypes in (each for each in selected if each[0].kernel in mine):
             dtypes = target.description.dtypes_for(case, dtypes)
-            if not self.scope.itemises(case.kernel):
+            if target in self._files and case.kernel in target.kernels and not dtypes_named:
+                dtypes = [dtype for dtype in dtypes if (case.kernel, dtype) in target.description.kernels]
+            if target in self._files or not self.scope.itemises(case.kernel):
                 lacking = [dtype for dtype in dtypes if (case.kernel, dtype) not in target.description.kernels]
                 gaps.setdefault(case.kernel, {}).update(dict.fromkeys(lacking))
                 dtypes = [dtype for dtype in dtypes if dtype not in lacking]
@@ -65,7 +75,9 @@ class Plan:
         scope = self.scope
         notes = list(suite_notes(scope.suites, scope.specified))
         for target, kernels in self.kernels.items():
-            if scope.default and len(kernels) < len(scope.specified):
+            if unjudged := target.description.unjudged:
+                notes.append(f"{target.label} also registers {', '.join(unjudged)}, which cannot be judged here")
+            if scope.default and not self._files and len(kernels) < len(scope.specified):
                 notes.append(reach_note(target.label, len(kernels), len(scope.specified), bool(built_in(target.flag))))
         named = {target.label: tuple(scope.globs) for target in self.kernels if scope.globs}
         return {"named": named, "notes": tuple(notes)}

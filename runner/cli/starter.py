@@ -11,7 +11,8 @@ import jinja2
 from ...backends.discovery import load_backend
 from ...backends.errors import UsageError
 from ...backends.prototype import DtypeRule
-from ...conformance.inputs.suite import built_in_signatures, pick_kernels
+from ...conformance.inputs.scope import Scope
+from ...conformance.inputs.suite import built_in_signatures
 from ...conformance.spec.signature import Signature
 from ...reports import listing
 
@@ -31,8 +32,9 @@ def write_cc_starter(name: str, globs: Sequence[str]) -> Path:
 
 
 def _chosen(globs: Sequence[str]) -> list[Signature]:
+    """By default, the suite core."""
     signatures = built_in_signatures()
-    return [signatures[name] for name in pick_kernels(globs, signatures)]
+    return [signatures[name] for name in Scope(signatures, globs).kernels(signatures, built_in=True)]
 
 
 def _path(name: str, suffix: str) -> Path:

@@ -49,4 +49,5 @@ void Addmm(const Context& dev_ctx, const DenseTensor& input, const SparseCooTens
 }  // namespace phi
 
 PD_REGISTER_KERNEL(mv, CPU, ALL_LAYOUT, phi::MvKernel, float) {}
+PD_REGISTER_KERNEL(no_such_kernel, CPU, ALL_LAYOUT, phi::Addmm, double) {}
 PD_REGISTER_KERNEL(addmm_coo_dense, CPU, ALL_LAYOUT, phi::Addmm, float) {}

@@ -106,12 +106,8 @@ def test_sparse_outputs_whose_size_depends_on_the_data():
     dense = np.float32([[0, -4, 0], [6, 0, 0]])
     csr = run("dense_to_csr", {"x": dense}, {}, {Output("out", layout=Layout.CSR): (dense.shape, "f4")})
     out = run("relu_csr", {"x": csr}, {}, {Output("out", layout=Layout.CSR): (dense.shape, "f4")})
-    assert [out.crows.tolist(), out.cols.tolist(), out.values.tolist(), out.shape] == [
-        [0, 1, 2],
-        [1, 0],
-        [0, 6],
-        (2, 3),
-    ]
+    assert [out.crows.tolist(), out.cols.tolist(), out.values.tolist()] == [[0, 1, 2], [1, 0], [0, 6]]
+    assert out.shape == dense.shape
 
 
 def test_a_view_is_returned_in_memory_of_its_own():

@@ -33,6 +33,7 @@ def test_only_the_files_kernels_are_judged_and_it_may_do_what_the_wheel_refuses(
     assert [(row["kernel"], row["dtype"], row["verdict"]) for row in ran.rows] == [
         ("addmm_coo_dense", "float32", "pass")
     ]
+    assert "faults.cc also registers no_such_kernel" in ran.out
 
 
 def test_the_stock_kernel_is_still_there_in_the_same_process(phi, mv_cases):
