@@ -5,8 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from phi_run.backends import Backend, InvalidArgument
-from phi_run.conformance import Broadcast, Gradient, Output, Spec, align
-from phi_run.conformance.spec import terms
+from phi_run.conformance import Broadcast, Gradient, Output, Spec, align, terms
 
 
 def check_grad(x, y, dout):
