@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import mock_card
-from numba.cuda.cudadrv import driver
 
 from phi_run.backends.cuda import load
 from phi_run.conformance.inputs.suite import Selection, built_in_signatures
@@ -33,10 +32,19 @@ def built(library, target):
     }
 
 
+def defined_kernels():
+    """The names of the backend's kernels, launched or not."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("phi_run.backends.cuda.")]
+    jitted = [each for module in modules for each in vars(module).values() if type(each).__name__ == "CUDADispatcher"]
+    return [each.py_func.__name__ for each in jitted if not each.targetoptions.get("device")]
+
+
 def main():
     # The compiler makes millions of objects and frees few.
     gc.set_threshold(200_000)
     card = mock_card.install()
+    from numba.cuda.cudadrv import driver
+
     driver.LinkerOptions = partial(driver.LinkerOptions, ptxas_options=["-v"], verbose=True, no_cache=True)
     backend = load("")
     selection = Selection([Path(__file__).with_name("variants.yaml")])
@@ -64,7 +72,7 @@ def main():
         {"name": library.name, "builds": {name: built(library, target) for name, target in TARGETS.items()}}
         for library in libraries
     ]
-    json.dump({"rows": rows, "compiled": compiled}, sys.stdout)
+    json.dump({"rows": rows, "compiled": compiled, "defined": defined_kernels()}, sys.stdout)
 
 
 if __name__ == "__main__":

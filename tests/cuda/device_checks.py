@@ -1,13 +1,13 @@
 """CudaDevice on the mock card. test_device.py runs these in a process of their own, since the mock stays in place."""
 
+from importlib import import_module
+
 import mock_card
 import numpy as np
 import pytest
-from numba import cuda
 
 from phi_run.backends import Backend
 from phi_run.backends.cuda import CudaDevice, load
-from phi_run.backends.cuda.memory import KEPT_BLOCKS
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.protocol import Context
 from phi_run.conformance.bench.timing import Stopwatch, roofline
@@ -18,6 +18,8 @@ from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
 
 card = mock_card.install()
+cuda = import_module("numba.cuda")
+KEPT_BLOCKS = import_module("phi_run.backends.cuda.memory").KEPT_BLOCKS
 
 
 @pytest.fixture
@@ -80,12 +82,9 @@ def test_poison_in_device_memory_shows_a_missed_tail(device):
 
 
 def test_an_error_of_the_device_lands_on_its_own_case(device, monkeypatch):
-    def fault():
-        raise mock_card.driver.CudaAPIError(mock_card.binding.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address")
-
-    monkeypatch.setattr(mock_card.driver.driver, "cuCtxSynchronize", fault)
+    monkeypatch.setattr(card, "error", mock_card.ILLEGAL_ADDRESS)
     finding = trial(users_backend(device)).run().finding
-    assert "illegal address" in finding.message
+    assert "ILLEGAL_ADDRESS" in finding.message
     assert finding.taints
 
 

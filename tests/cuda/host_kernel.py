@@ -117,12 +117,11 @@ class HostKernel:
         values = ", ".join(f"{kind} %a{i}" for i, kind in enumerate(self.types))
         return "\n".join([*lines, f'call void @"{name}"({values})', "ret void", "}"])
 
-    def run(self, blocks, threads, shared_bytes, arguments):
-        for place, (kind, argument) in enumerate(zip(self.types, arguments, strict=True)):
-            # cuda.core passes a Python integer as a pointer-sized one, and a ctypes value as it is.
-            value = ctypes.c_int64(argument) if type(argument) is int else argument
-            assert ctypes.sizeof(value) == {"ptr": 8, "i64": 8, "double": 8, "float": 4}[kind]
-            ctypes.memmove(self.arguments + 8 * place, ctypes.byref(value), ctypes.sizeof(value))
+    def run(self, blocks, threads, shared_bytes, parameters):
+        """`parameters` holds the address of each one, as the driver gets them."""
+        for place, kind in enumerate(self.types):
+            size = {"ptr": 8, "i64": 8, "double": 8, "float": 4}[kind]
+            ctypes.memmove(self.arguments + 8 * place, parameters[place], size)
         self.state[2:4] = threads, blocks
         if not self.synchronises:
             whole_grid = self.engine.get_function_address("whole_grid")

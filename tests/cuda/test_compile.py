@@ -1,27 +1,19 @@
 """Every kernel in every dtype, compiled and assembled for sm_80 and sm_90, and judged on the mock card."""
 
-import re
-
 from phi_run.conformance.kernels import SPECS
 
 DOUBLE = ("float64", "complex128")
 SCAN = "scan_tiles"
 
 
-def kernel_names(root):
-    source = "".join(path.read_text() for path in (root / "backends/cuda").glob("*.py"))
-    reductions = re.findall(r"= reduction_kernel\((\w+)\)", source)
-    return {*re.findall(r"@cuda\.jit\ndef (\w+)", source), *(f"reduce_{name}" for name in reductions)}
-
-
 # One test, since xdist could build a shared fixture once in each of its workers.
-def test_every_kernel_compiles_cleanly_and_is_right_on_the_mock_card(cuda_extra, script, root):
+def test_every_kernel_compiles_cleanly_and_is_right_on_the_mock_card(cuda_extra, script):
     report = script("compile_variants.py")
     rows, compiled = report["rows"], report["compiled"]
     assert [row for row in rows if row["verdict"] != "pass"] == []
     specified = {(name, dtype) for name, spec in SPECS.items() for dtype in spec.signature.dtypes}
     assert {(row["kernel"], row["dtype"]) for row in rows} == specified
-    assert {each["name"] for each in compiled} == kernel_names(root)
+    assert {each["name"] for each in compiled} == set(report["defined"])
 
     for each in compiled:
         assert [build["target"] for build in each["builds"].values()] == ["sm_80", "sm_90a"]
