@@ -54,7 +54,8 @@ class Destinations:
             if comparisons:
                 names = ("kernel", "case", "backend", "dtype")
                 sections["comparisons"] = [
-                    {name: getattr(each.row, name) for name in names} | {"change": each.change, "ratio": each.ratio}
+                    {name: getattr(each.row, name) for name in names}
+                    | {"change": each.change, "ratio": each.ratio, "adjusted": each.adjusted}
                     for each in comparisons
                 ]
             yield self.json, to_json(run, **sections)

@@ -90,16 +90,17 @@ def sweeps(results: Sequence[Result]) -> dict[str, dict[str, list[tuple[int, flo
 
 def speed_notes(results: Sequence[Result]) -> Iterator[str]:
     timings = [row.timing for row in results if row.timing]
-    for bandwidth, threads in dict.fromkeys(
-        (t.roofline_bytes_per_s, t.threads) for t in timings if t.roofline_bytes_per_s
-    ):
-        yield f"roofline: a copy on {threads} thread{'s' * (threads > 1)} moved {bandwidth / 1e9:.3g} GB/s in this run"
+    if rates := [timing.roofline_bytes_per_s / 1e9 for timing in timings if timing.roofline_bytes_per_s]:
+        span = " to ".join(dict.fromkeys(f"{rate:.3g}" for rate in (min(rates), max(rates))))
+        yield f"roofline: {span} GB/s, measured in this run at each row's size and thread count"
     ratios: dict[str, list[float]] = defaultdict(list)
     for at, (_, ratio) in fastest_other(results).items():
         ratios[results[at].backend].append(ratio)
     for backend, values in ((backend, values) for backend, values in ratios.items() if len(values) > 1):
         mean, wins = statistics.geometric_mean(values), sum(value >= 1 for value in values)
         yield f"{backend}: {mean:.2f}x the fastest other backend (geometric mean), fastest in {wins} of {len(values)}"
+    if contended := sum(any(look.contended for look in timing.looks) for timing in timings):
+        yield f"the machine is busy: in {contended} of {len(timings)} rows, the kernel's threads had to wait for CPUs"
     if noisy := sum(uncertainty(timing.samples_s) > NOISY for timing in timings):
         yield f"the machine is too noisy: {noisy} of {len(timings)} medians are uncertain by more than {NOISY:.0%}"
 
@@ -139,15 +140,13 @@ def comparison_cells(each: Comparison) -> list[str]:
     before = now.median_s if each.change is Change.MISSING and now else each.baseline_s
     return [
         *(f"{row.kernel} {row.case} {row.dtype}", row.backend, duration(before) if before else "-"),
-        *(
-            duration(now.median_s) if now and each.change is not Change.MISSING else "-",
-            f"{each.ratio:.2f}" if each.ratio else "-",
-        ),
+        duration(now.median_s) if now and each.change is not Change.MISSING else "-",
+        *(f"{ratio:.2f}" if ratio else "-" for ratio in (each.ratio, each.adjusted)),
         each.change.value,
     ]
 
 
-COMPARISON_HEADING = ("workload", "backend", "baseline", "now", "time ratio", "verdict")
+COMPARISON_HEADING = ("workload", "backend", "baseline", "now", "time ratio", "adjusted", "verdict")
 
 
 def show_bench(
@@ -169,14 +168,13 @@ def show_bench(
             *cells, verdict = comparison_cells(each)
             rows.append([*cells, (verdict, _CHANGE_STYLES.get(each.change, "yellow"))])
         screen.line()
-        screen.table(rows, right=(2, 3, 4))
-        if swing := max(
-            (max(each.drifts) / min(each.drifts) for each in comparisons if each.change is Change.UNCLEAR), default=0
-        ):
-            pace = f"the machine's own pace differed from the baseline's by up to {swing - 1:.0%}; " * (
-                swing > 1 + NOISY
-            )
-            screen.line((f"unclear rows: {pace}try a quieter machine, more --seconds, or --against", "yellow"))
+        screen.table(rows, right=(2, 3, 4, 5))
+        if unclear := [each for each in comparisons if each.change is Change.UNCLEAR]:
+            busy = any(each.adjusted is None for each in unclear)
+            why = "threads waited for CPUs, now or in the baseline; try --threads 1" if busy else "try more --looks"
+            screen.line((f"unclear rows: {why}, a quieter machine, or --against", "yellow"))
+        if baseline and any(each.baseline_looks == 1 for each in comparisons):
+            screen.line(("warning: the baseline has one look at each row, and may be off; save it again", "yellow"))
     for now, before in (
         ((run.environment.machine, baseline.machine), (run.environment.devices, baseline.devices)) if baseline else ()
     ):

@@ -1,7 +1,7 @@
 """`cpu` and `cpu:full`: tuned Numba kernels. docs/cpu-kernels.md explains how they are laid out."""
 
 import numba
-from numba.core import config
+from numba import config
 
 from ..dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
 from ..errors import Unavailable

@@ -3,6 +3,7 @@
 Numba's own will not do. It misses an edit to a helper in another file, raises when no folder is writable, and lets two
 processes give one file name to different signatures. Here each signature is one file, named by all that went into it
 and renamed into place, so there is no index to race for. Loading also skips 0.7 s of Numba's compiler start-up.
+Numba has no public way to save or load one signature, so pyproject.toml caps its version.
 """
 
 import hashlib
@@ -17,11 +18,10 @@ from typing import Any
 
 import llvmlite
 import numba
-from numba.core import config
+from numba import config
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
-from numba.misc.appdirs import AppDirs
 
 _SOURCE = Path(__file__).parent
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -63,7 +63,7 @@ def _folders() -> Iterator[Path]:
         yield Path(chosen, own)
     else:
         yield _SOURCE / "__pycache__" / "kernels"
-        yield Path(AppDirs(appname="numba", appauthor=False).user_cache_dir, own)
+        yield Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "numba", own)
 
 
 def _read(path: Path) -> bytes | None:

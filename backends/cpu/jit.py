@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import types
+from numba import types
 
 from .cache import compile_cached
 from .elements import Element, Kind, element_of

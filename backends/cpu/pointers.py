@@ -9,7 +9,8 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
+from numba.core import cgutils
 from numba.extending import NativeValue, intrinsic, lower_builtin, models, register_model, type_callable, unbox
 
 from .elements import Element, Kind

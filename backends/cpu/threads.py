@@ -12,7 +12,8 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils, config, types
+from numba import config, types
+from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.core.runtime.nrt import rtsys
 

@@ -24,7 +24,7 @@ def _choose_target(simulated: bool) -> None:
     """Numba picks the GPU or its simulator when it is imported, for the whole process."""
     if simulated and "numba" not in sys.modules:
         os.environ["NUMBA_ENABLE_CUDASIM"] = "1"
-    from numba.core import config
+    from numba import config
 
     simulating = bool(vars(config)["ENABLE_CUDASIM"])
     if simulated and not simulating:

@@ -32,7 +32,7 @@ class CudaDevice(Device):
             self._cuda: Any = import_module("numba.cuda")
         except ImportError as error:
             raise Unavailable(f"numba.cuda cannot be imported ({error}); {_INSTALL}") from None
-        self.simulated = bool(import_module("numba.core.config").ENABLE_CUDASIM)
+        self.simulated = bool(import_module("numba").config.ENABLE_CUDASIM)
         self.exclusive = not self.simulated
         if self.simulated:
             from .memory_simulated import SimulatedMemory

@@ -20,7 +20,7 @@ from importlib import import_module
 from typing import Any
 
 cuda: Any = import_module("numba.cuda")
-SIMULATED = bool(import_module("numba.core.config").ENABLE_CUDASIM)
+SIMULATED = bool(import_module("numba").config.ENABLE_CUDASIM)
 
 _target: Any = import_module(".packs_simulated" if SIMULATED else ".packs_compiled", __package__)
 

@@ -1,72 +1,56 @@
-"""How often to measure a row before its speed verdict stands, and which measurement to keep.
+"""How often to measure a row, and its measurements as one result.
 
-Each look is taken in a new worker, because where a process's pages lie can change its time by 1.4 times.
+Each look is taken in a new worker and at another moment, because where a process's pages lie can change its time by 1.4
+times, and a shared core can be slow for seconds on end.
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
 
 from ..judge.records import Result
-from .regression import Change, Comparison, with_backend, with_baseline
+from .regression import Change, Comparison
 
-_LEAST_LOOKS, _MOST_LOOKS = 4, 6
-# So many looks within the threshold clear a row. One alone may be luck.
-_CLEARING = 2
-# A kernel whose looks agree this closely may not feel the machine's pace at all, so the pace cannot clear it.
-_STEADY = 1.05
-# A verdict against a backend stands once it has come so many times more than any other.
-_LEAD = 2
+#: Replayed over 60 recorded processes on a shared machine, baselines of 3 looks gave false alarms, and those of 5 none.
+BASELINE_LOOKS = 5
+_LEAST_LOOKS, _MOST_LOOKS = 3, 8
 
 
-def _likely_ratio(look: Comparison) -> float:
-    return (look.ratio or 0) / look.drifts[-1]
-
-
-class Looks:
-    """The measurements of one row against a baseline."""
-
-    def __init__(self, row: Result, baseline: Sequence[Result], threshold: float) -> None:
-        self.rows, self._baseline, self._threshold = [row], baseline, threshold
-
-    def _compared(self) -> list[Comparison]:
-        """Every look, fastest first. Empty if the last has no time."""
-        found = (with_baseline([row], self._baseline, self._threshold)[0] for row in self.rows)
-        return sorted(found, key=_likely_ratio) if self.rows[-1].timing else []
-
-    def _clearing(self, looks: Sequence[Comparison]) -> list[Comparison]:
-        """The looks that clear the row, if enough do. A first look does so alone, within half the threshold."""
-        ratios = [each.ratio or 0 for each in looks]
-        if min(ratios) > 1 + self._threshold and max(ratios) <= _STEADY * min(ratios):
-            return []
-        first = len(looks) == 1
-        within = [each for each in looks if _likely_ratio(each) <= 1 + self._threshold / (2 if first else 1)]
-        return within if first or len(within) >= _CLEARING else []
+@dataclass(frozen=True)
+class Schedule:
+    least: int = 1
+    #: Gives the comparisons of one job's rows, which get more looks while these are in doubt.
+    compare: Callable[[Sequence[Result]], Sequence[Comparison]] | None = None
 
     @property
-    def open(self) -> bool:
-        """Whether to measure once more."""
-        looks = self._compared()
-        if not looks or self._clearing(looks) or len(looks) >= _MOST_LOOKS:
+    def usual(self) -> int:
+        """The looks among which a row's time is shared."""
+        return max(self.least, BASELINE_LOOKS) if self.compare else self.least
+
+    def wants_another(self, rows: Sequence[Result], taken: int) -> bool:
+        if not any(row.timing for row in rows):
             return False
-        beyond = sum(_likely_ratio(each) > 1 + self._threshold for each in looks)
-        return beyond < _LEAST_LOOKS or all(each.change is not Change.SLOWER for each in looks)
-
-    @property
-    def kept(self) -> Result:
-        """The last look that clears the row, or else the fastest that the machine's pace does not explain."""
-        looks = self._compared()
-        if not looks:
-            return self.rows[-1]
-        if clearing := self._clearing(looks):
-            return clearing[-1].row
-        return next((each for each in looks if each.change is Change.SLOWER), looks[len(looks) // 2]).row
+        if taken < self.least:
+            return True
+        compared = [each for each in self.compare(rows) if each.ratio] if self.compare else []
+        if not compared or taken >= _MOST_LOOKS:
+            return False
+        if taken < BASELINE_LOOKS:
+            return taken < _LEAST_LOOKS or not all(each.unanimous for each in compared)
+        return any(each.change is Change.UNCLEAR for each in compared)
 
 
-def agreed_look(looks: Sequence[Sequence[Result]], backend: str, threshold: float) -> Sequence[Result] | None:
-    """Of interleaved measurements of all backends, the one whose verdicts stand. None while another is needed."""
-    verdicts = [tuple(each.change for each in with_backend(rows, backend, threshold)) for rows in looks]
-    if any(row.verdict.breaks for row in looks[-1]) or set(verdicts[-1]) <= {Change.MISSING, Change.NEW}:
-        return looks[-1]
-    (commonest, count), *others = Counter(verdicts).most_common(2)
-    leads = count - sum(times for _, times in others) >= _LEAD
-    return looks[verdicts.index(commonest)] if leads or len(looks) >= _MOST_LOOKS else None
+def pooled(earlier: Result, latest: Result) -> Result:
+    """A row with one more look. One that failed in any look has failed."""
+    if earlier.timing is None or latest.timing is None:
+        return latest if earlier.timing else earlier
+    samples, looks = earlier.timing.samples_s + latest.timing.samples_s, earlier.timing.looks + latest.timing.looks
+    timing = replace(
+        earlier.timing,
+        median_s=median(samples),
+        samples_s=samples,
+        looks=looks,
+        pace_compute_s=median(look.loop_s for look in looks),
+        pace_memory_s=median(look.copy_s for look in looks),
+    )
+    return replace(earlier, timing=timing)

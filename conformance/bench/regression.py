@@ -3,8 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import product
 
 import numpy as np
 
@@ -15,9 +16,10 @@ from ..judge.records import Result, Timing
 THRESHOLD = 0.22
 #: The uncertainty of the median at which sampling stops, and past which the machine is called noisy.
 STABLE, NOISY = 0.02, 0.08
-_SIGNIFICANT = 0.01
-# Kernels slowed by about these powers of the fixed jobs' slowing, on cores that neighbours shared at times.
-_COMPUTE_SENSITIVITY, _MEMORY_SENSITIVITY = 0.55, 0.7
+# Kernels slowed by about this power of the yardsticks' slowing, on cores that neighbours shared at times.
+_SENSITIVITY = 0.8
+# Fewer uncontended looks than this decide nothing, unless they are all there are.
+_DECIDING_LOOKS = 3
 
 
 class Change(StrEnum):
@@ -38,7 +40,11 @@ class Comparison:
     #: This row's median over the baseline's.
     ratio: float | None = None
     baseline_s: float | None = None
-    drifts: Sequence[float] = (1.0,)
+    baseline_looks: int = 0
+    #: The ratio once the machine's own change of speed is taken out. None if too many looks were contended.
+    adjusted: float | None = None
+    #: Every pair of looks gives this verdict.
+    unanimous: bool = False
 
 
 def uncertainty(samples: Sequence[float]) -> float:
@@ -54,29 +60,31 @@ def spread(samples: Sequence[float]) -> float:
     return float((high - low) / 2 / max(middle, 1e-12))
 
 
-def drifts(now: Timing, before: Timing) -> list[float]:
-    """By how much the machine's own pace may have multiplied a time: not at all, as the loop, or as the copy.
+def _looks(timing: Timing, uncontended: bool = False) -> list[np.ndarray]:
+    """For each look: the kernel's median, then each yardstick's."""
+    looks, counts = timing.looks, [look.samples for look in timing.looks]
+    if sum(counts) != len(timing.samples_s) or min(counts) < 1:
+        # Release 0.1 saved one look, with two of the yardsticks.
+        return [np.array([timing.median_s, timing.pace_compute_s, 0, timing.pace_memory_s])]
+    shares = np.split(np.array(timing.samples_s), np.cumsum(counts)[:-1])
+    kept = [
+        np.array([np.median(share), look.loop_s, look.vector_s, look.copy_s])
+        for look, share in zip(looks, shares, strict=True)
+        if not (uncontended and look.contended)
+    ]
+    return kept if len(kept) >= min(len(looks), _DECIDING_LOOKS) else []
 
-    The last is the likeliest, since the copy is timed only beside kernels that stream through memory.
+
+def _change(low: float, high: float, readings: Sequence[float], limit: float) -> Change:
+    """From logarithms of ratios: a range of the adjusted ones, and the median by each yardstick alone and by none.
+
+    Which yardstick a kernel follows is not known, so no one of them may explain a change away, or hide a large one.
     """
-    paces = (
-        (now.pace_compute_s, before.pace_compute_s, _COMPUTE_SENSITIVITY),
-        (now.pace_memory_s, before.pace_memory_s, _MEMORY_SENSITIVITY),
-    )
-    return [1.0, *((new / old) ** power for new, old, power in paces if new and old)]
-
-
-def change(now: Timing, before: Timing, threshold: float, drifted: Sequence[float]) -> Change:
-    """A change must pass the threshold whatever the drift, and a Mann-Whitney test. "Same" must be sure not to."""
-    from scipy.stats import mannwhitneyu
-
-    ratio = now.median_s / before.median_s
-    most, least = ratio / min(drifted), ratio / max(drifted)
-    if max(least, 1 / most) > 1 + threshold:
-        significant = mannwhitneyu(now.samples_s, before.samples_s)[1] < _SIGNIFICANT  # type: ignore
-        return Change.UNCLEAR if not significant else Change.SLOWER if ratio > 1 else Change.FASTER
-    doubt = float(np.hypot(uncertainty(now.samples_s), uncertainty(before.samples_s)))
-    return Change.SAME if max(most, 1 / least) * (1 + doubt) <= 1 + threshold else Change.UNCLEAR
+    if low > limit and min(readings) > limit / 2:
+        return Change.SLOWER
+    if high < -limit and max(readings) < -limit / 2:
+        return Change.FASTER
+    return Change.SAME if max(high, -low) <= limit and max(map(abs, readings)) <= 1.5 * limit else Change.UNCLEAR
 
 
 def work_of(row: Result) -> tuple[str, ...]:
@@ -90,11 +98,25 @@ def work_of(row: Result) -> tuple[str, ...]:
 def _compared(row: Result, before: Result | None, threshold: float, same_run: bool = False) -> Comparison:
     if before is None or before.timing is None or row.timing is None:
         return Comparison(row, Change.NEW)
-    ratio = row.timing.median_s / before.timing.median_s
-    drifted = [1.0] if same_run else drifts(row.timing, before.timing)
-    return Comparison(
-        row, change(row.timing, before.timing, threshold, drifted), ratio, before.timing.median_s, drifted
-    )
+    now, then = row.timing, before.timing
+    unclear = Comparison(row, Change.UNCLEAR, now.median_s / then.median_s, then.median_s, len(_looks(then)))
+    # Backends that took turns in one look met the same machine. Against a baseline, every look meets every other.
+    mine, theirs = (_looks(timing, uncontended=not same_run) for timing in (now, then))
+    pairs = np.array(list(zip(mine, theirs, strict=False) if same_run else product(mine, theirs)))
+    if not len(pairs):
+        return unclear
+    measured = ((pairs > 0) & np.isfinite(pairs)).all(axis=(0, 1))
+    ratios, *slowings = np.log(pairs[:, 0, measured] / pairs[:, 1, measured]).T
+    drifts = [] if same_run else [_SENSITIVITY * slowing for slowing in slowings]
+    readings = [float(np.median(ratios - drift)) for drift in (0, *drifts)]
+    least, low, middle, high, most = np.quantile(ratios - np.mean(drifts or [0], axis=0), [0, 0.25, 0.5, 0.75, 1])
+    if len(pairs) == 1:
+        doubt = np.log1p(np.hypot(uncertainty(now.samples_s), uncertainty(then.samples_s)))
+        low, high = low - doubt, high + doubt
+    limit = np.log1p(threshold)
+    change = _change(low, high, readings, limit)
+    unanimous = change is not Change.UNCLEAR and change is _change(least, most, readings, limit)
+    return replace(unclear, change=change, adjusted=float(np.exp(middle)), unanimous=unanimous)
 
 
 def with_baseline(rows: Sequence[Result], baseline: Sequence[Result], threshold: float) -> list[Comparison]:

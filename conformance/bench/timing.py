@@ -1,9 +1,11 @@
-"""Timing one kernel in the process that holds it, and the roofline of its device."""
+"""Timing one kernel in the process that holds it."""
 
 import gc
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from math import ceil
+from statistics import median
 from time import perf_counter
 from typing import Any
 
@@ -14,15 +16,17 @@ from ...backends.tensors import map_arrays, nbytes_of
 from ..execute.findings import Finding
 from ..execute.returned import by_name
 from ..execute.subject import context
+from ..judge.records import Look, Timing
 from ..judge.trial import Trial, identical
-from .pace import Pace
+from .pace import Yardsticks, timed, waits
+from .roofline import UNCACHED_BYTES, bandwidth, peak
 
 # Calls are batched until a sample lasts this long, which puts the clock's own cost below a thousandth.
 _SAMPLE_SECONDS = 1e-3
 _WARMED_BELOW_SECONDS = 0.02
-# Larger than the last-level cache of an H100 (50 MB), and than one core's share of any CPU's.
-_UNCACHED_BYTES = 256 << 20
-_PEAK_ORDER = 768
+# A look is contended if a thread of a threaded kernel waited for a CPU for this share of it. One busy process beside
+# two threads on two cores makes it a third, and times are then 2 to 100 times too long.
+_CONTENDED = 0.2
 # glibc keeps freed blocks up to the largest that it has seen, below 32 MiB. Freeing one of this size first makes a
 # row's page faults the same for every backend, whatever ran before it.
 _KEPT_BYTES = (32 << 20) - (64 << 10)
@@ -41,10 +45,14 @@ class Stopwatch:
             signature, trial.arguments, np.empty if self._device is HOST else self._device.empty, threads
         )
         self._values = dict(trial.arguments.values)
-        self._evict = _copier(self._device, 1) if cold else None
+        self._evict = _evictor(self._device) if cold else None
         self._returned: Any = None
         self._batch = 1
-        self.pace = Pace(trial.arguments.nbytes)
+        self._yardsticks = Yardsticks(trial.arguments.nbytes)
+        self._samples: list[float] = []
+        self._helped = False
+        self._spent = self._waited = 0.0
+        self._written = sum(map(nbytes_of, (trial.outputs or {}).values()))
         np.empty(_KEPT_BYTES, np.uint8)
         self._prepare(signature.input_names)
         self._seconds = self.sample()
@@ -76,14 +84,15 @@ class Stopwatch:
         gc.disable()
         try:
             with self._trial.watch():
-                return max(self._device.time(self._calls), 1e-9) / self._batch
+                seconds, helped = timed(self._device, self._calls)
+            self._helped |= helped
+            return max(seconds, 1e-9) / self._batch
         finally:
             gc.enable()
 
     def page_in(self, seconds: float) -> None:
         """Call a kernel with large outputs, for at most `seconds`, until it gets pages that were used before."""
-        nbytes = sum(map(nbytes_of, (self._trial.outputs or {}).values()))
-        deadline = perf_counter() + seconds
+        nbytes, deadline = self._written, perf_counter() + seconds
         for _ in range(_PAGED_IN_BYTES // nbytes if nbytes >= _PAGED_BYTES and not self._device.exclusive else 0):
             if perf_counter() + self._seconds > deadline:
                 break
@@ -93,11 +102,38 @@ class Stopwatch:
         """About `seconds` of samples, after one that warms what another backend's turn has evicted."""
         if not self._evict and self._seconds < _WARMED_BELOW_SECONDS:
             self.sample()
-        count = max(1, min(4, int(seconds / (self._seconds * self._batch))))
-        samples = [self.sample() for _ in range(count)]
+        samples, self._helped = [], False
+        start, before = perf_counter(), waits()
+        for _ in range(max(1, min(4, int(seconds / (self._seconds * self._batch))))):
+            samples.append(self.sample())
+            if not self._device.exclusive:
+                self._yardsticks.time_arithmetic()
+        self._spent += perf_counter() - start
+        if self._helped:
+            self._waited += max((now - before.get(thread, 0) for thread, now in waits().items()), default=0)
         if not self._device.exclusive:
-            self.pace.take()
+            self._yardsticks.time_copy()
+        self._samples += samples
         return samples
+
+    def measured(self, timing: Timing, with_roofline: bool) -> Timing:
+        """`timing`, which says what the work is, with all the samples so far as its one look."""
+        look = Look(len(self._samples), *self._yardsticks.medians(), self._waited > _CONTENDED * self._spent)
+        timing = replace(
+            timing,
+            median_s=median(self._samples),
+            samples_s=tuple(self._samples),
+            pace_compute_s=look.loop_s,
+            pace_memory_s=look.copy_s,
+            looks=(look,),
+        )
+        if not with_roofline:
+            return timing
+        return replace(
+            timing,
+            roofline_bytes_per_s=bandwidth(self._device, timing.threads, timing.bytes, self._written, timing.cold),
+            roofline_flops_per_s=0.0 if self._device.exclusive else peak(self._trial.arguments.dtype),
+        )
 
     def fault(self) -> Finding | None:
         """Judge what the last timed call returned."""
@@ -111,25 +147,8 @@ class Stopwatch:
         return None if identical(fetched, trial.outputs) else trial.judge.assess(fetched)
 
 
-def _copier(device: Device, threads: int) -> Callable[[], object] | None:
+def _evictor(device: Device) -> Callable[[], object] | None:
     """A device without a copier of its own that is not exclusive lives in host memory."""
-    if (copy := device.copier(_UNCACHED_BYTES)) or device.exclusive:
+    if (copy := device.copier(UNCACHED_BYTES)) or device.exclusive:
         return copy
-    source, target = (np.array_split(np.ones(_UNCACHED_BYTES, np.uint8), threads) for _ in range(2))
-
-    def copy_on_host() -> None:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(np.copyto, target, source))
-
-    return copy_on_host
-
-
-def roofline(device: Device, threads: int) -> tuple[float, dict[int, float]]:
-    """Bytes read and written a second by a large copy and, on the host, BLAS's operations a second by item size."""
-    copy = _copier(device, threads)
-    bandwidth = 2 * _UNCACHED_BYTES / min(device.time(copy) for _ in range(6)) if copy else 0.0
-    peaks = {}
-    for dtype in () if device.exclusive else (np.dtype(np.float32), np.dtype(np.float64)):
-        matrix = np.ones((_PEAK_ORDER, _PEAK_ORDER), dtype)
-        peaks[dtype.itemsize] = 2 * _PEAK_ORDER**3 / min(HOST.time(lambda m=matrix: m @ m) for _ in range(6))
-    return bandwidth, peaks
+    return partial(np.copyto, *np.ones((2, UNCACHED_BYTES), np.uint8))

@@ -23,6 +23,19 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
+class Look:
+    """One worker's share of a row's samples, and the medians of the yardsticks beside it; 0 where not measured."""
+
+    #: How many of the samples, in order.
+    samples: int
+    loop_s: float = 0.0
+    vector_s: float = 0.0
+    copy_s: float = 0.0
+    #: The kernel's threads were kept waiting for CPUs.
+    contended: bool = False
+
+
+@dataclass(frozen=True)
 class Timing:
     """One row's samples, in seconds a call, and all that identifies the work."""
 
@@ -35,12 +48,13 @@ class Timing:
     cold: bool = False
     bytes: int = 0
     flops: int = 0
-    #: The device's copy bandwidth and the arithmetic peak, measured in the same run; 0 where not measured.
+    #: The bandwidth at this working set and the arithmetic peak, measured in the same run; 0 where not measured.
     roofline_bytes_per_s: float = 0.0
     roofline_flops_per_s: float = 0.0
     #: The times of a fixed loop and a fixed copy between the samples; 0 where not measured.
     pace_compute_s: float = 0.0
     pace_memory_s: float = 0.0
+    looks: tuple[Look, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,21 @@
 """Times one case on several backends in turn, with each judged before and after."""
 
-import statistics
 import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...backends.dtypes import DTYPES
-from ...conformance.bench.looks import Looks, agreed_look
+from ...conformance.bench.looks import Schedule, pooled
 from ...conformance.bench.regression import STABLE, uncertainty
-from ...conformance.judge.records import Result, Verdict
+from ...conformance.judge.records import Result, Timing, Verdict
 from ..workers.executor import Job, Reply
 from ..workers.isolation import Worker
-from ..workers.messages import Hold, Release, Roofline, Sample
+from ..workers.messages import Hold, Release, Sample
 from ..workers.session import Session, Target
 
-# The rank test needs about this many samples; the most keeps saved results small.
+# Of a row, over its looks. The most keeps saved results small.
 _LEAST_SAMPLES, _MOST_SAMPLES = 9, 400
 # A backend's turn is short, so that a slow spell of the machine falls on all of them.
 _TURN_SECONDS = 0.01
@@ -38,11 +36,14 @@ class _Entrant:
     def timed(self) -> bool:
         return self.reply.result.verdict is Verdict.PASS and self.reply.result.timing is not None
 
-    def satisfied(self, budget: float) -> bool:
-        if len(self.samples) < _LEAST_SAMPLES:
+    def satisfied(self, budget: float, looks: int) -> bool:
+        if len(self.samples) < max(3, _LEAST_SAMPLES / looks):
             return len(self.samples) >= 3 and self.spent > _SLOW_BUDGETS * budget
         stable = self.spent > _LEAST_SHARE * budget and uncertainty(self.samples) <= STABLE
-        return stable or self.spent > budget or len(self.samples) >= _MOST_SAMPLES
+        return stable or not self.has_room(budget, looks)
+
+    def has_room(self, budget: float, looks: int) -> bool:
+        return self.spent < budget and len(self.samples) < _MOST_SAMPLES / looks
 
 
 @dataclass
@@ -50,12 +51,37 @@ class Bench:
     session: Session
     #: The command that reproduces a failure.
     command: str
-    #: Seconds of sampling for each backend, after which an unstable median is taken as it is.
+    #: Seconds of sampling for each row, shared among its looks, after which an unstable median is taken as it is.
     budget: float = 1.0
     cold: bool = False
     #: Send inputs and outputs back, and measure no roofline.
     show: bool = False
-    _rooflines: dict[str, tuple[float, dict[int, float]]] = field(default_factory=dict)
+    schedule: Schedule = field(default_factory=Schedule)
+    #: The rows of each job that `run` has reached, which an interrupted run still reports.
+    rows: list[list[Result]] = field(default_factory=list)
+
+    def run(
+        self, jobs: Sequence[Job], progress: Callable[[int], AbstractContextManager[Callable[[bool], None]]]
+    ) -> None:
+        """Take a look at every job, then another in new workers at those that want one, and so on."""
+        pending, taken = list(range(len(jobs))), 0
+        while pending:
+            with progress(len(pending)) as advance:
+                for at in pending:
+                    if taken:
+                        self.rows[at] = self._look_again(jobs[at], self.rows[at])
+                    else:
+                        self.rows.append([reply.result for reply in self.measure(jobs[at])])
+                    advance(any(row.verdict.breaks for row in self.rows[at]))
+            taken += 1
+            pending = [at for at in pending if self.schedule.wants_another(self.rows[at], taken)]
+            for target in self.session.targets:
+                target.worker.stop()
+
+    def _look_again(self, job: Job, rows: Sequence[Result]) -> list[Result]:
+        timed = [target for target, row in zip(self.session.targets, rows, strict=True) if row.timing]
+        replies = iter(self.measure(job, timed))
+        return [pooled(row, next(replies).result) if row.timing else row for row in rows]
 
     def _alone(self, target: Target) -> Worker:
         """This backend's worker, with every other one stopped."""
@@ -65,58 +91,32 @@ class Bench:
         target.worker.resume()
         return target.worker
 
-    def measure(self, job: Job, only: Sequence[Target] = ()) -> list[Reply]:
-        """One reply for each backend. Only a row that passed both judgements has a time."""
-        targets = only or self.session.targets
+    def measure(self, job: Job, again: Sequence[Target] = ()) -> list[Reply]:
+        """One look at each backend, or at those to be measured `again`. Only a row that passed twice has a time."""
+        targets = again or self.session.targets
+        rooflines: dict[str, Timing] | None = None if again or self.show else {}
         with tempfile.TemporaryDirectory(prefix="phi-run-") if len(targets) > 1 else nullcontext() as folder:
-            entrants = [self._enter(target, job, Path(folder) if folder else None) for target in targets]
+            entrants = [self._enter(target, job, Path(folder) if folder else None, not again) for target in targets]
             self._sample(job, entrants)
-            return [self._finish(entrant, job) for entrant in entrants]
+            return [self._finish(entrant, job, rooflines) for entrant in entrants]
 
-    def confirmed(self, job: Job, baseline: Sequence[Result], threshold: float) -> list[Result]:
-        """The rows of `measure`. One that may be slower than its baseline is measured again, in new workers."""
-        looks = [Looks(reply.result, baseline, threshold) for reply in self.measure(job)]
-        while doubted := [
-            (target, each) for target, each in zip(self.session.targets, looks, strict=True) if each.open
-        ]:
-            for target, _ in doubted:
-                target.worker.stop()
-            replies = self.measure(job, [target for target, _ in doubted])
-            for (_, each), reply in zip(doubted, replies, strict=True):
-                each.rows.append(reply.result)
-        return [each.kept for each in looks]
-
-    def agreed(self, job: Job, peer: str, threshold: float) -> Sequence[Result]:
-        """The rows of `measure`, repeated in new workers until their verdicts against `peer` agree."""
-        looks = [[reply.result for reply in self.measure(job)]]
-        while (rows := agreed_look(looks, peer, threshold)) is None:
-            for target in self.session.targets:
-                target.worker.stop()
-            looks.append([reply.result for reply in self.measure(job)])
-        return rows
-
-    def _enter(self, target: Target, job: Job, store: Path | None) -> _Entrant:
+    def _enter(self, target: Target, job: Job, store: Path | None, probed: bool) -> _Entrant:
         if skip := target.lacks(job):
             return _Entrant(target, Reply(skip))
-        worker, device = self._alone(target), _memory_of(target)
-        if not self.show and not target.description.simulated and device not in self._rooflines:
-            self._rooflines[device] = worker.ask(Roofline(job.settings.threads))
-        return _Entrant(target, worker.run(Hold(job, self.cold, store, self.show)))
+        return _Entrant(target, self._alone(target).run(Hold(job, self.cold, store, self.show, probed)))
 
     def _sample(self, job: Job, entrants: Sequence[_Entrant]) -> None:
+        looks = self.schedule.usual
+        budget = self.budget / looks
         for entrant in (each for each in entrants if each.timed and not self.show):
-            self._turn(entrant, job, warm_up=self.budget)
-        while waiting := [each for each in entrants if each.timed and not each.satisfied(self.budget)]:
+            self._turn(entrant, job, warm_up=budget)
+        while waiting := [each for each in entrants if each.timed and not each.satisfied(budget, looks)]:
             # A backend that has its median goes on while it is cheap, so that all see the same stretch of time.
-            along = [
-                each
-                for each in entrants
-                if each.timed and each.spent < self.budget and len(each.samples) < _MOST_SAMPLES
-            ]
-            for entrant in (each for each in entrants if each in waiting or each in along):
-                start = time.perf_counter()
-                self._turn(entrant, job)
-                entrant.spent += time.perf_counter() - start
+            for entrant in [each for each in entrants if each in waiting or each.has_room(budget, looks)]:
+                if entrant.timed:
+                    start = time.perf_counter()
+                    self._turn(entrant, job)
+                    entrant.spent += time.perf_counter() - start
 
     def _turn(self, entrant: _Entrant, job: Job, warm_up: float = 0.0) -> None:
         reply = self._alone(entrant.target).run(Sample(job, _TURN_SECONDS, warm_up))
@@ -124,28 +124,21 @@ class Bench:
         if reply.result.verdict.breaks:
             entrant.reply = replace(entrant.reply, result=reply.result)
 
-    def _finish(self, entrant: _Entrant, job: Job) -> Reply:
+    def _finish(self, entrant: _Entrant, job: Job, rooflines: dict[str, Timing] | None) -> Reply:
+        """Backends on one device share a roofline: `rooflines` has the first timing on each, or is None for none."""
         target, row = entrant.target, entrant.reply.result
         if entrant.timed:
-            after = self._alone(target).run(Release(job)).result
-            row = after if after.verdict.breaks else self._with_times(replace(row, timing=after.timing), entrant)
+            device = target.description.device if target.description.exclusive else "host"
+            after = self._alone(target).run(Release(job, rooflines is not None and device not in rooflines)).result
+            row = after if after.verdict.breaks else replace(row, timing=after.timing)
+            if row.timing and rooflines is not None:
+                row = replace(row, timing=_under(rooflines.setdefault(device, row.timing), row.timing))
         elif row.verdict is Verdict.PASS and target.description.simulated:
             row = replace(row, message="simulated, so not timed")
         return replace(entrant.reply, result=target.labelled(job, row, self.command))
 
-    def _with_times(self, row: Result, entrant: _Entrant) -> Result:
-        assert row.timing is not None
-        bandwidth, peaks = self._rooflines.get(_memory_of(entrant.target), (0.0, {}))
-        double = DTYPES[row.dtype].itemsize // (2 if DTYPES[row.dtype].kind == "c" else 1) == 8
-        timing = replace(
-            row.timing,
-            median_s=statistics.median(entrant.samples),
-            samples_s=tuple(entrant.samples),
-            roofline_bytes_per_s=bandwidth,
-            roofline_flops_per_s=peaks.get(8 if double else 4, 0.0),
-        )
-        return replace(row, timing=timing)
 
-
-def _memory_of(target: Target) -> str:
-    return target.description.device if target.description.exclusive else "host"
+def _under(roof: Timing, timing: Timing) -> Timing:
+    return replace(
+        timing, roofline_bytes_per_s=roof.roofline_bytes_per_s, roofline_flops_per_s=roof.roofline_flops_per_s
+    )

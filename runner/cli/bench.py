@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,15 @@ def bench(
     sweep: Annotated[bool, typer.Option("--sweep", help="Time each kernel over a range of sizes.")] = False,
     cold: Annotated[bool, typer.Option("--cold", help="Evict the caches before each call.")] = False,
     seconds: Annotated[float, typer.Option(metavar="N", min=0.01, help="The most sampling for each row.")] = 1.0,
+    looks: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Measure each row in this many new workers.  [default: 1; 5 with --json; 3 to 8 when comparing]",
+            show_default=False,
+        ),
+    ] = None,
     baseline: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Fail if slower than results saved with --json.", show_default=False),
@@ -53,6 +63,7 @@ def bench(
     backend = flags.sanitized(backend, sanitize)
 
     from ...backends.errors import UsageError
+    from ...conformance.bench.looks import BASELINE_LOOKS, Schedule
     from ...conformance.bench.regression import THRESHOLD, decide_speed, with_backend, with_baseline
     from ...conformance.judge.gate import decide
     from ...conformance.judge.records import Run
@@ -70,7 +81,7 @@ def bench(
         raise UsageError("give --baseline or --against, not both")
     destinations, saved = Destinations(json, junit, markdown, html), read_run(baseline) if baseline else None
     threshold = THRESHOLD if threshold is None else threshold
-    backends, rows, interrupted = [*(backend or [DEFAULT_BACKEND]), *filter(None, [against])], [], False
+    backends, interrupted = [*(backend or [DEFAULT_BACKEND]), *filter(None, [against])], False
     with request.open_session(backends, seed, allow, threads, jobs, timeout, timed=True) as session:
         protect(destinations.paths, session, filter(None, [baseline, *map(Path, request.listed(suite))]), names, input)
         inputs = request.InputFlags(shape, nnz, input, attr, output)
@@ -79,26 +90,24 @@ def bench(
         peer = session.target(against).label if against else None
         if peer and len(session.targets) < 2:
             raise UsageError(f"--against {against} needs another --backend to compare with it")
-        timer = Bench(session, request.this_command(), seconds, cold)
-        # Plain lines, since a live bar would draw while a kernel is timed.
-        with progress(len(work), live=False) as advance:
-            try:
-                for job in work:
-                    if peer:
-                        measured = timer.agreed(job, peer, threshold)
-                    else:
-                        measured = timer.confirmed(job, saved.results if saved else (), threshold)
-                    rows += measured
-                    advance(any(row.verdict.breaks for row in measured))
-            except KeyboardInterrupt:
-                interrupted = True
-    rows = list(plan.without_repeated_skips(rows))
+        protect(destinations.paths, session, filter(None, [baseline, *map(Path, request.listed(suite))]), names, input)
+        compare = None
+        if saved:
+            compare = partial(with_baseline, baseline=saved.results, threshold=threshold)
+        elif peer:
+            compare = partial(with_backend, backend=peer, threshold=threshold)
+        schedule = Schedule(looks) if looks else Schedule(BASELINE_LOOKS if json else 1, compare)
+        timer = Bench(session, request.this_command(), seconds, cold, schedule=schedule)
+        try:
+            # Plain lines, since a live bar would draw while a kernel is timed.
+            timer.run(work, partial(progress, live=False))
+        except KeyboardInterrupt:
+            interrupted = True
+    rows = list(plan.without_repeated_skips([row for measured in timer.rows for row in measured]))
     run = Run(session.environment("bench", strict=strict, interrupted=interrupted, **plan.facts()), tuple(rows))
     decision, comparisons = decide(run), []
-    if saved or peer:
-        comparisons = (
-            with_baseline(rows, saved.results, threshold) if saved else with_backend(rows, peer or "", threshold)
-        )
+    if compare:
+        comparisons = compare(rows)
         decision = decide_speed(decision, comparisons, strict)
     destinations.write(run, decision, comparisons)
     show_bench(Screen(), run, decision, comparisons, saved.environment if saved else None)

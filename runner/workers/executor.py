@@ -11,7 +11,7 @@ import numpy as np
 from ...backends.discovery import load_backend
 from ...backends.errors import UsageError, foreign_traceback
 from ...backends.protocol import Backend
-from ...conformance.bench.timing import Stopwatch, roofline
+from ...conformance.bench.timing import Stopwatch
 from ...conformance.execute.findings import Cause, Finding
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
@@ -75,9 +75,6 @@ class Executor:
     def describe(self) -> Description:
         return describe(self._backend, self._specs)
 
-    def roofline(self, threads: int) -> tuple[float, dict[int, float]]:
-        return roofline(self._backend.device, threads)
-
     def _row(self, job: Job, outcome: Outcome, nbytes: int = 0) -> Reply:
         row = job.row(self._backend.name, outcome, case_bytes=nbytes if outcome.verdict.breaks else 0)
         return Reply(row, bool(outcome.finding and outcome.finding.taints))
@@ -117,12 +114,12 @@ class Executor:
             self._row(job, Outcome(Verdict.FAIL if finding else Verdict.PASS, finding)), accuracies=accuracies
         )
 
-    def hold(self, job: Job, cold: bool, store: Path | None, show: bool) -> Reply:
+    def hold(self, job: Job, cold: bool, store: Path | None, show: bool, probed: bool) -> Reply:
         """Judge the case and, if it passes, keep it ready to be timed. `show` sends the tensors back too."""
         from ...conformance.bench.workloads import cost, shapes_of
 
         self._held = None
-        trial, reply = self._attempt(job, np.inf if show else _PROBED_BYTES, store)
+        trial, reply = self._attempt(job, np.inf if show else _PROBED_BYTES if probed else -1, store)
         if trial is not None and show:
             reply = replace(reply, arguments=trial.arguments.values, outputs=trial.outputs or {})
         if (
@@ -158,7 +155,7 @@ class Executor:
         except Exception as error:
             return self._raised_while_timed(job, error)
 
-    def release(self, job: Job) -> Reply:
+    def release(self, job: Job, with_roofline: bool) -> Reply:
         """Judge the last timed call."""
         assert self._held is not None
         (row, stopwatch), self._held = self._held, None
@@ -167,7 +164,7 @@ class Executor:
         except Exception as error:
             return self._raised_while_timed(job, error)
         if finding is None:
-            return Reply(replace(row, timing=row.timing and replace(row.timing, **stopwatch.pace.medians())))
+            return Reply(replace(row, timing=row.timing and stopwatch.measured(row.timing, with_roofline)))
         return self._row(
             job, Outcome(Verdict.FAIL, replace(finding, message=f"right at first, but after timing {finding.message}"))
         )

@@ -32,14 +32,6 @@ class Describe(Request[Description]):
 
 
 @dataclass(frozen=True)
-class Roofline(Request[tuple[float, dict[int, float]]]):
-    threads: int
-
-    def answer(self, executor: Executor) -> tuple[float, dict[int, float]]:
-        return executor.roofline(self.threads)
-
-
-@dataclass(frozen=True)
 class JobRequest(Request[Reply]):
     """If the worker is lost over it, that is the job's verdict."""
 
@@ -69,9 +61,11 @@ class Hold(JobRequest):
     cold: bool
     store: Path | None
     show: bool
+    #: False for one guarded call, when an earlier worker has run the probes.
+    probed: bool = True
 
     def answer(self, executor: Executor) -> Reply:
-        return executor.hold(self.job, self.cold, self.store, self.show)
+        return executor.hold(self.job, self.cold, self.store, self.show, self.probed)
 
 
 @dataclass(frozen=True)
@@ -83,6 +77,9 @@ class Sample(JobRequest):
         return executor.sample(self.job, self.seconds, self.warm_up)
 
 
+@dataclass(frozen=True)
 class Release(JobRequest):
+    with_roofline: bool
+
     def answer(self, executor: Executor) -> Reply:
-        return executor.release(self.job)
+        return executor.release(self.job, self.with_roofline)

@@ -1,22 +1,33 @@
 """The verdicts on times, from made-up samples."""
 
 from dataclasses import replace
+from functools import partial, reduce
 
 import numpy as np
 import pytest
 
-from phi_run.conformance.bench.looks import Looks, agreed_look
+from phi_run.backends.device import HOST
+from phi_run.conformance.bench import pace, roofline
+from phi_run.conformance.bench.looks import Schedule, pooled
 from phi_run.conformance.bench.regression import THRESHOLD, Change, decide_speed, with_backend, with_baseline
 from phi_run.conformance.judge.gate import Decision, Exit
-from phi_run.conformance.judge.records import Result, Timing, Verdict
+from phi_run.conformance.judge.records import Look, Result, Timing, Verdict
 
 HOLDS = Decision(Exit.HOLDS, ())
 
 
-def timed(seconds, noise=0.03, count=20, backend="cpu", threads=2, **pace):
-    samples = seconds * np.exp(noise * np.linspace(-2, 2, count))
-    timing = Timing(float(np.median(samples)), tuple(samples), threads, {"x": [2, 2]}, **pace)
+def timed(seconds, noise=0.03, backend="cpu", threads=2, **look):
+    samples = seconds * np.exp(noise * np.linspace(-2, 2, 20))
+    timing = Timing(float(np.median(samples)), tuple(samples), threads, {"x": [2, 2]}, looks=(Look(20, **look),))
     return Result("mv", "a", backend, "float32", Verdict.PASS, timing=timing)
+
+
+def looks(times, loop=1, vector=1, copy=1, **others):
+    return reduce(pooled, (timed(seconds, loop_s=loop, vector_s=vector, copy_s=copy, **others) for seconds in times))
+
+
+def verdict(now, before):
+    return with_baseline([now], [before], THRESHOLD)[0].change
 
 
 @pytest.mark.parametrize(
@@ -47,53 +58,87 @@ def test_against_a_backend():
 
 
 @pytest.mark.parametrize(
-    ("seconds", "pace", "change"),
-    [(1.5, 1.5, Change.UNCLEAR), (1.5, 1.1, Change.SLOWER), (1, 0.6, Change.UNCLEAR), (0.6, 0.6, Change.UNCLEAR)],
-)
-def test_a_change_that_the_machine_shares_is_unclear(seconds, pace, change):
-    [found] = with_baseline([timed(seconds, pace_memory_s=pace)], [timed(1, pace_memory_s=1)], THRESHOLD)
-    assert found.change is change
-
-
-@pytest.mark.parametrize(
-    ("times", "paces", "kept", "change"),
+    ("seconds", "paces", "change"),
     [
-        ([1.1], [1], 1.1, Change.SAME),
-        ([1.6, 1.0, 1.05], [1] * 3, 1.05, Change.SAME),
-        ([1.5, 1.45, 1.55, 1.5], [1] * 4, 1.45, Change.SLOWER),
-        ([1.15, 1.5, 1.45, 1.55, 1.6], [1] * 5, 1.45, Change.SLOWER),
-        ([1.9, 1.5, 1.1, 1.6, 1.05], [1] * 5, 1.1, Change.SAME),
-        ([1.5] * 6, [1.5] * 6, 1.5, Change.UNCLEAR),
-        ([1.5, 1.4], [1.5, 1.5], 1.5, Change.UNCLEAR),
-        ([1.5] * 6, [1.5, 1.5, 1.5, 1, 1.5, 1.5], 1.5, Change.SLOWER),
-        ([1.05, 1.5, 1.5, 1.5], [0.6, 1, 1, 1], 1.5, Change.SLOWER),
-        ([1.0] * 6, [0.6] * 6, 1.0, Change.UNCLEAR),
+        (1.3, (1.3, 1.3, 1.3), Change.SAME),
+        (1.5, (1.5, 1.5, 1.5), Change.UNCLEAR),
+        (1.5, (1.1, 1.1, 1.1), Change.SLOWER),
+        (2.2, (1.5, 1.5, 1.5), Change.SLOWER),
+        # A neighbour that takes only memory bandwidth.
+        (1.5, (1, 1, 1.6), Change.UNCLEAR),
+        # A slower kernel on a faster machine, or one that sleeps and does not feel the machine at all.
+        (1, (0.6, 0.6, 0.6), Change.UNCLEAR),
+        (0.6, (0.6, 0.6, 0.6), Change.UNCLEAR),
     ],
 )
-def test_a_doubtful_row_is_measured_until_it_is_settled(times, paces, kept, change):
-    baseline = [timed(1, pace_memory_s=1)]
-    first, *rest = (timed(seconds, pace_memory_s=pace) for seconds, pace in zip(times, paces, strict=True))
-    looks = Looks(first, baseline, THRESHOLD)
-    for row in rest:
-        assert looks.open
-        looks.rows.append(row)
-    assert not looks.open and looks.kept.timing.median_s == pytest.approx(kept, rel=1e-3)
-    assert with_baseline([looks.kept], baseline, THRESHOLD)[0].change is change
+def test_a_change_that_the_machine_may_explain_is_not_a_regression(seconds, paces, change):
+    assert verdict(looks([seconds] * 5, *paces), looks([1] * 5)) is change
+
+
+def test_one_odd_look_on_either_side_does_not_decide():
+    assert verdict(looks([1.5] * 5), looks([1.5, 1, 1, 1, 1])) is Change.SLOWER
+    assert verdict(looks([1] * 5), looks([0.6, 1, 1, 1, 1])) is Change.SAME
+    assert verdict(looks([1.6, 1, 1, 1, 1]), looks([1] * 5)) is Change.SAME
+    assert verdict(looks([1.5] * 5), looks([1.5, 1.5, 1, 1, 1])) is Change.UNCLEAR
+
+
+def test_contended_looks_do_not_count():
+    busy, quiet = looks([9] * 5, contended=True), looks([1] * 3)
+    assert verdict(busy, quiet) is verdict(quiet, busy) is Change.UNCLEAR
+    assert verdict(pooled(busy, quiet), quiet) is Change.SAME
 
 
 @pytest.mark.parametrize(
-    ("times", "kept"), [([1, 1.05], 1), ([1.5, 1.45], 1.5), ([1, 1.5, 1.45, 1.55], 1.5), ([1, 1.5] * 3, 1)]
+    ("seconds", "loop", "change"), [(1, 1, Change.SAME), (1.5, 1, Change.SLOWER), (1.5, 1.5, Change.UNCLEAR)]
 )
-def test_a_verdict_against_a_backend_stands_once_it_leads(times, kept):
-    looks = [[timed(seconds, backend="mine"), timed(1)] for seconds in times]
-    assert all(agreed_look(looks[:count], "cpu", THRESHOLD) is None for count in range(1, len(looks)))
-    assert agreed_look(looks, "cpu", THRESHOLD)[0].timing.median_s == pytest.approx(kept, rel=1e-3)
+def test_a_baseline_without_looks_still_compares(seconds, loop, change):
+    old = replace(timed(1), timing=replace(timed(1).timing, looks=(), pace_compute_s=1))
+    assert verdict(looks([seconds] * 3, loop), old) is change
 
 
-def test_a_kernel_that_is_wrong_in_any_look_is_reported_at_once():
-    wrong = replace(timed(1, backend="mine"), verdict=Verdict.FAIL, timing=None)
-    looks = [[timed(1, backend="mine"), timed(1)], [wrong, timed(1)]]
-    assert agreed_look(looks, "cpu", THRESHOLD)[0] is wrong
-    against_baseline = Looks(timed(2), [timed(1)], THRESHOLD)
-    against_baseline.rows.append(wrong)
-    assert not against_baseline.open and against_baseline.kept is wrong
+@pytest.mark.parametrize(
+    ("times", "change"),
+    [
+        ([1, 1.05, 1], Change.SAME),
+        ([1.5, 1.45, 1.55], Change.SLOWER),
+        ([1.6, 1, 1.05, 1, 1], Change.SAME),
+        ([1.1, 1.5, 1.45, 1.55, 1.6], Change.SLOWER),
+        ([1, 1.5] * 4, Change.UNCLEAR),
+    ],
+)
+@pytest.mark.parametrize("against_a_backend", [False, True])
+def test_a_doubtful_row_is_measured_until_it_is_settled(times, change, against_a_backend):
+    compare = partial(with_baseline, baseline=[looks([1] * 5)], threshold=THRESHOLD)
+    if against_a_backend:
+        compare = partial(with_backend, backend="peer", threshold=THRESHOLD)
+    for taken in range(1, len(times) + 1):
+        rows = [looks(times[:taken]), looks([1] * taken, backend="peer")]
+        assert Schedule(1, compare).wants_another(rows, taken) is (taken < len(times))
+    assert compare(rows)[0].change is change
+
+
+def test_a_kernel_that_is_wrong_in_any_look_has_failed():
+    wrong = replace(timed(1), verdict=Verdict.FAIL, timing=None)
+    assert pooled(timed(1), wrong) is pooled(wrong, timed(1)) is wrong
+    assert not Schedule(5).wants_another([wrong], 2)
+
+
+@pytest.mark.parametrize(("others_used", "expected"), [(0, (3, False)), (4, (5, True))])
+def test_waiting_for_a_cpu_is_left_out_only_of_a_single_threads_time(monkeypatch, others_used, expected):
+    clocks = {"perf_counter": [0, 5], "_waited": [10, 12], "thread_time": [0, 1], "process_time": [0, 1 + others_used]}
+    for name, readings in clocks.items():
+        monkeypatch.setattr(pace, name, lambda *_, readings=readings: readings.pop(0))
+    monkeypatch.setattr(HOST, "time", lambda work: 5)
+    assert pace.timed(HOST, print) == expected
+
+
+def test_the_roofline_follows_the_rows_size_threads_mix_and_cache_state(monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        roofline, "_host_rates", lambda *size_and_threads: asked.append(size_and_threads) or (90, 30, 40)
+    )
+    size = 1 << 20
+    rates = [roofline.bandwidth(HOST, 2, size, written, cold=False) for written in (0, size // 2, size)]
+    assert rates == pytest.approx([90, 45, 40])
+    roofline.bandwidth(HOST, 1, size, 0, cold=True)
+    assert asked == [(size, 2)] * 3 + [(roofline.UNCACHED_BYTES, 1)]

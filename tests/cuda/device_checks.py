@@ -10,7 +10,8 @@ from phi_run.backends import Backend
 from phi_run.backends.cuda import CudaDevice, load
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.protocol import Context
-from phi_run.conformance.bench.timing import Stopwatch, roofline
+from phi_run.conformance.bench.roofline import bandwidth
+from phi_run.conformance.bench.timing import Stopwatch
 from phi_run.conformance.execute.findings import Cause
 from phi_run.conformance.files.case import Case, Generated
 from phi_run.conformance.judge.records import Verdict
@@ -99,8 +100,8 @@ def test_timing_is_by_events_with_no_allocation_or_transfer():
 
 
 def test_the_roofline_is_a_copy_within_the_device(device, monkeypatch):
-    monkeypatch.setattr("phi_run.conformance.bench.timing._UNCACHED_BYTES", 1000)
-    assert roofline(device, 1) == (pytest.approx(2000 / (mock_card.MILLISECONDS / 1000)), {})
+    monkeypatch.setattr("phi_run.conformance.bench.roofline.UNCACHED_BYTES", 1000)
+    assert bandwidth(device, 1, 64, 32, cold=False) == pytest.approx(2000 / (mock_card.MILLISECONDS / 1000))
 
 
 def test_a_block_is_lent_again_only_when_its_last_view_is_gone(device):

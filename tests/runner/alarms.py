@@ -1,64 +1,105 @@
-"""Count how often `phi-run bench` calls a kernel slower: when it is unchanged, and when it takes 1.5 times as long."""
+"""Count the verdicts of `phi-run bench --baseline` on unchanged kernels, and on the same ones made 1.5 times slower.
+
+Each run times both: a kernel is slowed when its x has an odd number of rows. Exits 1 if a target is missed.
+"""
 
 import argparse
-import re
+import json
+import os
 import subprocess
-from collections import Counter
+import sys
+from collections import Counter, defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+#: By name: a kernel, and the order of its x.
+WORKLOADS = {
+    "python-compute": ("mv", 40),
+    "compiled-compute": ("mv", 192),
+    "compiled-cache": ("mv_grad", 512),
+    "compiled-memory": ("mv_grad", 2048),
+}
+RUNS_PER_BASELINE = 10
 BACKEND = """
-from time import perf_counter
+import os
+from time import thread_time
 
+import numpy as np
 from phi_run.backends import Backend
-from phi_run.backends.cpu import mv
+from phi_run.backends.cpu.mv import mv_grad
 
-backend = Backend({name!r})
+backend = Backend("mine")
+FACTOR = float(os.environ["SLOWDOWN"])
 
 
-@backend.kernel("mv_grad", dtypes=["float32"])
-def mv_grad(ctx, x, vec, out_grad):
-    start = perf_counter()
-    gradients = mv.mv_grad(ctx, x, vec, out_grad)
-    until = start + {factor} * (perf_counter() - start)
-    while perf_counter() < until:
-        pass
-    return gradients
+def mv(ctx, x, vec):
+    if len(x) < 100:
+        return np.array([sum(a * b for a, b in zip(row, vec)) for row in x], x.dtype)
+    x @ x.T.copy()
+    return x @ vec
+
+
+def slowed(function):
+    def kernel(ctx, x, **others):
+        start = thread_time()
+        outputs = function(ctx, x, **others)
+        until = start + (FACTOR if len(x) % 2 else 1) * (thread_time() - start)
+        while thread_time() < until:
+            pass
+        return outputs
+
+    return kernel
+
+
+backend.kernel("mv", ["float32"])(slowed(mv))
+backend.kernel("mv_grad", ["float32"])(slowed(mv_grad))
 """
 
 
-def written(folder, file, name, factor):
-    path = Path(folder, file)
-    path.write_text(BACKEND.format(name=name, factor=factor))
-    return path
+def write_cases(folder):
+    for name, (kernel, order) in WORKLOADS.items():
+        cases = []
+        for state, rows in (("unchanged", order), ("slowed", order - 1)):
+            shapes = {"x": [rows, order], "vec": [order]} | ({"out_grad": [rows]} if kernel == "mv_grad" else {})
+            cases.append({"name": f"{name}.{state}", "inputs": {key: {"shape": each} for key, each in shapes.items()}})
+        Path(folder, f"{name}.yaml").write_text(json.dumps({"kernel": kernel, "dtypes": ["float32"], "cases": cases}))
 
 
-def bench(shape, *flags):
-    command = ["phi-run", "bench", "mv_grad", "--dtype", "float32", "--shape", f"x={shape}", *flags]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
-
-
-def verdict(done):
-    found = re.search(r"\b(slower|faster|same|unclear)\b", done.stdout)
-    assert found and done.returncode == (found[1] == "slower"), done.stdout + done.stderr
-    return found[1]
+def bench(folder, slowdown, *flags):
+    """What the command printed."""
+    command = [Path(sys.executable).with_name("phi-run"), "bench", *(f"{name}.yaml" for name in WORKLOADS)]
+    command += ["--backend", "mine.py", "--threads", "1"]
+    environment = os.environ | {"SLOWDOWN": str(slowdown)}
+    done = subprocess.run([*command, *flags], cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == ("slower:" in done.stdout + done.stderr), done.stdout + done.stderr
+    return done.stdout
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shapes", nargs="*", default=["512x512", "4096x4096"], help="shapes of mv_grad's x")
-    parser.add_argument("--runs", type=int, default=10)
-    options = parser.parse_args()
+    parser.add_argument("--runs", type=int, default=30)
+    parser.add_argument("--seconds", default="0.15", help="of sampling for each row; bench's own default is 1")
+    options, counts = parser.parse_args(), defaultdict(Counter)
     with TemporaryDirectory() as folder:
-        saved, old = Path(folder, "base.json"), written(folder, "old.py", "old", 1)
-        for shape in options.shapes:
-            bench(shape, "--backend", written(folder, "unchanged.py", "mine", 1), "--json", saved).check_returncode()
-            for gate in (("--baseline", saved), ("--against", old)):
-                for file, factor in (("unchanged.py", 1), ("slow.py", 1.5)):
-                    mine = written(folder, file, "mine", factor)
-                    counts = Counter(verdict(bench(shape, "--backend", mine, *gate)) for _ in range(options.runs))
-                    print(shape, gate[0], f"{factor}x", dict(counts), flush=True)
+        Path(folder, "mine.py").write_text(BACKEND)
+        write_cases(folder)
+        for run in range(options.runs):
+            if run % RUNS_PER_BASELINE == 0:
+                bench(folder, 1, "--seconds", options.seconds, "--json", "base.json")
+            printed = bench(folder, 1.5, "--seconds", options.seconds, "--baseline", "base.json")
+            for words in map(str.split, printed.splitlines()):
+                if words and words[-1] in ("slower", "faster", "same", "unclear"):
+                    counts[words[1]][words[-1]] += 1
+    print("| Kernel | Unchanged | 1.5× slower |\n|---|---|---|")
+    missed = False
+    for name in WORKLOADS:
+        unchanged, slowed = counts[f"{name}.unchanged"], counts[f"{name}.slowed"]
+        assert unchanged.total() == slowed.total() == options.runs
+        cells = (", ".join(f"{n} {verdict}" for verdict, n in each.most_common()) for each in (unchanged, slowed))
+        print(f"| {name} | {' | '.join(cells)} |")
+        missed |= bool(unchanged["slower"] or slowed["same"] or slowed["slower"] < 0.9 * options.runs)
+    return int(missed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
