@@ -45,8 +45,6 @@ def run_threaded(entry: Callable[..., int], threads: int, tasks: int, arguments:
         return entry(0, 1, tasks, arguments)
     try:
         before = numba.get_num_threads()
-        if threads == before:
-            return entry(_team()[0], threads, tasks, arguments)
         numba.set_num_threads(threads)
         try:
             return entry(_team()[0], threads, tasks, arguments)

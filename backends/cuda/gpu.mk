@@ -46,10 +46,11 @@ gpu-memcheck gpu-racecheck: gpu-%: gpu-ready
 	$(GPU_ENV) $(SANITIZER) --tool $* --error-exitcode 1 --report-api-errors no --launch-timeout 0 \
 		$(GPU_CLI) check --backend $(GPU_BACKEND) $(GPU_CASES) $(GPU_DTYPES:%=--dtype %) --jobs 0
 
+# The target is 80% of the roofline; that of gpu-bench is the speed of torch:cuda. Neither fails on speed.
 gpu-roofline: gpu-ready
 	$(GPU_RUN) bench backends/cuda/roofline.yaml $(addprefix --backend ,$(GPU_BACKEND) $(GPU_PEER)) \
-		--json "$(GPU_OUT)/roofline.json"
+		--looks 1 --json "$(GPU_OUT)/roofline.json"
 
 gpu-bench: gpu-ready
 	$(GPU_RUN) bench '*' $(addprefix --backend ,$(GPU_BACKEND) $(GPU_PEER)) --dtype float32 \
-		--json "$(GPU_OUT)/bench.json"
+		--looks 1 --json "$(GPU_OUT)/bench.json"

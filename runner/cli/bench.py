@@ -90,7 +90,6 @@ def bench(
         peer = session.target(against).label if against else None
         if peer and len(session.targets) < 2:
             raise UsageError(f"--against {against} needs another --backend to compare with it")
-        protect(destinations.paths, session, filter(None, [baseline, *map(Path, request.listed(suite))]), names, input)
         compare = None
         if saved:
             compare = partial(with_baseline, baseline=saved.results, threshold=threshold)
