@@ -28,7 +28,7 @@
 - {kernel: reshape_c??, case: position-past-int32, reason: &count "-1 is inferred from a 32-bit count of the cells"}
 - {kernel: reshape_c??, case: vast-*x-1, reason: *count}
 
-- {kernel: reshape_coo, case: vast-31-int64-*, reason: &cut "extents in shape are cut to 32 bits"}
+- {kernel: reshape_coo, case: "vast-3[12]-int64-*", reason: &cut "extents in shape are cut to 32 bits"}
 - {kernel: reshape_c*, case: "vast-[56]3-int64-*", reason: *cut}
 
 # Run by --tag large

@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -17,6 +18,7 @@ from .toolchain import Command, failure
 
 #: Builds kept of one command, so that undoing an edit costs nothing.
 _KEPT = 4
+_UNUSED_SECONDS = 30 * 24 * 3600
 _SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 _log = logging.getLogger(__name__)
 
@@ -32,13 +34,22 @@ def built(command: Command) -> Path:
             _log.warning("compiling %s against Paddle's headers; the result is cached", command.source.name)
             _compile(command, folder)
         library.touch()
-        for old in sorted(folder.glob("*.so"), key=lambda path: path.stat().st_mtime_ns)[:-_KEPT]:
-            old.unlink()
+        _prune(folder)
         return library
 
 
+def _prune(folder: Path) -> None:
+    for old in sorted(folder.glob("*.so"), key=lambda path: path.stat().st_mtime_ns)[:-_KEPT]:
+        old.unlink()
+    # Each use writes its folder's lock anew.
+    for lock in folder.parent.glob("*/lock"):
+        with suppress(OSError):
+            if time.time() - lock.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(lock.parent)
+
+
 def _folder(name: str) -> Path:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "phi-run", name)
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "phi-run", "builds", name)
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):

@@ -29,7 +29,7 @@ class Command:
 
     source: Path
     words: tuple[str, ...]
-    #: What else decides the result: the versions of the compiler and of Paddle.
+    #: What else decides the result: the versions of the compiler, of Paddle and of the files to link.
     versions: tuple[str, ...]
 
 
@@ -84,7 +84,9 @@ def _command(source: Path, flags: Sequence[str], libraries: Sequence[str]) -> Co
     wheel = [f"-L{paddle}/libs", f"-Wl,-rpath,{paddle}/libs", "-Wl,--as-needed", *libraries, "-lphi_core", "-lcommon"]
     words = (*compiler(), *_LIBRARY, *flags, *headers, str(source), *wheel)
     # Every build of Paddle, whatever its distribution is called, records its version and commit here.
-    return Command(source, words, (ask_compiler("--version"), (paddle / "version/__init__.py").read_text("utf-8")))
+    versions = [ask_compiler("--version"), (paddle / "version/__init__.py").read_text("utf-8")]
+    versions += [str(os.stat(word).st_mtime_ns) for word in libraries if os.path.isfile(word)]
+    return Command(source, words, tuple(versions))
 
 
 def paddle_folder() -> Path:

@@ -61,7 +61,7 @@ def test_every_command_takes_a_file(phi):
     assert phi("diff", "mv_grad", *mine, "--backend", "phi").code == 0
     assert phi("fuzz", *mine, "--cases", 30).code == 0
     timed = phi("bench", "mv_grad", *mine, "--against", "phi", "--shape", "x=64x64", "--seconds", 0.1, rows=True)
-    assert {row["backend"] for row in timed.rows if row["timing"]} == {"mv_grad_kernel.cc", "phi"}
+    assert {row["backend"] for row in timed.rows if row["median_s"]} == {"mv_grad_kernel.cc", "phi"}
 
 
 def test_the_starter_of_every_kernel_has_its_signature(phi):
@@ -80,4 +80,4 @@ def test_a_wheel_builds_its_shim_outside_the_checkout(root, tmp_path, monkeypatc
     command = [sys.executable, "-P", site / "bin/phi-run"]
     subprocess.run([*command, "new", "backend", "mine", "--lang", "cc", "--kernel", "mv"], cwd=tmp_path, check=True)
     subprocess.run([*command, "check", "--backend", EXAMPLE], cwd=tmp_path, check=True)
-    assert f"{site}/phi_run/backends/phi/shim.cc" in next(tmp_path.glob("cache/phi-run/shim-*/read")).read_text()
+    assert f"{site}/phi_run/backends/phi/shim.cc" in next(tmp_path.glob("cache/phi-run/builds/shim-*/read")).read_text()

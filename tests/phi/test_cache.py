@@ -42,6 +42,13 @@ def test_a_build_follows_the_source_its_headers_the_flags_and_the_versions(comma
     assert len(caplog.records) == 5
 
 
+def test_a_build_that_nobody_uses_is_removed(command):
+    old, recent = (built(replace(command, versions=(version,))) for version in "ab")
+    os.utime(old.with_name("lock"), (0, 0))
+    built(command)
+    assert recent.exists() and not old.exists()
+
+
 def test_runs_at_once_share_one_build(command, caplog):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(answer, [command] * 4)) == [10] * 4

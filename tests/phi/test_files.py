@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from phi_run.backends.phi.cache import built
+from phi_run.backends.phi.toolchain import kernel_command
+
 FAULTS = Path(__file__).with_name("faults.cc")
 
 
@@ -36,9 +39,10 @@ def test_only_the_files_kernels_are_judged_and_it_may_do_what_the_wheel_refuses(
     assert "faults.cc also registers no_such_kernel" in ran.out
 
 
-def test_the_stock_kernel_is_still_there_in_the_same_process(phi, mv_cases):
-    ran = phi("check", mv_cases(7), "--backend", FAULTS, "--backend", "phi", "--jobs", 0, rows=True)
-    assert {row["backend"]: row["verdict"] for row in ran.rows} == {"faults.cc": "fail", "phi": "pass"}
+def test_a_library_leaves_the_stock_kernel_in_place(phi, mv_cases, write):
+    library = write("faults.so", built(kernel_command(FAULTS, [])).read_bytes())
+    ran = phi("check", mv_cases(7), "--backend", library, "--backend", "phi", "--jobs", 0, rows=True)
+    assert {row["backend"]: row["verdict"] for row in ran.rows} == {"faults.so": "fail", "phi": "pass"}
 
 
 def test_a_sanitizers_report_has_the_file_and_line(phi, mv_cases):
