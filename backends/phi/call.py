@@ -183,9 +183,8 @@ class Call:
 
     def _array(self, found: Found) -> Any:
         """The memory that PHI used, where the harness gave it, so that guard bands and sharing are judged."""
-        given: Any = self._given.get(found.address) if found.nbytes else None
-        same_shape = given is not None and tuple(given.shape) == found.shape
-        if same_shape and self._device.numpy_dtype(given.dtype) == found.dtype:
+        given, dtype_of = self._given.get(found.address) if found.nbytes else None, self._device.numpy_dtype
+        if given is not None and tuple(given.shape) == found.shape and dtype_of(given.dtype) == found.dtype:
             return given
         for start, block in (self._heap.blocks | self._given).items() if self._device.guards and found.nbytes else ():
             if 0 <= found.address - start <= block.nbytes - found.nbytes:

@@ -60,8 +60,8 @@ def require_loaded(sanitizers: Sequence[str]) -> None:
 def report(backend: str, printed: str) -> Report | None:
     """The report in what a dead worker printed, if there is one."""
     source, sanitizers = compiled_file(backend) or ("", [])
-    found = sanitizers and (_UNDEFINED.search(printed) or _ADDRESS.search(printed))
-    if not found:
+    found = _UNDEFINED.search(printed) or _ADDRESS.search(printed)
+    if not found or not sanitizers:
         return None
     before = printed[: found.start()]
     if found.re is _UNDEFINED:

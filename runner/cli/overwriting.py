@@ -16,7 +16,7 @@ from ..request import stored
 from ..workers.session import Session
 
 # A backend may import or load any such file, and none is ever a report.
-_CODE = (".py", ".c", ".cc", ".cpp", ".cu", ".h", ".so")
+_CODE = (".py", ".c", ".cc", ".cpp", ".cxx", ".cu", ".h", ".so")
 
 
 def is_among(path: Path, files: Iterable[Path]) -> bool:

@@ -7,6 +7,7 @@ import pytest
 
 from phi_run.backends import Backend, Context, Coo, Csr, InvalidArgument, Unsupported
 from phi_run.backends.device import HOST
+from phi_run.backends.paddle.registry import registered_dtypes
 from phi_run.backends.phi import load
 from phi_run.backends.phi.adapter import bindings, register
 from phi_run.backends.phi.registry import stock_table
@@ -16,6 +17,7 @@ from phi_run.conformance.execute.subject import invoke
 from phi_run.conformance.inputs.suite import built_in_signatures
 
 X = np.float32([[1, 2, 3], [5, 7, 12]])
+REGISTERED = registered_dtypes(built_in_signatures(), "cpu")
 KINDS = {bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STRING, list: Kind.INTS}
 
 
@@ -44,7 +46,8 @@ def run(name, inputs, attrs, outputs, dtype="float32", absent=(), wanted=None):
 @pytest.mark.parametrize("signature", built_in_signatures().values(), ids=built_in_signatures())
 def test_a_signature_is_the_registrys(signature):
     found = bindings(stock_table(), signature, HOST, ["CPU"])
-    assert set(found) == set(signature.native)
+    # A few dtypes have only a kernel that makes a strided view, which is never called.
+    assert found and set(found) <= set(signature.native) == set(REGISTERED[signature.name])
     for binding in found.values():
         assert [each.disagreement(signature) for each in binding.registrations] == [None] * len(binding.registrations)
         assert len(binding.registrations[-1].attrs) == len(signature.attrs)
