@@ -51,7 +51,8 @@ def test_flags_exist(page):
     for name, rest in re.findall(r"phi-run ([a-z]+) ([^`\n#>]*)", page.read_text().replace("\n          --", " --")):
         flags = {word.partition("=")[0] for word in rest.split() if word.startswith("--")}
         if flags:
-            assert flags <= {"--help", *(flag for each in commands[name].params for flag in each.opts)}, rest
+            command = getattr(commands[name], "commands", {}).get(rest.split()[0], commands[name])
+            assert flags <= {"--help", *(flag for each in command.params for flag in each.opts)}, rest
 
 
 @each_page(PAGES)
