@@ -58,7 +58,9 @@ class Context:
             raise LookupError(unknown("output", output, self._shapes))
         shape = self._shapes[output]
         if shape is None:
-            raise LookupError(f"{output} has no shape: the arguments are invalid, and this backend must refuse them")
+            raise LookupError(
+                f"{output} has no shape: these arguments do not make it, or are invalid and must be refused"
+            )
         return shape
 
 

@@ -68,6 +68,8 @@ class Attr:
     probes: tuple[Any, ...] = ()
     #: It has no effect on the result.
     inert: bool = False
+    #: A kernel receives these whole numbers as a tuple, as it does a shape, and not as a list.
+    extents: bool = False
 
     @property
     def required(self) -> bool:
@@ -92,6 +94,11 @@ class Prototype:
     @cached_property
     def output_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.outputs)
+
+    def handed(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments as a kernel receives them."""
+        lists = (name for name, each in self.attrs.items() if each.kind is Kind.INTS and not each.extents)
+        return {**arguments, **{name: list(arguments[name]) for name in lists}}
 
     @cached_property
     def defaults(self) -> dict[str, Any]:

@@ -66,11 +66,99 @@ cases:
     tags: [large]
     dtypes: [float32, float64]
     inputs: {x: {shape: [4, 1000000], fill: 0.1}, vec: {shape: [1000000], fill: 1}}
+---
+# x_grad = outer(out_grad, vec) and vec_grad = transpose(x) @ out_grad.
+kernel: mv_grad
+cases:
+  - name: two-by-three
+    inputs:
+      x: [[1, 2, 3], [4, 5, 6]]
+      vec: [2, -1, 0.5]
+      out_grad: [3, -2]
+    expect:
+      x_grad: [[6, -3, 1.5], [-4, 2, -1]]
+      vec_grad: [-5, -4, -3]
+  - name: square                    # a missing transpose would fit too
+    inputs:
+      x: [[1, 2], [3, 4]]
+      vec: [5, 7]
+      out_grad: [1, 10]
+    expect:
+      x_grad: [[5, 7], [50, 70]]
+      vec_grad: [31, 42]
+  - name: vec-grad-alone
+    inputs:
+      x: [[1], [-2], [3]]
+      vec: [4]
+      out_grad: [2, 1, 0.5]
+    outputs: [vec_grad]
+    expect:
+      vec_grad: [1.5]
 
-  # Both sides of each size at which `cpu` changes its method (docs/cpu-kernels.md)
-  - name: threshold-row-sum-under
+  # Edges
+  - name: sum-over-nothing
+    inputs: {x: {shape: [0, 3]}, vec: [1, 2, 3], out_grad: {shape: [0]}}
+    expect: {x_grad: {shape: [0, 3], data: []}, vec_grad: [0, 0, 0]}
+  - name: no-columns
+    inputs: {x: {shape: [2, 0]}, vec: {shape: [0]}, out_grad: [1, 2]}
+    expect: {x_grad: {shape: [2, 0], data: []}, vec_grad: {shape: [0], data: []}}
+  - name: nan-stays-in-its-column
+    inputs: {x: [[.nan, .inf, 1], [1, 1, 1]], vec: [1, 2, 3], out_grad: [2, 3]}
+    expect: {x_grad: [[2, 4, 6], [3, 6, 9]], vec_grad: [.nan, .inf, 5]}
+  - name: zero-times-infinity       # a zero in out_grad does not excuse its row
+    inputs: {x: [[.inf, 1], [2, 1]], vec: [1, .inf], out_grad: [0, 3]}
+    expect: {x_grad: [[0, .nan], [3, .inf]], vec_grad: [.nan, 3]}
+  - name: bfloat16-rounds-once      # 256 + 1 rounds back to 256
+    dtypes: [bfloat16]
+    inputs: {x: [[16], [1], [1], [1], [1]], vec: [1], out_grad: [16, 1, 1, 1, 1]}
+    expect: {vec_grad: [260]}
+    tolerance: {rtol: 0, atol: 0}
+  - name: float16-products-past-max     # 256 * 256 overflows float16, though the sum does not
+    dtypes: [float16]
+    inputs: {x: [[256], [-255]], vec: [1], out_grad: [256, 256]}
+    expect: {vec_grad: [256]}
+
+  # Invalid arguments
+  - name: invalid-vec-length
     dtypes: [float32]
-    inputs: {x: {shape: [5, 4096]}, vec: {shape: [4096]}}
-  - name: threshold-row-sum-over
+    inputs: {x: {shape: [2, 3]}, vec: {shape: [2]}, out_grad: {shape: [2]}}
+    expect: {error: invalid_argument}
+  - name: invalid-x-rank
     dtypes: [float32]
-    inputs: {x: {shape: [5, 4097]}, vec: {shape: [4097]}}
+    inputs: {x: {shape: [2, 3, 3]}, vec: {shape: [3]}, out_grad: {shape: [2]}}
+    expect: {error: invalid_argument}
+  - name: invalid-dout-too-small
+    dtypes: [float32]
+    inputs: {x: {shape: [4, 3]}, vec: {shape: [3]}, out_grad: {shape: [3]}}
+    expect: {error: invalid_argument}
+  - name: invalid-dout-rank
+    dtypes: [float32]
+    inputs: {x: {shape: [2, 3]}, vec: {shape: [3]}, out_grad: {shape: [2, 1]}}
+    expect: {error: invalid_argument}
+
+  # Run by `--tag large`. The first two have more than 2^31 elements in x or x_grad: 8.6 GB of float32.
+  - name: past-int32-vec-grad
+    tags: [large]
+    dtypes: [float32]
+    inputs:
+      x: {shape: [4097, 524288], draw: exact}
+      vec: {shape: [524288], draw: exact}
+      out_grad: {shape: [4097], draw: exact}
+    outputs: [vec_grad]
+  - name: past-int32-x-grad
+    tags: [large]
+    dtypes: [float32]
+    inputs:
+      x: {shape: [32771, 65536], draw: exact}
+      vec: {shape: [65536], draw: exact}
+      out_grad: {shape: [32771], draw: exact}
+    outputs: [x_grad]
+  - name: many-ones                 # a running float32 sum of ones stops at 2^24 = 16777216
+    tags: [large]
+    dtypes: [float32]
+    inputs: {x: {shape: [20000000, 2], fill: 1}, vec: {shape: [2]}, out_grad: {shape: [20000000], fill: 1}}
+    outputs: [vec_grad]
+  - name: million-tenths            # a running float32 sum gives 100958.34
+    tags: [large]
+    dtypes: [float32, float64]
+    inputs: {x: {shape: [1000000, 4], fill: 0.1}, vec: {shape: [4]}, out_grad: {shape: [1000000], fill: 1}}

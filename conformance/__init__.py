@@ -3,8 +3,8 @@
 from ..backends.prototype import Input, Output
 from ..backends.shapes import align
 from ..backends.tensors import Layout
-from .spec.definition import Gradient, Spec
 from .spec.forms import Broadcast, Form, Generator, Outline, Role
+from .spec.released import Gradient, Spec
 from .spec.terms import Entries, Rows, terms
 
 __all__ = [

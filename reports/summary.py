@@ -89,21 +89,12 @@ class Group:
     @property
     def others(self) -> list[Result]:
         """A few more rows whose messages say something else."""
-        seen, found = {_gist(self.example)}, []
+        seen, found = {self.example.diagnosis}, []
         for row in self.rows:
-            if _gist(row) not in seen and _gist(row):
-                seen.add(_gist(row))
+            if row.diagnosis not in seen and row.diagnosis:
+                seen.add(row.diagnosis)
                 found.append(row)
         return found[:2]
-
-
-def _gist(row: Result) -> tuple[str, ...]:
-    """The diagnosis, without its numbers."""
-    clauses = row.message.split("; ")
-    clauses = [
-        c for c in clauses if ": got " not in c and not c.endswith("are off") and not c.startswith("on a further")
-    ]
-    return tuple(word for word in " ".join(clauses).split() if word.isalpha())[:6]
 
 
 def _count(number: int, noun: str) -> str:
@@ -169,8 +160,8 @@ def groups(results: Iterable[Result]) -> list[Group]:
     for _, rows in sorted(found.items(), key=lambda item: tuple(map(str, item[0]))):
         rows.sort(key=lambda row: (row.case_bytes, row.key))
         # The smallest row with the most usual diagnosis, in a dtype that people read easily.
-        usual = Counter(_gist(row) for row in rows if _gist(row)).most_common(1)
-        alike = [row for row in rows if not usual or _gist(row) == usual[0][0]]
+        usual = Counter(row.diagnosis for row in rows if row.diagnosis).most_common(1)
+        alike = [row for row in rows if not usual or row.diagnosis == usual[0][0]]
         result.append(Group(next((row for row in alike if row.dtype == "float32"), alike[0]), rows))
     return result
 

@@ -8,7 +8,13 @@ from ..conformance.judge.records import Result, Run, Verdict
 from .screen import STYLES, Piece, Screen, verdict_piece
 from .summary import SHOWN_IN_FULL, Cell, Group, causes, conclusion, matrices, notes, one_line, tally
 
-_SHORT_VERDICTS = {Verdict.UNIMPLEMENTED: "unim", Verdict.TIMEOUT: "TIME", Verdict.FAIL: "FAIL", Verdict.CRASH: "CRASH"}
+_SHORT_VERDICTS = {
+    Verdict.UNIMPLEMENTED: "unim",
+    Verdict.TIMEOUT: "TIME",
+    Verdict.FAIL: "FAIL",
+    Verdict.CRASH: "CRASH",
+    Verdict.UNDECIDED: "UNDEC",
+}
 _PRINTED_LINES = 12
 _REASONS_SHOWN = 20
 # The kernels of one cause that get a line each. The rest are only named.

@@ -1,12 +1,20 @@
-"""`cpu` and `cpu:full`: tuned Numba kernels. docs/cpu-kernels.md explains how they are laid out."""
+"""`cpu` and `cpu:full`: tuned Numba kernels, and `cpu:numpy`'s for the rest.
+
+docs/cpu-kernels.md explains how they are laid out.
+"""
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numba
 from numba import config
 
-from ..dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
 from ..errors import Unavailable
+from ..plain import core_table, served
 from ..protocol import Backend
-from . import add, addmm, empty_like, mv, reshape
+from ..prototype import Prototype
+from . import addmm
 
 
 def load(variant: str) -> Backend:
@@ -15,19 +23,28 @@ def load(variant: str) -> Backend:
         raise Unavailable("its kernels only run compiled; unset NUMBA_DISABLE_JIT, or use cpu:numpy")
     full = variant == "full"
     backend = Backend("cpu:full" if full else "cpu", versions={"numba": numba.__version__})
-    for name, function, dtypes in (
-        ("add", add.add, WIDE + SMALL + COMPLEX),
-        ("add_grad", add.add_grad, WIDE + SMALL + COMPLEX),
-        ("add_double_grad", add.add_double_grad, WIDE + COMPLEX),
-        ("add_triple_grad", add.add_triple_grad, WIDE + COMPLEX),
-        ("mv", mv.mv, REAL),
-        ("mv_grad", mv.mv_grad, REAL),
-        ("addmm_{}_dense", addmm.addmm if full else addmm.unimplemented, REAL),
-        ("addmm_{}_dense_grad", addmm.addmm_grad if full else addmm.unimplemented_grad, REAL),
-        ("reshape_{}", reshape.reshape, WIDE + SMALL),
-        ("reshape_{}_grad", reshape.reshape_grad, WIDE + SMALL),
-        ("empty_like_{}", empty_like.empty_like, WIDE + SMALL + COMPLEX),
-    ):
-        for each in (name.format("coo"), name.format("csr")) if "{}" in name else (name,):
-            backend.kernel(each, dtypes + HALF if full else dtypes)(function)
+    table = core_table(__name__)
+    if not full:
+        table |= {"addmm_sparse_dense": addmm.unimplemented, "addmm_sparse_dense_grad": addmm.unimplemented_grad}
+
+    def register(prototypes: Mapping[str, Prototype]) -> None:
+        tuned = {prototype.name: function for prototype, function in served(prototypes, table)}
+        backend.untuned = prototypes.keys() - tuned.keys()
+        for name, prototype in prototypes.items():
+            kernel = tuned.get(name) or _untuned(prototype)
+            backend.kernel(name, prototype.dtypes if full else prototype.native)(kernel)
+
+    backend.adapter = register
     return backend
+
+
+def _untuned(prototype: Prototype) -> Callable[..., Any]:
+    """`cpu:numpy`'s kernel, imported when it is called, since SciPy takes a quarter of a second to import."""
+
+    @functools.cache
+    def found() -> Callable[..., Any]:
+        from ..numpy import kernels
+
+        return next(kernels({prototype.name: prototype}))[1]
+
+    return lambda ctx, **arguments: found()(ctx, **arguments)

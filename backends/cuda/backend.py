@@ -1,43 +1,16 @@
 """Which function serves which kernel, on which executor."""
 
+from collections.abc import Mapping
 from importlib.metadata import PackageNotFoundError, version
-from typing import Any
 
-from ..dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
 from ..errors import Unavailable
+from ..plain import core_table, served
 from ..protocol import Backend
-from . import add, addmm, empty_like, mv, reshape
+from ..prototype import Prototype
 from .device import CudaDevice
 from .launch import SIMULATOR_TUNING, card_tuning
 from .packs import cuda
 from .program import Programs
-
-_EVERY = (*HALF, *WIDE, *SMALL, *COMPLEX)
-_KERNELS: dict[str, tuple[Any, tuple[str, ...]]] = {
-    "add": (add.add, _EVERY),
-    "add_grad": (add.add_grad, _EVERY),
-    "add_double_grad": (add.add_double_grad, (*HALF, *WIDE, *COMPLEX)),
-    "add_triple_grad": (add.add_triple_grad, (*HALF, *WIDE, *COMPLEX)),
-    "mv": (mv.mv, (*HALF, *REAL)),
-    "mv_grad": (mv.mv_grad, (*HALF, *REAL)),
-    "addmm_coo_dense": (addmm.addmm, (*HALF, *REAL)),
-    "addmm_csr_dense": (addmm.addmm, (*HALF, *REAL)),
-    "addmm_coo_dense_grad": (addmm.addmm_grad, (*HALF, *REAL)),
-    "addmm_csr_dense_grad": (addmm.addmm_grad, (*HALF, *REAL)),
-    "reshape_coo": (reshape.reshape, (*HALF, *WIDE, *SMALL)),
-    "reshape_csr": (reshape.reshape, (*HALF, *WIDE, *SMALL)),
-    "reshape_coo_grad": (reshape.reshape_grad, (*HALF, *WIDE, *SMALL)),
-    "reshape_csr_grad": (reshape.reshape_grad, (*HALF, *WIDE, *SMALL)),
-    "empty_like_coo": (empty_like.empty_like, _EVERY),
-    "empty_like_csr": (empty_like.empty_like, _EVERY),
-}
-#: The outputs that a function asks `ctx.wants` about.
-_OPTIONAL: dict[Any, tuple[str, ...]] = {
-    add.add_grad: ("dx", "dy"),
-    add.add_triple_grad: ("d_ddx", "d_ddy"),
-    mv.mv_grad: ("x_grad", "vec_grad"),
-    addmm.addmm_grad: ("dinput", "dx", "dy"),
-}
 
 
 def build(name: str, device: CudaDevice) -> Backend:
@@ -59,8 +32,13 @@ def _programs(device: CudaDevice) -> Programs:
 
 def register(name: str, programs: Programs) -> Backend:
     backend = Backend(name, device=programs.device, versions=_versions())
-    for kernel, (function, dtypes) in _KERNELS.items():
-        backend.kernel(kernel, dtypes)(programs.kernel(function, _OPTIONAL.get(function, ())))
+
+    def adapt(prototypes: Mapping[str, Prototype]) -> None:
+        for prototype, function in served(prototypes, core_table(__package__ or "")):
+            optional = prototype.output_names if prototype.outputs[1:] else ()
+            backend.kernel(prototype.name, prototype.dtypes)(programs.kernel(function, optional))
+
+    backend.adapter = adapt
     return backend
 
 

@@ -1,36 +1,46 @@
-"""`cpu:numpy`: every kernel and dtype in plain NumPy and SciPy. It is the baseline, and the backend to read first."""
+"""`cpu:numpy`: every kernel and dtype in plain NumPy and SciPy. It is the baseline, and the backend to read first.
+
+A function with a kernel's name is that kernel. Unless it takes `ctx`, it gets half precision as float32, and what it
+returns is rounded once.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import scipy
 
-from ..dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
-from ..protocol import Backend
-from . import add, addmm, empty_like, mv, reshape
+from ..plain import as_kernel, functions_in, served, takes_context
+from ..protocol import Backend, Context
+from ..prototype import Prototype
+from ..tensors import Layout
+from .precision import widen
 
-_KERNELS = (
-    (add.add, WIDE + SMALL + COMPLEX),
-    (add.add_grad, WIDE + SMALL + COMPLEX),
-    (add.add_double_grad, WIDE + COMPLEX),
-    (add.add_triple_grad, WIDE + COMPLEX),
-    (mv.mv, REAL),
-    (mv.mv_grad, REAL),
-)
-_SPARSE_KERNELS = (
-    ("addmm_{}_dense", addmm.addmm, REAL),
-    ("addmm_{}_dense_grad", addmm.addmm_grad, REAL),
-    ("reshape_{}", reshape.reshape, WIDE + SMALL),
-    ("reshape_{}_grad", reshape.reshape_grad, WIDE + SMALL),
-    ("empty_like_{}", empty_like.empty_like, WIDE + SMALL + COMPLEX),
-)
+
+def kernels(prototypes: Mapping[str, Prototype]) -> Iterator[tuple[Prototype, Callable[..., Any]]]:
+    for prototype, function in served(prototypes, functions_in(__name__)):
+        kernel = function if takes_context(function) else as_kernel(function, prototype, widen, _output)
+        # Overflow and NaN are results here, and NumPy's warnings about them are noise.
+        yield prototype, np.errstate(all="ignore")(kernel)
+
+
+def _output(ctx: Context, result: Any, dtype: np.dtype, others: list[np.ndarray]) -> np.ndarray:
+    result = np.asarray(result)
+    fresh = result.flags.c_contiguous and result.flags.writeable
+    if fresh and result.dtype == dtype and not any(np.may_share_memory(result, each) for each in others):
+        return result
+    out = ctx.empty(result.shape, dtype)
+    out[...] = result
+    return out
 
 
 def load(variant: str) -> Backend:
     backend = Backend("cpu:numpy", versions={"numpy": np.__version__, "scipy": scipy.__version__})
-    # Overflow and NaN are results here, and NumPy's warnings about them are noise.
-    quiet = np.errstate(all="ignore")
-    for function, dtypes in _KERNELS:
-        backend.kernel(function.__name__, dtypes + HALF, strided=True)(quiet(function))
-    for name, function, dtypes in _SPARSE_KERNELS:
-        for layout in ("coo", "csr"):
-            backend.kernel(name.format(layout), dtypes + HALF)(quiet(function))
+
+    def register(prototypes: Mapping[str, Prototype]) -> None:
+        for prototype, kernel in kernels(prototypes):
+            dense = all(each.layout is Layout.DENSE for each in prototype.inputs)
+            backend.kernel(prototype.name, prototype.dtypes, strided=dense)(kernel)
+
+    backend.adapter = register
     return backend

@@ -15,7 +15,9 @@ from .precision import accumulator, narrow, widen
 _GATHER = 1 << 16
 
 
-def addmm(ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, beta: float, alpha: float) -> np.ndarray:
+def addmm_sparse_dense(
+    ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, beta: float, alpha: float
+) -> np.ndarray:
     if input.size == 0:
         return ctx.empty(input.shape, input.dtype)
     out = (_matrix(x) @ _stacked(y)).reshape(input.shape)
@@ -25,7 +27,7 @@ def addmm(ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, beta: fl
     return narrow(ctx, out, input.dtype)
 
 
-def addmm_grad(
+def addmm_sparse_dense_grad(
     ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, dout: np.ndarray, alpha: float, beta: float
 ) -> tuple[np.ndarray | None, Coo | Csr | None, np.ndarray | None]:
     dinput = dx = dy = None

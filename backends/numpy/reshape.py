@@ -10,12 +10,12 @@ from ..tensors import Coo, Csr, Shape
 from .batches import entry_rows
 
 
-def reshape(ctx: Context, x: Coo | Csr, shape: Sequence[int]) -> Coo | Csr:
+def reshape_sparse(ctx: Context, x: Coo | Csr, shape: Sequence[int]) -> Coo | Csr:
     target = ctx.shape("out")
     return _reshape_coo(ctx, x, target) if isinstance(x, Coo) else _reshape_csr(ctx, x, target)
 
 
-def reshape_grad(ctx: Context, x: Coo | Csr, dout: Coo | Csr) -> Coo | Csr:
+def reshape_sparse_grad(ctx: Context, x: Coo | Csr, dout: Coo | Csr) -> Coo | Csr:
     return _reshape_coo(ctx, dout, x.shape) if isinstance(dout, Coo) else _reshape_csr(ctx, dout, x.shape)
 
 

@@ -1,7 +1,7 @@
 """`paddle` and `paddle:DEVICE`: Paddle's own PHI kernels, reached from Python. Nothing is emulated."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -10,32 +10,14 @@ with warnings.catch_warnings():
     import paddle
     from paddle.base import core
 
+from ..plain import core_table, served
 from ..protocol import Backend, Context
-from . import add, addmm, empty_like, mv, reshape
+from ..prototype import Prototype
 from .device import VERSION, PaddleDevice
 from .refusals import translated
 from .registry import registered_dtypes
 from .tensors import from_paddle, to_paddle
 
-_KERNELS: dict[str, Callable[..., Any]] = {
-    "add": add.add,
-    "add_grad": add.add_grad,
-    "add_double_grad": add.add_double_grad,
-    "add_triple_grad": add.add_triple_grad,
-    "mv": mv.mv,
-    "mv_grad": mv.mv_grad,
-    **{
-        name.format(layout): function
-        for name, function in {
-            "addmm_{}_dense": addmm.addmm,
-            "addmm_{}_dense_grad": addmm.addmm_grad,
-            "reshape_{}": reshape.reshape,
-            "reshape_{}_grad": reshape.reshape_grad,
-            "empty_like_{}": empty_like.empty_like,
-        }.items()
-        for layout in ("coo", "csr")
-    },
-}
 # PHI's COO reshape is a view: the result takes its input's values. Declaring that lets the rest be judged.
 _VIEWS = {"reshape_coo": {"out": "x"}, "reshape_coo_grad": {"dx": "dout"}}
 
@@ -49,9 +31,14 @@ def load(variant: str) -> Backend:
     name = "paddle" if variant in ("", "cpu") else f"paddle:{variant}"
     backend = Backend(name, device=device, validates=True, versions={"paddle": VERSION})
     prepare, finish = translated(partial(_prepare, device)), translated(partial(from_paddle, device))
-    for kernel, dtypes in registered_dtypes(_KERNELS, device.kind).items():
-        register = backend.kernel(kernel, dtypes, inplace=_VIEWS.get(kernel), prepare=prepare, finish=finish)
-        register(translated(_KERNELS[kernel]))
+
+    def adapt(prototypes: Mapping[str, Prototype]) -> None:
+        functions = {prototype.name: function for prototype, function in served(prototypes, core_table(__name__))}
+        for kernel, dtypes in registered_dtypes(functions, device.kind).items():
+            register = backend.kernel(kernel, dtypes, inplace=_VIEWS.get(kernel), prepare=prepare, finish=finish)
+            register(translated(functions[kernel]))
+
+    backend.adapter = adapt
     return backend
 
 

@@ -1,34 +1,22 @@
 """`torch` and `torch:DEVICE`: the fastest idiomatic PyTorch for each kernel, and the device that they run on."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
+import numpy as np
 import torch
 
-from ..dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
+from ..plain import as_kernel, core_table, served
 from ..protocol import Backend, Context
-from . import add, addmm, empty_like, mv, reshape
+from ..prototype import Prototype
+from ..tensors import Layout
+from . import addmm
+from .counterparts import COUNTERPARTS
 from .device import TorchDevice
 
 __all__ = ["TorchDevice", "load"]
-
-_KERNELS = (
-    (add.add, WIDE + SMALL + COMPLEX),
-    (add.add_grad, WIDE + SMALL + COMPLEX),
-    (add.add_double_grad, WIDE + COMPLEX),
-    (add.add_triple_grad, WIDE + COMPLEX),
-    (mv.mv, REAL),
-    (mv.mv_grad, REAL),
-)
-_SPARSE_KERNELS = (
-    ("addmm_{}_dense", addmm.addmm, REAL, addmm.prepare),
-    ("addmm_{}_dense_grad", addmm.addmm_grad, REAL, addmm.prepare),
-    ("reshape_{}", reshape.reshape, WIDE + SMALL, None),
-    ("reshape_{}_grad", reshape.reshape_grad, WIDE + SMALL, None),
-    ("empty_like_{}", empty_like.empty_like, WIDE + SMALL + COMPLEX, None),
-)
 
 
 def load(variant: str) -> Backend:
@@ -37,12 +25,25 @@ def load(variant: str) -> Backend:
     warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invariant checks are implicitly disabled)")
     name = "torch" if variant in ("", "cpu") else f"torch:{variant}"
     backend = Backend(name, device=device, versions={"torch": str(torch.__version__)})
-    for function, dtypes in _KERNELS:
-        backend.kernel(function.__name__, device.storable(dtypes + HALF), strided=True)(_threaded(function))
-    for pattern, function, dtypes, prepare in _SPARSE_KERNELS:
-        for layout in ("coo", "csr"):
-            backend.kernel(pattern.format(layout), device.storable(dtypes + HALF), prepare=prepare)(_threaded(function))
+
+    def register(prototypes: Mapping[str, Prototype]) -> None:
+        table = core_table(__name__)
+        for prototype, function in served(prototypes, table | COUNTERPARTS):
+            kernel = function if function in table.values() else as_kernel(function, prototype, lambda x: x, _output)
+            dense = all(each.layout is Layout.DENSE for each in prototype.inputs)
+            prepare = addmm.prepare if function in (addmm.addmm, addmm.addmm_grad) else None
+            dtypes = device.storable(prototype.dtypes)
+            backend.kernel(prototype.name, dtypes, strided=dense, prepare=prepare)(_threaded(kernel))
+
+    backend.adapter = register
     return backend
+
+
+def _output(ctx: Context, result: torch.Tensor, dtype: np.dtype, others: list[torch.Tensor]) -> torch.Tensor:
+    owned = all(result.untyped_storage().data_ptr() != each.untyped_storage().data_ptr() for each in others)
+    if owned and result.is_contiguous() and result.dtype == getattr(torch, dtype.name):
+        return result
+    return ctx.empty(tuple(result.shape), dtype).copy_(result)
 
 
 def _threaded(function: Callable[..., Any]) -> Callable[..., Any]:

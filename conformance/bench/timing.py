@@ -44,7 +44,7 @@ class Stopwatch:
         self._ctx = context(
             signature, trial.arguments, np.empty if self._device is HOST else self._device.empty, threads
         )
-        self._values = dict(trial.arguments.values)
+        self._values = signature.handed(trial.arguments.values)
         self._evict = _evictor(self._device) if cold else None
         self._returned: Any = None
         self._batch = 1
@@ -139,7 +139,7 @@ class Stopwatch:
         """Judge what the last timed call returned."""
         trial, finish = self._trial, self._trial.kernel.finish
         returned = finish(self._returned) if finish else self._returned
-        outputs = by_name(returned, trial.spec.signature.output_names, trial.arguments.wanted, self._device)
+        outputs = by_name(returned, trial.spec.signature, trial.arguments, self._device)
         if isinstance(outputs, Finding):
             return outputs
         fetched = {name: map_arrays(self._device.download, tensor) for name, tensor in outputs.items()}

@@ -47,7 +47,10 @@ def shapes_of(values: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]
     shapes: dict[str, Any] = {}
     for name in names:
         tensor = values[name]
-        shapes[name] = None if tensor is None else list(tensor.shape)
+        if isinstance(tensor, list):
+            shapes[name] = [list(each.shape) for each in tensor]
+        else:
+            shapes[name] = None if tensor is None else list(tensor.shape)
         if isinstance(tensor, Coo | Csr):
             shapes |= {f"{name}.nnz": tensor.nnz, f"{name}.index_dtype": tensor.index_dtype.name}
     return shapes
@@ -58,13 +61,13 @@ def cost(judge: Judge, signature: Signature) -> tuple[int, int]:
     arguments = judge.arguments
     nbytes = sum(nbytes_of(arguments.values[name]) for name in signature.read_by(arguments.wanted))
     operations = 0
-    for name in arguments.wanted:
+    for name, leaf in arguments.leaves.items():
         stated = judge.expected[name]
         if isinstance(stated, Entries):
             # An output in the input's order may share its indices.
             nbytes += stated.like.values.nbytes if stated.ordered else nbytes_of(stated.like)
             stated = stated.values
         else:
-            nbytes += prod(judge.shapes[name]) * arguments.dtype.itemsize
+            nbytes += prod(leaf.shape) * leaf.dtype.itemsize
         operations += stated.operations if isinstance(stated, Terms) else 0
     return nbytes, operations * (2 if arguments.dtype.kind == "c" else 1)

@@ -4,7 +4,6 @@ import ctypes
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import Enum
 from math import prod
 from operator import index
 from typing import Any
@@ -12,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ...backends.device import HOST, Device
-from ...backends.tensors import Shape
-from .findings import Cause, Finding
+from ..inputs.views import Stride
+from .findings import Cause, Clue, Finding, Sign
 
 GUARD_BYTES = 4096
 # PHI's allocators align at least this well, so a kernel may rely on it.
@@ -21,43 +20,6 @@ _ALIGNMENT = 64
 #: All-ones bytes are NaN or -1. The other poison is an ordinary number in every dtype, so that adding to it shows.
 POISONS = (0xFF, 0x41)
 _BANDS = {poison: bytes([poison]) * GUARD_BYTES for poison in POISONS}
-
-
-class Stride(Enum):
-    """How a dense input lies in memory."""
-
-    CONTIGUOUS = "contiguous"
-    TRANSPOSED = "transposed"
-    STEPPED = "stepped"
-    REVERSED = "reversed"
-    #: Rows are contiguous but not adjacent, as in `a[:, :n]`.
-    PADDED = "padded"
-    PADDED_TRANSPOSED = "padded and transposed"
-    #: Only the last two axes change places, and only the first runs backwards.
-    SWAPPED = "partly transposed"
-    FLIPPED = "reversed along the first axis"
-    #: The host array's own zero strides are kept.
-    BROADCAST = "stride-0"
-
-    def of(self, array: np.ndarray) -> tuple[int, Shape | None, int]:
-        """The offset of the first element, the strides, and the bytes in all."""
-        if self is Stride.CONTIGUOUS or array.size == 0 or array.ndim == 0:
-            return 0, None, array.nbytes
-        inner_first = list(range(array.ndim))
-        if self not in (Stride.TRANSPOSED, Stride.PADDED_TRANSPOSED):
-            inner_first.reverse()
-        if self is Stride.SWAPPED:
-            inner_first[:2] = inner_first[1::-1]
-        padding = {Stride.STEPPED: 1, Stride.PADDED: 3, Stride.PADDED_TRANSPOSED: 3}.get(self, 0) * array.itemsize
-        strides, size = [0] * array.ndim, array.itemsize * (2 if self is Stride.STEPPED else 1)
-        for axis in inner_first:
-            if self is not Stride.BROADCAST or array.strides[axis]:
-                strides[axis], size = size, size * array.shape[axis] + padding
-        offset = 0
-        for axis in range({Stride.REVERSED: array.ndim, Stride.FLIPPED: 1}.get(self, 0)):
-            offset += strides[axis] * (array.shape[axis] - 1)
-            strides[axis] *= -1
-        return offset, tuple(strides), size
 
 
 def _aligned(nbytes: int) -> tuple[np.ndarray, int]:
@@ -162,40 +124,46 @@ class Arena:
     def damage(self, outputs: Mapping[str, Any], taken: set[str]) -> Iterator[Finding]:
         """Writes outside the outputs. The inputs in `taken` have become outputs, so they may change."""
         for band in self._outputs[: self._allocated]:
-            if overrun := self._overrun(band, self._device.download(band.buffer)):
-                yield Finding(Cause.MEMORY, f"{overrun[0]} {self._name(band, outputs)}", taints=overrun[1])
+            now = self._device.download(band.buffer)
+            if self._overrun(band, now, ""):
+                name = self._name(band, outputs)
+                overrun = self._overrun(band, now, name or "scratch memory")
+                assert overrun is not None
+                yield overrun if name else overrun.noting(Clue(Sign.SCRATCH, band.nbytes))
         for name, array in self._placed.items():
             if name in self._bare:
                 uploaded, _, digest = self._bare[name]
                 if name not in taken and _digest(self._device.download(uploaded)) != digest:
-                    yield Finding(Cause.MEMORY, f"{name} was modified")
+                    yield Finding.of(Cause.MEMORY, Sign.MODIFIED, name)
                 continue
             band = self._inputs[name]
             now = self._device.download(band.buffer)
             assert band.image is not None
             if tuple(band.array.shape) != array.shape:
-                yield Finding(Cause.MEMORY, f"{name} was modified: its shape became {list(band.array.shape)}")
+                yield Finding.of(Cause.MEMORY, Sign.RESHAPED, name, tuple(band.array.shape))
             if _equal(now, band.image):
                 continue
-            if overrun := self._overrun(band, now):
-                yield Finding(Cause.MEMORY, f"{overrun[0]} {name}, an input", taints=overrun[1])
+            if overrun := self._overrun(band, now, f"{name}, an input"):
+                yield overrun
             elif name not in taken:
-                yield Finding(Cause.MEMORY, f"{name} was modified{_first_change(name, band, now)}")
+                yield Finding(Cause.MEMORY, (_first_change(name, band, now),))
 
-    def _overrun(self, band: _Band, now: np.ndarray) -> tuple[str, bool] | None:
-        """What was written into the bands, and whether the write may have gone on beyond them."""
+    def _overrun(self, band: _Band, now: np.ndarray, name: str) -> Finding | None:
+        """What was written into the bands. A write that reaches far into one may have gone on beyond it."""
         for side, guard in (("past", now[GUARD_BYTES + band.nbytes :]), ("before", now[:GUARD_BYTES])):
             if guard.tobytes() != _BANDS[self._poison]:
                 changed = np.flatnonzero((guard if side == "past" else guard[::-1]) != self._poison)
                 reach = int(changed[-1]) + 1
                 beyond = reach > GUARD_BYTES // 2
-                return f"wrote {'at least ' * beyond}{reach} byte{'s' * (reach > 1)} {side}", beyond
+                return Finding.of(
+                    Cause.MEMORY, Sign.OVERRUN_FAR if beyond else Sign.OVERRUN, reach, side, name, taints=beyond
+                )
         return None
 
     def _name(self, band: _Band, outputs: Mapping[str, Any]) -> str:
         spans = {name: self._device.span(array) for name, array in outputs.items()}
         inside = (name for name, span in spans.items() if span and band.start <= span[0] <= band.start + band.nbytes)
-        return next(inside, f"a scratch buffer of {band.nbytes} bytes")
+        return next(inside, "")
 
 
 def _equal(left: np.ndarray, right: np.ndarray) -> bool:
@@ -206,7 +174,7 @@ def _digest(array: np.ndarray) -> int:
     return zlib.crc32(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
 
 
-def _first_change(name: str, band: _Band, now: np.ndarray) -> str:
+def _first_change(name: str, band: _Band, now: np.ndarray) -> Clue:
     assert band.image is not None
     offset, shape, dtype, strides = band.layout  # type: ignore
     before, after = (
@@ -214,5 +182,5 @@ def _first_change(name: str, band: _Band, now: np.ndarray) -> str:
     )
     changed = np.argwhere(before != after)
     if not len(changed):
-        return ": memory between its strided elements was written"
-    return f": {len(changed)} of {before.size} elements changed, first {name}{changed[0].tolist() or ''}"
+        return Clue(Sign.MODIFIED_BETWEEN, name)
+    return Clue(Sign.MODIFIED_AT, name, len(changed), before.size, changed[0].tolist() or "")

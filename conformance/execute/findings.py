@@ -1,7 +1,8 @@
 """What can be found wrong with a call."""
 
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from typing import Any
 
 from ...backends.tensors import Shape
 
@@ -15,6 +16,8 @@ class Cause(StrEnum):
     ERROR = "error"
     CRASH = "crash"
     TIMEOUT = "timeout"
+    #: Within a bound so wide that zeros would be too.
+    UNDECIDED = "undecided"
     #: The case itself is wrong, which makes the exit code 2.
     BAD_CASE = "bad-case"
     #: Passed because the shared shape check refused the arguments, so no kernel ran.
@@ -38,12 +41,122 @@ class Mismatch:
     total: int
 
 
+class Sign(StrEnum):
+    """The kinds of thing that are seen in a wrong call. reports/findings.py words each, and so shows its facts."""
+
+    # What a kernel returned
+    COUNT = auto()
+    MISSING = auto()
+    UNWANTED = auto()
+    NOT_AN_ARRAY = auto()
+    NOT_BARE = auto()
+    NOT_A_LIST = auto()
+    LAYOUT = auto()
+    SHAPE = auto()
+    DTYPE = auto()
+    INDEX_DTYPE = auto()
+    MALFORMED = auto()
+    MALFORMED_CASE = auto()
+    SPARSE_DIMS = auto()
+    NNZ = auto()
+    REORDERED = auto()
+    UNSORTED = auto()
+    EXTRA_ENTRY = auto()
+    ABSENT_ENTRY = auto()
+    MISPLACED = auto()
+
+    # Memory
+    OVERRUN = auto()
+    OVERRUN_FAR = auto()
+    SCRATCH = auto()
+    MODIFIED = auto()
+    MODIFIED_AT = auto()
+    MODIFIED_BETWEEN = auto()
+    RESHAPED = auto()
+    ALIASES_INPUT = auto()
+    ALIASES_OUTPUT = auto()
+    ALIASES_ITSELF = auto()
+    ALIASES_EARLIER = auto()
+
+    # Errors
+    RAISED = auto()
+    RETURNED = auto()
+    MUST_RAISE = auto()
+    LACKS_TEXT = auto()
+    EXITED = auto()
+    TOLD = auto()
+
+    # Values
+    VALUE = auto()
+    INPUTS = auto()
+    UNDECIDED = auto()
+    FORBIDDEN = auto()
+    DISTRIBUTION = auto()
+    CORRELATED = auto()
+    UNREPEATABLE = auto()
+    REPEATED = auto()
+    SEED_IGNORED = auto()
+
+    # Likely causes of wrong values
+    UNWRITTEN = auto()
+    UNWRITTEN_MANY = auto()
+    STALE = auto()
+    UNINITIALISED = auto()
+    FLAKY = auto()
+    CASE_FILE = auto()
+    BOOL = auto()
+    SATURATES = auto()
+    THROUGH_FLOAT = auto()
+    NOT_IEEE = auto()
+    MAKES_NAN = auto()
+    ZERO = auto()
+    SIGN_OF_ZERO = auto()
+    FLUSHED = auto()
+    CONJUGATED = auto()
+    SCALED = auto()
+    APPLIED_TWICE = auto()
+    NOT_APPLIED = auto()
+    LEFT_OUT = auto()
+    ADDED_TWICE = auto()
+    TRUNCATED = auto()
+    TIE = auto()
+    ACCUMULATED_IN = auto()
+    COMPUTED_IN = auto()
+    TF32 = auto()
+    THROUGH_FLOAT32 = auto()
+    FAST_MATH = auto()
+    OTHER_ATTR = auto()
+    DROPPED_INPUT = auto()
+    MISTAKE = auto()
+
+    # Which call it was
+    FURTHER_CALL = auto()
+    STRIDED = auto()
+    AFTER_TIMING = auto()
+
+
+class Clue:
+    """A sign, and the names and numbers that go with it."""
+
+    def __init__(self, sign: Sign, *facts: Any) -> None:
+        self.sign, self.facts = sign, facts
+
+
 @dataclass(frozen=True)
 class Finding:
     cause: Cause
-    message: str
+    clues: tuple[Clue, ...]
+    #: The output that is wrong, if one is.
+    output: str = ""
     mismatch: Mismatch | None = None
     #: The process may be damaged, so the next case needs a new one.
     taints: bool = False
     #: Some calls with the same arguments were right.
     flaky: bool = False
+
+    @classmethod
+    def of(cls, cause: Cause, sign: Sign, *facts: Any, taints: bool = False) -> "Finding":
+        return cls(cause, (Clue(sign, *facts),), taints=taints)
+
+    def noting(self, *clues: Clue) -> "Finding":
+        return replace(self, clues=(*self.clues, *clues))

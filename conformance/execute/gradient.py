@@ -1,81 +1,123 @@
-"""Proves a gradient's reference against its forward kernel's, by finite differences."""
+"""Proves a reference: that it runs, and for a gradient, that it is the slope of its forward kernel's."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Tensor, values_of, with_values
+from ...backends.dtypes import DTYPES, is_floating
+from ...backends.errors import InvalidArgument, UsageError
+from ...backends.tensors import arrays_of, map_arrays, values_of, with_values
+from ..files.case import Case, Listed, Source, Written
 from ..inputs.arguments import Binder
 from ..inputs.draws import seeded
-from ..inputs.probes import instance
-from ..spec.definition import Gradient, Spec
+from ..inputs.modes import pairs, singles
+from ..inputs.probes import instance, with_attrs
+from ..spec.definition import Definition, Derivative, source_of
+from ..spec.evaluation import evaluate
 from ..spec.forms import Role
+from ..spec.precision import Arithmetic
 from ..spec.sparse import densify
-from ..spec.terms import Entries, Terms, blocks
 
-# A central difference errs by about step² from truncation and by 2^-53 / step from rounding.
-STEP = 2.0**-17
+# A central difference errs by about step² from truncation and by 2^-53 / step from rounding. Near a pole or a kink only
+# the smaller step is good enough.
+STEPS = (2.0**-17, 2.0**-23)
 _AGREEMENT = 1e-7
 
 
-def evaluate(spec: Spec, arguments: Mapping[str, Any]) -> dict[str, Tensor]:
-    """The reference's outputs for real arguments, rounded to float64. Unspecified values are left out."""
-    shapes, outputs = spec.validate(arguments), {}
-    for name, expected in spec.expected(arguments).items():
-        like, stated = (expected.like, expected.values) if isinstance(expected, Entries) else (None, expected)
-        if isinstance(stated, Terms):
-            values = np.empty(stated.shape)
-            for block in blocks(stated.shape):
-                total = stated.evaluate(block, paired=True)
-                values[block] = total.high + total.low
-            stated = values
-        if stated is not None:
-            outputs[name] = with_values(like, stated.reshape(shapes[name] if like is None else like.values.shape))
-    return outputs
+def prove(spec: Definition) -> None:
+    """Raises UsageError for a reference that is wrong in form, or is not the gradient that it claims to be."""
+    dtype = "float64" if "float64" in spec.signature.dtypes else spec.signature.dtypes[0]
+    for case in _cases(spec, Role.MAIN):
+        arguments = Binder(spec, case, dtype, seed=0).first()
+        if not isinstance(arguments.shapes, InvalidArgument):
+            spec.expected(arguments.values, arguments.shapes, Arithmetic(arguments.dtype))
+    if fault := gradient_fault(spec):
+        file, line = source_of(spec.reference)
+        raise UsageError(f"{file}:{line}: the reference of {spec.name} fails its gradient check: {fault}")
 
 
-def gradient_fault(spec: Spec, step: float = STEP) -> str | None:
-    """How ⟨gradient, δ⟩ differs from the change in ⟨upstream, forward⟩ along a random δ, on any of the spec's forms.
+def gradient_fault(spec: Definition, steps: tuple[float, ...] = STEPS, dtype: str = "float64") -> str | None:
+    """How ⟨gradient, δ⟩ differs from the change in ⟨upstream, forward⟩ along a random δ, in any form or mode.
 
     For a forward kernel that is linear in each input, a step of 1 makes this the adjoint identity.
     """
-    if spec.gradient is None:
-        return None
-    for form in (form for form in spec.signature.forms if form.role is not Role.RARE):
-        case = instance(spec.signature, form, {}, "shape")
-        arguments = Binder(spec, replace(case, dtypes=("float64",)), "float64", seed=0).first()
-        if isinstance(arguments.shapes, InvalidArgument):
-            continue
-        gradients = evaluate(spec, arguments.values)
-        for output in (output for output in spec.signature.outputs if output.like):
-            assert output.like is not None
-            primal = arguments.values[output.like]
-            delta = seeded(case.name, output.name).standard_normal(values_of(primal).shape)
-            up, down = (
-                _weighted(
-                    spec.gradient, {**arguments.values, output.like: with_values(primal, values_of(primal) + move)}
-                )
-                for move in (step * delta, -step * delta)
-            )
-            products = densify(gradients[output.name]) * densify(with_values(primal, delta))
-            claimed, measured = products.sum(), (up - down).sum() / (2 * step)
-            if not abs(claimed - measured) <= _AGREEMENT * (np.abs(products).sum() + np.abs(up).sum()):
-                return f"on {case.name}, {output.name} gives the slope {claimed:.9g}, not {measured:.9g}"
+    link = spec.gradient
+    for case in _cases(link.of, Role.MAIN, Role.VARIANT) if link else ():
+        assert link is not None
+        forward = Binder(link.of, case, dtype, seed=0).first()
+        if not isinstance(forward.shapes, InvalidArgument):
+            fault = next(_faults(spec, link, case.name, forward.values, steps, dtype), None)
+            if fault:
+                return f"on {case.name}, {fault}"
     return None
 
 
-def _weighted(gradient: Gradient, values: Mapping[str, Any]) -> np.ndarray:
-    """The terms of ⟨upstream, forward⟩."""
-    signature = gradient.of.signature
-    arguments = {name: np.asarray(v) if isinstance(v, np.generic) else v for name, v in values.items()}
-    arguments = {
-        name: arguments[gradient.shapes.get(name, name)] for name in (*signature.input_names, *signature.attrs)
-    }
-    arguments |= {name: arguments[name].shape for name in gradient.shapes if name in signature.attrs}
-    outputs = evaluate(gradient.of, arguments)
-    return np.concatenate(
-        [np.ravel(densify(outputs[name]) * densify(values[up])) for name, up in gradient.upstream.items()]
-    )
+def _cases(forward: Definition, *roles: Role) -> Iterator[Case]:
+    signature = forward.signature
+    for form in (form for form in signature.forms if form.role in roles):
+        case = instance(signature, form, {}, "shape")
+        modes = [*singles(signature, form.attrs), *pairs(signature, form.attrs)] if form.role is Role.MAIN else []
+        yield from (with_attrs(case, attrs) for attrs in [{}, *modes])
+
+
+def _faults(
+    spec: Definition, link: Derivative, name: str, values: Mapping[str, Any], steps: tuple[float, ...], dtype: str
+) -> Iterator[str]:
+    def forward(changed: Mapping[str, Any]) -> dict[str, Any]:
+        return evaluate(link.of, {**values, **changed}, DTYPES[dtype], seeded(name))
+
+    def random_like(tensor: Any) -> Any:
+        if isinstance(tensor, list):
+            return list(map(random_like, tensor))
+        drawn = np.asarray(rng.standard_normal(values_of(tensor).shape), dtype)
+        return with_values(
+            tensor, np.asarray(drawn + 1j * rng.standard_normal(drawn.shape)) if tensor.dtype.kind == "c" else drawn
+        )
+
+    rng, outputs, signature = seeded(name, "upstream"), forward({}), spec.signature
+    upstream = {output: random_like(outputs[output]) for output in link.upstream if output in outputs}
+    known = {link.names[old]: each for old, each in (outputs | dict(values)).items() if old in link.names}
+    known |= {link.upstream[output]: tensor for output, tensor in upstream.items()}
+    inputs = {key: _source(known[key]) for key in signature.input_names if key in known}
+    attrs = {key: known[key] for key in signature.attrs if key in known}
+    arguments = Binder(spec, Case(spec.name, name, inputs, attrs), dtype, seed=0).first()
+    if isinstance(arguments.shapes, InvalidArgument):
+        yield f"it refuses what {link.of.name} takes: {arguments.shapes}"
+        return
+    for output, claimed in evaluate(spec, arguments.values, DTYPES[dtype], rng).items():
+        primal = values.get(link.targets.get(output, ""))
+        if primal is None or not all(is_floating(values_of(each).dtype) for each in _items(primal)):
+            continue
+        delta, slopes = random_like(primal), []
+        products = _products(claimed, delta)
+        for step in steps:
+            ends = (forward({link.targets[output]: _moved(primal, delta, move)}) for move in (step, -step))
+            up, down = (np.concatenate([_products(upstream[key], end[key]) for key in upstream]) for end in ends)
+            slopes.append((up - down).sum() / (2 * step))
+            if abs(products.sum() - slopes[-1]) <= _AGREEMENT * (np.abs(products).sum() + np.abs(up).sum()):
+                break
+        else:
+            yield f"{output} gives the slope {products.sum():.9g}, not {slopes[0]:.9g}"
+
+
+def _items(tensor: Any) -> list[Any]:
+    return list(arrays_of(tensor).values()) if isinstance(tensor, list) else [tensor]
+
+
+def _source(tensor: Any) -> Source:
+    if isinstance(tensor, list):
+        return Listed(tuple(map(Written, tensor)))
+    return None if tensor is None else Written(map_arrays(np.asarray, tensor))
+
+
+def _moved(tensor: Any, delta: Any, step: float) -> Any:
+    if isinstance(tensor, list):
+        return [_moved(*pair, step) for pair in zip(tensor, delta, strict=True)]
+    return with_values(tensor, np.asarray(values_of(tensor) + step * values_of(delta)))
+
+
+def _products(left: Any, right: Any) -> np.ndarray:
+    """The terms of a real inner product. PHI's gradient of a complex kernel is the conjugate one."""
+    both = zip(_items(left), _items(right), strict=True)
+    return np.concatenate([np.real(np.conj(densify(a)) * densify(b)).ravel() for a, b in both])

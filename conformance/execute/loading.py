@@ -7,9 +7,11 @@ from typing import Any
 
 from ...backends.errors import UsageError, foreign_traceback, unknown
 from ...backends.protocol import Backend, Kernel
+from ...backends.prototype import Prototype
 from ..files.case import Case
 from ..kernels import SPECS
-from ..spec.definition import Spec
+from ..spec.definition import Definition
+from ..spec.released import Spec
 from ..spec.signature import Signature
 
 ENTRY_POINTS = "phi_run.specs"
@@ -45,7 +47,7 @@ class Description:
         return [next((dtype for dtype in selected if (case.kernel, dtype) in self.kernels), selected[0])]
 
 
-def specs_for(backend: Backend) -> dict[str, Spec]:
+def specs_for(backend: Backend) -> dict[str, Definition]:
     """The built-in specifications, and those of installed packages and the backend's own, which win over them."""
     from importlib.metadata import entry_points
 
@@ -57,37 +59,39 @@ def specs_for(backend: Backend) -> dict[str, Spec]:
             raise UsageError(f"the specifications {point.value} failed to load:\n{foreign_traceback(error)}") from None
         added += loaded if isinstance(loaded, list | tuple) else [loaded]
     for spec in added:
-        if not isinstance(spec, Spec):
-            raise UsageError(f"backend {backend.name}: {spec!r} is not a phi_run.conformance.Spec")
+        spec = spec.definition if isinstance(spec, Spec) else spec
+        if not isinstance(spec, Definition):
+            raise UsageError(f"backend {backend.name}: {spec!r} is not a specification; make one with `kernel`")
         if specs.setdefault(spec.name, spec) is not spec:
             raise UsageError(f"backend {backend.name}: the kernel {spec.name} is specified twice; rename one")
     return {**SPECS, **specs}
 
 
-def check_backend(backend: Backend, specs: Mapping[str, Spec]) -> None:
+def check_backend(backend: Backend, specs: Mapping[str, Definition]) -> None:
     if adapter := backend.adapter:
         backend.adapter = None
-        adapter({name: spec.signature for name, spec in specs.items() if spec is SPECS.get(name)})
+        adapter({name: spec.prototype for name, spec in specs.items() if spec is SPECS.get(name)})
     for kernel in {id(kernel): kernel for kernel in backend.kernels.values()}.values():
         try:
             if kernel.name not in specs:
                 raise UsageError(unknown("kernel", kernel.name, specs))
-            _check_kernel(kernel, specs[kernel.name].signature)
+            _check_kernel(kernel, specs[kernel.name].prototype)
         except UsageError as error:
             code = getattr(inspect.unwrap(kernel.function), "__code__", None)
             where = f"{code.co_filename}:{code.co_firstlineno}" if code else f"backend {backend.name}"
             raise UsageError(f"{where}: {error}") from None
 
 
-def _check_kernel(kernel: Kernel, signature: Signature) -> None:
+def _check_kernel(kernel: Kernel, signature: Prototype) -> None:
     for output, source in kernel.inplace.items():
-        signature.wanted([output])
+        if output not in signature.output_names:
+            raise UsageError(unknown(f"output of {kernel.name}", output, signature.output_names))
         if source not in signature.input_names:
             raise UsageError(unknown(f"input of {kernel.name}", source, signature.input_names))
     _check_parameters(kernel.prepare or kernel.function, signature)
 
 
-def _check_parameters(function: Callable[..., Any], signature: Signature) -> None:
+def _check_parameters(function: Callable[..., Any], signature: Prototype) -> None:
     names = [*signature.input_names, *signature.attrs]
     found = inspect.signature(function)
     right = f"write it as def {signature.name}({', '.join(['ctx', *names])})"
@@ -108,21 +112,16 @@ def _check_parameters(function: Callable[..., Any], signature: Signature) -> Non
         raise UsageError(f"{signature.name} {cause}; {right}") from None
 
 
-def describe(backend: Backend, specs: Mapping[str, Spec]) -> Description:
+def describe(backend: Backend, specs: Mapping[str, Definition]) -> Description:
     """Raises UsageError if an added specification's reference is not the gradient that it claims to be."""
     added = [spec for name, spec in specs.items() if spec is not SPECS.get(name)]
     for spec in added:
-        from .gradient import gradient_fault
+        from .gradient import prove
 
-        try:
-            fault = gradient_fault(spec)
-        except Exception as error:
-            fault = f"it raised an error:\n{foreign_traceback(error)}"
-        if fault:
-            raise UsageError(f"the reference of {spec.name} fails its gradient check: {fault}")
+        prove(spec)
     device = backend.device
     signatures = tuple(spec.signature for spec in added)
-    unspecified = frozenset(pair for pair in backend.kernels if pair[1] not in specs[pair[0]].signature.dtypes)
+    unspecified = frozenset(pair for pair in backend.kernels if pair[1] not in specs[pair[0]].prototype.dtypes)
     return Description(
         backend.name,
         frozenset(backend.kernels) - unspecified,

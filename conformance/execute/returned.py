@@ -1,32 +1,49 @@
 """What a kernel returned: taken apart by name, and checked for shared memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import prod
 from typing import Any
 
 import numpy as np
 
 from ...backends.device import Device
+from ...backends.errors import InvalidArgument
+from ...backends.prototype import Prototype
 from ...backends.tensors import arrays_of
-from .findings import Cause, Finding
+from ..inputs.arguments import Arguments
+from .findings import Cause, Clue, Finding, Sign
 
 
-def by_name(returned: Any, names: Sequence[str], wanted: Sequence[str], device: Device) -> dict[str, Any] | Finding:
-    """The wanted outputs, still on the device, or the way in which the return value breaks the protocol."""
+def by_name(returned: Any, prototype: Prototype, arguments: Arguments, device: Device) -> dict[str, Any] | Finding:
+    """The outputs that were asked for, still on the device, or the way in which the return breaks the protocol."""
+    names, asked = prototype.output_names, asked_for(prototype, arguments)
     if len(names) == 1:
         returned = (returned,)
     elif not isinstance(returned, tuple | list) or len(returned) != len(names):
         found = f"{len(returned)} value(s)" if isinstance(returned, tuple | list) else _kind(returned)
-        return Finding(Cause.STRUCTURE, f"returned {found}; it must return ({', '.join(names)})")
-    for name, value in zip(names, returned, strict=True):
-        if (value is None) == (name in wanted):
-            fault = "was wanted, but None was returned" if value is None else "was not wanted, so it must be None"
-            return Finding(Cause.STRUCTURE, f"{name} {fault}")
-        for part, array in arrays_of(value).items():
+        return Finding.of(Cause.STRUCTURE, Sign.COUNT, found, ", ".join(names))
+    outputs, shapes = {}, {} if isinstance(arguments.shapes, InvalidArgument) else arguments.shapes
+    for each, value in zip(prototype.outputs, returned, strict=True):
+        if shapes and each.name not in shapes:
+            continue
+        if (value is None) == (each.name in asked):
+            return Finding.of(Cause.STRUCTURE, Sign.MISSING if value is None else Sign.UNWANTED, each.name)
+        if each.listed and value is not None and shapes:
+            if not isinstance(value, tuple | list) or len(value) != len(shapes[each.name]):
+                return Finding.of(Cause.STRUCTURE, Sign.NOT_A_LIST, each.name, len(shapes[each.name]))
+            value = list(value)
+        for part, array in arrays_of(value).items() if each.listed or not isinstance(value, list) else [("", value)]:
             if isinstance(array, tuple | list) or not device.holds(array):
-                bare = "; a single output is returned bare" if len(names) == 1 and isinstance(array, tuple) else ""
-                return Finding(Cause.STRUCTURE, f"{name}{part} is {_kind(array)}, not an array on {device.name}{bare}")
-    return {name: value for name, value in zip(names, returned, strict=True) if name in wanted}
+                finding = Finding.of(Cause.STRUCTURE, Sign.NOT_AN_ARRAY, each.name + part, _kind(array), device.name)
+                return finding.noting(*[Clue(Sign.NOT_BARE)] * (len(names) == 1 and isinstance(array, tuple)))
+        outputs |= {each.name: value} if each.name in asked else {}
+    return outputs
+
+
+def asked_for(prototype: Prototype, arguments: Arguments) -> tuple[str, ...]:
+    """The outputs that are judged, and those that a kernel always makes."""
+    made = prototype.output_names if isinstance(arguments.shapes, InvalidArgument) else arguments.shapes
+    return tuple(o.name for o in prototype.outputs if o.name in made and (o.name in arguments.wanted or not o.optional))
 
 
 def _kind(value: Any) -> str:
@@ -36,6 +53,11 @@ def _kind(value: Any) -> str:
 def flatten(tensors: Mapping[str, Any]) -> dict[str, Any]:
     """Each array of these tensors, as "dy" or "dx.values"."""
     return {name + part: array for name, tensor in tensors.items() for part, array in arrays_of(tensor).items()}
+
+
+def owner(name: str) -> str:
+    """The input or output of which "dx.values" or "x[1]" is an array."""
+    return name.partition(".")[0].partition("[")[0]
 
 
 def is_index(name: str) -> bool:

@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 
 from ...backends.device import Device
-from ...backends.errors import InvalidArgument
 from ...backends.protocol import Context, Kernel
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
 from ..inputs.arguments import LEAN_BYTES, Arguments
 from ..spec.signature import Signature
 from .arena import Arena, Stride
-from .findings import Cause, Finding
+from .findings import Cause, Clue, Finding, Sign
 from .heap import poisoned_heap
-from .returned import Spans, by_name, flatten, is_index
+from .returned import Spans, asked_for, by_name, flatten, is_index, owner
 
 #: Marks the time that is spent in a backend's code, which `--timeout` limits.
 Watch = Callable[[], AbstractContextManager[object]]
@@ -38,9 +37,10 @@ class Call:
 
 
 def context(signature: Signature, arguments: Arguments, empty: Callable[[Any, Any], Any], threads: int) -> Context:
-    refused = isinstance(arguments.shapes, InvalidArgument)
-    shapes = dict.fromkeys(signature.output_names) if refused else arguments.shapes
-    return Context(shapes, arguments.wanted, empty, threads, dict.fromkeys(signature.output_names, arguments.dtype))  # type: ignore
+    shapes = dict.fromkeys(signature.output_names) | (
+        {} if isinstance(arguments.shapes, Exception) else {**arguments.shapes}
+    )
+    return Context(shapes, asked_for(signature, arguments), empty, threads, arguments.dtypes)
 
 
 def invoke(kernel: Kernel, ctx: Context, values: Mapping[str, Any], device: Device) -> Any:
@@ -65,19 +65,21 @@ class Subject:
         device, lean = self._device, arguments.nbytes > LEAN_BYTES
         arena = self._arena = self._arena or Arena(device, lean)
         arena.begin(poison)
-        values = dict(arguments.values)
+        values = self._signature.handed(arguments.values)
         for name in self._signature.input_names:
             tensor = values[name]
             if isinstance(tensor, Coo | Csr):
                 placed = [arena.place(name + part, array) for part, array in arrays_of(tensor).items()]
                 values[name] = type(tensor)(*placed, tensor.shape)  # type: ignore
+            elif isinstance(tensor, list):
+                values[name] = [arena.place(name + part, array) for part, array in arrays_of(tensor).items()]
             elif tensor is not None:
                 values[name] = arena.place(name, tensor, (strides or {}).get(name, Stride.CONTIGUOUS))
         ctx = context(self._signature, arguments, arena.empty, self._threads)
         try:
             with self._watch(), nullcontext() if lean else poisoned_heap(poison, self._likely_sizes(arguments)):
                 returned = invoke(self._kernel, ctx, values, device)
-            outputs = by_name(returned, self._signature.output_names, arguments.wanted, device)
+            outputs = by_name(returned, self._signature, arguments, device)
             if isinstance(outputs, Finding):
                 return Call(poison, None, outputs)
             # Copied, since the next call uses the buffers again.
@@ -95,7 +97,7 @@ class Subject:
             inputs = flatten({name: values[name] for name in self._signature.input_names})
             taken, finding = self._sharing(arrays, own, inputs)
         finding = next(arena.damage(arrays, set(taken.values())), finding)
-        unguarded = tuple(name.partition(".")[0] for name in own if name not in taken)
+        unguarded = tuple(owner(name) for name in own if name not in taken)
         return Call(poison, fetched, finding, unguarded)
 
     def _only_shared_indices(
@@ -107,16 +109,14 @@ class Subject:
         return all(id(arrays[name]) in indices for name, home in homes.items() if home is None)
 
     def _likely_sizes(self, arguments: Arguments) -> set[int]:
-        if isinstance(arguments.shapes, InvalidArgument):
-            return set()
         sizes = set()
         sparse = [tensor for tensor in arguments.values.values() if isinstance(tensor, Coo | Csr)]
-        for output in (each for each in self._signature.outputs if each.name in arguments.wanted):
-            shape = arguments.shapes[output.name]
-            if output.layout is Layout.DENSE:
-                sizes.add(prod(shape) * arguments.dtype.itemsize)
-            for tensor in sparse if output.layout is not Layout.DENSE else ():
-                rows = prod(shape[:-2]) * (shape[-2] + 1) if output.layout is Layout.CSR else len(shape) * tensor.nnz
+        for leaf in arguments.leaves.values():
+            shape = leaf.shape
+            if leaf.layout is Layout.DENSE:
+                sizes.add(prod(shape) * leaf.dtype.itemsize)
+            for tensor in sparse if leaf.layout is not Layout.DENSE else ():
+                rows = prod(shape[:-2]) * (shape[-2] + 1) if leaf.layout is Layout.CSR else len(shape) * tensor.nnz
                 sizes |= {tensor.values.nbytes, rows * tensor.index_dtype.itemsize}
         return sizes
 
@@ -127,15 +127,15 @@ class Subject:
         device, spans = self._device, Spans(self._device, arrays)
         taken, faults = {}, []
         for name, source in spans.overlaps(Spans(device, inputs)):
-            if self._kernel.inplace.get(name.partition(".")[0]) == source.partition(".")[0]:
+            if self._kernel.inplace.get(owner(name)) == owner(source):
                 taken[name] = source
             elif not (is_index(name) and is_index(source)):
-                faults.append(f"{name} shares memory with the input {source}")
-        faults += [f"{a} and {b} share memory" for a, b in spans.overlaps(spans) if not (is_index(a) and is_index(b))]
-        faults += [f"elements of {name} share memory: it is a broadcast view" for name in spans.folded() if name in own]
-        fresh = Spans(device, {name: array for name, array in own.items() if name not in taken})
+                faults.append(Clue(Sign.ALIASES_INPUT, name, source))
         faults += [
-            f"{name} shares memory with the {old} of the call before" for name, old in fresh.overlaps(self._previous)
+            Clue(Sign.ALIASES_OUTPUT, a, b) for a, b in spans.overlaps(spans) if not (is_index(a) and is_index(b))
         ]
+        faults += [Clue(Sign.ALIASES_ITSELF, name) for name in spans.folded() if name in own]
+        fresh = Spans(device, {name: array for name, array in own.items() if name not in taken})
+        faults += [Clue(Sign.ALIASES_EARLIER, name, old) for name, old in fresh.overlaps(self._previous)]
         self._previous = fresh
-        return taken, Finding(Cause.MEMORY, faults[0]) if faults else None
+        return taken, Finding(Cause.MEMORY, (faults[0],)) if faults else None

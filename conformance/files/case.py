@@ -25,6 +25,15 @@ class Draw(StrEnum):
     INFINITE = "infinite"
     WIDE = "wide"
     TINY = "tiny"
+    TIMES_10 = "times-10"
+    TIMES_60 = "times-60"
+    THOUSANDTHS = "thousandths"
+    PLUS_300 = "plus-300"
+    PLUS_10000 = "plus-10000"
+    EDGES = "edges"
+    TIES = "ties"
+    MASKED = "masked"
+    DOMINANT = "dominant"
 
 
 class Pattern(StrEnum):
@@ -82,13 +91,18 @@ class Stored:
     index_dtype: str | None = None
 
 
+@dataclass(frozen=True)
+class Listed:
+    items: tuple[Generated | Written | Stored, ...]
+
+
 #: None is an absent input.
-Source: TypeAlias = Generated | Written | Stored | None
+Source: TypeAlias = Generated | Written | Stored | Listed | None
 
 
 @dataclass(frozen=True)
 class Expectation:
-    outputs: Mapping[str, Written | Stored] = field(default_factory=dict)
+    outputs: Mapping[str, Written | Stored | Listed] = field(default_factory=dict)
     error: Refusal | None = None
     message: str = ""
 

@@ -12,7 +12,7 @@ from ...backends.discovery import canonical
 from ...backends.dtypes import dtype_name
 from ...backends.errors import UsageError, unknown
 from ..spec.signature import Signature
-from .case import Case, Expectation, Refusal, Stored, Tolerance, Written
+from .case import Case, Expectation, Generated, Listed, Refusal, Stored, Tolerance, Written
 from .notation import choice, read_source, write_source
 from .yamlfile import Fields, read_documents
 
@@ -151,9 +151,10 @@ def _expectation(parent: Fields, key: str, signature: Signature, path: Path) -> 
         source = read_source(fields, name, path.parent)
         if "error" in fields:
             fields.refuse(name, "expect an `error` or outputs, not both")
-        if isinstance(source, Written | Stored):
+        items = source.items if isinstance(source, Listed) else [source]
+        if all(isinstance(item, Written | Stored) for item in items):
             outputs[name] = source
-        elif source is not None and source.fill is not None and source.shape is not None:
+        elif isinstance(source, Generated) and source.fill is not None and source.shape is not None:
             outputs[name] = _at(fields, name, Written.filled, source.shape, source.fill)
         else:
             fields.refuse(name, f"the expected {name} needs values; leave it out to judge it by the reference")

@@ -11,7 +11,7 @@ from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import UsageError, unknown
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor
 from ..spec.limits import check_tensor_bytes
-from .case import Draw, Generated, Pattern, Source, Stored, Written
+from .case import Draw, Generated, Listed, Pattern, Source, Stored, Written
 from .casting import cast
 from .yamlfile import Fields, number
 
@@ -20,7 +20,7 @@ Choice = TypeVar("Choice", bound=StrEnum)
 _GENERATED = ("shape", "layout", "draw", "fill", "nnz", "density", "pattern", "index_dtype", "dense_dims")
 _KEYS = {
     "file": ("file", "key", "layout", "index_dtype"),
-    "data": ("data", "shape", "layout"),
+    "data": ("data", "shape", "layout", "index_dtype"),
     "indices": ("indices", "values", "shape", "layout", "index_dtype"),
     "crows": ("crows", "cols", "values", "shape", "layout", "index_dtype"),
 }
@@ -44,7 +44,9 @@ def read_source(parent: Fields, name: str, folder: Path) -> Source:
         if isinstance(fields, str) and Path(fields).suffix[1:].isalpha() and number(fields) is None:
             parent.refuse(name, f"`{name}` is text; to read a file, write {{file: {fields}}}")
         return Written(_numbers(parent, name))
-    fields.only({*_GENERATED, *(key for keys in _KEYS.values() for key in keys)})
+    if "list" in fields:
+        return _list(fields, folder)
+    fields.only({"list", *_GENERATED, *(key for keys in _KEYS.values() for key in keys)})
     kind = next((key for key in _KEYS if key in fields), None)
     layout = choice(fields, "layout", Layout)
     if kind is None and {"values", "cols"} & set(fields):
@@ -64,10 +66,21 @@ def read_source(parent: Fields, name: str, folder: Path) -> Source:
     if kind is None:
         return _generated(fields, index_dtype or "int64")
     if kind == "data":
-        return Written(_dense(fields))
+        return Written(_dense(fields, index_dtype))
     if layout not in (None, Layout.COO if kind == "indices" else Layout.CSR):
         fields.refuse("layout", f"layout {layout} does not go with `{kind}`")
     return Written(_sparse(fields, DTYPES[index_dtype or "int64"]))
+
+
+def _list(fields: Fields, folder: Path) -> Listed:
+    fields.only(["list"])
+    if not isinstance(fields["list"], list):
+        fields.refuse("list", "`list` must be a list of tensors")
+    items = Fields(fields.path, fields.line)
+    items.update({f"list[{at}]": item for at, item in enumerate(fields["list"])})
+    sources = [read_source(items, name, folder) for name in items]
+    tensors = tuple(source for source in sources if not isinstance(source, Listed | None))
+    return Listed(tensors) if len(tensors) == len(sources) else fields.refuse("list", "`list` holds only tensors")
 
 
 def _shape(fields: Fields) -> Shape:
@@ -99,8 +112,8 @@ def _generated(fields: Fields, index_dtype: str) -> Generated:
     )
 
 
-def _dense(fields: Fields) -> np.ndarray:
-    data = _numbers(fields, "data")
+def _dense(fields: Fields, index_dtype: str | None) -> np.ndarray:
+    data = _whole(fields, "data", DTYPES[index_dtype]) if index_dtype else _numbers(fields, "data")
     shape = _shape(fields) if "shape" in fields else data.shape
     if data.size != prod(shape) or (data.ndim > 1 and data.shape != shape):
         found = f"shape {list(data.shape)}" if data.ndim > 1 else f"{data.size} values"
@@ -167,6 +180,8 @@ def _numbers(fields: Fields, key: str) -> np.ndarray:
 
 def write_source(source: Source, folder: Path) -> Any:
     """Plain data that `read_source` reads back as the same tensor."""
+    if isinstance(source, Listed):
+        return {"list": [write_source(item, folder) for item in source.items]}
     if isinstance(source, Written):
         return _write_tensor(source.tensor)
     if isinstance(source, Stored):
@@ -180,6 +195,8 @@ def write_source(source: Source, folder: Path) -> Any:
 
 
 def _write_tensor(tensor: Tensor) -> Any:
+    if isinstance(tensor, np.ndarray) and tensor.dtype == np.int32:
+        return {"shape": list(tensor.shape), "data": tensor.ravel().tolist(), "index_dtype": "int32"}
     if isinstance(tensor, np.ndarray):
         return _listed(tensor) if tensor.size else {"shape": list(tensor.shape), "data": []}
     fields: dict[str, Any] = {"layout": "coo" if isinstance(tensor, Coo) else "csr", "shape": list(tensor.shape)}

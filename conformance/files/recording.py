@@ -8,7 +8,7 @@ from typing import Any
 
 from ...backends.tensors import arrays_of
 from ..spec.signature import Signature
-from .case import Case, Expectation, Stored, Written
+from .case import Case, Expectation, Listed, Stored, Written
 from .casefile import case_text
 from .tensorfile import npz_bytes
 
@@ -23,7 +23,9 @@ def recording(
     archive = next(name for name in names if not name.exists() and name != path)
     large = {}
 
-    def source(name: str, tensor: Any) -> Written | Stored:
+    def source(name: str, tensor: Any) -> Any:
+        if isinstance(tensor, list):
+            return Listed(tuple(source(f"{name}[{at}]", each) for at, each in enumerate(tensor)))
         if all(array.size <= _INLINE_ELEMENTS for array in arrays_of(tensor).values()) and _writable(tensor):
             return Written(tensor)
         large[name] = tensor

@@ -82,6 +82,17 @@ def read_tensor(source: Stored, name: str, bfloat16: bool) -> Tensor:
     return type(tensor)(*(cast(array, index_dtype, "index") for array in indices), values, tensor.shape)  # type: ignore
 
 
+def has_tensor(source: Stored) -> bool:
+    """Whether an archive holds the source's key."""
+    if source.path.suffix.lower() == ".npz":
+        with zipfile.ZipFile(source.path) as archive:
+            return f"{source.key}.npy" in archive.namelist()
+    import safetensors
+
+    with safetensors.safe_open(source.path, framework="numpy") as file:
+        return source.key in file.keys()  # noqa: SIM118
+
+
 def _read(path: Path, key: str | None, name: str) -> Tensor:
     suffix = path.suffix.lower()
     if kind := suffix if suffix in _RECIPES else _pickle_kind(path):

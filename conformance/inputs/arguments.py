@@ -1,7 +1,7 @@
 """From a case's sources to the arguments of one call, in one dtype."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any
 
@@ -10,24 +10,28 @@ import numpy as np
 from ...backends.device import HOST, Device
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, UsageError
-from ...backends.prototype import Input
-from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, layout_of, nbytes_of, values_of, with_values
-from ..files.case import LARGE, Case, DoesNotFit, Draw, Generated, Pattern, Source, Stored, Written
+from ...backends.prototype import DtypeRule, Input, Kind
+from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, values_of, with_values
+from ..files.case import LARGE, Case, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
-from ..files.tensorfile import read_tensor
-from ..spec.definition import Spec
-from ..spec.forms import Outline
-from ..spec.limits import check_tensor_bytes, size_text
+from ..spec.definition import Definition, Saved
+from ..spec.evaluation import evaluate
+from ..spec.forms import Outline, slot
 from ..spec.precision import Origin
-from ..spec.signature import MAX_RANK
-from ..spec.sparse import MAX_CELLS, assemble, densify, malformation, positions
-from ..spec.terms import Entries, Expected, Terms
-from .draws import draw, seeded
-from .machine import free_bytes
-from .patterns import draw_positions, entry_count
+from .draws import BEYOND_DOMAIN, INDEPENDENT, draw, seeded
+from .footprint import LEAN_BYTES, footprint
+from .patterns import structure
+from .sources import load, slots, to_layout
 
-#: Past this many bytes of inputs and outputs, a case runs once and its inputs are not copied.
-LEAN_BYTES = 256 << 20
+
+@dataclass(frozen=True)
+class Leaf:
+    """An output, or one tensor of an output that is a list."""
+
+    output: str
+    layout: Layout
+    shape: Shape
+    dtype: np.dtype
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,52 +40,20 @@ class Arguments:
 
     values: Mapping[str, Any]
     dtype: np.dtype
+    #: The outputs that are judged.
     wanted: tuple[str, ...]
-    #: Each output's shape, or the shape check's refusal.
-    shapes: Mapping[str, Shape] | InvalidArgument
+    #: The shape of each output that is made, or the shape check's refusal.
+    shapes: Mapping[str, Any] | InvalidArgument
+    #: The tensors of those outputs, as "dx" or "x_grad[0]".
+    leaves: Mapping[str, Leaf]
     origin: Origin
-    #: The same arguments before they were rounded to the dtype, where that changed any.
-    unrounded: Mapping[str, Any] | None
     #: Of the inputs that are read and the outputs that are wanted.
     nbytes: int
-
-
-def load(
-    source: Written | Stored, name: str, dtypes: Sequence[np.dtype], layout: Layout, like: Coo | Csr | None = None
-) -> Tensor:
-    """A written or stored tensor in `layout`, with its values not yet rounded.
-
-    A dense one takes the entries of `like`, zeros included, where those cover it and repeat no cell.
-    """
-    stored = isinstance(source, Stored)
-    tensor = read_tensor(source, name, bfloat16=DTYPES["bfloat16"] in dtypes) if stored else source.tensor
-    if like is not None and isinstance(tensor, np.ndarray) and tensor.shape == like.shape:
-        at = positions(like)
-        values = tensor.reshape(prod(like.shape[: like.sparse_dims]), *like.values.shape[1:])[at]
-        if len(np.unique(at)) == len(at) and np.count_nonzero(values) == np.count_nonzero(tensor):
-            return with_values(like, values)
-    return to_layout(tensor, layout, name, source.index_dtype if stored else None)
-
-
-def to_layout(tensor: Tensor, layout: Layout, name: str, index_dtype: str | None = None) -> Tensor:
-    """Convert between layouts. A dense tensor's zeros are not stored; a sparse one keeps every entry."""
-    if layout_of(tensor) is layout:
-        return tensor
-    if not isinstance(tensor, np.ndarray) and (problem := malformation(tensor)):
-        raise UsageError(f"{name}{problem}, so it cannot be converted to {layout}")
-    if layout is Layout.DENSE:
-        return densify(tensor)
-    if layout is Layout.CSR and (tensor.ndim not in (2, 3) or (isinstance(tensor, Coo) and tensor.values.ndim > 1)):
-        raise UsageError(f"{name} has shape {list(tensor.shape)}, but CSR is 2-D or 3-D, without dense dims")
-    if isinstance(tensor, np.ndarray):
-        at = np.flatnonzero(tensor)
-        return assemble(layout, at, tensor.reshape(-1)[at], tensor.shape, np.dtype(index_dtype or "int64"))
-    return assemble(layout, positions(tensor), tensor.values, tensor.shape, tensor.index_dtype)
-
-
-def longest_sum(expected: Mapping[str, Expected], wanted: Sequence[str]) -> int:
-    sums = (each.values if isinstance(each, Entries) else each for name, each in expected.items() if name in wanted)
-    return max([1, *(each.longest for each in sums if isinstance(each, Terms))])
+    #: The values are a user's own, and not a probe's.
+    own: bool = False
+    #: The same arguments before they were rounded to the dtype, where that changed any.
+    unrounded: Mapping[str, Any] | None = None
+    dtypes: Mapping[str, np.dtype] = field(default_factory=dict)
 
 
 class Binder:
@@ -91,171 +63,236 @@ class Binder:
     """
 
     def __init__(
-        self, spec: Spec, case: Case, dtype: str, seed: int, shared: Sequence[str] = (), device: Device = HOST
+        self, spec: Definition, case: Case, dtype: str, seed: int, shared: Sequence[str] = (), device: Device = HOST
     ) -> None:
-        self._spec, self._case = spec, case
-        # What comes back from a device is a copy in host memory, and so is what is on one that lives there.
-        self._copies = 0 if device.shares_memory else 1 if device.exclusive else 2
-        signature = spec.signature
+        self._spec, self._case, self._device = spec, case, device
+        signature = self._signature = spec.signature
+        self._inputs = {each.name: each for each in signature.inputs}
         self._dtypes = [DTYPES[name] for name in dict.fromkeys((dtype, *shared))]
         self._key = (seed, case.kernel, case.name, "+".join(sorted({dtype, *shared})))
         self._wanted = signature.wanted(case.outputs)
         self._read = signature.read_by(self._wanted)
-        self._attrs = {**signature.defaults, **{name: signature.attribute(name, v) for name, v in case.attrs.items()}}
-        self._given: dict[str, Tensor | None] = {}
-        self._unrounded: dict[str, Any] = {
+        self._attrs = signature.defaults | {name: signature.attribute(name, v) for name, v in case.attrs.items()}
+        self._unrounded: dict[str, Any] = {}
+        self._written_attrs = {
             name: written
             for name, value in case.attrs.items()
             if (written := signature.attribute(name, value, rounded=False)) != self._attrs[name]
         }
-        self._generated: dict[Input, Generated] = {}
+        # Both by slot: an input's name, or "x[0]" for a tensor of a list.
+        self._given: dict[str, Tensor | None] = {}
+        self._generated: dict[str, Generated] = {}
         for each in signature.inputs:
-            self._take(each, case.inputs.get(each.name, None if each.optional else Generated()))
+            for name, source in slots(each, case.inputs.get(each.name, None if each.optional else Generated())):
+                self._take(name, source)
         self._complete()
+        self._first_structure: tuple[Mapping[str, Any], Any] | None = None
 
-    def _take(self, each: Input, source: Source) -> None:
-        if source is None:
-            self._given[each.name] = None
-        elif isinstance(source, Generated):
-            self._generated[each] = source
+    def _dtypes_of(self, each: Input, index_dtype: str | None) -> list[np.dtype]:
+        if each.dtype == DtypeRule.INDEX:
+            return [DTYPES[index_dtype or "int64"]]
+        return list(dict.fromkeys(self._spec.dtype_of(each, dtype, self._attrs) for dtype in self._dtypes))
+
+    def _take(self, name: str, source: Source) -> None:
+        if isinstance(source, Generated):
+            self._generated[name] = source
+        elif not isinstance(source, Written | Stored):
+            self._given[name] = None
         else:
-            tensor = load(source, each.name, self._dtypes, each.layout)
+            each = self._inputs[slot(name)[0]]
+            index_dtype = source.index_dtype if isinstance(source, Stored) else None
+            tensor = to_layout(load(source, name, self._dtypes_of(each, None)), each.layout, name, index_dtype)
             written = rounded = values_of(tensor)
-            for dtype in (*sorted(self._dtypes, key=lambda dtype: (-dtype.itemsize, dtype.name)), self._dtypes[0]):
-                rounded = cast(rounded, dtype, each.name)
-            self._given[each.name] = with_values(tensor, rounded)
+            dtypes = self._dtypes_of(each, index_dtype or ("int32" if written.dtype == np.int32 else None))
+            for dtype in (*sorted(dtypes, key=lambda dtype: (-dtype.itemsize, dtype.name)), dtypes[0]):
+                rounded = cast(rounded, dtype, name)
+            self._given[name] = with_values(tensor, rounded)
             if self._case.expect.outputs and is_floating(rounded.dtype) and written.dtype != rounded.dtype:
-                wide = written.astype(
-                    np.complex128 if rounded.dtype.kind == "c" or written.dtype.kind == "c" else float
-                )
+                wide = written.astype(np.complex128)
                 wide = wide if rounded.dtype.kind == "c" else wide.real
                 if not np.array_equal(wide, rounded.astype(wide.dtype), equal_nan=True):
-                    self._unrounded[each.name] = with_values(tensor, wide)
+                    self._unrounded[name] = with_values(tensor, wide)
 
     def _complete(self) -> None:
-        """Give a shape to every generated input and list attribute that lacks one."""
-        lists = [name for name, default in self._spec.signature.defaults.items() if default is None]
-        missing = [name for name in lists if self._attrs[name] is None]
+        """Give a shape to every generated input, and a value to every list attribute that lacks one."""
+        required = [name for name, attr in self._signature.attrs.items() if attr.required]
+        missing = [name for name in required if self._attrs[name] is None]
         if not missing and all(source.shape is not None for source in self._generated.values()):
             return
-        known = {name: Outline(self._attrs[name]) for name in lists if name not in missing}
-        known |= {
-            each.name: Outline(s.shape, s.dense_dims) for each, s in self._generated.items() if s.shape is not None
-        }
+        lists = (name for name in required if name not in missing and self._signature.attrs[name].kind is Kind.INTS)
+        known = {name: Outline(self._attrs[name]) for name in lists}
+        known |= {name: Outline(s.shape, s.dense_dims) for name, s in self._generated.items() if s.shape is not None}
         sparse = [tensor for tensor in self._given.values() if isinstance(tensor, Coo | Csr)]
         for name, tensor in self._given.items():
             if tensor is not None:
-                dense_dims = max(0, tensor.values.ndim - 1) if isinstance(tensor, Coo) else 0
-                known[name] = Outline(tensor.shape, dense_dims)
-        found = self._spec.generator.complete(known, self._attrs)
-        self._attrs |= {name: found[name].shape for name in missing}
-        for each, source in self._generated.items():
+                known[name] = Outline(tensor.shape, max(0, tensor.values.ndim - 1) if isinstance(tensor, Coo) else 0)
+        for name in missing:
+            self._attrs[name] = next((form.attrs[name] for form in self._signature.forms if name in form.attrs), None)
+        found = self._spec.lineage.complete(known, self._attrs)
+        for name in (name for name in missing if self._attrs[name] is None):
+            if name not in found:
+                raise UsageError(f"{self._signature.name} needs the attribute {name}")
+            self._attrs[name] = found[name].shape
+        for name, source in list(self._generated.items()):
+            stem, at = slot(name)
+            if source.shape is None and at == "[0]" and not any(slot(other)[0] == stem for other in known):
+                # A list of which nothing was said is as long as the rule has it.
+                self._generated = {key: each for key, each in self._generated.items() if slot(key)[0] != stem}
+                self._generated |= {key: source for key in found if slot(key)[0] == stem}
+        for name, source in self._generated.items():
             if source.shape is None:
-                shape, dense_dims = found[each.name]
-                if each.layout is not Layout.DENSE and source == Generated() and sparse:
+                shape, dense_dims = found.get(name) or next(iter(found.values()))
+                if self._inputs[slot(name)[0]].layout is not Layout.DENSE and source == Generated() and sparse:
                     nnz = min(len(np.atleast_1d(sparse[0].values)), prod(shape[: len(shape) - dense_dims]))
                     source = replace(source, nnz=nnz, index_dtype=sparse[0].index_dtype.name)
-                self._generated[each] = replace(source, shape=shape, dense_dims=dense_dims)
+                self._generated[name] = replace(source, shape=shape, dense_dims=dense_dims)
 
     @property
     def varies(self) -> bool:
         """Whether a second draw would differ from the first."""
-        return any(each.name in self._read and source.fill is None for each, source in self._generated.items())
+        return any(slot(name)[0] in self._read and source.fill is None for name, source in self._generated.items())
 
     def first(self) -> Arguments:
-        return self._bind(self._generated, 0, None)
+        return self._bind(self._generated, 0)
 
-    def second(self, longest: int) -> Arguments:
-        """The same shapes with new entries and values: exact ones, or random ones where the first were exact."""
-        exact = self._origin(self._generated) is Origin.EXACT or not all(map(self._is_drawn, self._read_names()))
-        kind = Draw.RANDOM if exact else Draw.EXACT
-        return self._bind({each: replace(s, draw=kind) for each, s in self._generated.items()}, 1, longest)
+    def second(self) -> Arguments:
+        """The same shapes with new entries and values: exact ones, where those show more than the first did."""
+        exact = self._spec.polynomial and self._all_drawn and self._origin(self._generated) is not Origin.EXACT
+        kind = Draw.EXACT if exact else Draw.RANDOM
+        return self._bind({name: replace(source, draw=kind) for name, source in self._generated.items()}, 1)
 
-    def _read_names(self) -> list[str]:
-        return [name for name in self._read if self._given.get(name, True) is not None]
+    @property
+    def _all_drawn(self) -> bool:
+        given = (name for name, tensor in self._given.items() if tensor is not None)
+        filled = (name for name, source in self._generated.items() if source.fill is not None)
+        return not any(slot(name)[0] in self._read for name in (*given, *filled))
 
-    def _is_drawn(self, name: str) -> bool:
-        return any(each.name == name and source.fill is None for each, source in self._generated.items())
-
-    def _origin(self, generated: Mapping[Input, Generated]) -> Origin:
-        kinds = {source.draw for each, source in generated.items() if each.name in self._read}
-        drawn = all(map(self._is_drawn, self._read_names()))
-        if drawn and kinds == {Draw.EXACT}:
+    def _origin(self, generated: Mapping[str, Generated]) -> Origin:
+        kinds = {source.draw for name, source in generated.items() if slot(name)[0] in self._read}
+        if self._all_drawn and kinds == {Draw.EXACT}:
             return Origin.EXACT
-        independent = drawn and kinds <= {Draw.RANDOM, Draw.POSITIVE}
+        independent = self._all_drawn and kinds <= INDEPENDENT
         return Origin.INDEPENDENT if independent or LARGE in self._case.tags else Origin.ANY
 
-    def _bind(self, generated: Mapping[Input, Generated], turn: int, longest: int | None) -> Arguments:
-        dtype = self._dtypes[0]
-        rng = seeded(*self._key, turn)
+    def _gathered(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments, with the slots of each list in one."""
+        values = {name: each for name, each in tensors.items() if not slot(name)[1]}
+        for name in (name for name, each in self._inputs.items() if each.listed and name not in values):
+            values[name] = [tensors[f"{name}[{at}]"] for at in range(sum(slot(key)[0] == name for key in tensors))]
+        return values | self._attrs
+
+    def _bind(self, generated: Mapping[str, Generated], turn: int) -> Arguments:
+        spec, dtype, rng = self._spec, self._dtypes[0], seeded(*self._key, turn)
         # Structure comes first, round placeholder values: it decides validity, memory, and the length of the sums.
-        values = self._given | {each.name: self._structure(rng, each, s) for each, s in generated.items()} | self._attrs
+        tensors = self._structures(rng, generated)
+        values = self._gathered(tensors)
         try:
-            shapes: Mapping[str, Shape] | InvalidArgument = self._spec.validate(values)
+            shapes: Mapping[str, Any] | InvalidArgument = spec.validate(values)
         except InvalidArgument as refusal:
             shapes = refusal
-        nbytes = self._footprint(values, shapes)
-        if longest is None and any(source.draw is Draw.EXACT for source in generated.values()):
-            longest = (
-                1 if isinstance(shapes, InvalidArgument) else longest_sum(self._spec.expected(values), self._wanted)
-            )
-        which = 0
-        for each, source in generated.items():
-            shape = values_of(values[each.name]).shape
+        made = {} if isinstance(shapes, InvalidArgument) else shapes
+        dtypes = {each.name: spec.dtype_of(each, dtype, values) for each in self._signature.outputs}
+        leaves = self._leaves(made, dtypes)
+        nbytes = footprint(self._signature, values, leaves.values(), self._read, self._device)
+        if turn == 0:
+            self._first_structure = (values, made) if made else None
+        exact = self._first_structure if any(source.draw is Draw.EXACT for source in generated.values()) else None
+        longest, which = spec.longest_sum(*exact, dtype, self._wanted) if exact else 1, 0
+        for name, source in generated.items():
+            each, shape = self._inputs[slot(name)[0]], values_of(tensors[name]).shape
+            if each.dtype == DtypeRule.INDEX:
+                continue
             if nbytes > LEAN_BYTES and each.name not in self._read:
-                drawn = np.zeros(shape, dtype)  # Pages that are never touched cost nothing.
-            elif source.fill is not None:
-                drawn = np.full(shape, cast(np.array(source.fill), dtype, each.name))
+                drawn = np.zeros(shape, tensors[name].dtype)  # Pages that are never touched cost nothing.
             else:
-                drawn = draw(rng, source.draw, shape, self._dtypes, longest or 1, which)
-                which += each.name in self._read
+                drawn = self._drawn(rng, spec, each, source, shape, values, longest, which)
+                which += each.name in self._read and source.fill is None
             if source.pattern is Pattern.ZEROS and each.layout is not Layout.DENSE:
                 drawn[::2] = 0
-            values[each.name] = with_values(values[each.name], drawn)
-        unrounded = values | self._unrounded if self._unrounded else None
-        return Arguments(values, dtype, self._wanted, shapes, self._origin(generated), unrounded, nbytes)
+            tensors[name] = with_values(tensors[name], drawn)
+        for name, saved in spec.saved.items() if made else ():
+            if name in generated and generated[name].fill is None and name in self._read:
+                tensors[name] = self._saved(rng, saved, generated[name], tensors[name], self._gathered(tensors))
+        unrounded = self._gathered(tensors | self._unrounded) | self._written_attrs
+        unrounded = unrounded if self._unrounded or self._written_attrs else None
+        wanted = tuple(name for name in self._wanted if name in made or not made)
+        if not wanted:
+            raise UsageError(f"these arguments make no {' or '.join(self._wanted)}")
+        origin, own = self._origin(generated), not self._case.generated
+        return Arguments(self._gathered(tensors), dtype, wanted, shapes, leaves, origin, nbytes, own, unrounded, dtypes)
 
-    def _structure(self, rng: np.random.Generator, each: Input, source: Generated) -> Tensor:
-        shape, zero = source.shape, np.zeros((), self._dtypes[0])
-        assert shape is not None
-        if len(shape) > 3 * MAX_RANK:
-            raise UsageError(f"{each.name} has rank {len(shape)}; the highest is {MAX_RANK}")
-        if each.layout is Layout.DENSE:
-            if source.nnz is not None or source.density is not None:
-                raise UsageError(f"{each.name} is dense, so it takes no nnz or density")
-            check_tensor_bytes(shape, zero.itemsize)
-            return np.broadcast_to(zero, shape)
-        if each.layout is Layout.CSR and (len(shape) not in (2, 3) or source.dense_dims):
-            raise UsageError(f"{each.name} has shape {list(shape)}, but CSR is 2-D or 3-D, without dense dims")
-        split = len(shape) - source.dense_dims
-        if (
-            prod(filter(None, shape)) > MAX_CELLS
-            or max(shape[:split], default=0) > np.iinfo(source.index_dtype).max + 1
-        ):
-            raise UsageError(f"{each.name} has shape {list(shape)}, past what {source.index_dtype} indices hold")
-        nnz = entry_count(source, shape[:split])
-        rows = prod(shape[:-1]) if each.layout is Layout.CSR else 0
-        _reserve(check_tensor_bytes((nnz * (split + 4 + prod(shape[split:])) + 3 * rows,), 8))
-        at = draw_positions(rng, source.pattern, shape[:split], nnz)
-        placeholder = np.broadcast_to(zero, (len(at), *shape[split:]))
-        return assemble(each.layout, at, placeholder, shape, np.dtype(source.index_dtype))
+    def _leaves(self, shapes: Mapping[str, Any], dtypes: Mapping[str, np.dtype]) -> dict[str, Leaf]:
+        leaves = {}
+        for each in (each for each in self._signature.outputs if each.name in self._wanted and each.name in shapes):
+            parts = {f"[{at}]": s for at, s in enumerate(shapes[each.name])} if each.listed else {"": shapes[each.name]}
+            leaves |= {each.name + at: Leaf(each.name, each.layout, s, dtypes[each.name]) for at, s in parts.items()}
+        return leaves
 
-    def _footprint(self, values: Mapping[str, Any], shapes: Mapping[str, Shape] | InvalidArgument) -> int:
-        nbytes = sum(nbytes_of(values[name]) for name in self._read)
-        sparse = max((nbytes_of(tensor) for tensor in values.values() if isinstance(tensor, Coo | Csr)), default=0)
-        for output in self._spec.signature.outputs if not isinstance(shapes, InvalidArgument) else ():
-            if output.name in self._wanted and not isinstance(shapes, InvalidArgument):
-                shape = shapes[output.name]
-                if output.layout is Layout.DENSE:
-                    nbytes += check_tensor_bytes(shape, self._dtypes[0].itemsize)
-                else:
-                    nbytes += sparse + (check_tensor_bytes(shape[:-1], 8) if output.layout is Layout.CSR else 0)
-        unread = sum(nbytes_of(values[name]) for name in self._spec.signature.input_names if name not in self._read)
-        _reserve(nbytes + self._copies * (nbytes + unread))
-        return nbytes if nbytes + unread <= LEAN_BYTES else max(nbytes, LEAN_BYTES + 1)
+    def _structures(self, rng: np.random.Generator, generated: Mapping[str, Generated]) -> dict[str, Any]:
+        """Every tensor with its shape, its entries and, if it holds indices, its values."""
+        tensors = dict(self._given)
+        for name, source in generated.items():
+            each = self._inputs[slot(name)[0]]
+            pattern = next((t for t in tensors.values() if isinstance(t, Coo | Csr) and t.shape == source.shape), None)
+            if self._spec.coalesced and pattern and each.layout is not Layout.DENSE:
+                tensors[name] = with_values(pattern, np.zeros(pattern.values.shape, self._dtypes[0]))
+            else:
+                dtype = self._dtypes_of(each, source.index_dtype)[0]
+                tensors[name] = structure(rng, name, each.layout, source, dtype, self._spec.coalesced)
+        for name, source in generated.items():
+            if (each := self._inputs[slot(name)[0]]).dtype == DtypeRule.INDEX:
+                tensors[name] = self._drawn(rng, self._spec, each, source, tensors[name].shape, self._gathered(tensors))
+        return tensors
 
+    def _drawn(
+        self,
+        rng: np.random.Generator,
+        spec: Definition,
+        each: Input,
+        source: Generated,
+        shape: Shape,
+        arguments: Mapping[str, Any],
+        longest: int = 1,
+        which: int = 0,
+    ) -> np.ndarray:
+        dtypes, domain = self._dtypes_of(each, source.index_dtype), spec.domains.get(each.name)
+        if source.fill is not None:
+            return np.full(shape, cast(np.array(source.fill), dtypes[0], each.name))
+        reals = (arguments[name] for name in spec.prototype.attrs if type(arguments[name]) in (int, float))
+        kinks = (*spec.kinks, *reals) if source.draw is Draw.EDGES else ()
+        if domain is None or dtypes[0].kind == "c" or (domain.porous and source.draw in BEYOND_DOMAIN):
+            return draw(rng, source.draw, shape, dtypes, longest, which, kinks)
+        plain = draw(rng, source.draw, shape, dtypes if is_floating(dtypes[0]) else [DTYPES["float32"]], kinks=kinks)
+        with np.errstate(all="ignore"):
+            folded = np.asarray(domain.fold(plain.astype(np.float64), rng, arguments))
+            for dtype in (*dtypes[1:], dtypes[0]):
+                folded = folded.astype(dtype)
+        return folded
 
-def _reserve(nbytes: int) -> None:
-    """Raise DoesNotFit unless these bytes are free, with a quarter more for the kernel's scratch and the judge."""
-    if nbytes > LEAN_BYTES and 1.25 * nbytes > (free := free_bytes()):
-        raise DoesNotFit(f"needs {size_text(1.25 * nbytes)} of memory, and {size_text(free)} is free")
+    def _saved(
+        self, rng: np.random.Generator, saved: Saved, source: Generated, tensor: Tensor, values: Mapping[str, Any]
+    ) -> Tensor:
+        """An output of the forward kernel. Those of its inputs that this kernel does not take are drawn for it."""
+        forward = saved.of.prototype
+        arguments = forward.defaults | {
+            old: values[new] for old, new in saved.names.items() if old not in forward.output_names
+        }
+        first = values[self._signature.input_names[0]]
+        for each in (each for each in forward.inputs if each.name not in arguments):
+            like = values_of(tensor if saved.of.coalesced else first).shape
+            hidden = None if each.optional else self._drawn(rng, saved.of, each, source, like, arguments)
+            arguments[each.name] = hidden
+        arguments = {name: each if forward.attrs.get(name) else values_of(each) for name, each in arguments.items()}
+        try:
+            output = evaluate(saved.of, arguments, self._dtypes[0], rng).get(saved.output)
+        except InvalidArgument:
+            return tensor
+        if output is None or output.shape != values_of(tensor).shape:
+            return tensor
+        with np.errstate(all="ignore"):
+            for dtype in (
+                *self._dtypes_of(self._inputs[saved.names[saved.output]], source.index_dtype)[1:],
+                tensor.dtype,
+            ):
+                output = output.astype(dtype, order="C")
+        return with_values(tensor, output)

@@ -9,12 +9,23 @@ import numpy as np
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from ..files.case import Draw
-from ..files.casting import cast
 from ..spec.precision import accumulator_of, format_of
 
 _CHUNK = 1 << 20
 # Each row sums to zero, and so does the product of any two.
 _WALSH = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]], np.int8)
+#: A factor and an offset for normal values.
+_SCALED = {
+    Draw.TIMES_10: (10, 0),
+    Draw.TIMES_60: (60, 0),
+    Draw.THOUSANDTHS: (0.001, 0),
+    Draw.PLUS_300: (1, 300),
+    Draw.PLUS_10000: (1, 10_000),
+}
+#: The draws that only a kernel which is no polynomial needs.
+NONLINEAR = (*_SCALED, Draw.EDGES, Draw.TIES, Draw.MASKED, Draw.DOMINANT)
+INDEPENDENT = {Draw.RANDOM, Draw.POSITIVE, Draw.TIMES_10, Draw.TIMES_60, Draw.THOUSANDTHS}
+BEYOND_DOMAIN = (Draw.SPECIAL, Draw.INFINITE, Draw.EDGES, Draw.MASKED)
 
 
 def seeded(*keys: object) -> np.random.Generator:
@@ -23,7 +34,13 @@ def seeded(*keys: object) -> np.random.Generator:
 
 
 def draw(
-    rng: np.random.Generator, kind: Draw, shape: Shape, dtypes: Sequence[np.dtype], longest: int = 1, which: int = 0
+    rng: np.random.Generator,
+    kind: Draw,
+    shape: Shape,
+    dtypes: Sequence[np.dtype],
+    longest: int = 1,
+    which: int = 0,
+    kinks: Sequence[float] = (),
 ) -> np.ndarray:
     """Values of `dtypes[0]` that all of `dtypes` hold, whatever their order.
 
@@ -41,10 +58,12 @@ def draw(
         elif kind is Draw.EXACT:
             values = _exact(rng, size, floating[-1], longest)
         else:
-            values = _reals(rng, kind, size, floating)
+            values = _reals(rng, kind, size, floating, kinks)
         flat[start : start + size] = values
     if kind is Draw.EXACT and len(floating) == len(dtypes) and longest > 4 ** (format_of(floating[-1]).bits - 3):
         _balance(rng, result, longest, which)
+    if kind in (Draw.MASKED, Draw.DOMINANT) and len(floating) == len(dtypes) and result.size > 1:
+        (_mask if kind is Draw.MASKED else _dominate)(rng, np.moveaxis(result, int(np.argmax(shape)), -1))
     return result
 
 
@@ -52,11 +71,15 @@ def _integers(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[
     if any(dtype.kind == "b" for dtype in dtypes):
         # A long logical or of fair coins is always true; in exact values about half of them are.
         return rng.random(size, np.float32) < {Draw.POSITIVE: 1.0, Draw.EXACT: min(0.5, 0.7 / longest)}.get(kind, 0.5)
+    if kind is Draw.TIES:
+        return rng.integers(0, 3, size, np.int8)
     if len(set(dtypes)) > 1 or kind in (Draw.EXACT, Draw.POSITIVE):
         return rng.integers(1, 9, size, np.int8)
     info = np.iinfo(dtypes[0])
     if kind is Draw.SPECIAL:
         return rng.choice(np.array([info.min, info.max, 0, 1], dtypes[0]), size)
+    if kind in NONLINEAR:
+        return rng.integers(max(info.min, -60), 61, size, dtypes[0])
     return rng.integers(info.min, info.max, size, dtypes[0], endpoint=True)
 
 
@@ -84,10 +107,18 @@ def _balance(rng: np.random.Generator, values: np.ndarray, longest: int, which: 
     np.multiply(np.abs(values), signs.astype(values.dtype), out=values)
 
 
-def _reals(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.dtype]) -> np.ndarray:
+def _reals(
+    rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.dtype], kinks: Sequence[float]
+) -> np.ndarray:
     formats = [format_of(dtype) for dtype in dtypes]
     values = rng.random(size) + 0.5 if kind is Draw.POSITIVE else rng.standard_normal(size)
-    if kind is Draw.WIDE:
+    if kind in _SCALED:
+        values = values * _SCALED[kind][0] + _SCALED[kind][1]
+    elif kind is Draw.TIES:
+        values = np.rint(values).clip(-1, 2)
+    elif kind is Draw.EDGES:
+        values = _edges(rng, size, min(dtypes, key=lambda dtype: format_of(dtype).largest), kinks)
+    elif kind is Draw.WIDE:
         # Products stay inside the accumulator's range; sums of float16 may overflow the output, as they should.
         reach = int(min(14 if each.largest < 1e5 else np.log2(each.largest) // 3 for each in formats))
         values = np.ldexp(values.clip(-3.9, 3.9), rng.integers(-reach, reach + 1, size).astype(np.int32))
@@ -101,5 +132,42 @@ def _reals(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.
         places = rng.permutation(size)[: min(len(specials), (size + 2) // 3)]
         values[places] = rng.permutation(specials)[: len(places)]
     for dtype in dtypes if len(dtypes) > 1 else ():
-        values = np.real(cast(values, dtype, "value"))
+        with np.errstate(over="ignore"):
+            values = np.real(values.astype(dtype))
     return values
+
+
+def _edges(rng: np.random.Generator, size: int, dtype: np.dtype, kinks: Sequence[float]) -> np.ndarray:
+    """Each kink with its two neighbours and the ends of the dtype's range, among values of every size that it holds."""
+    limits = format_of(dtype)
+    # Where exp and its square overflow and underflow, and where adding it to 1 stops showing.
+    logs = np.log([limits.largest, limits.largest**0.5, limits.smallest_normal, limits.smallest, limits.roundoff])
+    marks = np.abs([0, 0.5, 1, 1.5, limits.smallest_normal, *logs, *kinks])
+    marks = np.real(marks[marks < limits.largest].astype(dtype)).astype(np.float64)
+    steps = (limits.ulp(marks), -limits.ulp(marks * (1 - 2 * limits.roundoff)), 0)
+    sizes = np.concatenate([*(marks + step for step in steps), [limits.largest, np.inf]])
+    edges = np.concatenate([sizes, -sizes, [np.nan]])
+    anywhere = rng.choice([-1.0, 1.0], size) * np.exp2(
+        rng.uniform(*np.log2([limits.smallest, limits.largest / 2]), size)
+    )
+    repeated = np.resize(rng.permutation(edges), max(size * 3 // 4, min(size, len(edges))))
+    return rng.permutation(np.concatenate([repeated, anywhere[len(repeated) :]]))
+
+
+def _mask(rng: np.random.Generator, rows: np.ndarray) -> None:
+    """Rows that are masked with −∞ at their start, at their end or here and there, but never wholly."""
+    length = rows.shape[-1]
+    at, kept = np.arange(length), rng.integers(length, size=(*rows.shape[:-1], 1))
+    choices = [at < kept, at > kept, (rng.random(rows.shape) < 0.5) & (at != kept)]
+    rows[np.choose(rng.integers(3, size=kept.shape), choices)] = -np.inf
+
+
+def _dominate(rng: np.random.Generator, rows: np.ndarray) -> None:
+    """One large value in each row: at each end, then round the edges of tiles. A long sum hides any other term."""
+    length = rows.shape[-1]
+    edges = [0, length - 1]
+    for bits in range(3, length.bit_length()):
+        last = (length - 1) >> bits << bits
+        edges += [(1 << bits) - 1, 1 << bits, last - 1, last]
+    places = np.resize([at for at in dict.fromkeys(edges) if 0 <= at < length], (*rows.shape[:-1], 1))
+    np.put_along_axis(rows, places, 16 + 4 * length**0.5 * rng.random(places.shape), axis=-1)

@@ -5,13 +5,43 @@ from math import prod
 import numpy as np
 
 from ...backends.errors import UsageError
-from ...backends.tensors import Shape
+from ...backends.tensors import Layout, Shape, Tensor
 from ..files.case import Generated, Pattern
+from ..spec.limits import check_tensor_bytes
+from ..spec.signature import MAX_RANK
+from ..spec.sparse import MAX_CELLS, assemble
+from .footprint import reserve
 
 _DEFAULT_DENSITY = 0.4
 # A default holds a few entries a row, so that a large shape stays quick.
 _DEFAULT_PER_ROW = 16
 _DEFAULT_MOST = 1 << 22
+
+
+def structure(
+    rng: np.random.Generator, name: str, layout: Layout, source: Generated, dtype: np.dtype, coalesced: bool
+) -> Tensor:
+    """A generated tensor with its entries in place, and zeros that take no memory for its values."""
+    shape, zero = source.shape, np.zeros((), dtype)
+    assert shape is not None
+    if len(shape) > 3 * MAX_RANK:
+        raise UsageError(f"{name} has rank {len(shape)}; the highest is {MAX_RANK}")
+    if layout is Layout.DENSE:
+        if source.nnz is not None or source.density is not None:
+            raise UsageError(f"{name} is dense, so it takes no nnz or density")
+        check_tensor_bytes(shape, zero.itemsize)
+        return np.broadcast_to(zero, shape)
+    if layout is Layout.CSR and (len(shape) not in (2, 3) or source.dense_dims):
+        raise UsageError(f"{name} has shape {list(shape)}, but CSR is 2-D or 3-D, without dense dims")
+    split = len(shape) - source.dense_dims
+    if prod(filter(None, shape)) > MAX_CELLS or max(shape[:split], default=0) > np.iinfo(source.index_dtype).max + 1:
+        raise UsageError(f"{name} has shape {list(shape)}, past what {source.index_dtype} indices hold")
+    nnz = entry_count(source, shape[:split])
+    rows = prod(shape[:-1]) if layout is Layout.CSR else 0
+    reserve(check_tensor_bytes((nnz * (split + 4 + prod(shape[split:])) + 3 * rows,), 8))
+    at = draw_positions(rng, source.pattern, shape[:split], nnz)
+    at = np.unique(at) if coalesced else at
+    return assemble(layout, at, np.broadcast_to(zero, (len(at), *shape[split:])), shape, np.dtype(source.index_dtype))
 
 
 def entry_count(source: Generated, sparse: Shape) -> int:

@@ -14,10 +14,13 @@ from math import prod
 from typing import Any
 
 from ...backends.dtypes import FLOATING
+from ...backends.prototype import DtypeRule, Kind
 from ...backends.tensors import Layout
-from ..files.case import Case, Draw, Generated, Pattern
-from ..spec.forms import Form, Role
+from ..files.case import Case, Draw, Generated, Listed, Pattern, Source
+from ..spec.forms import Form, Role, slot
 from ..spec.signature import Signature
+from .draws import NONLINEAR
+from .modes import pairs, singles
 
 # Every dtype meets the first row, and every main form the second. The first forms meet the rest.
 _DTYPE_TAILS = (17, 64, 1056)
@@ -51,6 +54,9 @@ def probes(signature: Signature) -> list[Case]:
         maker.tails,
         maker.sums,
         maker.vast,
+        maker.modes,
+        maker.ranges,
+        maker.indices,
     ):
         for case in group():
             if case.dtypes != () and (case.name not in found or not case.one_dtype):
@@ -63,25 +69,49 @@ def instance(
 ) -> Case:
     """A form at these sizes, with the usual scalars and with `source` set on each input that takes it."""
     outlines = form.outlines(sizes)
-    inputs = {}
+    inputs: dict[str, Source] = {}
     for each in signature.inputs:
-        shape, dense_dims = outlines[each.name]
-        if each.layout is Layout.DENSE:
-            inputs[each.name] = Generated(shape, source.get("draw", Draw.RANDOM))
+        kind = {
+            key: source[key] for key in ("draw", *["index_dtype"] * (each.dtype == DtypeRule.INDEX)) if key in source
+        }
+        items = [Generated(outline.shape, **kind) for name, outline in outlines.items() if slot(name)[0] == each.name]
+        if each.name in form.absent:
+            inputs[each.name] = None
+        elif each.listed and items:
+            inputs[each.name] = Listed(tuple(items))
+        elif each.layout is Layout.DENSE or not items:
+            inputs[each.name] = items[0] if items else Generated(**kind)
         else:
+            shape, dense_dims = outlines[each.name]
             cells = prod(shape[: len(shape) - dense_dims])
             nnz = source.get("nnz", min((cells * 2 + 4) // 5, _MOST_ENTRIES))
             inputs[each.name] = Generated(shape, dense_dims=dense_dims, **{**source, "nnz": min(nnz, cells)})
     lists = {name: outlines[name].shape for name in signature.attrs if name in outlines}
     scalars = dict(zip(sorted(scalar_names(signature)), itertools.cycle(_USUAL_SCALARS)))
     shapes = dict.fromkeys("x".join(map(str, outline.shape)) or "0d" for outline in outlines.values())
-    name = ",".join([f"{label}-{'+'.join(list(shapes)[:2])}", *(f"{key}={v}" for key, v in form.attrs.items())])
+    name = ",".join([f"{label}-{'+'.join(list(shapes)[:2])}", *_worded(form.attrs)])
     name += "".join(f",dense={dims}" for dims in {outline.dense_dims for outline in outlines.values()} if dims)
     return Case(signature.name, name, inputs, {**scalars, **form.attrs, **lists}, generated=True, one_dtype=one_dtype)
 
 
+def _worded(attrs: Mapping[str, Any]) -> list[str]:
+    return [f"{key}={'x'.join(map(str, v)) if isinstance(v, tuple) else v}" for key, v in attrs.items()]
+
+
+def with_attrs(case: Case, attrs: Mapping[str, Any]) -> Case:
+    return replace(case, name=",".join([case.name, *_worded(attrs)]), attrs={**case.attrs, **attrs})
+
+
+def redrawn(source: Source, **changes: Any) -> Source:
+    """A generated tensor, or each of a list of them, with these fields changed."""
+    if isinstance(source, Listed):
+        return Listed(tuple(replace(item, **changes) for item in source.items))
+    return source and replace(source, **changes)
+
+
 def scalar_names(signature: Signature) -> list[str]:
-    return [name for name, default in signature.defaults.items() if isinstance(default, float)]
+    """The attributes that are factors of a polynomial, and so take any value."""
+    return [name for name, attr in signature.attrs.items() if attr.kind is Kind.FLOAT and not attr.probes]
 
 
 def subsets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -95,9 +125,11 @@ class _Probes:
         self._main = [form for form in signature.forms if form.role is Role.MAIN]
         self._variants = [form for form in signature.forms if form.role is Role.VARIANT]
         self._sparse = [each.name for each in signature.inputs if each.layout is not Layout.DENSE]
+        plain = (each.name for each in signature.inputs if each.dtype in set(DtypeRule) - {DtypeRule.INDEX})
+        self._numeric = list(plain)
         self._floating = tuple(dtype for dtype in signature.dtypes if dtype in FLOATING)
         # A kernel with no dense input is taken to move its values, so its dtypes differ only in their size.
-        self._computes = len(self._sparse) < len(signature.inputs)
+        self._computes = len(self._sparse) < len(signature.inputs) or not signature.polynomial
         self._leading = self._main[: 2 if self._computes else 1]
 
     def _case(self, form: Form, sizes: Mapping[str, int], label: str, each: bool = False, **source: Any) -> Case:
@@ -137,9 +169,12 @@ class _Probes:
 
     def _partial(self, case: Case) -> Iterator[Case]:
         """Every proper subset of the outputs, and every combination of absent inputs."""
-        for wanted in list(subsets(self._signature.output_names))[:-1]:
+        optional = [each.name for each in self._signature.outputs if each.optional]
+        for wanted in list(subsets(optional))[:-1]:
             yield replace(case, name=f"{case.name},only={'+'.join(wanted)}", outputs=wanted)
-        for absent in subsets([each.name for each in self._signature.inputs if each.optional]):
+        for absent in subsets(
+            [each.name for each in self._signature.inputs if each.optional and case.inputs[each.name]]
+        ):
             inputs = {**case.inputs, **dict.fromkeys(absent)}
             yield replace(case, name=f"{case.name},no={'+'.join(absent)}", inputs=inputs)
 
@@ -159,19 +194,17 @@ class _Probes:
 
     def _one_input(self, case: Case, kind: Draw) -> Iterator[Case]:
         read = self._signature.read_by(self._signature.output_names)
-        for name, source in case.inputs.items():
-            assert isinstance(source, Generated)
+        for name in (name for name in self._numeric if case.inputs[name]):
             if name in read or kind is Draw.SPECIAL:
-                inputs = {**case.inputs, name: replace(source, draw=kind)}
+                inputs = {**case.inputs, name: redrawn(case.inputs[name], draw=kind)}
                 yield replace(case, name=f"{case.name},in={name}", inputs=inputs, dtypes=self._floating)
 
     def _one_zero(self, case: Case) -> Iterator[Case]:
         """A kernel that skips zeros leaves its output unwritten, or hides the NaN that 0 times infinity is."""
         read = self._signature.read_by(self._signature.output_names)
-        for name, source in case.inputs.items():
-            assert isinstance(source, Generated)
-            if name in read:
-                inputs = {**case.inputs, name: replace(source, draw=Draw.RANDOM, fill=0)}
+        for name in (name for name in self._numeric if case.inputs[name]):
+            if name in read - self._signature.constrained:
+                inputs = {**case.inputs, name: redrawn(case.inputs[name], draw=Draw.RANDOM, fill=0)}
                 yield replace(case, name=f"{case.name},zero={name}", inputs=inputs)
 
     def values(self) -> Iterator[Case]:
@@ -205,10 +238,56 @@ class _Probes:
                 name = ",".join([case.name, *(f"{key}={value:g}" for key, value in chosen.items())])
                 yield replace(case, name=name, attrs={**case.attrs, **chosen})
 
+    def _allows(self, pattern: Pattern) -> bool:
+        disorders = (Pattern.SHUFFLED, Pattern.REPEATED, Pattern.REPEATED_SORTED)
+        return not (self._signature.coalesced and pattern in disorders)
+
+    def _ample(self, form: Form) -> dict[str, int]:
+        """Enough elements to meet every edge."""
+        return self._medium(form) if form.symbols[1:] else self._sized(form, [1031])
+
+    def modes(self) -> Iterator[Case]:
+        """Each value of each attribute in every dtype and at a few sizes, and then the values in pairs."""
+        for form in self._main:
+            leading, last = form in self._leading, form.symbols[-1:]
+            for attrs in singles(self._signature, form.attrs):
+                yield with_attrs(self._case(form, self._ample(form), "mode", each=leading), attrs)
+                for extent in (0, 1, 17, 1056) if leading else ():
+                    yield with_attrs(self._case(form, dict.fromkeys(last, extent), "mode"), attrs)
+            for attrs in pairs(self._signature, form.attrs):
+                yield with_attrs(self._case(form, self._ample(form), "mode"), attrs)
+
+    def ranges(self) -> Iterator[Case]:
+        """An unstable or approximate formula shows on some draws only. Each goes to the first input, then to all."""
+        read = [name for name in self._numeric if name in self._signature.read_by(self._signature.output_names)]
+        for form in self._main if read and not self._signature.polynomial else ():
+            modes = [{}, *singles(self._signature, form.attrs)] if form in self._leading else [{}]
+            for attrs, kind in itertools.product(modes, NONLINEAR[:-1]):
+                case = with_attrs(self._case(form, self._ample(form), kind, each=form is self._main[0]), attrs)
+                for names in [read[:1], *[read] * (len(read) > 1 and not attrs)]:
+                    inputs = {**case.inputs, **{name: redrawn(case.inputs[name], draw=kind) for name in names}}
+                    yield replace(case, name=case.name + ",in=all" * (len(names) > 1), inputs=inputs)
+            for symbol in form.symbols if form.symbols[1:] and not self._sparse else ():
+                sizes = dict.fromkeys(
+                    form.symbols, 36 if len(form.symbols) == 2 else 6 if len(form.symbols) == 3 else 3
+                )
+                yield self._case(form, sizes | {symbol: 4101}, Draw.DOMINANT, draw=Draw.DOMINANT)
+
+    def indices(self) -> Iterator[Case]:
+        """Indices of each dtype, and ones that repeat, down to one alone."""
+        names = [each.name for each in self._signature.inputs if each.dtype == DtypeRule.INDEX]
+        for form in self._main if names else ():
+            for attrs in [{}, *singles(self._signature, form.attrs)]:
+                case = with_attrs(self._case(form, self._ample(form), "int32", True, index_dtype="int32"), attrs)
+                yield case
+                for label, changes in (("repeated", {"draw": Draw.TIES}), ("all-equal", {"fill": 0})):
+                    inputs = {**case.inputs, **{name: redrawn(case.inputs[name], **changes) for name in names}}
+                    yield replace(case, name=f"{label}-{case.name}", inputs=inputs)
+
     def sparse(self) -> Iterator[Case]:
         long = (Pattern.LONG_ROW, Pattern.LONG_COLUMN)
         for at, form in enumerate(self._main if self._sparse else ()):
-            for pattern in (each for each in Pattern if each not in long):
+            for pattern in (each for each in Pattern if each not in long and self._allows(each)):
                 each = at == 0 and pattern in (Pattern.REPEATED, Pattern.ZEROS)
                 yield self._case(form, {}, pattern, each=each and pattern is Pattern.ZEROS, pattern=pattern)
                 source = {"pattern": pattern, "index_dtype": "int32"}
@@ -224,7 +303,7 @@ class _Probes:
             for pattern in (Pattern.EMPTY_FIRST, Pattern.EMPTY_LAST):
                 yield self._case(form, {form.symbols[-1]: 4097}, f"{pattern}-thin", pattern=pattern, nnz=3)
             for symbol in form.symbols:
-                for pattern in (*long, Pattern.REPEATED) if form in self._leading else long[:1]:
+                for pattern in filter(self._allows, (*long, Pattern.REPEATED) if form in self._leading else long[:1]):
                     yield self._case(form, {symbol: 2100}, pattern, pattern=pattern, nnz=2500)
             # Room for the most entries, also in addmm's x.
             ample = self._sized(form, (101, 97) if len(form.symbols) < 3 else (101, 97, 3))
@@ -247,8 +326,8 @@ class _Probes:
                     )
             if self._computes and len(form.symbols) == 1:
                 yield self._case(form, {form.symbols[0]: 1059}, "tail", each=True)
-            if at == 0 and not self._sparse and len(form.symbols) == 2:
-                yield self._case(form, self._sized(form, _MILLION), "million")
+            if at == 0 and not self._sparse and len(form.symbols) in (1, 2):
+                yield self._case(form, self._sized(form, _MILLION if form.symbols[1:] else [prod(_MILLION)]), "million")
             for extents in _TILES if form in self._leading else _TILES[:2]:
                 yield self._case(form, self._sized(form, extents), "tile", each=at == 0 and extents == _TILES[0])
 

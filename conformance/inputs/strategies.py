@@ -6,11 +6,14 @@ from math import prod
 
 from hypothesis import strategies as st
 
+from ...backends.prototype import DtypeRule
 from ...backends.tensors import Layout
 from ..files.case import Case, Draw, Generated, Pattern
 from ..spec.forms import Form, Role
 from ..spec.signature import Signature
-from .probes import instance, scalar_names, subsets
+from .draws import NONLINEAR
+from .modes import choices
+from .probes import instance, redrawn, scalar_names, subsets
 
 # The product of a case's extents, and the most that one may be: 2^14 + 1.
 _ELEMENTS, _EXTENT_BITS = 1 << 18, 14
@@ -48,22 +51,25 @@ def cases(draw: st.DrawFn, signature: Signature, dtypes: Sequence[str]) -> Drawn
     form = draw(st.sampled_from(main * (1 + len(signature.forms) // len(main)) + list(signature.forms)))
     sizes = draw(_sizes(form))
     case = instance(signature, form, sizes, "fuzz")
-    kind = draw(st.sampled_from([Draw.RANDOM, *Draw]))
+    kinds = [each for each in Draw if not (signature.polynomial and each in NONLINEAR)]
+    kind = draw(st.sampled_from([Draw.RANDOM, *kinds]))
     index_dtype = draw(st.sampled_from(["int64", "int32"]))
     inputs = {}
     for each in signature.inputs:
-        source = case.inputs[each.name]
-        assert isinstance(source, Generated) and source.shape is not None
-        source = replace(source, draw=kind if draw(st.booleans()) else Draw.RANDOM)
-        if each.layout is not Layout.DENSE:
-            assert source.shape is not None
+        source = redrawn(case.inputs[each.name], draw=kind if draw(st.booleans()) else Draw.RANDOM)
+        if each.dtype == DtypeRule.INDEX:
+            source = redrawn(source, index_dtype=index_dtype)
+        if each.layout is not Layout.DENSE and isinstance(source, Generated) and source.shape is not None:
             cells = prod(source.shape[: len(source.shape) - source.dense_dims])
             nnz = draw(st.integers(0, min(cells, 2 ** draw(st.integers(0, _EXTENT_BITS)) + 1)))
             source = replace(source, nnz=nnz, pattern=draw(st.sampled_from(list(Pattern))), index_dtype=index_dtype)
         inputs[each.name] = None if each.optional and draw(st.booleans()) else source
     scalars = {name: draw(st.sampled_from(_SCALARS)) for name in scalar_names(signature)}
+    scalars |= {name: draw(st.sampled_from(values)) for name, values in choices(signature, form.attrs).items()}
     attrs = {name: value for name, value in {**case.attrs, **scalars}.items() if value != signature.defaults[name]}
-    outputs = draw(st.sampled_from([None, *list(subsets(signature.output_names))[:-1]]))
+    outputs = draw(
+        st.sampled_from([None, *list(subsets([each.name for each in signature.outputs if each.optional]))[:-1]])
+    )
     # A case's values follow from its name.
     name = f"fuzz-{draw(st.integers(0, 999))}"
     case = replace(case, name=name, inputs=inputs, attrs=attrs, outputs=outputs, dtypes=(dtype,), generated=False)

@@ -67,8 +67,8 @@ def shipped_in(path: Path, signature: Signature) -> list[Case]:
 def written_cases(signature: Signature, signatures: Mapping[str, Signature]) -> list[Case]:
     """The cases that come with a kernel's specification."""
     path = signature.cases
-    if _is_built_in(signature):
-        return shipped_in(path or SHIPPED / f"{signature.name}.yaml", signature)
+    if path and _is_built_in(signature):
+        return shipped_in(path, signature)
     cases = cases_in(_documents(path), path, signatures) if path else []
     return [case for case in cases if case.kernel == signature.name]
 

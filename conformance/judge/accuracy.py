@@ -10,7 +10,8 @@ from ...backends.dtypes import DTYPES, is_floating
 from ...backends.tensors import values_of
 from ..spec.precision import format_of
 from .diagnosis import pairwise_sum, sequential_sum
-from .judge import Judge, Part
+from .judge import Judge, unlisted
+from .parts import Part
 
 # Honest orders are replayed on evenly spread elements, up to these many elements and terms in all.
 _REPLAYED_ELEMENTS, _REPLAYED_TERMS = 256, 1 << 24
@@ -60,11 +61,11 @@ class Accuracy:
 
 def measure(judge: Judge, outputs: Mapping[str, Any]) -> dict[str, tuple[Part, Errors]]:
     """The errors of each well-formed output, as "dy" or "dy.real"."""
-    found = {}
+    found, tensors = {}, unlisted(outputs)
     with np.errstate(all="ignore"):
-        for name in (name for name in judge.arguments.wanted if not judge.malformed(name, outputs[name])):
+        for name in (name for name in judge.arguments.leaves if not judge.malformed(name, tensors[name])):
             for part in judge.parts(name):
-                found[name + part.suffix] = part, _errors(part, judge.values(name, outputs[name]), outputs[name])
+                found[name + part.suffix] = part, _errors(part, judge.values(name, tensors[name]), tensors[name])
     return found
 
 
@@ -87,6 +88,8 @@ _ORDERS = {"sequential": sequential_sum, f"{_LANES} lanes": _in_lanes, "pairwise
 
 def accuracy(name: str, part: Part, errors: Errors) -> Accuracy:
     terms, dtype = part.bound.terms, errors.got.dtype
+    if terms is None:
+        return Accuracy(name, errors.worst, float(np.max(errors.bound, initial=0)), {}, 0)
     finite = np.flatnonzero(np.isfinite(errors.reference)) if is_floating(dtype) and terms.copied is None else []
     count = min(len(finite), _REPLAYED_ELEMENTS, max(1, _REPLAYED_TERMS // max(terms.longest, 1)))
     chosen = [finite[at * len(finite) // count] for at in range(count)]

@@ -1,5 +1,9 @@
-"""The derived error bound: half an ulp of the output + c·u·Σ|t| + k smallest subnormals of the accumulator."""
+"""The derived error bound: half an ulp of the output, and what the arithmetic before it may have lost.
 
+For a polynomial that is c·u·Σ|t| + k smallest subnormals of the accumulator. For anything else it is twice the radius.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
@@ -7,12 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from ..spec.precision import Allowance, Origin, accumulator_of, format_of
-from ..spec.terms import Block, Terms
+from ...backends.dtypes import is_floating
+from ...backends.tensors import Shape
+from ..spec.balls import Ball
+from ..spec.precision import LONG_SUM, Allowance, Arithmetic, Origin, accumulator_of, format_of, likely_error
+from ..spec.terms import Block, Terms, blocks
 
 # TF32 keeps 10 fraction bits, and tensor cores may truncate to them.
 _TF32_ERROR = 2.0**-10
 _TF32_SMALLEST = 2.0**-136
+# A long sum is looked into where the worst case is more than this share of it, up to the length that memory allows.
+_BLUNT, _LONGEST = 2.0**-8, 1 << 27
+_LANES = 64
 
 
 @dataclass(frozen=True)
@@ -23,18 +33,56 @@ class Window:
     rest: Any = 0.0
     bound: Any = 0.0
     magnitude: Any = 0.0
+    #: Where an infinity or a NaN is right too.
+    spill: Any = False
 
 
 @dataclass(frozen=True, eq=False)
-class Bound:
+class BallBound:
     """The bound of one real output, or of one part of a complex one."""
+
+    ball: Ball
+    dtype: np.dtype
+    rules: Arithmetic
+    terms = None
+
+    @property
+    def shape(self) -> Shape:
+        return self.ball.centre.shape or (1,)
+
+    def window(self, block: Block) -> Window:
+        centre, radius, spill = (each.reshape(self.shape)[block] for each in self.ball.channels)
+        if not is_floating(self.dtype):
+            return Window(centre.astype(self.dtype), bound=radius)
+        output, value = format_of(self.dtype), centre.astype(np.float64)
+        exact = (radius == 0) & (np.real(value.astype(self.dtype)) == value)
+        bound = np.where(exact, 0.0, 2 * radius + 0.5 * output.ulp(np.abs(value) + 2 * radius))
+        bound = bound + self.rules.flushes * output.smallest_normal * (np.abs(value) < output.smallest_normal)
+        return Window(value, 0.0, np.where(np.isfinite(value), bound, radius), spill=spill)
+
+
+@dataclass(frozen=True, eq=False)
+class SumBound:
+    """The same for a polynomial."""
 
     terms: Terms
     dtype: np.dtype
-    origin: Origin
-    allow: frozenset[Allowance]
+    rules: Arithmetic
+
+    @property
+    def shape(self) -> Shape:
+        return self.terms.shape
+
+    @cached_property
+    def origin(self) -> Origin:
+        """A reference may bring factors of its own to exact inputs."""
+        arrays = (array for array in self.terms.arrays if self.rules.origin is Origin.EXACT)
+        whole = all((np.rint(part) == part).all() for array in arrays for part in _pieces(array))
+        return self.rules.origin if whole else Origin.INDEPENDENT
 
     def window(self, block: Block) -> Window:
+        if not is_floating(self.dtype):
+            return Window(self.terms.evaluate(block, False).high.astype(self.dtype))
         output, accumulator = format_of(self.dtype), accumulator_of(self.dtype)
         total = self.terms.evaluate(block, paired=output.bits > 24)
         value = total.high.astype(np.float64, copy=False)
@@ -47,20 +95,40 @@ class Bound:
             c = c * (magnitude > self._quantum / accumulator.roundoff)
         # An underflow in the first of two multiplications is scaled by the second.
         gain = self._gain if depth > 1 else 1.0
-        slack = c * accumulator.roundoff * magnitude + roundings * accumulator.smallest * gain
-        if self.allow and self.origin is not Origin.EXACT:
+        drift = c * accumulator.roundoff * magnitude
+        if self.rules.tight and self.origin is not Origin.EXACT and np.max(count, initial=0) > LONG_SUM:
+            drift = self._tightened(
+                block, drift, (count > LONG_SUM) & (count <= _LONGEST) & (drift > _BLUNT * np.abs(value))
+            )
+        slack = drift + roundings * accumulator.smallest * gain
+        if self.rules.allow and self.origin is not Origin.EXACT:
             slack = slack + self._allowed(magnitude, count * (depth + 1))
         bound = slack + 0.5 * output.ulp(np.abs(value) + slack) * (roundings > 0)
+        if self.origin is Origin.EXACT and output.bits < accumulator.bits:
+            # The sum is known to the last bit, so only the nearest value will do, and of two the even one.
+            value = np.where(c == 0, value.astype(self.dtype).astype(np.float64), value)
+            bound = np.where(c == 0, 0.0, bound)
         return Window(value, total.low, np.where(np.isfinite(value), bound, 0.0), magnitude)
+
+    def _tightened(self, block: Block, worst: np.ndarray, blunt: np.ndarray) -> np.ndarray:
+        """The likely error of these long sums, from the partial sums that they pass through in a row or in lanes."""
+        drift = np.array(np.broadcast_to(worst, blunt.shape))
+        for at in map(tuple, np.argwhere(blunt)):
+            terms = self.terms.terms_at(tuple(int(inner) + part.start for inner, part in zip(at, block, strict=True)))
+            lanes = terms[: len(terms) // _LANES * _LANES].reshape(-1, _LANES).sum(axis=0)
+            reach = max(np.abs(np.cumsum(terms)).max(), np.abs(lanes).sum() / 4)
+            likely = likely_error(len(terms), reach, np.abs(terms).sum(), np.linalg.norm(terms))
+            drift[at] = np.fmin(drift[at], accumulator_of(self.dtype).roundoff * likely)
+        return drift
 
     def _allowed(self, magnitude: Any, operations: Any) -> Any:
         output, accumulator = format_of(self.dtype), accumulator_of(self.dtype)
         depth = self.terms.depth
         extra = 0.0
-        if Allowance.TF32 in self.allow and depth and output.bits == 24:
+        if Allowance.TF32 in self.rules.allow and depth and output.bits == 24:
             extra += ((1 + _TF32_ERROR) ** (depth + 1) - 1) * magnitude
             extra += operations * _TF32_SMALLEST * self._gain**depth
-        if Allowance.FLUSH_SUBNORMALS in self.allow:
+        if self.rules.flushes:
             # Any input, product or partial sum below the smallest normal number may become zero, and so may the result.
             flushed = output if self.has_subnormals else accumulator
             extra += 2 * operations * flushed.smallest_normal * self._gain**depth
@@ -85,6 +153,13 @@ class Bound:
         return any(((np.abs(array) < limit) & (array != 0)).any() for array in self.terms.arrays)
 
 
+Bound = BallBound | SumBound
+
+
+def _pieces(array: np.ndarray) -> Iterator[np.ndarray]:
+    return (array[block].astype(np.float64) for block in blocks(array.shape, 1 << 20))
+
+
 def within(got: np.ndarray, window: Window, dtype: np.dtype) -> tuple[np.ndarray, np.ndarray]:
     """Which elements of a floating-point block are right, and the error of each."""
     got = got.astype(np.float64, copy=False)
@@ -96,8 +171,13 @@ def within(got: np.ndarray, window: Window, dtype: np.dtype) -> tuple[np.ndarray
         output = format_of(dtype)
         beyond = np.sign(got) * window.value - output.largest + window.bound
         overflowed = np.isinf(got) & (beyond >= output.ulp(np.array(output.largest)))
-        partial_overflow = ~np.isfinite(got) & (window.magnitude >= accumulator_of(dtype).largest) & (window.bound > 0)
-        special = ~right & (same | overflowed | partial_overflow)
+        vast = window.magnitude >= accumulator_of(dtype).largest
+        partial_overflow = vast & ~np.isfinite(got) & ((window.bound > 0) | ~np.isfinite(window.value))
+        # In float64 it may be the reference's order that overflows, and not the kernel's.
+        partial_overflow |= (window.magnitude >= np.finfo(np.float64).max) & ~np.isfinite(window.value)
+        special = ~right & (
+            same | overflowed | partial_overflow | np.isinf(window.bound) | (window.spill & ~np.isfinite(got))
+        )
         right |= special
         error = np.where(special, 0.0, error)
     return right, error

@@ -5,19 +5,22 @@ from dataclasses import replace
 
 from ...backends.dtypes import DTYPES
 from ...backends.errors import InvalidArgument, UsageError
-from ...backends.tensors import Layout, map_arrays, values_of, with_values
+from ...backends.tensors import Layout, Tensor, map_arrays, values_of, with_values
 from ..execute.findings import Finding
-from ..files.case import Case, Generated, Stored
+from ..execute.returned import owner
+from ..files.case import Case, Generated, Listed, Stored
 from ..files.casting import cast
-from ..inputs.arguments import Binder, load
-from ..spec.definition import Spec
+from ..inputs.arguments import Binder
+from ..inputs.sources import load, slots, to_layout
+from ..spec.definition import Definition
 from ..spec.precision import Allowance, Origin
 from .accuracy import Accuracy, accuracy, measure
 from .judge import Judge
+from .structure import conformed
 
 
 def judge_dump(
-    spec: Spec, case: Case, dumped: Mapping[str, Stored], dtype: str, allow: frozenset[Allowance]
+    spec: Definition, case: Case, dumped: Mapping[str, Stored], dtype: str, allow: frozenset[Allowance]
 ) -> tuple[Finding | None, list[Accuracy]]:
     """Only an input whose values cannot matter is ever made up, in the shape that its dumped gradient has."""
     signature = spec.signature
@@ -33,24 +36,36 @@ def judge_dump(
     for name, attr in signature.attrs.items():
         if attr.required and name not in case.attrs:
             raise UsageError(f"{signature.name} needs --attr {name}=...")
-    for name, output in outputs.items():
-        if output.like and output.like not in inputs:
-            tensor = load(dumped[name], name, [DTYPES[dtype]], output.layout)
-            dense_dims = tensor.values.ndim - 1 if output.layout is Layout.COO else 0  # type: ignore
-            inputs[output.like] = Generated(
-                tensor.shape, nnz=None if output.layout is Layout.DENSE else 0, dense_dims=dense_dims
-            )
+    tensors = {
+        name: load(source, name, [DTYPES[dtype]])  # type: ignore
+        for each in outputs.values()
+        for name, source in slots(each, dumped[each.name])
+    }
+    for output in (each for each in outputs.values() if each.like and each.like not in inputs):
+        made = [_made_up(name, tensor, output.layout) for name, tensor in tensors.items() if owner(name) == output.name]
+        inputs[output.like or ""] = Listed(tuple(made)) if output.listed else made[0]
     arguments = Binder(spec, replace(case, inputs=inputs, outputs=wanted), dtype, seed=0).first()
     if isinstance(arguments.shapes, InvalidArgument):
         raise UsageError(f"invalid arguments: {arguments.shapes}")
+    for name in (name for name in spec.returned if name in arguments.shapes and name not in wanted):
+        raise UsageError(f"{signature.name} is judged by its own {name}; give it with --output {name}=FILE")
+    if tensors.keys() != arguments.leaves.keys():
+        raise UsageError(f"the dump has {', '.join(tensors)}, but these arguments make {', '.join(arguments.leaves)}")
     judge = Judge(spec, replace(arguments, origin=Origin.ANY), allow)
     got = {}
-    for name, output in outputs.items():
+    for name, leaf in arguments.leaves.items():
         like = judge.structure(name)
-        tensor = load(dumped[name], name, [arguments.dtype], output.layout, like)
+        tensor = conformed(name, tensors[name], leaf, like)
         if like is not None:
             # The width of the indices is the file format's choice, not the kernel's.
             values = values_of(tensor)
             tensor = map_arrays(lambda a, v=values, to=like.index_dtype: a if a is v else cast(a, to, "index"), tensor)
-        got[name] = with_values(tensor, cast(values_of(tensor), arguments.dtype, name))
-    return judge.assess(got), [accuracy(name, *found) for name, found in measure(judge, got).items()]
+        got[name] = with_values(tensor, cast(values_of(tensor), leaf.dtype, name))
+    finding = judge.assess(got) or judge.undecided
+    return finding, [accuracy(name, *found) for name, found in measure(judge, got).items()]
+
+
+def _made_up(name: str, gradient: Tensor, layout: Layout) -> Generated:
+    tensor = to_layout(gradient, layout, name)
+    dense_dims = values_of(tensor).ndim - 1 if layout is Layout.COO else 0
+    return Generated(tensor.shape, nnz=None if layout is Layout.DENSE else 0, dense_dims=dense_dims)

@@ -12,7 +12,7 @@ from .idle import idle, nothing_ran
 from .records import KnownFailure, Result, Run, Verdict
 
 GLOBS = ("kernel", "case", "dtype", "backend")
-_FAILED_AS = {Cause.CRASH: Verdict.CRASH, Cause.TIMEOUT: Verdict.TIMEOUT}
+_FAILED_AS = {Cause.CRASH: Verdict.CRASH, Cause.TIMEOUT: Verdict.TIMEOUT, Cause.UNDECIDED: Verdict.UNDECIDED}
 
 
 class Exit(IntEnum):

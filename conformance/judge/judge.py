@@ -1,96 +1,43 @@
 """Whether outputs are right: type, shape, dtype and sparse structure first, then values against the bound."""
 
-import pickle
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from math import prod
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...backends.dtypes import is_floating
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, layout_of, values_of, with_values
-from ..execute.findings import Cause, Finding, Mismatch
-from ..files.case import Expectation, Tolerance
+from ...backends.errors import InvalidArgument, UsageError
+from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, arrays_of, layout_of, values_of, with_values
+from ..execute.findings import Cause, Clue, Finding, Mismatch, Sign
+from ..files.case import Tolerance
 from ..files.casting import cast
-from ..inputs.arguments import Arguments, load, longest_sum
-from ..spec.definition import Spec
-from ..spec.precision import Allowance
-from ..spec.terms import Block, Entries, Expected, Terms, blocks, terms
-from .bound import Bound, Window, within
-from .diagnosis import Sample, diagnose, number_text
-from .structure import in_order_of, structure_fault
+from ..inputs.arguments import Arguments
+from ..spec.balls import Ball
+from ..spec.definition import Definition, Expected
+from ..spec.evaluation import numbers_of
+from ..spec.laws import Random
+from ..spec.precision import Allowance, Arithmetic
+from ..spec.terms import Entries, Terms, terms
+from .bound import BallBound, Bound, SumBound
+from .counterfactuals import counterfactuals
+from .diagnosis import diagnose, number_text
+from .parts import Comparison, Part
+from .randomness import improbable
+from .structure import conformed, in_order_of, structure_faults
 
-# Windows of outputs up to this many elements are kept between runs: 32 bytes each.
-_KEPT_ELEMENTS = 1 << 21
-_SAMPLES = 48
+# A bound below this share of the inputs' size decides, even if zero is within it: zero is then a good answer.
+_NEGLIGIBLE = 2.0**-10
+# Each guess at a cause runs the reference again.
+_GUESSED_BYTES = 256 << 10
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
-    """A real output, or the real or imaginary part of a complex one, and what it must be."""
-
-    #: "", ".real" or ".imag"
-    suffix: str
-    bound: Bound
-    written: np.ndarray | None = None
-    #: The same terms before the written inputs were rounded.
-    unrounded: Terms | None = None
-    tolerance: Tolerance | None = None
-    #: A file through which processes that judge the same output share its windows.
-    store: Path | None = None
-
-    def of(self, values: np.ndarray) -> np.ndarray:
-        values = np.imag(values) if self.suffix == ".imag" else np.real(values) if self.suffix else values
-        return values.reshape(self.bound.terms.shape)
-
-    def window(self, block: Block) -> Window:
-        dtype = self.bound.dtype
-        if not is_floating(dtype):
-            exact = (
-                self.bound.terms.evaluate(block, False).high if self.written is None else self.of(self.written)[block]
-            )
-            return Window(exact.astype(dtype))
-        window = self.bound.window(block)
-        if self.written is not None:
-            bound = 2 * window.bound
-            if self.unrounded is not None:
-                bound = bound + np.nan_to_num(
-                    np.abs(self.unrounded.evaluate(block, True).high - window.value), posinf=0
-                )
-            window = Window(self.of(self.written)[block].astype(np.float64), 0.0, bound, window.magnitude)
-        if self.tolerance is not None and self.written is not None:
-            bound = self.tolerance.atol + self.tolerance.rtol * np.abs(window.value)
-            window = replace(window, bound=np.where(np.isfinite(window.value), bound, 0.0))
-        return window
-
-    @cached_property
-    def _kept(self) -> list[tuple[Block, Window]]:
-        return [(block, self.window(block)) for block in blocks(self.bound.terms.shape)]
-
-    def windows(self) -> Iterator[tuple[Block, Window]]:
-        computed = ((block, self.window(block)) for block in blocks(self.bound.terms.shape))
-        if self.store is not None:
-            return _through(self.store, computed)
-        return iter(self._kept) if prod(self.bound.terms.shape) <= _KEPT_ELEMENTS else computed
-
-    def compare(self, got: np.ndarray, window: Window) -> tuple[np.ndarray, np.ndarray]:
-        """Which elements of one block are right, and the error of each."""
-        if is_floating(got.dtype):
-            return within(got, window, self.bound.dtype)
-        got = got.view(np.uint8) if got.dtype.kind == "b" else got
-        right = got == window.value
-        return right, np.maximum(np.abs(got.astype(np.float64) - window.value), ~right)
-
-    def is_plain_copy(self, got: np.ndarray) -> bool:
-        copied = self.bound.terms.copied
-        if copied is None or self.written is not None or copied.dtype != got.dtype:
-            return False
-        bits = f"u{got.itemsize}"
-        return all((got[block].view(bits) == copied[block].view(bits)).all() for block in blocks(got.shape, 1 << 20))
+def unlisted(outputs: Mapping[str, Any]) -> dict[str, Any]:
+    """With each tensor of a list under a name of its own, such as "x_grad[0]"."""
+    parts = ((name, arrays_of(each) if isinstance(each, list) else {"": each}) for name, each in outputs.items())
+    return {name + at: tensor for name, each in parts for at, tensor in each.items()}
 
 
 class Judge:
@@ -98,30 +45,33 @@ class Judge:
 
     def __init__(
         self,
-        spec: Spec,
+        spec: Definition,
         arguments: Arguments,
         allow: frozenset[Allowance] = frozenset(),
-        expectation: Expectation | None = None,
+        written: Mapping[str, Tensor] | None = None,
         tolerance: Tolerance | None = None,
         store: Path | None = None,
+        mistake: str | None = None,
     ) -> None:
         assert not isinstance(arguments.shapes, InvalidArgument)
-        self.arguments, self.shapes = arguments, arguments.shapes
-        self._spec, self._allow, self._tolerance, self._store = spec, allow, tolerance, store
-        self._layouts = {output.name: output.layout for output in spec.signature.outputs}
+        self.spec, self.arguments, self.shapes = spec, arguments, arguments.shapes
+        self.rules = Arithmetic(arguments.dtype, arguments.origin, allow, arguments.own, mistake)
+        self._tolerance, self._store = tolerance, None if spec.returned else store
+        self._returned: Mapping[str, Any] = {}
         self._written: dict[str, Tensor] = {}
         self._parts: dict[str, list[Part]] = {}
-        for name, source in expectation.outputs.items() if expectation else ():
-            tensor = load(source, name, [arguments.dtype], self._layouts[name], like=self.structure(name))
-            self._written[name] = with_values(tensor, cast(values_of(tensor), arguments.dtype, f"the expected {name}"))
+        #: Set by `assess` where an output was right only by a bound that admits zeros too.
+        self.undecided: Finding | None = None
+        for name, tensor in (written or {}).items():
+            if name not in arguments.leaves:
+                raise UsageError(f"{name} is expected, but these arguments make only {', '.join(arguments.leaves)}")
+            tensor = conformed(name, tensor, arguments.leaves[name], self.structure(name))
+            values = cast(values_of(tensor), arguments.leaves[name].dtype, f"the expected {name}")
+            self._written[name] = with_values(tensor, values)
 
     @cached_property
     def expected(self) -> dict[str, Expected]:
-        return self._spec.expected(self.arguments.values)
-
-    @property
-    def longest(self) -> int:
-        return longest_sum(self.expected, self.arguments.wanted)
+        return self.spec.expected(self.arguments.values, self.shapes, self.rules, self._returned)
 
     def structure(self, name: str) -> Coo | Csr | None:
         expected = self.expected[name]
@@ -129,23 +79,30 @@ class Judge:
 
     def assess(self, outputs: Mapping[str, Any]) -> Finding | None:
         """The first fault in these host outputs."""
+        tensors, leaves = unlisted(outputs), self.arguments.leaves
         with np.errstate(all="ignore"):
-            for check in (self.malformed, self._wrong_values):
-                for name in self.arguments.wanted:
-                    if finding := check(name, outputs[name]):
-                        return finding
-        return None
+            if finding := next(filter(None, (self.malformed(name, tensors[name]) for name in leaves)), None):
+                return finding
+            self._follow(outputs)
+            drawn_first = sorted(leaves, key=lambda name: name not in self.spec.returned)
+            return next(filter(None, (self._wrong_values(name, tensors[name]) for name in drawn_first)), None)
+
+    def _follow(self, outputs: Mapping[str, Any]) -> None:
+        """Where the reference goes by a choice of the kernel's, each call has its own."""
+        if returned := {name: outputs[name] for name in self.spec.returned if name in outputs}:
+            self._returned, self._parts = returned, {}
+            vars(self).pop("expected", None)
 
     def malformed(self, name: str, got: Any) -> Finding | None:
-        expected = self.expected[name]
+        expected, leaf = self.expected[name], self.arguments.leaves[name]
         entries = expected if isinstance(expected, Entries) else None
-        fault = structure_fault(got, self._layouts[name], self.shapes[name], self.arguments.dtype, entries)
-        if fault is None and name in self._written:
+        clues = structure_faults(name, got, leaf, entries)
+        if not clues and name in self._written:
             written = self._written[name]
             if entries is not None and not isinstance(written, np.ndarray):
                 entries = replace(entries, like=written)
-            fault = structure_fault(got, self._layouts[name], written.shape, written.dtype, entries, written=True)
-        return None if fault is None else Finding(Cause.STRUCTURE, name + fault)
+            clues = structure_faults(name, got, replace(leaf, shape=written.shape), entries, written=True)
+        return Finding(Cause.STRUCTURE, tuple(clues), name) if clues else None
 
     def values(self, name: str, got: Tensor) -> np.ndarray:
         """A well-formed output's values, in the reference's order."""
@@ -155,106 +112,98 @@ class Judge:
         return values_of(got)
 
     def parts(self, name: str) -> list[Part]:
-        """What an output's values must be; nothing where they are unspecified."""
+        """What an output's values must be; nothing where they are unspecified or random."""
         if name not in self._parts:
             self._parts[name] = list(self._make_parts(name))
         return self._parts[name]
 
     def _make_parts(self, name: str) -> Iterator[Part]:
-        stated = _stated(self.expected[name])
-        if stated is None:
+        stated, dtype, written = (
+            _stated(self.expected[name]),
+            self.arguments.leaves[name].dtype,
+            self._written.get(name),
+        )
+        if stated is None or isinstance(stated, Random):
             return
-        arguments, written = self.arguments, self._written.get(name)
-        allow = self._allow if isinstance(stated, Terms) else frozenset()
         unrounded = None
         if written is not None:
             written = self.values(name, written)
-            if arguments.unrounded is not None and isinstance(stated, Terms):
-                unrounded = _stated(self._spec.expected(arguments.unrounded)[name])
-                assert isinstance(unrounded, Terms)
-        whole = stated if isinstance(stated, Terms) else terms(stated)
-        for suffix in (".real", ".imag") if arguments.dtype.kind == "c" else ("",):
-            mine, before = (each.part(suffix == ".imag") if each and suffix else each for each in (whole, unrounded))
-            assert mine is not None
+            if self.arguments.unrounded is not None and not isinstance(stated, np.ndarray):
+                unrounded = self.spec.expected(self.arguments.unrounded, self.shapes, self.rules, self._returned)[name]
+                unrounded = numbers_of(_stated(unrounded), written.shape)
+        for suffix in (".real", ".imag") if dtype.kind == "c" else ("",):
             store = self._store and self._store / f"{name}{suffix}.windows"
-            bound = Bound(mine, arguments.dtype, arguments.origin, allow)
-            yield Part(suffix, bound, written, before, self._tolerance, store)
+            verbatim = isinstance(stated, np.ndarray)
+            yield Part(suffix, self._bound(stated, suffix, dtype), verbatim, written, unrounded, self._tolerance, store)
+
+    def _bound(self, stated: Any, suffix: str, dtype: np.dtype) -> Bound:
+        if isinstance(stated, Ball):
+            part = np.imag(stated.centre) if suffix == ".imag" else np.real(stated.centre)
+            return BallBound(Ball(part, stated.radius, stated.spill), dtype, self.rules)
+        whole = stated if isinstance(stated, Terms) else terms(stated)
+        rules = self.rules if isinstance(stated, Terms) else Arithmetic(dtype)
+        return SumBound(whole.part(suffix == ".imag") if suffix else whole, dtype, rules)
 
     def _wrong_values(self, name: str, got: Tensor) -> Finding | None:
-        parts = self.parts(name)
-        if not parts:
-            return None
-        values = self.values(name, got)
-        for part in parts:
-            mine = part.of(values)
-            if part.is_plain_copy(mine):
-                continue
-            off, samples = 0, []
-            for block, window in part.windows():
-                right, error = part.compare(mine[block], window)
-                if not right.all():
-                    off += right.size - int(np.count_nonzero(right))
-                    samples = sorted(samples + _samples(mine, block, window, right, error), key=lambda s: -s.share)
-                    del samples[_SAMPLES:]
-            if samples:
-                return self._mismatch(name, got, part, samples, off)
+        if isinstance(law := self.expected[name], Random):
+            return improbable(name, values_of(got), law)
+        vacuous = []
+        for part in self.parts(name):
+            comparison = part.against(self.values(name, got))
+            if comparison.off:
+                return self._mismatch(name, got, part, comparison)
+            vacuous.append(comparison.vacuous)
+        if self.arguments.own and vacuous and all(vacuous) and max(vacuous)[0] > _NEGLIGIBLE * self._scale():
+            self.undecided = Finding(Cause.UNDECIDED, (Clue(Sign.UNDECIDED, name, *max(vacuous)),), name)
         return None
 
-    def _mismatch(self, name: str, got: Tensor, part: Part, samples: list[Sample], off: int) -> Finding:
-        worst, values = samples[0], values_of(got)
-        flat = int(np.ravel_multi_index(worst.index, part.bound.terms.shape))
+    def _scale(self) -> float:
+        """The size of the smallest input, or 1 if that is less."""
+        read = (self.arguments.values[name] for name in self.spec.signature.read_by(self.arguments.wanted))
+        sizes = (np.abs(array) for each in read for array in arrays_of(each).values() if is_floating(array.dtype))
+        return min([1.0, *(float(size.max(initial=0, where=np.isfinite(size))) or 1.0 for size in sizes)])
+
+    def _mismatch(self, name: str, got: Tensor, part: Part, comparison: Comparison) -> Finding:
+        worst, values = comparison.samples[0], values_of(got)
+        flat = int(np.ravel_multi_index(worst.index, part.bound.shape))
         index: Shape = tuple(int(at) for at in np.unravel_index(flat, values.shape))
         expected = self.expected[name]
         if isinstance(expected, Entries) and not expected.ordered and not isinstance(got, np.ndarray):
             index = (int(np.arange(got.nnz)[in_order_of(got, expected.like)][index[0]]), *index[1:])
         dtype = part.of(values).dtype
         shown = (number_text(worst.got, dtype), number_text(worst.expected, dtype), f"{worst.bound:.3g}")
-        mismatch = Mismatch(name, index, *shown, off, values.size)
         label = f"{name}{'' if layout_of(got) is Layout.DENSE else '.values'}{list(index) or ''}{part.suffix}"
-        message = (
-            "{}: got {}, expected {}, bound {}".format(label, *shown) + f"; {off} of {values.size} elements are off"
-        )
-        if part.written is not None and _reference_agrees(part, part.of(self.values(name, got)), worst.index):
-            hint = "the reference agrees with the kernel here, so look at the expected value in the case file"
+        clues: list[Clue | None] = [Clue(Sign.VALUE, label, *shown, comparison.off, values.size)]
+        if not self.spec.polynomial:
+            clues.append(self._inputs_at(values.shape, index))
+        if part.written is not None and part.agrees_with_reference(self.values(name, got), worst.index):
+            clues.append(Clue(Sign.CASE_FILE))
         else:
-            hint = diagnose(samples, part.bound, self.arguments.values, part.suffix)
-        return Finding(Cause.VALUES, f"{message}; {hint}" if hint else message, mismatch)
+            clues.append(
+                self._guess(name, got) or diagnose(comparison.samples, part.bound, self.arguments.values, part.suffix)
+            )
+        mismatch = Mismatch(name, index, *shown, comparison.off, values.size)
+        return Finding(Cause.VALUES, tuple(filter(None, clues)), name, mismatch)
+
+    def _inputs_at(self, shape: Shape, index: Shape) -> Clue | None:
+        arrays = {name: values_of(each) for name, each in self.arguments.values.items() if hasattr(each, "shape")}
+        there = {name: str(array[index]) for name, array in arrays.items() if array.shape == shape}
+        return Clue(Sign.INPUTS, there) if there else None
+
+    def _guess(self, name: str, got: Tensor) -> Clue | None:
+        """A change to the arguments or to the formula under which the output would be right."""
+        if self.arguments.nbytes > _GUESSED_BYTES:
+            return None
+        for clue, arguments, allow, mistake in counterfactuals(self.spec, self.arguments, self.rules):
+            other = Judge(self.spec, arguments, allow, mistake=mistake)
+            other._returned = self._returned
+            if not any(part.against(other.values(name, got)).off for part in other.parts(name)):
+                # A formula that leaves the values open agrees with anything, and explains only its own NaNs.
+                open_ = any(np.isinf(window.bound).all() for part in other.parts(name) for _, window in part.windows())
+                if not open_ or not np.isfinite(values_of(got)).all():
+                    return clue
+        return None
 
 
-def _through(store: Path, windows: Iterator[tuple[Block, Window]]) -> Iterator[tuple[Block, Window]]:
-    """Read the windows from `store`, a file in this run's private folder, or write them there as they are computed."""
-    if store.exists():
-        with store.open("rb") as file:
-            while file.peek(1):
-                yield pickle.load(file)
-        return
-    partial = store.with_suffix(".partial")
-    with partial.open("wb") as file:
-        for window in windows:
-            pickle.dump(window, file, protocol=5)
-            yield window
-    partial.rename(store)
-
-
-def _reference_agrees(part: Part, got: np.ndarray, index: Shape) -> bool:
-    block = tuple(slice(at, at + 1) for at in index)
-    return part.tolerance is None and bool(part.compare(got[block], replace(part, written=None).window(block))[0].all())
-
-
-def _stated(expected: Expected) -> Terms | np.ndarray | None:
+def _stated(expected: Expected) -> Any:
     return expected.values if isinstance(expected, Entries) else expected
-
-
-def _samples(got: np.ndarray, block: Block, window: Window, right: np.ndarray, error: np.ndarray) -> list[Sample]:
-    """The worst wrong elements of a block."""
-    bound, magnitude = np.broadcast_to(window.bound, right.shape), np.broadcast_to(window.magnitude, right.shape)
-    # Where the bound is 0, the largest error is the worst.
-    share = np.where(right, -1.0, np.nan_to_num(error / np.maximum(bound, 1e-150), nan=np.inf, posinf=np.inf))
-    values = got[block].view(np.uint8) if got.dtype.kind == "b" else got[block]
-    samples = []
-    for flat in np.argsort(-share, axis=None, kind="stable")[: min(_SAMPLES, right.size - np.count_nonzero(right))]:
-        at = np.unravel_index(flat, right.shape)
-        index = tuple(int(inner) + part.start for inner, part in zip(at, block, strict=True))
-        numbers = (values[at].item(), window.value[at].item(), float(bound[at]), float(magnitude[at]), float(share[at]))
-        samples.append(Sample(index, *numbers))
-    return samples

@@ -16,10 +16,12 @@ class Verdict(StrEnum):
     FAIL = "fail"
     CRASH = "crash"
     TIMEOUT = "timeout"
+    #: The bound is too wide for these inputs to tell right from wrong.
+    UNDECIDED = "undecided"
 
     @property
     def breaks(self) -> bool:
-        return self in (Verdict.FAIL, Verdict.CRASH, Verdict.TIMEOUT)
+        return self in (Verdict.FAIL, Verdict.CRASH, Verdict.TIMEOUT, Verdict.UNDECIDED)
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class Result:
     #: Why it is a known failure.
     reason: str = ""
     timing: Timing | None = None
+    #: The kinds of clue behind the message, by which failures are told apart.
+    diagnosis: tuple[str, ...] = ()
     #: The family of the kernel, by which a long report is folded.
     family: str = ""
 

@@ -1,51 +1,47 @@
-"""All that is checked of an output before its values. Each fault is worded to follow the output's name."""
+"""All that is checked of an output before its values."""
 
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from ...backends.tensors import Coo, Csr, Layout, Shape, arrays_of, layout_of
-from ..spec.sparse import malformation, positions
+from ...backends.tensors import Coo, Csr, Tensor, arrays_of, layout_of, with_values
+from ..execute.findings import Clue, Sign
+from ..inputs.arguments import Leaf
+from ..inputs.sources import to_layout
+from ..spec.sparse import malformation, positions, same_indices
 from ..spec.terms import Entries
 
-_KINDS = {Layout.DENSE: "a dense array", Layout.COO: "a Coo", Layout.CSR: "a Csr"}
 
-
-def structure_fault(
-    got: Any, layout: Layout, shape: Shape, dtype: np.dtype, entries: Entries | None, written: bool = False
-) -> str | None:
+def structure_faults(name: str, got: Any, leaf: Leaf, entries: Entries | None, written: bool = False) -> list[Clue]:
     """`written` compares with a case file's tensor, which says nothing of index dtype or of order that is free."""
-    if layout_of(got) is not layout:
-        return f" is {_KINDS[layout_of(got)]}, not {_KINDS[layout]}"
-    if got.shape != shape:
-        return f" has shape {list(got.shape)}, not {list(shape)}"
-    if got.dtype != dtype:
-        return f" has dtype {got.dtype}, not {dtype}"
+    for sign, mine, right in (
+        (Sign.LAYOUT, layout_of(got), leaf.layout),
+        (Sign.SHAPE, got.shape, leaf.shape),
+        (Sign.DTYPE, got.dtype, leaf.dtype),
+    ):
+        if mine != right:
+            return [Clue(sign, name, mine, right)]
     if entries is None:
-        return None
+        return []
     like = entries.like
     for part, array in list(arrays_of(got).items())[:-1]:
         if array.dtype != like.index_dtype and not written:
-            return f"{part} has dtype {array.dtype}, not the input's {like.index_dtype}"
-    if _same_indices(got, like) and got.values.shape == like.values.shape:
-        return None
+            return [Clue(Sign.INDEX_DTYPE, name + part, array.dtype, like.index_dtype)]
+    if same_indices(got, like) and got.values.shape == like.values.shape:
+        return []
     if problem := malformation(got):
-        return problem
+        return [Clue(Sign.MALFORMED, name, problem)]
     if written and (problem := malformation(like)):
-        return f" cannot match the case file, where it{problem}"
+        return [Clue(Sign.MALFORMED_CASE, name, problem)]
     if got.sparse_dims != like.sparse_dims:
-        return f" has {got.sparse_dims} sparse dims, not {like.sparse_dims}"
+        return [Clue(Sign.SPARSE_DIMS, name, got.sparse_dims, like.sparse_dims)]
     if got.nnz != like.nnz:
-        return f" has {got.nnz} entries, not {like.nnz}; every stored entry counts, repeats and explicit zeros too"
-    return _misplaced(got, entries, written)
+        return [Clue(Sign.NNZ, name, got.nnz, like.nnz)]
+    return _misplaced(name, got, entries, written)
 
 
-def _same_indices(got: Coo | Csr, like: Coo | Csr) -> bool:
-    pairs = list(zip(arrays_of(got).values(), arrays_of(like).values(), strict=True))[:-1]
-    return all(mine.shape == theirs.shape and (mine == theirs).all() for mine, theirs in pairs)
-
-
-def _misplaced(got: Coo | Csr, entries: Entries, written: bool) -> str | None:
+def _misplaced(name: str, got: Coo | Csr, entries: Entries, written: bool) -> list[Clue]:
     mine, theirs = positions(got), positions(entries.like)
 
     def cell(position: int) -> list[int]:
@@ -57,15 +53,29 @@ def _misplaced(got: Coo | Csr, entries: Entries, written: bool) -> str | None:
 
     if (np.sort(mine) == np.sort(theirs)).all():
         if not entries.ordered and (written or entries.shuffled or (np.diff(theirs) < 0).any()):
-            return None
+            return []
         at = int(np.argmax(mine != theirs))
-        rule = "it must keep the input's order" if entries.ordered else "sorted input must give sorted output"
-        return f" has entry {at} at {cell(mine[at])}, not at {cell(theirs[at])}: {rule}"
+        return [Clue(Sign.REORDERED if entries.ordered else Sign.UNSORTED, name, at, cell(mine[at]), cell(theirs[at]))]
     extra, absent = np.setdiff1d(mine, theirs), np.setdiff1d(theirs, mine)
-    faults = [f"an entry at {cell(extra[0])} that should not be there"] if len(extra) else []
-    faults += [f"no entry at {cell(absent[0])}"] if len(absent) else []
-    off = max(1, int(np.isin(mine, extra).sum()), len(absent))
-    return f" has {' and '.join(faults) or 'the wrong cells repeated'}; {off} of {got.nnz} entries are misplaced"
+    clues = [
+        Clue(sign, name, cell(at[0]))
+        for sign, at in ((Sign.EXTRA_ENTRY, extra), (Sign.ABSENT_ENTRY, absent))
+        if len(at)
+    ]
+    return [*clues, Clue(Sign.MISPLACED, name, max(1, int(np.isin(mine, extra).sum()), len(absent)), got.nnz)]
+
+
+def conformed(name: str, tensor: Tensor, leaf: Leaf, like: Coo | Csr | None) -> Tensor:
+    """A written or dumped output in its layout.
+
+    A dense one takes the entries of `like`, zeros included, where those cover it and repeat no cell.
+    """
+    if like is not None and isinstance(tensor, np.ndarray) and tensor.shape == like.shape:
+        at = positions(like)
+        values = tensor.reshape(prod(like.shape[: like.sparse_dims]), *like.values.shape[1:])[at]
+        if len(np.unique(at)) == len(at) and np.count_nonzero(values) == np.count_nonzero(tensor):
+            return with_values(like, values)
+    return to_layout(tensor, leaf.layout, name)
 
 
 def in_order_of(got: Coo | Csr, like: Coo | Csr) -> Any:
@@ -73,7 +83,7 @@ def in_order_of(got: Coo | Csr, like: Coo | Csr) -> Any:
 
     Entries that repeat a cell are paired by their values.
     """
-    if _same_indices(got, like) and got.values.tobytes() == like.values.tobytes():
+    if same_indices(got, like) and got.values.tobytes() == like.values.tobytes():
         return slice(None)
     order = np.empty(got.nnz, np.int64)
     order[_canonical(like)] = _canonical(got)

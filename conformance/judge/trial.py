@@ -1,31 +1,31 @@
 """One case, on one kernel, in one dtype: the calls that it takes and the verdict that they earn."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ...backends.errors import InvalidArgument, Unimplemented, Unsupported, UsageError, foreign_traceback
 from ...backends.protocol import Backend
-from ...backends.tensors import values_of
 from ..execute.arena import POISONS, Stride
-from ..execute.findings import Cause, Finding
-from ..execute.returned import flatten
+from ..execute.findings import Cause, Clue, Finding, Sign
 from ..execute.subject import Call, KernelRaised, Subject, Watch
 from ..files.case import Case, Expectation, Refusal
 from ..inputs.arguments import LEAN_BYTES, Binder
 from ..inputs.draws import seeded
-from ..spec.definition import Spec
+from ..inputs.sources import load, slots
+from ..inputs.views import strided_views
+from ..spec.definition import Definition
 from ..spec.precision import Allowance, Origin
+from .explanation import explained, identical
 from .judge import Judge
+from .randomness import repeatability
 from .records import Verdict
 
 # Neither poison keeps step with a fault that comes on every second or third call.
 _POISON_ORDER = (0, 1, 1, 0, 0)
-_ALL_STRIDES_BYTES, _STRIDED_BYTES = 4 << 10, 1 << 20
+_STRIDED_BYTES = 1 << 20
 _ERRORS = {Refusal.INVALID_ARGUMENT: InvalidArgument, Refusal.UNIMPLEMENTED: Unimplemented}
 
 
@@ -47,12 +47,16 @@ class Outcome:
     unguarded: tuple[str, ...] = ()
 
 
+def verdict_of(finding: Finding | None) -> Verdict:
+    return Verdict.PASS if finding is None else Verdict.UNDECIDED if finding.cause is Cause.UNDECIDED else Verdict.FAIL
+
+
 @dataclass
 class Trial:
     """After `run`, `judge` and `outputs` hold the case's own arguments and what the kernel made of them."""
 
     backend: Backend
-    spec: Spec
+    spec: Definition
     case: Case
     dtype: str
     settings: Settings
@@ -67,7 +71,9 @@ class Trial:
     def __post_init__(self) -> None:
         self._binder = Binder(self.spec, self.case, self.dtype, self.settings.seed, self.shared, self.backend.device)
         self.arguments = self._binder.first()
-        self.kernel = self.backend.kernels[self.case.kernel, self.dtype]
+        kernel = self.backend.kernels[self.case.kernel, self.dtype]
+        updated = {each.name: each.updates for each in self.spec.prototype.outputs if each.updates}
+        self.kernel = replace(kernel, inplace={**updated, **kernel.inplace}) if updated else kernel
         self._subject = Subject(
             self.kernel, self.spec.signature, self.backend.device, self.settings.threads, self.watch
         )
@@ -86,13 +92,19 @@ class Trial:
             raise UsageError(f"invalid arguments: {refusal}{hint}")
         if refusal and not self.backend.validates:
             outcome = self._raised(refusal, expect)
-            return outcome if outcome.finding else replace(outcome, finding=Finding(Cause.REFUSED, outcome.message))
+            return (
+                outcome
+                if outcome.finding
+                else replace(outcome, finding=Finding.of(Cause.REFUSED, Sign.TOLD, outcome.message))
+            )
         try:
             if expect.error:
                 self._subject.call(self.arguments, POISONS[0])
                 why = refusal or expect.message
                 wanted = f"{_ERRORS[expect.error].__name__}{f' ({why})' if why else ''}"
-                finding = Finding(Cause.ERROR, f"returned, where it must raise {wanted}", taints=bool(refusal))
+                finding = Finding.of(Cause.ERROR, Sign.RETURNED, taints=bool(refusal)).noting(
+                    Clue(Sign.MUST_RAISE, wanted)
+                )
             else:
                 finding = self._first_fault(expect, thorough and self.arguments.nbytes <= LEAN_BYTES)
         except KernelRaised as raised:
@@ -101,29 +113,29 @@ class Trial:
         except Unsupported as error:
             # From the device, which cannot hold an input.
             return self._raised(error, expect)
-        return Outcome(Verdict.FAIL if finding else Verdict.PASS, finding, unguarded=tuple(self._unguarded))
+        return Outcome(verdict_of(finding), finding, unguarded=tuple(self._unguarded))
 
     def _raised(self, error: BaseException, expect: Expectation) -> Outcome:
         if isinstance(error, Unsupported):
             return Outcome(Verdict.SKIP, message=str(error) or "unsupported")
         if isinstance(error, Unimplemented) and not expect.error and self.backend.refuses_like:
             expect = self.case.backends.get(self.backend.refuses_like, expect)
-        said = f"{type(error).__name__}: {error}".strip()
+        raised = Finding.of(Cause.ERROR, Sign.RAISED, type(error).__name__, str(error).strip().partition("\n")[0][:400])
         instead = self.case.backends.get(self.backend.name)
         # A framework that lacks the kernel may say so before it looks at the arguments.
         either = expect.error is Refusal.INVALID_ARGUMENT and self.backend.validates and instead is not None
         for each in (expect, instead) if either else (expect,):
             if each and each.error and isinstance(error, _ERRORS[each.error]):
                 if each.message not in str(error):
-                    return Outcome(Verdict.FAIL, Finding(Cause.ERROR, f"raised {said!r}, which lacks {each.message!r}"))
+                    return Outcome(Verdict.FAIL, raised.noting(Clue(Sign.LACKS_TEXT, each.message)))
                 return Outcome(
                     Verdict.UNIMPLEMENTED if isinstance(error, Unimplemented) else Verdict.PASS, None, str(error)
                 )
         if isinstance(error, SystemExit):
-            finding = Finding(Cause.CRASH, f"the kernel called exit({error.code!r})", taints=True)
+            finding = Finding.of(Cause.CRASH, Sign.EXITED, error.code, taints=True)
             return Outcome(Verdict.CRASH, finding, detail=foreign_traceback(error))
-        must = f", where it must raise {_ERRORS[expect.error].__name__}" if expect.error else ""
-        finding = Finding(Cause.ERROR, f"raised {said.splitlines()[0][:400]}{must}", taints=self._device_is_broken())
+        must = [Clue(Sign.MUST_RAISE, _ERRORS[expect.error].__name__)] if expect.error else []
+        finding = replace(raised.noting(*must), taints=self._device_is_broken())
         return Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error))
 
     def _device_is_broken(self) -> bool:
@@ -134,24 +146,40 @@ class Trial:
         return False
 
     def _first_fault(self, expect: Expectation, thorough: bool) -> Finding | None:
+        outputs = {each.name: each for each in self.spec.signature.outputs}
+        written = {
+            name: load(source, name, [self.arguments.dtypes[output]])  # type: ignore
+            for output, whole in expect.outputs.items()
+            for name, source in slots(outputs[output], whole)
+        }
         judge = self.judge = Judge(
-            self.spec, self.arguments, self.settings.allow, expect, self.case.tolerance, self.store
+            self.spec, self.arguments, self.settings.allow, written, self.case.tolerance, self.store
         )
         if not thorough:
-            return self._repeat(judge, 1, explain=self.arguments.nbytes <= LEAN_BYTES)
+            return self._repeat(judge, 1, explain=self.arguments.nbytes <= LEAN_BYTES) or judge.undecided
         varies = self._binder.varies and not expect.outputs
         # The call on new values meets the other poison, so a probe, of which there are thousands, needs no repeat.
         least = 1 if varies and self.case.generated else 2 if varies else 5
         runs = 2 - varies if self.backend.device.simulated else max(least, self.case.repeat)
         if finding := self._repeat(judge, runs):
             return finding
+        undecided = judge.undecided
         if varies:
-            again = Judge(self.spec, self._binder.second(judge.longest), self.settings.allow)
+            again = Judge(self.spec, self._binder.second(), self.settings.allow)
             if finding := self._repeat(again, 1, stale=self.outputs, start=1):
                 return finding
+            undecided = again.undecided and undecided
+        if finding := repeatability(
+            judge, self.outputs or {}, lambda each: self._subject.call(each, POISONS[1]).outputs
+        ):
+            return finding
         if self.kernel.strided and self.arguments.nbytes <= _STRIDED_BYTES:
-            return next(filter(None, self._strided(judge)), None)
-        return None
+            rng = seeded(self.settings.seed, self.case.name, "strides")
+            for arguments, strides in strided_views(self.spec, self.arguments, rng):
+                viewed = judge if arguments is self.arguments else Judge(self.spec, arguments, self.settings.allow)
+                if finding := self._call_strided(viewed, strides):
+                    return finding
+        return undecided
 
     def _call(self, judge: Judge, turn: int, right: Call | None = None) -> Call:
         call = self._subject.call(judge.arguments, POISONS[_POISON_ORDER[turn % len(_POISON_ORDER)]])
@@ -175,42 +203,10 @@ class Trial:
             self.outputs = last.outputs
         while explain and len(calls) < len(_POISON_ORDER):
             calls.append(self._call(judge, start + len(calls)))
-        notes = list(_explanations(calls, last, stale))
+        finding = explained(calls, last, stale)
         if stale is not None:
-            kind = "exact" if judge.arguments.origin is Origin.EXACT else "new"
-            notes.append(f"on a further call, with {kind} values in the same buffers")
-        unwritten = _unwritten(calls, last.finding)
-        if unwritten and last.finding.mismatch:
-            plain = "; ".join(last.finding.message.split("; ")[:2])
-            return replace(last.finding, message=f"{unwritten}; {plain}")
-        message = "; ".join(filter(None, [unwritten, last.finding.message, *notes]))
-        return replace(last.finding, message=message, flaky=not all(call.finding for call in calls))
-
-    def _strided(self, judge: Judge) -> Iterator[Finding | None]:
-        values = judge.arguments.values
-        dense = [name for name, value in values.items() if isinstance(value, np.ndarray) and value.size > 1]
-        rng = seeded(self.settings.seed, self.case.name, "strides")
-        kinds = [kind for kind in Stride if kind not in (Stride.CONTIGUOUS, Stride.BROADCAST)]
-        read = self.spec.signature.read_by(judge.arguments.wanted)
-        # A constant factor may be taken out of a sum, as einsum does, which can turn a NaN into an infinity.
-        finite = all(np.isfinite(values_of(values[name])).all() for name in read if values[name] is not None)
-        broadcast = [name for name in dense if name in read and finite]
-        # A small written case meets each kind in all inputs at once, and any other a mixture. Then one input alone.
-        together = [dict.fromkeys(dense, kind) for kind in kinds]
-        alone = [{name: kind} for name in dense for kind in kinds]
-        if self.case.generated or self.arguments.nbytes > _ALL_STRIDES_BYTES:
-            together = [{name: kinds[rng.integers(len(kinds))] for name in dense}]
-            broadcast = broadcast and [broadcast[rng.integers(len(broadcast))]]
-        for strides in (*together, alone[rng.integers(len(alone))]) if dense else ():
-            yield self._call_strided(judge, strides)
-        for name in broadcast:
-            # One long axis is folded; at times all are, as they are for the gradient of a sum.
-            axes = np.flatnonzero(np.array(values[name].shape) > 1)
-            folded = axes if rng.random() < 0.3 else [rng.choice(axes)]
-            corner = tuple(slice(0, 1) if axis in folded else slice(None) for axis in range(values[name].ndim))
-            view = np.broadcast_to(values[name][corner], values[name].shape)
-            arguments = replace(judge.arguments, values={**values, name: view}, origin=Origin.ANY)
-            yield self._call_strided(Judge(self.spec, arguments, self.settings.allow), {name: Stride.BROADCAST})
+            return finding.noting(Clue(Sign.FURTHER_CALL, "exact" if judge.arguments.origin is Origin.EXACT else "new"))
+        return finding
 
     def _call_strided(self, judge: Judge, strides: Mapping[str, Stride]) -> Finding | None:
         try:
@@ -225,54 +221,4 @@ class Trial:
                 return None
             assert raised.__cause__ is not None
             finding = self._raised(raised.__cause__, Expectation()).finding
-        views = ", ".join(f"{name} {kind.value}" for name, kind in strides.items())
-        return finding and replace(finding, message=f"{finding.message}; only with strided views: {views}")
-
-
-def identical(left: Mapping[str, Any] | None, right: Mapping[str, Any] | None) -> bool:
-    if left is None or right is None or any(left[name].shape != right[name].shape for name in left):
-        return False
-    mine, theirs = flatten(left), flatten(right)
-    return mine.keys() == theirs.keys() and all(
-        (a.shape, a.dtype) == (b.shape, b.dtype) and a.tobytes() == b.tobytes()
-        for a, b in zip(mine.values(), theirs.values(), strict=True)
-    )
-
-
-def _unwritten(calls: Sequence[Call], finding: Finding) -> str | None:
-    """Name an element that held the poison after every wrong call."""
-    wrong = [(call.poison, flatten(call.outputs)) for call in calls if call.finding and call.outputs is not None]
-    for name, first in wrong[0][1].items():
-        output = name.partition(".")[0]
-        if not finding.message.startswith((output + " ", output + ".", output + "[", output + ":")):
-            continue
-        # With one poison, a value narrower than 4 bytes could match by chance.
-        if len({poison for poison, _ in wrong}) < 2 and (first.itemsize < 4 or len(calls) > 1):
-            continue
-        if first.nbytes > LEAN_BYTES or any(
-            name not in arrays or arrays[name].shape != first.shape for _, arrays in wrong
-        ):
-            continue
-        kept = np.ones(first.size, bool)
-        for poison, arrays in wrong:
-            kept &= (arrays[name].reshape(-1, 1).view(np.uint8) == poison).all(axis=1)
-        if kept.any():
-            index = [int(at) for at in np.unravel_index(np.argmax(kept), first.shape)]
-            others = f", nor were {kept.sum() - 1} more" if kept.sum() > 1 else ""
-            return f"{name}{index or ''} was never written{others}"
-    return None
-
-
-def _explanations(calls: Sequence[Call], last: Call, stale: Mapping[str, Any] | None) -> Iterator[str]:
-    mismatch = last.finding.mismatch if last.finding else None
-    if mismatch and stale is not None and last.outputs is not None:
-        name = mismatch.output
-        if identical({name: last.outputs[name]}, {name: stale[name]}):
-            yield f"{name} is stale: it is the result of the call before"
-    by_poison = [[call.outputs for call in calls if call.poison == poison] for poison in POISONS]
-    steady = all(len(group) > 1 and all(identical(each, group[0]) for each in group) for group in by_poison)
-    if steady and not identical(by_poison[0][0], by_poison[1][0]):
-        yield "it depends on uninitialised memory: an output is added to but not zeroed, or a read is out of bounds"
-    wrong = sum(call.finding is not None for call in calls)
-    if wrong < len(calls):
-        yield f"wrong in {wrong} run{'s' * (wrong > 1)} of {len(calls)}"
+        return finding and finding.noting(Clue(Sign.STRIDED, {name: kind.value for name, kind in strides.items()}))

@@ -4,19 +4,22 @@ from collections.abc import Mapping
 from math import prod
 from typing import Any
 
-from ...backends.dtypes import HALF, SMALL, WIDE
+from ...backends.dtypes import SMALL, WIDE
 from ...backends.errors import InvalidArgument
-from ...backends.prototype import Input, Output
 from ...backends.shapes import resolve_reshape
 from ...backends.tensors import Coo, Csr, Layout, Shape, layout_of
-from ..spec.definition import Gradient, Spec
+from ..spec.declare import Ints, gradient, kernel
+from ..spec.definition import Definition
+from ..spec.families import Family
 from ..spec.forms import Form, Generator, Outline, Role
 from ..spec.signature import MAX_RANK
 from ..spec.sparse import assemble, positions
 from ..spec.terms import Entries
+from ..spec.traits import EXTENTS, UNREAD
+from ..spec.values import Value
 
 
-def _check(source: Coo | Csr, shape: Shape) -> list[Shape]:
+def _check(source: Coo | Csr, shape: Shape) -> Shape:
     dense = source.shape[source.sparse_dims :]
     sparse = shape[: len(shape) - len(dense)]
     if prod(shape) != prod(source.shape):
@@ -27,13 +30,13 @@ def _check(source: Coo | Csr, shape: Shape) -> list[Shape]:
         raise InvalidArgument(f"a {layout_of(source).upper()} result cannot have rank {len(shape)}")
     if max(sparse, default=0) >= 1 << 8 * source.index_dtype.itemsize - 1:
         raise InvalidArgument(f"shape {list(shape)} has an extent past what {source.index_dtype} indices hold")
-    return [shape]
+    return shape
 
 
-def _moved(source: Coo | Csr, shape: Shape) -> list[Entries]:
+def _moved(source: Coo | Csr, shape: Shape) -> Entries:
     at = positions(source)
-    moved = assemble(layout_of(source), at, source.values, shape, source.index_dtype)
-    return [Entries(moved, moved.values, ordered=False, shuffled=bool((at[1:] < at[:-1]).any()))]
+    moved = assemble(layout_of(source), at, source.values.array, shape, source.index_dtype)
+    return Entries(moved, Value.of_array(moved.values), ordered=False, shuffled=bool((at[1:] < at[:-1]).any()))
 
 
 def _another(outline: Outline) -> Outline:
@@ -82,29 +85,21 @@ class _Reshape(Generator):
         return {"x": _another(known)}
 
 
-def _specs(layout: Layout) -> tuple[Spec, Spec]:
-    forward = Spec(
-        name=f"reshape_{layout}",
-        summary="Each entry keeps its row-major position. In shape, one -1 is inferred and a 0 copies x's extent.",
-        inputs=[Input("x", layout)],
-        attrs={"shape": None},
-        outputs=[Output("out", layout=layout)],
-        dtypes=WIDE + SMALL + HALF,
-        check=lambda x, shape: _check(x, resolve_reshape(x.shape, shape)),
-        reference=lambda x, shape: _moved(x, resolve_reshape(x.shape, shape)),
-        generator=_Reshape(layout, "shape"),
-    )
-    return forward, Spec(
-        name=f"reshape_{layout}_grad",
-        summary="dx is dout reshaped to x's shape, so it has dout's entries.",
-        inputs=[Input("x", layout), Input("dout", layout)],
-        outputs=[Output("dx", like="x", reads=("dout",), layout=layout)],
-        dtypes=forward.dtypes,
-        check=lambda x, dout: _check(dout, x.shape),
-        reference=lambda x, dout: _moved(dout, x.shape),
-        generator=_Reshape(layout, "dout"),
-        gradient=Gradient(forward, {"out": "dout"}, shapes={"shape": "dout"}),
-    )
+def _specified(layout: Layout) -> list[Definition]:
+    forward = Family(lambda x, shape: _check(x, resolve_reshape(x.shape, shape)), lambda: _Reshape(layout, "shape"))
+    backward = Family(lambda x, dout: _check(dout, x.shape), lambda: _Reshape(layout, "dout"))
+
+    @kernel(forward, WIDE + SMALL, name=f"reshape_{layout}", polynomial=True, x=layout, out=layout, shape=EXTENTS)
+    def reshape(x: Coo, shape: Ints) -> Entries:
+        """Each entry keeps its row-major position. In shape, one -1 is inferred and a 0 copies x's extent."""
+        return _moved(x, resolve_reshape(x.shape, shape))
+
+    @gradient(reshape, "dx", name=f"{reshape.name}_grad", family=backward, x=(layout, UNREAD), dout=layout)
+    def reshape_grad(x: Coo, dout: Coo) -> Entries:
+        """dx is dout reshaped to x's shape, so it has dout's entries."""
+        return _moved(dout, x.shape)
+
+    return [reshape, reshape_grad]
 
 
-SPECS = (*_specs(Layout.COO), *_specs(Layout.CSR))
+RESHAPE = [*_specified(Layout.COO), *_specified(Layout.CSR)]

@@ -1,88 +1,238 @@
 """A kernel's specification: the one place that says what it takes, refuses and computes."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+import inspect
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from ...backends.dtypes import dtype_name
+import numpy as np
+
+from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, UsageError
-from ...backends.prototype import Attr, Input, Kind, Output
-from ...backends.tensors import Layout, Shape
-from .forms import Generator
-from .signature import MAX_RANK, RESERVED, Signature
-from .sparse import malformation
-from .terms import Expected
+from ...backends.prototype import DtypeRule, Input, Kind, Output, Prototype
+from ...backends.tensors import Coo, Csr, Layout, arrays_of, values_of, with_values
+from .balls import Ball
+from .domains import Domain
+from .families import call_with
+from .laws import Random
+from .lineage import Lineage
+from .precision import Arithmetic, format_of
+from .signature import MAX_RANK, Signature
+from .sparse import malformation, same_indices
+from .terms import Entries, Terms
+from .values import Value, value
 
-_KINDS = {bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STRING}
+#: An array stands for values that are only moved, and None for ones that are unspecified.
+Expected: TypeAlias = Terms | Ball | np.ndarray | Entries | Random | None
 
 
 @dataclass(frozen=True)
-class Gradient:
-    """Says that a kernel is the gradient of `of`.
+class Saved:
+    """An input that `of` computed as its `output`. `names` are those that the arguments of `of` have here."""
 
-    `upstream` maps each output of `of` to the input that holds its gradient. `of` takes the arguments of the same name;
-    `shapes` names, for each of its others, the input whose shape it has.
-    """
+    of: "Definition"
+    output: str
+    names: Mapping[str, str]
 
-    of: "Spec"
+
+@dataclass(frozen=True)
+class Derivative:
+    """Says that a kernel is the gradient of `of`, by the names that the arguments and outputs of `of` have here."""
+
+    of: "Definition"
+    names: Mapping[str, str]
+    #: For each output of `of`, the input that holds its gradient.
     upstream: Mapping[str, str]
-    shapes: Mapping[str, str] = field(default_factory=dict)
+    #: For each output, the input of `of` whose gradient it is.
+    targets: Mapping[str, str]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Spec:
-    """`check` and `reference` take the kernel's arguments by keyword, and return one value for each output, in order.
+class Definition:
+    prototype: Prototype
+    #: Takes the arguments by keyword, with tensors as Values, and returns a value for each output.
+    reference: Callable[..., Any]
+    lineage: Lineage
+    gradient: Derivative | None = None
+    domains: Mapping[str, Domain] = field(default_factory=dict)
+    saved: Mapping[str, Saved] = field(default_factory=dict)
+    #: Outputs that the reference takes too, as the kernel returned them, since the others depend on its choice.
+    returned: tuple[str, ...] = ()
+    #: For each output whose dtype is derived, a function of any attributes and of `kernel`, the kernel's dtype.
+    derived: Mapping[str, Callable[..., str]] = field(default_factory=dict)
+    #: Values at which the formula changes, beside 0, ±1 and the attributes.
+    kinks: tuple[float, ...] = ()
+    polynomial: bool = False
+    #: Its sparse inputs share one pattern, which repeats no cell.
+    coalesced: bool = False
+    cases: Path | None = None
+    #: The name under which reports gather a built-in kernel with its kin.
+    family: str = ""
 
-    `check` returns shapes or raises InvalidArgument. `reference` returns unevaluated terms, from which the error bound
-    and the count of operations follow.
-    """
-
-    name: str
-    summary: str
-    inputs: Sequence[Input | str]
-    attrs: Mapping[str, Any] = field(default_factory=dict)
-    outputs: Sequence[Output | str]
-    dtypes: Sequence[str]
-    check: Callable[..., Sequence[Shape]]
-    reference: Callable[..., Sequence[Expected]]
-    generator: Generator
-    gradient: Gradient | None = None
-    #: A case file that `phi-run check` adds to its suite.
-    cases: Path | str | None = None
+    @property
+    def name(self) -> str:
+        return self.prototype.name
 
     @cached_property
     def signature(self) -> Signature:
-        inputs = tuple(Input(each) if isinstance(each, str) else each for each in self.inputs)
-        for name in (*(each.name for each in inputs), *self.attrs):
-            if name in RESERVED:
-                raise UsageError(f"{self.name}: no argument may be named {name}")
+        plain = (getattr(self.prototype, each.name) for each in fields(Prototype))
+        with self._blamed():
+            forms = self.lineage.forms
         return Signature(
-            self.name,
-            self.summary,
-            inputs,
-            {name: Attr(_KINDS.get(type(default), Kind.INTS), default) for name, default in self.attrs.items()},
-            tuple(Output(each) if isinstance(each, str) else each for each in self.outputs),
-            tuple(map(dtype_name, self.dtypes)),
-            tuple(each for each in self.dtypes if each not in ("float16", "bfloat16")),
-            self.generator.forms,
-            Path(self.cases) if self.cases else None,
+            *plain, forms, self.cases, self.polynomial, self.coalesced, frozenset({*self.saved, *self.domains})
         )
 
-    def validate(self, arguments: Mapping[str, Any]) -> dict[str, Shape]:
-        """The shared shape check: each output's shape, or InvalidArgument."""
-        signature = self.signature
-        for each in signature.inputs:
-            tensor = arguments[each.name]
-            if tensor is None:
-                if not each.optional:
-                    raise InvalidArgument(f"{each.name} is required")
-            elif len(tensor.shape) > MAX_RANK:
-                raise InvalidArgument(f"{each.name} has rank {len(tensor.shape)}; the highest is {MAX_RANK}")
-            elif each.layout is not Layout.DENSE and (problem := malformation(tensor)):
-                raise InvalidArgument(each.name + problem)
-        return dict(zip(signature.output_names, self.check(**arguments), strict=True))
+    def dtype_of(self, tensor: Input | Output, dtype: np.dtype, arguments: Mapping[str, Any]) -> np.dtype:
+        """A tensor's dtype in the kernel for `dtype`. Indices are int64 unless a case says otherwise."""
+        match tensor.dtype:
+            case DtypeRule.KERNEL:
+                return dtype
+            case DtypeRule.REAL:
+                return np.real(np.zeros((), dtype)).dtype
+            case DtypeRule.ACCUMULATOR:
+                return DTYPES["float32"] if is_floating(dtype) and format_of(dtype).bits < 24 else dtype
+            case DtypeRule.DERIVED:
+                return DTYPES[call_with(self.derived[tensor.name], {**arguments, "kernel": dtype.name})]
+        return DTYPES["int64" if tensor.dtype == DtypeRule.INDEX else tensor.dtype]
 
-    def expected(self, arguments: Mapping[str, Any]) -> dict[str, Expected]:
-        return dict(zip(self.signature.output_names, self.reference(**arguments), strict=True))
+    def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The shared shape check: the shape of each output that is made, or InvalidArgument."""
+        for each in self.prototype.inputs:
+            _check_tensor(each, arguments[each.name])
+        sparse = [name for name in self.prototype.input_names if isinstance(arguments[name], Coo | Csr)]
+        for name in sparse[1:] if self.coalesced else ():
+            if not same_indices(arguments[name], arguments[sparse[0]]):
+                raise InvalidArgument(f"{name} must have the entries of {sparse[0]}, in the same order")
+        with self._blamed():
+            shapes = self.lineage.shapes(arguments)
+        for name, domain in self.domains.items():
+            if arguments[name] is not None:
+                domain.check(name, arguments[name], arguments)
+        return {name: shape for name, shape in shapes.items() if shape is not None}
+
+    def expected(
+        self,
+        arguments: Mapping[str, Any],
+        shapes: Mapping[str, Any],
+        rules: Arithmetic,
+        returned: Mapping[str, Any] | None = None,
+    ) -> dict[str, Expected]:
+        """What each output must be, those of a list as "out[0]" and so on. `shapes` is what `validate` gave."""
+        outputs, found = self.prototype.outputs, {}
+        with self._blamed(), rules.in_force():
+            values = {name: self._taken(name, each, rules) for name, each in arguments.items()}
+            for name in self.returned:
+                given = (returned or {}).get(name, np.zeros(shapes.get(name, ()), np.int64))
+                values[name] = Value.of_array(np.asarray(given))
+            results = self.lineage.family.evaluate(self._run, values, [shapes.get(each.name) for each in outputs])
+            for each, result in (
+                (each, result) for each, result in zip(outputs, results, strict=True) if each.name in shapes
+            ):
+                dtype = self.dtype_of(each, rules.dtype, arguments)
+                if each.listed:
+                    for at, (part, shape) in enumerate(zip(result, shapes[each.name], strict=True)):
+                        found[f"{each.name}[{at}]"] = _stated(each.name, part, shape, dtype, self.polynomial)
+                else:
+                    found[each.name] = _stated(each.name, result, shapes[each.name], dtype, self.polynomial)
+        return found
+
+    def longest_sum(
+        self, arguments: Mapping[str, Any], shapes: Mapping[str, Any], dtype: np.dtype, wanted: Sequence[str]
+    ) -> int:
+        """The most terms in an element of a polynomial. They are counted from the structure, and never evaluated."""
+        stated = self.expected(arguments, shapes, Arithmetic(dtype)) if self.polynomial else {}
+        sums = (each.values if isinstance(each, Entries) else each for name, each in stated.items() if name in wanted)
+        return max([1, *(each.longest for each in sums if isinstance(each, Terms))])
+
+    def _run(self, values: Mapping[str, Any]) -> Sequence[Any]:
+        results, count = self.reference(**values), len(self.prototype.outputs)
+        if count > 1 and (not isinstance(results, tuple | list) or len(results) != count):
+            raise ValueError(f"it must return ({', '.join(self.prototype.output_names)})")
+        return results if count > 1 else (results,)
+
+    def _taken(self, name: str, argument: Any, rules: Arithmetic) -> Any:
+        """An argument as the reference takes it."""
+        attr, saved = self.prototype.attrs.get(name), self.saved.get(name)
+        if attr or argument is None:
+            return value(argument) if attr and attr.kind in (Kind.DOUBLE, Kind.SCALAR) else argument
+        if isinstance(argument, list):
+            return list(map(Value.of_array, argument))
+        taken = Value.of_array(values_of(argument))
+        if saved and is_floating(argument.dtype) and set(saved.of.prototype.input_names) <= set(saved.names):
+            # The kernel has all that it needs to compute it again, and would then not round it.
+            own = format_of(argument.dtype)
+            taken.operand = Ball(
+                taken.ball.centre, taken.ball.given(max(own.roundoff, rules.roundoff)).radius + own.smallest
+            )
+            taken.terms = None
+        return with_values(argument, taken)
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        """Turns an error in the specification's own code into one that names the kernel and the line."""
+        try:
+            yield
+        except (InvalidArgument, UsageError, MemoryError):
+            raise
+        except Exception as error:
+            file, line = source_of(self.reference)
+            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+            cause = f"{type(error).__name__}: {error}"
+            raise UsageError(
+                f"{file}:{lines[-1] if lines else line}: the specification of {self.name} is wrong: {cause}"
+            ) from None
+
+
+def source_of(function: Callable[..., Any]) -> tuple[str, int]:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (repr(function), 1)
+
+
+def _check_tensor(each: Input, tensor: Any) -> None:
+    if tensor is None or (each.listed and not tensor):
+        if not each.optional:
+            raise InvalidArgument(f"{each.name} is required")
+        return
+    for part, array in arrays_of(tensor).items() if each.listed else [("", tensor)]:
+        if len(array.shape) > MAX_RANK:
+            raise InvalidArgument(f"{each.name}{part} has rank {len(array.shape)}; the highest is {MAX_RANK}")
+    if each.layout is not Layout.DENSE and (problem := malformation(tensor)):
+        raise InvalidArgument(each.name + problem)
+
+
+def _stated(name: str, result: Any, shape: Any, dtype: np.dtype, polynomial: bool) -> Expected:
+    """What the reference returned, in the sharpest form that it has."""
+    if isinstance(result, Entries):
+        values = (
+            None if result.values is None else _stated(name, result.values, result.like.values.shape, dtype, polynomial)
+        )
+        return replace(result, like=with_values(result.like, _plain(result.like.values)), values=values)
+    if isinstance(result, Random):
+        return result
+    if result is None:
+        raise ValueError(f"it returned None for {name}")
+    result = result if isinstance(result, Terms) else value(result)
+    if result.shape != shape and not (isinstance(result, Terms) and prod(result.shape) == prod(shape)):
+        raise ValueError(f"it gives {name} the shape {list(result.shape)}, but the shape rule says {list(shape)}")
+    if isinstance(result, Terms):
+        return result
+    if result.exact is not None and result.verbatim and result.exact.dtype == dtype:
+        return result.exact
+    sums = result.terms if result.exact is None or result.exact.dtype == dtype else None
+    # Only a polynomial is spared the draws at the ends of the range, where the order of three factors matters.
+    if (
+        sums
+        and (polynomial or sums.depth < 2)
+        and all(is_floating(each.dtype) == is_floating(dtype) for each in sums.arrays)
+    ):
+        return sums
+    return result.ball
+
+
+def _plain(values: Any) -> np.ndarray:
+    return values.array if isinstance(values, Value) else values

@@ -1,7 +1,7 @@
 """The families of shapes that a kernel takes. They complete partial inputs, and drive the probes and the fuzzer."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
@@ -24,6 +24,12 @@ class Outline(NamedTuple):
     dense_dims: int = 0
 
 
+def slot(name: str) -> tuple[str, str]:
+    """ "x[1]" as the input "x" and the place "[1]". Any other name has no place."""
+    stem, bracket, rest = name.partition("[")
+    return stem, bracket + rest
+
+
 class Role(Enum):
     #: Probed with each extent empty, long and around powers of two, and with every kind of value.
     MAIN = "main"
@@ -38,11 +44,23 @@ class Form:
     """Shapes in symbols, by input or list attribute: `{"x": "m n", "vec": "n"}`.
 
     An extent is a symbol, a number or a product such as `a*b`. A COO tensor's dense dims follow a bar: `"a b | d"`.
+    The tensors of a list are `x[0]`, `x[1]` and so on.
     """
 
     shapes: Mapping[str, str]
     attrs: Mapping[str, Any] = field(default_factory=dict)
     role: Role = Role.MAIN
+    #: Optional inputs that it leaves out.
+    absent: tuple[str, ...] = ()
+
+    def renamed(self, names: Callable[[str], Sequence[str]]) -> "Form":
+        """With each tensor or attribute under every one of its new `names`."""
+        return Form(
+            {new + at: text for key, text in self.shapes.items() for old, at in [slot(key)] for new in names(old)},
+            {new: value for old, value in self.attrs.items() for new in names(old)},
+            self.role,
+            tuple(new for old in self.absent for new in names(old)),
+        )
 
     def extents(self, name: str) -> list[list[str]]:
         return self._extents[name]
@@ -81,8 +99,14 @@ class Generator:
 
     def complete(self, given: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
         """A shape for each input and list attribute. Where `given` is invalid, the shape check will say why."""
-        candidates = [form.outlines(_sizes(form, given)) for form in self.forms]
-        return max(candidates, key=lambda found: sum(found.get(name) == given[name] for name in given))
+
+        def fit(form: Form) -> tuple[int, int]:
+            found = form.outlines(_sizes(form, given))
+            shapes = sum(found.get(name) == given[name] for name in given)
+            return shapes, -sum(attrs.get(name) != value for name, value in form.attrs.items())
+
+        best = max(self.forms, key=fit)
+        return best.outlines(_sizes(best, given))
 
 
 def _sizes(form: Form, given: Mapping[str, Outline]) -> dict[str, int]:

@@ -1,11 +1,20 @@
 """Floating-point formats, and what is known of the arithmetic and the values that a bound is for."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum
-from functools import cache
+from functools import cache, cached_property
+from typing import Any
 
 import ml_dtypes
 import numpy as np
+
+from ...backends.dtypes import is_floating
+
+#: Past this many terms, the worst-case error of a float32 sum of random values is a 64th of the sum itself.
+LONG_SUM = 4096
 
 
 class Allowance(StrEnum):
@@ -13,6 +22,7 @@ class Allowance(StrEnum):
 
     TF32 = "tf32"
     FLUSH_SUBNORMALS = "flush-subnormals"
+    FAST_MATH = "fast-math"
 
 
 class Origin(Enum):
@@ -49,3 +59,59 @@ def format_of(dtype: np.dtype) -> Format:
 
 def accumulator_of(dtype: np.dtype) -> Format:
     return format_of(np.dtype(np.float64 if format_of(dtype).bits > 24 else np.float32))
+
+
+def likely_error(count: Any, total: Any, magnitude: Any, norm: Any) -> Any:
+    """In roundoffs, what a long sum errs by in an order that does not depend on its values.
+
+    Each addition errs by a roundoff of the partial sum, which stays within `total` plus a random walk of the terms,
+    whose 2-norm is `norm`. These errors cancel, except as far as the terms agree in sign: a constant drifts.
+    """
+    agreement = total / np.maximum(magnitude, np.finfo(np.float64).tiny)
+    return 4 * np.sqrt(count) * (total + 4 * norm) + count * total * np.minimum(agreement, 1)
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """The kernel whose errors a reference is bounding."""
+
+    dtype: np.dtype
+    origin: Origin = Origin.ANY
+    allow: frozenset[Allowance] = frozenset()
+    #: Long sums are held to their likely error, since the worst case would leave them undecided.
+    tight: bool = False
+    #: The known mistake that the reference is to make, for a diagnosis.
+    mistake: str | None = None
+    #: Filled with those that it offers.
+    mistakes: dict[str, None] = field(default_factory=dict)
+
+    @cached_property
+    def accumulator(self) -> Format:
+        return accumulator_of(self.dtype if is_floating(self.dtype) else np.dtype(np.float32))
+
+    @cached_property
+    def roundoff(self) -> float:
+        """Doubled for float64, where the reference errs as much as the kernel does."""
+        return self.accumulator.roundoff * (2 if self.accumulator.bits > 24 else 1)
+
+    @cached_property
+    def fast(self) -> bool:
+        return Allowance.FAST_MATH in self.allow and self.accumulator.bits == 24
+
+    @cached_property
+    def flushes(self) -> bool:
+        return self.fast or Allowance.FLUSH_SUBNORMALS in self.allow
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        token = _ARITHMETIC.set(self)
+        try:
+            with np.errstate(all="ignore"):
+                yield
+        finally:
+            _ARITHMETIC.reset(token)
+
+
+_ARITHMETIC: ContextVar[Arithmetic] = ContextVar("arithmetic")
+#: That of the reference which is running.
+arithmetic = _ARITHMETIC.get

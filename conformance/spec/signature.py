@@ -22,6 +22,12 @@ class Signature(Prototype):
     forms: tuple[Form, ...]
     #: The file of its written cases.
     cases: Path | None
+    #: Its outputs are sums of products of its inputs, so that the size of a value changes nothing.
+    polynomial: bool
+    #: A sparse input may not repeat a cell.
+    coalesced: bool
+    #: The inputs that are saved or have a domain, and so cannot take just any value.
+    constrained: frozenset[str]
 
     def read_by(self, outputs: Sequence[str]) -> set[str]:
         """The inputs whose values these outputs depend on."""

@@ -4,7 +4,7 @@ from math import prod
 
 import numpy as np
 
-from ...backends.tensors import Coo, Csr, Layout, Shape
+from ...backends.tensors import Coo, Csr, Layout, Shape, arrays_of
 from .limits import check_tensor_bytes
 
 MAX_CELLS = 2**63 - 1
@@ -70,6 +70,11 @@ def _csr_malformation(tensor: Csr) -> str | None:
     if (counted := sum(batches[:, -1].tolist())) != len(cols):
         return f".crows counts {counted} entries, but there are {len(cols)}"
     return _outside("cols", cols, shape[-1])
+
+
+def same_indices(left: Coo | Csr, right: Coo | Csr) -> bool:
+    pairs = list(zip(arrays_of(left).values(), arrays_of(right).values(), strict=True))[:-1]
+    return all(mine.shape == theirs.shape and (mine == theirs).all() for mine, theirs in pairs)
 
 
 def rows_and_cols(tensor: Coo | Csr) -> tuple[np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""How a reference states an output: as sums of products, left unevaluated.
+"""A polynomial output: sums of products of exact values, left unevaluated.
 
 From that one statement come the value, Σ|t|, the count of roundings and the count of operations, a block at a time.
 """
@@ -163,7 +163,7 @@ class _Product:
                     Rows((np.imag if pick else np.real)(factor.array), factor.index)
                     for factor, pick in zip(self.factors, picks, strict=True)
                 )
-                yield replace(self, factors=tuple(factors), negated=sum(picks) % 4 > 1)
+                yield replace(self, factors=tuple(factors), negated=self.negated != (sum(picks) % 4 > 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,6 +177,33 @@ class Terms:
         if self.shape != other.shape:
             raise ValueError(f"cannot add terms of shapes {self.shape} and {other.shape}; give both the same shape=")
         return Terms(self.shape, self.products + other.products)
+
+    @property
+    def unsummed(self) -> bool:
+        return all(product.into is None and not product.summed for product in self.products)
+
+    def reshaped(self, shape: Shape, into: np.ndarray | None = None) -> "Terms":
+        """Unsummed terms, broadcast or summed to `shape`, or with their rows added to the rows `into`."""
+        shape, products = shape or (1,), []
+        for product in self.products:
+            first, *others = product.factors
+            if first.index is None and np.broadcast_shapes(*(each.shape for each in product.factors)) != self.shape:
+                first = Rows(np.broadcast_to(first.array, self.shape), None)
+            products.append(replace(product, factors=(first, *others), shape=shape, into=into))
+        return Terms(shape, tuple(products))
+
+    def times(self, other: "Terms", shape: Shape) -> "Terms":
+        """The product of two single, unsummed products."""
+        [mine], [theirs] = self.products, other.products
+        factors, scalars = mine.factors + theirs.factors, mine.scalars + theirs.scalars
+        return Terms(shape, (_Product(factors, scalars, shape, negated=mine.negated != theirs.negated),))
+
+    def scaled(self, scalar: float) -> "Terms":
+        extra = () if scalar == 1 else (scalar,)
+        return Terms(self.shape, tuple(replace(each, scalars=each.scalars + extra) for each in self.products))
+
+    def negated(self) -> "Terms":
+        return Terms(self.shape, tuple(replace(each, negated=not each.negated) for each in self.products))
 
     def part(self, imaginary: bool) -> "Terms":
         return Terms(self.shape, tuple(real for product in self.products for real in product.part(imaginary)))
@@ -258,16 +285,12 @@ def terms(*factors: np.ndarray | Rows | float, shape: Shape | None = None, into:
 class Entries:
     """A sparse output: the structure of `like`, and values for its entries in that order.
 
-    `values` is an array for copied values, or None where they are unspecified. Unless `ordered`, the kernel may list
+    `values` is what a dense output may be, or None where they are unspecified. Unless `ordered`, the kernel may list
     the entries in any order, except that it must keep sorted ones sorted.
     """
 
     like: Coo | Csr
-    values: Terms | np.ndarray | None
+    values: Any
     ordered: bool = True
     #: The input was not sorted, though grouping its entries by row may have left `like` so.
     shuffled: bool = False
-
-
-#: An array stands for values that are copied, and so exact.
-Expected: TypeAlias = Terms | Entries | np.ndarray

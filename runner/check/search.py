@@ -36,7 +36,7 @@ class _Failed(Exception):
 def _kind(result: Result) -> tuple[Cause | None, str]:
     """What makes two failures of a kernel distinct."""
     if result.cause is Cause.ERROR:
-        return result.cause, result.message.partition(":")[0]
+        return result.cause, "".join(result.diagnosis[:1])
     return result.cause, result.mismatch.output if result.mismatch else ""
 
 
@@ -77,6 +77,8 @@ class Search:
             # A form can give invalid arguments at some sizes, such as a -1 beside an extent of 0.
             if result.cause is Cause.BAD_CASE:
                 self._refusal = result.message
+                reject()
+            if result.verdict is Verdict.UNDECIDED:
                 reject()
             if not failures:
                 skip = result.verdict is Verdict.SKIP

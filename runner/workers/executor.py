@@ -12,14 +12,15 @@ from ...backends.discovery import load_backend
 from ...backends.errors import UsageError, foreign_traceback
 from ...backends.protocol import Backend
 from ...conformance.bench.timing import Stopwatch
-from ...conformance.execute.findings import Cause, Finding
+from ...conformance.execute.findings import Cause, Clue, Finding, Sign
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
 from ...conformance.files.case import CannotHold, Case, DoesNotFit, Stored
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump
 from ...conformance.judge.records import Result, Timing, Verdict
-from ...conformance.judge.trial import Outcome, Settings, Trial
+from ...conformance.judge.trial import Outcome, Settings, Trial, verdict_of
+from ...reports.findings import diagnosis, message
 from .variables import mentioned_variables
 
 # `bench` gives every probe to a workload up to this size, and one guarded call to a larger one.
@@ -35,14 +36,15 @@ class Job:
     shared: Sequence[str] = ()
 
     def row(self, backend: str, outcome: Outcome, **fields: Any) -> Result:
-        finding = outcome.finding or Finding(Cause.VALUES, outcome.message)
+        finding = outcome.finding or Finding.of(Cause.VALUES, Sign.TOLD, outcome.message)
         return Result(
-            *(self.case.kernel, self.case.name, backend, self.dtype, outcome.verdict, finding.message),
+            *(self.case.kernel, self.case.name, backend, self.dtype, outcome.verdict, message(finding)),
             cause=outcome.finding and finding.cause,
             mismatch=finding.mismatch,
             detail=outcome.detail,
             unguarded=outcome.unguarded,
             flaky=finding.flaky,
+            diagnosis=diagnosis(finding) if outcome.verdict.breaks else (),
             **fields,
         )
 
@@ -91,9 +93,11 @@ class Executor:
                 outcome = Outcome(Verdict.SKIP, message=str(error))
             else:
                 where = f"{case.file}:{case.line}: case {case.name}: " if case.file else ""
-                outcome = Outcome(Verdict.FAIL, Finding(Cause.BAD_CASE, f"{where}{error}"))
+                outcome = Outcome(Verdict.FAIL, Finding.of(Cause.BAD_CASE, Sign.TOLD, f"{where}{error}"))
         except Exception as error:
-            finding = Finding(Cause.ERROR, f"could not be judged: {type(error).__name__}: {error}", taints=True)
+            finding = Finding.of(
+                Cause.ERROR, Sign.TOLD, f"could not be judged: {type(error).__name__}: {error}", taints=True
+            )
             outcome = Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error))
         return trial, self._row(job, outcome, trial.arguments.nbytes if trial else 0)
 
@@ -110,9 +114,7 @@ class Executor:
 
     def judge(self, job: Job, dumped: Mapping[str, Stored]) -> Reply:
         finding, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
-        return replace(
-            self._row(job, Outcome(Verdict.FAIL if finding else Verdict.PASS, finding)), accuracies=accuracies
-        )
+        return replace(self._row(job, Outcome(verdict_of(finding), finding)), accuracies=accuracies)
 
     def hold(self, job: Job, cold: bool, store: Path | None, show: bool, probed: bool) -> Reply:
         """Judge the case and, if it passes, keep it ready to be timed. `show` sends the tensors back too."""
@@ -165,10 +167,10 @@ class Executor:
             return self._raised_while_timed(job, error)
         if finding is None:
             return Reply(replace(row, timing=row.timing and stopwatch.measured(row.timing, with_roofline)))
-        return self._row(
-            job, Outcome(Verdict.FAIL, replace(finding, message=f"right at first, but after timing {finding.message}"))
-        )
+        return self._row(job, Outcome(Verdict.FAIL, finding.noting(Clue(Sign.AFTER_TIMING))))
 
     def _raised_while_timed(self, job: Job, error: Exception) -> Reply:
-        finding = Finding(Cause.ERROR, f"raised while being timed: {type(error).__name__}: {error}", taints=True)
+        finding = Finding.of(
+            Cause.ERROR, Sign.TOLD, f"raised while being timed: {type(error).__name__}: {error}", taints=True
+        )
         return self._row(job, Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error)))

@@ -16,7 +16,7 @@ from typing import Any
 
 from ...backends.errors import UsageError, is_harness
 from ...backends.phi import sanitizers
-from ...conformance.execute.findings import Cause, Finding
+from ...conformance.execute.findings import Cause, Finding, Sign
 from ...conformance.files.case import LARGE
 from ...conformance.inputs.machine import free_bytes, resident_bytes
 from ...conformance.judge.records import Verdict
@@ -120,7 +120,7 @@ class Worker:
             message = str(lost)
             if report := sanitizers.report(self.name or "", printed):
                 message, stack, printed = report.message, report.stack, report.printed
-            finding = Finding(Cause(lost.verdict.value), message, taints=True)
+            finding = Finding.of(Cause(lost.verdict.value), Sign.TOLD, message, taints=True)
             reply = Reply(job.row(self.name or "", Outcome(lost.verdict, finding, detail=stack)), taints=True)
         self.history.append(job)
         if reply.taints:

@@ -16,6 +16,7 @@ from ...conformance.inputs.machine import hardware, software
 from ...conformance.inputs.suite import Signatures
 from ...conformance.judge.records import Environment, Result, Verdict
 from ...conformance.judge.trial import Outcome, Settings
+from ...conformance.kernels import SPECS
 from .executor import Job
 from .isolation import Worker, open_worker
 from .messages import Describe, Variables
@@ -53,11 +54,11 @@ class Target:
         """A worker's row with what only the parent knows. `command` reproduces it, should it be a failure."""
         file = job.case.file
         shown = "" if file is None or file.is_relative_to(SHIPPED) else str(file)
-        simulated = self.description.simulated
+        simulated, family = self.description.simulated, SPECS[row.kernel].family if row.kernel in SPECS else ""
         if row.timing and row.kernel in self.description.untuned:
             row = replace(row, untuned=True)
         command = self.variables + command if command and row.verdict.breaks else ""
-        return replace(row, backend=self.label, file=shown, simulated=simulated, command=command)
+        return replace(row, backend=self.label, file=shown, simulated=simulated, command=command, family=family)
 
 
 class Session:

@@ -7,7 +7,7 @@ import pytest
 
 from phi_run.backends import InvalidArgument
 from phi_run.backends.tensors import map_arrays, values_of, with_values
-from phi_run.conformance import Role
+from phi_run.conformance import Role, terms
 from phi_run.conformance.execute.gradient import STEP, evaluate, gradient_fault
 from phi_run.conformance.files.case import Case, Generated, Refusal
 from phi_run.conformance.files.casefile import case_files, read_cases
@@ -16,7 +16,6 @@ from phi_run.conformance.inputs.probes import instance, probes
 from phi_run.conformance.inputs.suite import built_in_signatures
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
-from phi_run.conformance.spec import terms
 
 GRADIENTS = [name for name in SPECS if name.endswith("_grad")]
 

@@ -1,0 +1,89 @@
+"""Pooling, and its gradient, one tap of all windows at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """Where each window starts and stops within the input, and its length with the padding."""
+
+    starts: np.ndarray
+    stops: np.ndarray
+    padded: np.ndarray
+
+
+class _Pooling:
+    """The windows of one call, over x as NCHW."""
+
+    def __init__(
+        self,
+        x: np.ndarray,
+        kernel_size: Sequence[int],
+        strides: Sequence[int],
+        paddings: Sequence[int],
+        ceil_mode: bool,
+        exclusive: bool,
+        data_format: str,
+        pooling_type: str,
+        global_pooling: bool,
+        adaptive: bool,
+        padding_algorithm: str,
+    ) -> None:
+        self.order, self.largest = (0, 1, 2, 3) if data_format == "NCHW" else (0, 3, 1, 2), pooling_type == "max"
+        self.x, self.axes, self.whole = x.transpose(self.order), [], global_pooling
+        for at, (extent, size, stride) in enumerate(zip(self.x.shape[2:], kernel_size, strides, strict=True)):
+            before, after = paddings[2 * at : 2 * at + 2] if len(paddings) == 4 else [paddings[at]] * 2
+            if padding_algorithm != "EXPLICIT":
+                total = max(size - (extent - 1) % stride - 1, 0) if padding_algorithm == "SAME" else 0
+                before, after = total // 2, total - total // 2
+            if global_pooling or adaptive:
+                count = 1 if global_pooling else size
+                edges, after = np.arange(count + 1) * extent, 0
+                starts, stops = edges[:-1] // count, (edges[1:] + count - 1) // count
+            else:
+                starts = np.arange(-before, extent + after - size + (stride if ceil_mode else 1), stride)
+                stops = starts + size
+            padded = np.minimum(stops, extent + after) - starts
+            self.axes.append(_Axis(starts.clip(0, extent), stops.clip(0, extent), padded))
+        self.divisor = np.outer(*(each.stops - each.starts if exclusive else each.padded for each in self.axes))
+        self.divisor = self.divisor.clip(1).astype(x.dtype)
+        self.shape = (*self.x.shape[:2], *self.divisor.shape)
+
+    def taps(self) -> Iterator[tuple[Any, Any]]:
+        """In row-major order: the windows that have this tap, and its places in x."""
+        for offsets in product(*(range((each.stops - each.starts).max()) for each in self.axes)):
+            having = [
+                np.flatnonzero(each.starts + at < each.stops) for each, at in zip(self.axes, offsets, strict=True)
+            ]
+            places = [each.starts[some] + at for each, some, at in zip(self.axes, having, offsets, strict=True)]
+            yield (..., *np.ix_(*having)), (..., *np.ix_(*places))
+
+
+def pool2d(x: np.ndarray, *attrs: Any) -> np.ndarray:
+    pooling = _Pooling(x, *attrs)
+    if pooling.whole:
+        out = pooling.x.max((2, 3), keepdims=True) if pooling.largest else pooling.x.sum((2, 3), keepdims=True)
+    else:
+        out = np.full(pooling.shape, -np.inf if pooling.largest else 0, x.dtype)
+        for windows, places in pooling.taps():
+            out[windows] = (np.maximum if pooling.largest else np.add)(out[windows], pooling.x[places])
+    return (out if pooling.largest else out / pooling.divisor).transpose(np.argsort(pooling.order))
+
+
+def pool2d_grad(x: np.ndarray, out: np.ndarray, dout: np.ndarray, *attrs: Any) -> np.ndarray:
+    pooling = _Pooling(x, *attrs)
+    out, dout = out.transpose(pooling.order), dout.transpose(pooling.order)
+    dx, waiting = np.zeros(pooling.x.shape, x.dtype), np.ones(pooling.shape, bool)
+    shares = dout if pooling.largest else dout / pooling.divisor
+    for windows, places in pooling.taps():
+        taking = waiting[windows]
+        if pooling.largest:
+            taking &= pooling.x[places] == out[windows]
+            waiting[windows] &= ~taking
+        np.add.at(dx, places, np.where(taking, shares[windows], 0))
+    return dx.transpose(np.argsort(pooling.order))

@@ -1,0 +1,117 @@
+"""Pooling, and its gradient."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import numpy as np
+
+from ...backends.dtypes import REAL
+from ...backends.errors import InvalidArgument
+from ...backends.tensors import Shape
+from ..spec.declare import Ints, gradient, kernel
+from ..spec.families import Family
+from ..spec.forms import Form, Role
+from ..spec.functions import isnan, mistake, unspecified, where
+from ..spec.values import Value
+from ..spec.windows import Windows, adaptive, pads_of, sliding
+
+#: For each layout, the order of axes that makes it NCHW.
+_ORDERS = {"NCHW": (0, 1, 2, 3), "NHWC": (0, 3, 1, 2)}
+
+
+def _windows(shape: Shape, attrs: Mapping[str, Any]) -> list[Windows]:
+    if len(shape) != 4:
+        raise InvalidArgument(f"x must have rank 4, not the shape {list(shape)}")
+    extents, sizes, strides = (
+        [shape[at] for at in _ORDERS[attrs["data_format"]][2:]],
+        attrs["kernel_size"],
+        attrs["strides"],
+    )
+    pads = pads_of(attrs["paddings"], attrs["padding_algorithm"], extents, sizes, strides)
+    if attrs["global_pooling"] or attrs["adaptive"]:
+        return [adaptive(n, 1 if attrs["global_pooling"] else size) for n, size in zip(extents, sizes, strict=True)]
+    return [sliding(*each, attrs["ceil_mode"]) for each in zip(extents, sizes, strides, pads, strict=True)]
+
+
+def _shape(x: Any, **attrs: Any) -> Shape:
+    counts = [each.count for each in _windows(x.shape, attrs)]
+    return (*x.shape[:2], *counts) if attrs["data_format"] == "NCHW" else (x.shape[0], *counts, x.shape[3])
+
+
+def _taps(x: Value, attrs: Mapping[str, Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each output: the flat place in x of each tap, which taps are inside x, and an average's divisor."""
+    (rows, cols), order = _windows(x.shape, attrs), _ORDERS[attrs["data_format"]]
+    places = np.arange(x.size).reshape(x.shape).transpose(order)
+    places = places[:, :, rows.places[:, None, :, None], cols.places[None, :, None, :]]
+    inside = np.broadcast_to(rows.inside[:, None, :, None] & cols.inside[None, :, None, :], places.shape)
+    flat = (*places.shape[:4], places.shape[4] * places.shape[5])
+    places, inside = (each.reshape(flat).transpose(*np.argsort(order), 4) for each in (places, inside))
+    padded = np.outer(rows.padded, cols.padded)[None, None].transpose(np.argsort(order))
+    exclusive = attrs["exclusive"] and not mistake("the padding were counted in the average")
+    return places, inside, inside.sum(axis=4) if exclusive else np.broadcast_to(padded, places.shape[:4])
+
+
+def _form(x: str, size: Ints, strides: Ints, paddings: Ints, role: Role = Role.VARIANT, **attrs: Any) -> Form:
+    return Form({"x": x}, {"kernel_size": size, "strides": strides, "paddings": paddings, **attrs}, role)
+
+
+_POOLING = Family(
+    _shape,
+    _form("n c h w", (3, 3), (2, 2), (1, 1), Role.MAIN),
+    _form("n h w c", (2, 3), (2, 1), (1, 2), Role.MAIN, pooling_type="avg", data_format="NHWC"),
+    *(
+        _form("n c 7 10", size, strides, paddings, pooling_type=kind, **attrs)
+        for kind in ("max", "avg")
+        for size, strides, paddings, attrs in (
+            ((2, 2), (2, 2), (0, 0), {}),
+            ((1, 2), (3, 4), (0, 0), {"ceil_mode": True}),
+            ((3, 2), (1, 2), (0, 2, 1, 0), {"exclusive": False}),
+            ((2, 2), (1, 3), (2, 3), {"exclusive": False}),
+            ((9, 4), (1, 1), (0, 0), {"adaptive": True}),
+        )
+    ),
+)
+
+
+@kernel(_POOLING, (*REAL, "float16"))
+def pool2d(
+    x: Value,
+    kernel_size: Ints,
+    strides: Ints = (1, 1),
+    paddings: Ints = (0, 0),
+    ceil_mode: bool = False,
+    exclusive: bool = True,
+    data_format: Literal["NCHW", "NHWC"] = "NCHW",
+    pooling_type: Literal["max", "avg"] = "max",
+    global_pooling: bool = False,
+    adaptive: bool = False,
+    padding_algorithm: Literal["EXPLICIT", "SAME", "VALID"] = "EXPLICIT",
+) -> Value:
+    """The largest or the average of each window. NaN wins. A window with nothing to count is unspecified.
+
+    paddings is [h, w] or [top, bottom, left, right]. An average counts the padding unless `exclusive`, and never what
+    `ceil_mode` lets hang over it. With `adaptive`, kernel_size is the size of the output.
+    """
+    places, inside, divisor = _taps(x, locals())
+    windows = x.reshape((x.size,))[places]
+    if pooling_type == "max":
+        return where(inside.any(axis=4), where(inside, windows, -np.inf).max(4), unspecified())
+    return where(divisor > 0, where(inside, windows, 0).sum(4) / divisor, unspecified())
+
+
+@gradient(pool2d, "dx")
+def pool2d_grad(x: Value, out: Value, dout: Value, **attrs: Any) -> Value:
+    """Each window's dout goes to its first largest element, or evenly to all. Windows that overlap add up.
+
+    In a window with a NaN, the gradient of the largest is unspecified.
+    """
+    places, inside, divisor = _taps(x, attrs)
+    if attrs["pooling_type"] == "avg":
+        shares = (dout / np.maximum(divisor, 1))[..., None].broadcast_to(places.shape)
+        return shares[inside].added_at(places[inside], x.size).reshape(x.shape)
+    windows = where(inside, x.reshape((x.size,))[places], -np.inf)
+    peaks = inside & (windows == windows.max(4, keepdims=True)).holds
+    first = np.take_along_axis(places, peaks.argmax(axis=4)[..., None], axis=4)[..., 0]
+    dx = dout[peaks.any(axis=4)].added_at(first[peaks.any(axis=4)], x.size)
+    spoilt = places[inside & isnan(windows).holds.any(axis=4, keepdims=True)]
+    return where(np.isin(np.arange(x.size), spoilt), unspecified(), dx).reshape(x.shape)

@@ -1,0 +1,170 @@
+"""A running error analysis: each operation carries its operands' radii along, and adds its own rounding."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from .precision import LONG_SUM, Origin, arithmetic, likely_error
+
+# A product this near the largest number may overflow when its factors are taken in another order.
+_HEADROOM = 16
+# OpenCL's full profile.
+_DIVIDE_ULPS = 2.5
+# A complex product rounds several times, and a quotient or a function is built from several real ones.
+_COMPLEX_COST = 3
+_LARGEST = float(np.finfo(np.float64).max)
+
+
+@dataclass(frozen=True, eq=False)
+class Ball:
+    """A right kernel is within `radius` of `centre`. An infinite radius leaves the value open, NaN included.
+
+    `centre` is float64, complex128 or int64. Integers wrap, and have no radius unless they are open.
+    """
+
+    centre: np.ndarray
+    radius: Any = 0.0
+    #: Where a step may have overflowed, so that an infinity or a NaN is right too.
+    spill: Any = False
+
+    @cached_property
+    def size(self) -> np.ndarray:
+        return np.abs(self.centre)
+
+    @cached_property
+    def tame(self) -> bool:
+        """Whether no element is near overflow, which spares most operations their special cases."""
+        reach = np.max(self.size, initial=0) + np.max(self.radius, initial=0)
+        return bool(reach < arithmetic().accumulator.largest / _HEADROOM) and not np.any(self.spill)
+
+    @property
+    def overflows(self) -> Any:
+        return self.spill | (np.isfinite(self.centre) & (self.size + self.radius > arithmetic().accumulator.largest))
+
+    @property
+    def channels(self) -> Sequence[np.ndarray]:
+        return np.broadcast_arrays(self.centre, self.radius, self.spill)
+
+    def moved(self, move: Callable[[np.ndarray], np.ndarray]) -> "Ball":
+        return Ball(*map(move, self.channels))
+
+    def given(self, roundoff: float) -> "Ball":
+        """An input carries one rounding, which gives the problem's own condition."""
+        if self.centre.dtype.kind == "i":
+            return self
+        flushed = arithmetic().accumulator.smallest_normal * arithmetic().flushes
+        return Ball(self.centre, np.where(np.isfinite(self.centre), roundoff * self.size + flushed, 0.0))
+
+    def __neg__(self) -> "Ball":
+        return Ball(-self.centre, self.radius, self.spill)
+
+    def __add__(self, other: "Ball") -> "Ball":
+        spill = False if self.tame and other.tame else self.overflows | other.overflows
+        return rounded(self.centre + other.centre, self.radius + other.radius, (self, other), spill=spill)
+
+    def __mul__(self, other: "Ball") -> "Ball":
+        radius = self.size * other.radius + (other.size + other.radius) * self.radius
+        spill = False if self.tame and other.tame else self._vast | other._vast
+        return rounded(self.centre * other.centre, radius, (self, other), spill=spill)
+
+    @property
+    def _vast(self) -> Any:
+        return self.spill | (self.size + self.radius > arithmetic().accumulator.largest / _HEADROOM)
+
+    def __truediv__(self, other: "Ball") -> "Ball":
+        centre, least = self.centre / other.centre, other.size - other.radius
+        radius = np.where(least > 0, (self.radius + np.abs(centre) * other.radius) / least, np.inf)
+        if self.tame and other.tame and np.isfinite(radius).all():
+            return rounded(centre, radius, (self, other), _DIVIDE_ULPS)
+        # A divisor that overflowed gives zero. One that may be zero, but is not exactly, gives anything.
+        radius = radius + np.where(other.overflows, np.fmax(np.abs(centre), self.size / _LARGEST), 0.0)
+        divisor = Ball(other.centre, np.where((least <= 0) & (other.radius > 0), np.inf, other.radius))
+        return rounded(centre, radius, (self, divisor), _DIVIDE_ULPS, self.overflows)
+
+    def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any) -> "Ball":
+        """`total` adds up each group of elements, of which there are `count`."""
+        centre, radius, spill = self.channels
+        if centre.dtype.kind == "i":
+            return Ball(total(centre), total(radius))
+        rules, roundings = arithmetic(), np.maximum(count - 1, 0)
+        result, magnitude = total(centre), total(np.where(np.isfinite(centre), self.size, 0.0))
+        independent = rules.origin in (Origin.INDEPENDENT, Origin.EXACT)
+        error = (np.minimum(roundings, 4 * np.sqrt(roundings)) if independent else roundings) * magnitude
+        if rules.tight and np.max(count, initial=0) > LONG_SUM:
+            likely = likely_error(count, np.abs(result), magnitude, np.sqrt(total(self.size**2)))
+            error = np.where(count > LONG_SUM, np.fmin(error, likely), error)
+        spread = total(radius) + rules.roundoff * error
+        if self.tame and np.max(magnitude, initial=0) < rules.accumulator.largest:
+            return Ball(result, spread)
+        spilled = (total(self.overflows * 1.0) > 0) | (magnitude > rules.accumulator.largest)
+        opened = ~np.isfinite(spread) | (total(1.0 * (np.isinf(centre) & spill)) > 0)
+        certain = total(1.0 * (np.isnan(centre) & (radius == 0))) > 0
+        opened = (opened | np.isnan(result)) & ~certain
+        return Ball(result, np.where(opened, np.inf, np.where(np.isfinite(result), spread, 0.0)), spilled)
+
+
+def rounded(centre: Any, radius: Any, operands: Sequence[Ball], ulps: Any = 0.5, spill: Any = False) -> Ball:
+    """The result of one operation, given the radius that its operands alone account for."""
+    centre = np.asarray(centre)
+    if centre.dtype.kind == "i":
+        return Ball(centre, reduce(operator.add, (each.radius for each in operands)))
+    rules, is_complex = arithmetic(), centre.dtype.kind == "c"
+    cost = 2 * ulps * rules.roundoff * (_COMPLEX_COST if is_complex else 1)
+    radius = radius + cost * (np.abs(centre) + radius) + rules.accumulator.smallest_normal
+    if np.isfinite(radius).all() and all(each.tame for each in operands):
+        return Ball(centre, radius, spill)
+
+    def anywhere(test: Callable[[Ball], Any]) -> Any:
+        return reduce(operator.or_, map(test, operands))
+
+    finite, infinite = np.isfinite(centre), anywhere(lambda each: np.isinf(each.centre))
+    # Right formulas differ on 0·∞ and ∞ − ∞, which a careful one avoids. Libraries differ on all complex infinities.
+    opened = anywhere(lambda each: np.isinf(each.radius) | (np.isinf(each.centre) & each.spill))
+    opened = opened | (np.isnan(centre) & infinite) | (finite & np.isinf(radius))
+    opened = opened & ~anywhere(lambda each: np.isnan(each.centre) & (each.radius == 0))
+    if is_complex:
+        opened = opened | ~finite | infinite
+    overflowed = np.isinf(centre) & ~infinite & (ulps == 0.5)
+    radius = np.where(finite, np.nan_to_num(radius, nan=rules.accumulator.smallest_normal), 0.0)
+    return Ball(centre, np.where(opened, np.inf, radius), spill | overflowed)
+
+
+def through(function: Callable[[Any], Any], ball: Ball, ulps: Any, low: float, high: float) -> Ball:
+    """A library function that is monotonic across each radius, and real from `low` to `high`."""
+    at = ball.centre.astype(np.result_type(ball.centre, np.float64), copy=False)
+    centre = function(at)
+    if at.dtype.kind == "c":
+        ends = [at + step * ball.radius for step in (1, -1, 1j, -1j)]
+    else:
+        ends = [np.clip(at + step * ball.radius, low, high) for step in (1, -1)]
+    radius, spill = reduce(np.fmax, (np.abs(function(end) - centre) for end in ends)), False
+    if at.dtype.kind != "c" and (low, high) != (-np.inf, np.inf):
+        astride = np.isnan(centre) & (at + ball.radius > low) & (at - ball.radius < high)
+        ball = Ball(at, np.where(astride, np.inf, ball.radius), ball.spill)
+    if not ball.tame:
+        # An operand that overflowed gives the function's limit, as it does harmlessly in tanh.
+        limit = function(np.copysign(np.inf, np.real(at)))
+        settles = ball.overflows & np.isfinite(limit)
+        radius, spill = radius + np.where(settles, np.abs(limit - centre), 0.0), ball.overflows & ~settles
+        ball = Ball(at, ball.radius, ball.spill & ~settles)
+    return rounded(centre, radius, (ball,), ulps, spill)
+
+
+def hull(first: Ball, *others: Ball) -> Ball:
+    """The first centre, with a radius that admits what any of them does."""
+    radius, spill = first.radius, first.spill
+    for other in others:
+        gap = np.abs(other.centre - first.centre)
+        if first.centre.dtype.kind == "i" and other.centre.dtype.kind == "i":
+            gap = gap * 1.0
+        elif not np.isfinite(gap).all():
+            mine, theirs = np.isfinite(first.centre), np.isfinite(other.centre)
+            same = (first.centre == other.centre) | (np.isnan(first.centre) & np.isnan(other.centre))
+            spill = spill | (~theirs & ~same)
+            gap = np.where(mine & theirs, gap, np.where(theirs, np.inf, 0.0))
+        radius, spill = np.maximum(radius, other.radius + gap), spill | other.spill
+    return Ball(*np.broadcast_arrays(first.centre, radius), spill)

@@ -1,0 +1,113 @@
+"""The values that an input takes, where it is not just any number."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...backends.errors import InvalidArgument
+
+Arguments = Mapping[str, Any]
+
+
+class Domain:
+    #: Values outside it are drawn too, since the result is defined there: NaN, as a rule.
+    porous = False
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        """Values of the domain, in the place of these float64 draws. Of other inputs, only shapes are known."""
+        raise NotImplementedError
+
+    def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
+        """Raises InvalidArgument for values that break a rule of the kernel."""
+
+    def renamed(self, names: Mapping[str, str]) -> "Domain":
+        """For a gradient, where the arguments that it refers to have these names."""
+        return self
+
+
+@dataclass(frozen=True)
+class Within(Domain):
+    low: float = -np.inf
+    high: float = np.inf
+    porous: bool = True  # type: ignore
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        if np.isfinite(self.low) and np.isfinite(self.high):
+            return (self.low + self.high) / 2 + (self.high - self.low) / 2 * drawn / np.hypot(1, drawn)
+        return self.low + np.abs(drawn) if np.isfinite(self.low) else self.high - np.abs(drawn)
+
+
+POSITIVE = Within(0)
+
+
+@dataclass(frozen=True)
+class Among(Domain):
+    """A few values, or a function of the arguments that gives them."""
+
+    values: tuple[float, ...] | Callable[[Arguments], Any]
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        return rng.choice(np.array(self.values(arguments) if callable(self.values) else self.values), drawn.shape)
+
+
+@dataclass(frozen=True)
+class Index(Domain):
+    """Indices into an axis of another input, int32 or int64. `axis` is a number or the name of an attribute."""
+
+    into: str
+    axis: int | str = 0
+    #: They may count from the end.
+    negative: bool = False
+    #: An attribute whose value is a valid index too, and is drawn often.
+    special: str | None = None
+
+    def renamed(self, names: Mapping[str, str]) -> Domain:
+        return replace(self, into=names.get(self.into, self.into), axis=names.get(str(self.axis), self.axis))
+
+    def extent(self, arguments: Arguments) -> int:
+        return arguments[self.into].shape[arguments[self.axis] if isinstance(self.axis, str) else self.axis]
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        extent = max(self.extent(arguments), 1)
+        low = -extent * self.negative
+        favoured = [low, extent - 1, *self._special(arguments)]
+        indices = rng.integers(low, extent, drawn.shape)
+        # Draws that tie give indices that repeat, down to one alone. The others favour the ends.
+        if len(np.unique(drawn)) < min(drawn.size, 5):
+            return np.array(favoured)[np.unique(drawn, return_inverse=True)[1].reshape(drawn.shape) % len(favoured)]
+        return np.where(rng.random(drawn.shape) < 0.25, rng.choice(favoured, drawn.shape), indices)
+
+    def _special(self, arguments: Arguments) -> list[int]:
+        return [arguments[self.special]] if self.special and arguments[self.special] != -1 else []
+
+    def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
+        extent = self.extent(arguments)
+        outside = ((array < -extent * self.negative) | (array >= extent)) & ~np.isin(array, self._special(arguments))
+        if outside.any():
+            at = [int(each) for each in np.unravel_index(np.argmax(outside), array.shape)]
+            raise InvalidArgument(f"{name}{at or ''} is {array[tuple(at)]}, outside {self.into}'s extent {extent}")
+
+
+@dataclass(frozen=True)
+class Permutation(Domain):
+    """Each of 0 to n − 1 once, along the last axis."""
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        return np.argsort(rng.random(drawn.shape))
+
+    def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
+        if (np.sort(array) != np.arange(array.shape[-1])).any():
+            raise InvalidArgument(f"{name} is not a permutation")
+
+
+@dataclass(frozen=True)
+class Distribution(Domain):
+    """Rows that sum to 1, along the axis that this attribute names."""
+
+    axis: str = "axis"
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        weights = np.abs(np.nan_to_num(drawn, posinf=1, neginf=0)).clip(1e-30, 1e30)
+        return weights / weights.sum(arguments[self.axis], keepdims=True)

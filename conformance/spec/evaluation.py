@@ -1,0 +1,54 @@
+"""A reference's outputs as plain numbers, for saved inputs and for finite differences."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...backends.dtypes import is_floating
+from ...backends.tensors import with_values
+from .balls import Ball
+from .definition import Definition, Expected
+from .laws import Random
+from .precision import Arithmetic
+from .terms import Entries, Terms, blocks
+
+
+def evaluate(
+    spec: Definition, arguments: Mapping[str, Any], dtype: np.dtype, rng: np.random.Generator
+) -> dict[str, Any]:
+    """Each output, as precise as float64. Random ones are drawn, and unspecified ones are zero."""
+    shapes, rules = spec.validate(arguments), Arithmetic(dtype)
+    expected = spec.expected(arguments, shapes, rules)
+    drawn = {name: law.quantile(rng.random(shapes[name])) for name, law in expected.items() if isinstance(law, Random)}
+    if drawn and spec.returned:
+        expected = spec.expected(arguments, shapes, rules, drawn)
+
+    def numbers(name: str, shape: Any) -> Any:
+        if isinstance(shape, list):
+            return [numbers(f"{name}[{at}]", each) for at, each in enumerate(shape)]
+        return np.asarray(drawn[name]) if name in drawn else numbers_of(expected[name], shape)
+
+    with np.errstate(all="ignore"):
+        return {name: numbers(name, shape) for name, shape in shapes.items()}
+
+
+def numbers_of(expected: Expected, shape: Any) -> Any:
+    if isinstance(expected, Entries):
+        return with_values(expected.like, numbers_of(expected.values, expected.like.values.shape))
+    if not isinstance(expected, Terms):
+        return expected.centre if isinstance(expected, Ball) else np.zeros(shape) if expected is None else expected
+    if any(array.dtype.kind == "c" for array in expected.arrays):
+        result = np.empty(shape, np.complex128)
+        result.real, result.imag = (_summed(expected.part(imaginary)).reshape(shape) for imaginary in (False, True))
+        return result
+    return _summed(expected).reshape(shape)
+
+
+def _summed(terms: Terms) -> np.ndarray:
+    floating = any(is_floating(array.dtype) for array in terms.arrays)
+    values = np.empty(terms.shape, np.float64 if floating else np.int64)
+    for block in blocks(terms.shape):
+        total = terms.evaluate(block, paired=floating)
+        values[block] = total.high + total.low if floating else total.high
+    return values

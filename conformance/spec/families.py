@@ -1,0 +1,161 @@
+"""Families: what kernels of one kind share. That is a shape rule, the forms to probe, and how a reference is run."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...backends.errors import InvalidArgument
+from ...backends.prototype import Prototype
+from ...backends.shapes import align, place
+from .forms import Broadcast, Form, Generator, Role
+from .functions import joined
+from .terms import BLOCK
+from .values import Value, value
+
+#: In a form, the kernel's first input, whatever its name.
+FIRST = "_"
+#: Runs a reference, and gives a value for each output.
+Run = Callable[[Mapping[str, Any]], Sequence[Any]]
+
+
+@cache
+def parameters(function: Callable[..., Any]) -> tuple[str, ...] | None:
+    """The arguments that it names, or None if it takes any."""
+    found = inspect.signature(function).parameters.values()
+    return None if any(each.kind is each.VAR_KEYWORD for each in found) else tuple(each.name for each in found)
+
+
+def call_with(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
+    names = parameters(function)
+    return function(**(arguments if names is None else {name: arguments[name] for name in names if name in arguments}))
+
+
+class Family:
+    """`rule` takes the arguments that it names, and raises InvalidArgument or gives the shapes of the other tensors.
+
+    It returns the one shape of all outputs, a list with a shape for each, or shapes by name, inputs included. None is
+    an output that these arguments do not make. Any tensor that it leaves out has the shape of the first input.
+    In place of forms it takes a function that makes a Generator, when one is needed.
+    """
+
+    def __init__(self, rule: Callable[..., Any], *forms: Form | Callable[[], Generator]) -> None:
+        self._rule, self._forms = rule, forms
+
+    def generator(self, root: Prototype, attrs: Mapping[str, Any]) -> Generator:
+        """`root` is the forward kernel, and `attrs` are those of the kernel or the gradient that is probed."""
+        if callable(self._forms[0]):
+            return self._forms[0]()
+        first = {FIRST: root.input_names[0]} if root.inputs else {}
+        return Generator(*(form.renamed(lambda name: [first.get(name, name)]) for form in self._forms))  # type: ignore
+
+    def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        found, free = call_with(self._rule, arguments), parameters(self._rule)
+        if not isinstance(found, Mapping):
+            each = found if isinstance(found, list) else [found] * len(root.outputs)
+            found = dict(zip(root.output_names, each, strict=True))
+        following = [name for name in root.input_names[1:] if free is not None and name not in free]
+        rest = [name for name in (*following, *root.output_names) if name not in found]
+        return {**found, **dict.fromkeys(rest, arguments[root.input_names[0]].shape if rest else None)}
+
+    def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
+        return run(values)
+
+
+class Pointwise(Family):
+    """All tensors have one shape, and each element of an output depends on the same element of the inputs."""
+
+    def __init__(self) -> None:
+        variants = (Form({FIRST: text}, role=Role.VARIANT) for text in ("", "m n", "a b c d", "a b c d e f g h i"))
+        super().__init__(dict, Form({FIRST: "n"}), *variants)
+
+    def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return dict.fromkeys((*root.input_names, *root.output_names), arguments[root.input_names[0]].shape)
+
+    def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
+        shape, size = shapes[0], int(np.prod(shapes[0]))
+        if size <= BLOCK:
+            return [value(each).broadcast_to(shape) for each in run(values)]
+        # A block at a time, so that the temporaries of a long formula stay in the cache.
+        flat = {name: each.reshape((size,)) for name, each in values.items() if getattr(each, "shape", 0) == shape}
+        parts = []
+        for start in range(0, size, BLOCK):
+            block = {name: each[start : start + BLOCK] for name, each in flat.items()}
+            parts.append(list(map(_evaluated, self.evaluate(run, {**values, **block}, [(min(BLOCK, size - start),)]))))
+        return [joined(np.concatenate, each).reshape(shape) for each in zip(*parts, strict=True)]
+
+
+def _evaluated(part: Value) -> Value:
+    return part if part.exact is not None else Value.of_ball(part.ball)
+
+
+class Broadcasting(Family):
+    """An elementwise kernel of operands that broadcast. A gradient is summed down to its operand's shape for it."""
+
+    def __init__(self) -> None:
+        super().__init__(dict)
+
+    def generator(self, root: Prototype, attrs: Mapping[str, Any]) -> Generator:
+        return _broadcast(root.input_names, root.output_names, "axis" if "axis" in attrs else None)
+
+    def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        shape, *others = (arguments[name].shape for name in root.input_names if arguments[name] is not None)
+        for other in others:
+            shape = align(shape, other, arguments.get("axis", -1))[2]
+        return dict.fromkeys(root.output_names, shape)
+
+    def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
+        tensors = {name: each for name, each in values.items() if isinstance(each, Value) and each.ndim}
+        rank, axis = max((each.ndim for each in tensors.values()), default=0), values.get("axis", -1)
+        placed = {name: each.reshape(place(each.shape, rank, axis)) for name, each in tensors.items()}
+        full = np.broadcast_shapes(*(each.shape for each in placed.values()))
+        results = zip(run({**values, **placed}), shapes, strict=True)
+        return [
+            value(each).broadcast_to(full).sum_to(place(shape, rank, axis if shape else -1)).reshape(shape)
+            for each, shape in results
+        ]
+
+
+@cache
+def _broadcast(inputs: tuple[str, ...], outputs: tuple[str, ...], axis: str | None) -> Broadcast:
+    return Broadcast(inputs[:1], inputs[1:], outputs, axis)
+
+
+def axis_of(axis: int, rank: int, name: str = "axis") -> int:
+    """An axis that may count from the end. A tensor of rank 0 has the one axis that one of rank 1 has."""
+    if axis % 1 or not -max(rank, 1) <= axis < max(rank, 1):
+        raise InvalidArgument(f"{name} is {axis}, outside rank {rank}")
+    return int(axis) % max(rank, 1)
+
+
+class Rowwise(Family):
+    """All tensors have one shape, and each row along the attribute `axis` is computed by itself."""
+
+    def __init__(self, axis: str = "axis") -> None:
+        main = [("m n", -1), ("m n", 0), ("a b c", 1)]
+        variants = [
+            ("", -1),
+            ("", 0),
+            ("n", 0),
+            ("m n", 1),
+            ("a b c", -3),
+            ("a b c", 2),
+            ("a b c d", -2),
+            ("a b c d e f", 3),
+        ]
+        rows = {Role.MAIN: main, Role.VARIANT: variants}
+        super().__init__(dict, *(Form({FIRST: text}, {axis: at}, role) for role in rows for text, at in rows[role]))
+        self._axis = axis
+
+    def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        shape = arguments[root.input_names[0]].shape
+        axis_of(arguments[self._axis], len(shape), self._axis)
+        return dict.fromkeys((*root.input_names, *root.output_names), shape)
+
+    def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
+        if shapes[0]:
+            return run(values)
+        rows = {name: each.reshape((1,)) for name, each in values.items() if isinstance(each, Value) and each.verbatim}
+        return [each.reshape(()) for each in run({**values, **rows})]

@@ -1,0 +1,151 @@
+"""The functions of a reference. Each library function errs by what OpenCL's full profile allows it, in ulps."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...backends.dtypes import DTYPES, is_floating
+from ...backends.tensors import Shape
+from .balls import Ball, hull, through
+from .precision import arithmetic
+from .values import Condition, Operand, Value, value
+
+Function = Callable[[Operand], Value]
+
+
+def library(
+    function: Callable[[Any], Any],
+    ulps: float,
+    low: float = -np.inf,
+    high: float = np.inf,
+    fast: Callable[[np.ndarray, np.ndarray], Any] | None = None,
+) -> Function:
+    """`fast` is the documented error of CUDA's intrinsic, from the sizes of its operand and its result."""
+
+    def apply(operand: Operand) -> Value:
+        taken = value(operand).operand
+        result = through(function, taken, ulps, low, high)
+        if fast and arithmetic().fast:
+            error = np.nan_to_num(fast(taken.size, result.size), posinf=0)
+            result = Ball(result.centre, np.maximum(result.radius, result.radius / 2 + error), result.spill)
+        return Value.of_ball(result)
+
+    return apply
+
+
+def special(name: str) -> Callable[[Any], Any]:
+    """A function of scipy.special, which takes 0.2 s to import and so waits until it is called."""
+
+    def call(*operands: Any) -> Any:
+        import scipy.special
+
+        return getattr(scipy.special, name)(*operands)
+
+    return call
+
+
+exp = library(np.exp, 3, fast=lambda x, y: (2 + 1.173 * x) * 2.0**-23 * y)
+expm1 = library(special("expm1"), 3)
+log = library(np.log, 3, low=0, fast=lambda x, y: 2.0**-21.41)
+log1p = library(special("log1p"), 2, low=-1)
+sqrt = library(np.sqrt, 3, low=0)
+tanh = library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y)
+erf = library(special("erf"), 16)
+
+
+def where(condition: Condition | np.ndarray, then: Operand, otherwise: Operand) -> Value:
+    """Each element from one side, so that the other's NaN does not reach it."""
+    test = condition if isinstance(condition, Condition) else Condition(np.asarray(condition))
+    first, second = value(then), value(otherwise)
+    if first.exact is not None and second.exact is not None and not np.any(test.unsure):
+        return Value.of_array(np.where(test.holds, *_alike([first.exact, second.exact])), verbatim=False)
+
+    if not np.any(test.unsure) and (test.holds.all() or not test.holds.any()):
+        # The side that is taken stays a polynomial, if it is one.
+        shape = np.broadcast_shapes(test.holds.shape, first.shape, second.shape)
+        taken = (first if test.holds.any() else second).broadcast_to(shape)
+        return taken if taken.exact is None else Value.of_array(taken.exact, verbatim=False)
+
+    def picked(holds: np.ndarray) -> Ball:
+        return Ball(*(np.where(holds, *pair) for pair in zip(first.ball.channels, second.ball.channels, strict=True)))
+
+    chosen = picked(test.holds)
+    return Value.of_ball(hull(chosen, picked(test.holds ^ test.unsure)) if np.any(test.unsure) else chosen)
+
+
+def _alike(arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """In the dtype of the largest where that holds them all, and otherwise in a wide one."""
+    dtype = max(arrays, key=lambda array: (array.ndim, array.dtype == arithmetic().dtype)).dtype
+    if not all(_holds(dtype, each) for each in arrays):
+        dtype = np.result_type(*(np.float64 if each.dtype == DTYPES["bfloat16"] else each.dtype for each in arrays))
+    return [array.astype(dtype, copy=False) for array in arrays]
+
+
+def _holds(dtype: np.dtype, array: np.ndarray) -> bool:
+    if array.dtype == dtype or array.dtype.kind == "c":
+        return array.dtype == dtype
+    return np.array_equal(np.real(array.astype(dtype)).astype(array.dtype), array, equal_nan=array.dtype.kind == "f")
+
+
+def isnan(operand: Operand) -> Condition:
+    return Condition(np.isnan(value(operand).ball.centre))
+
+
+def maximum(x: Operand, y: Operand) -> Value:
+    """NaN wins."""
+    return where((value(x) > y) | isnan(x), x, y)
+
+
+def minimum(x: Operand, y: Operand) -> Value:
+    return where((value(x) < y) | isnan(x), x, y)
+
+
+def either(first: Operand, *others: Operand) -> Value:
+    """Several formulas that are in common use. The first is the reference, and the widest bound holds."""
+    return Value.of_ball(hull(value(first).ball, *(value(each).ball for each in others)))
+
+
+def regrouped(main: Value, *others: Value) -> Value:
+    """`main`, with room too for the roundings of the steps `others`, which another grouping of it would take."""
+    radius = main.ball.radius + sum(np.nan_to_num(each.ball.radius, nan=np.inf, posinf=np.inf) for each in others)
+    spill = np.any(np.broadcast_arrays(main.ball.spill, *(each.ball.overflows for each in others)), axis=0)
+    return Value.of_ball(Ball(main.ball.centre, np.where(np.isnan(main.array), main.ball.radius, radius), spill))
+
+
+def settled(operand: Value) -> Value:
+    """The same numbers without their radius, for the steps of `regrouped`."""
+    return Value.of_ball(Ball(operand.ball.centre))
+
+
+def unspecified(shape: Shape = ()) -> Value:
+    """Any value is right."""
+    return Value.of_ball(Ball(np.zeros(shape, np.int64), np.inf))
+
+
+def zeros(shape: Shape) -> Value:
+    return Value.of_array(np.broadcast_to(np.zeros((), arithmetic().dtype), shape), verbatim=False)
+
+
+def joined(join: Callable[[list[np.ndarray]], np.ndarray], parts: Sequence[Operand]) -> Value:
+    """Several values in one, by a NumPy function that only moves elements, such as `np.concatenate`."""
+    values = list(map(value, parts))
+    exact = [each.exact for each in values if each.exact is not None]
+    if len(exact) == len(values):
+        return Value.of_array(join(_alike(exact)), any(each.verbatim for each in values))
+    channels = zip(*(each.ball.channels for each in values), strict=True)
+    return Value.of_ball(Ball(*(join(list(channel)) for channel in channels)))
+
+
+def stored(operand: Operand, dtype: Any = None) -> Value:
+    """An intermediate that a kernel may keep in `dtype`, by default its own, and so round once more."""
+    ball, dtype = value(operand).ball, DTYPES[dtype] if dtype else arithmetic().dtype
+    if not is_floating(dtype):
+        return value(operand)
+    return either(operand, Value.of_ball(Ball(ball.centre.astype(dtype).astype(ball.centre.dtype), ball.radius)))
+
+
+def mistake(words: str) -> bool:
+    """False, except while a failure is diagnosed: if the reference then agrees with the kernel, `words` say why."""
+    arithmetic().mistakes[words] = None
+    return arithmetic().mistake == words

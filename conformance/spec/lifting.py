@@ -1,0 +1,60 @@
+"""A pointwise kernel on the stored values of sparse tensors."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+from ...backends.dtypes import HALF
+from ...backends.tensors import Coo, Csr, Layout
+from .definition import Definition
+from .families import FIRST, Family, Pointwise
+from .forms import Form, Role
+from .lineage import Lineage
+from .terms import Entries
+
+_FORMS = {
+    Layout.COO: {"m n": Role.MAIN, "m n | d": Role.MAIN, "n": Role.VARIANT, "a b c d": Role.VARIANT},
+    Layout.CSR: {"m n": Role.MAIN, "b m n": Role.MAIN, "1 m n": Role.VARIANT},
+}
+_NOTE = "It is applied to the stored values of coalesced tensors with one pattern, which the output keeps."
+
+
+def on_values(dense: Definition, layout: Layout, dtypes: tuple[str, ...], of: Definition | None = None) -> Definition:
+    """relu as relu_csr. A gradient is lifted with the sparse kernel that it is `of`, and has PHI's argument names."""
+    names = dict(zip(dense.prototype.input_names, ("x_or_out", "dout") if of else ("x",), strict=True))
+    output = replace(dense.prototype.outputs[0], name="dx" if of else "out", layout=layout, reads=None)
+
+    def renamed(mapping: Mapping[str, str]) -> dict[str, str]:
+        return {old: names.get(new, new) for old, new in mapping.items()}
+
+    @wraps(dense.reference)
+    def reference(**arguments: Any) -> Entries:
+        like: Coo | Csr = arguments[own.input_names[0]]
+        values = {old: arguments.pop(new).values for old, new in names.items()}
+        [result] = Pointwise().evaluate(lambda each: [dense.reference(**each)], values | arguments, [like.values.shape])
+        return Entries(like, result)
+
+    own = replace(
+        dense.prototype,
+        name=f"{of.name}_grad" if of else f"{dense.name}_{layout}",
+        summary=f"{dense.prototype.summary}\n{_NOTE}",
+        inputs=tuple(replace(each, name=names[each.name], layout=layout) for each in dense.prototype.inputs),
+        outputs=(replace(output, like=output.like and names[output.like]),),
+        dtypes=dtypes + HALF,
+        native=dtypes,
+    )
+    family = Family(lambda: {}, *(Form({FIRST: text}, role=role) for text, role in _FORMS[layout].items()))
+    link = dense.gradient
+    return replace(
+        dense,
+        prototype=own,
+        reference=reference,
+        lineage=Lineage(family, own, own, {name: name for name in (*own.input_names, *own.output_names)}),
+        gradient=link
+        and of
+        and replace(link, of=of, names=renamed(link.names), upstream=renamed(link.upstream), targets={"dx": "x"}),
+        domains={names[name]: domain for name, domain in dense.domains.items()},
+        saved={names[name]: replace(each, names=renamed(each.names)) for name, each in dense.saved.items()},
+        coalesced=True,
+    )

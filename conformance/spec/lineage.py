@@ -1,0 +1,119 @@
+"""How a gradient's tensors descend from the forward kernel's, from which its shape rule and its forms follow."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...backends.errors import InvalidArgument
+from ...backends.prototype import Prototype
+from ...backends.tensors import Shape
+from .families import Broadcasting, Family
+from .forms import Form, Generator, Outline, slot
+
+
+def shape_of(tensor: Any) -> Any:
+    return [each.shape for each in tensor] if isinstance(tensor, list) else tensor.shape
+
+
+def _stand_in(shape: Shape) -> np.ndarray:
+    return np.broadcast_to(np.int8(0), shape)
+
+
+def _text(shape: Any) -> str:
+    return str([list(each) for each in shape] if isinstance(shape, list) else list(shape))
+
+
+@dataclass(frozen=True, eq=False)
+class Lineage(Generator):
+    """`labels` gives each argument and output of `own` the name of the one in `root` whose shape or value it has.
+
+    An input of `root` that a gradient does not take is given the shape of the gradient's first input.
+    """
+
+    family: Family
+    root: Prototype
+    own: Prototype
+    labels: Mapping[str, str]
+
+    def _rooted(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments of `root`, and the attributes that only the gradient has."""
+        present = {self.labels.get(name, name): each for name, each in reversed(arguments.items()) if each is not None}
+        first = next((arguments[name] for name in self.own.input_names if arguments.get(name) is not None), None)
+        hidden = {each.name: None if each.optional else first for each in self.root.inputs}
+        return {**self.root.defaults, **hidden, **present}
+
+    def shapes(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Each output's shape, or None for one that these arguments do not make. Raises InvalidArgument."""
+        rooted = self._rooted({name: arguments[name] for name in (*self.own.input_names, *self.own.attrs)})
+        shapes = {name: None if rooted[name] is None else shape_of(rooted[name]) for name in self.root.input_names}
+        derived = self.family.shapes(self.root, rooted)
+        for name in (name for name in self.own.input_names if arguments[name] is not None):
+            must = derived.get(self.labels[name], shapes.get(self.labels[name]))
+            if must is not None and shape_of(arguments[name]) != must:
+                which = "the broadcast shape " * (
+                    isinstance(self.family, Broadcasting) and self.labels[name] in derived
+                )
+                raise InvalidArgument(f"{name} has shape {_text(shape_of(arguments[name]))}, not {which}{_text(must)}")
+        return {name: (derived | shapes)[self.labels[name]] for name in self.own.output_names}
+
+    @cached_property
+    def _generator(self) -> Generator:
+        return self.family.generator(self.root, self.own.attrs)
+
+    def _bearers(self, label: str) -> list[str]:
+        names = [name for name in (*self.own.input_names, *self.own.attrs) if self.labels.get(name, name) == label]
+        return names or ([self.own.input_names[0]] if label in self.root.input_names[:1] else [])
+
+    @cached_property
+    def forms(self) -> tuple[Form, ...]:  # type: ignore
+        usable = (
+            form
+            for form in self._generator.forms
+            if all(self._bearers(name) or value == self.root.defaults.get(name) for name, value in form.attrs.items())
+        )
+        return tuple(form.renamed(self._bearers) for form in usable)
+
+    def complete(self, given: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
+        attrs = {**self.root.defaults, **{self.labels.get(name, name): value for name, value in attrs.items()}}
+        known = {self.labels.get(name, name) + at: given[name + at] for name, at in map(slot, reversed(list(given)))}
+        named = {name for form in self._generator.forms[:1] for name in form.shapes}
+        if known and not any(
+            slot(name)[0] in (*self.root.input_names, *self.root.attrs) or name in named for name in known
+        ):
+            known[self.root.input_names[0]] = next(iter(known.values())) if not self.root.inputs[0].listed else None  # type: ignore
+        known = {name: outline for name, outline in known.items() if outline is not None}
+        found = self._generator.complete(known, attrs)
+        listed = {slot(name)[0] for name in known if slot(name)[1]}
+        found = {name: outline for name, outline in found.items() if slot(name)[0] not in listed} | known
+        if not all(self.labels[each.name] + "[0]" * each.listed in found for each in self.own.inputs):
+            found = self._derived(found, attrs) | found
+        own = (*self.own.input_names, *self.own.attrs)
+        first = next(iter(found.values()), Outline(()))
+        return {each.name: first for each in self.own.inputs if not each.listed} | {
+            name + at: found[label + at]
+            for label, at in map(slot, found)
+            for name in own
+            if self.labels.get(name, name) == label
+        }
+
+    def _derived(self, found: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
+        """The shapes that the rule gives. Where it refuses the others, it will do so again, and say why."""
+        arguments = dict.fromkeys(self.root.input_names) | dict(attrs)
+        for name, at in map(slot, found):
+            if name in self.root.attrs:
+                arguments[name] = found[name].shape if arguments[name] is None else arguments[name]
+            else:
+                tensor = _stand_in(found[name + at].shape)
+                arguments[name] = [*(arguments.get(name) or ()), tensor] if at else tensor
+        derived: dict[str, Outline] = {}
+        with suppress(InvalidArgument):
+            for name, shape in self.family.shapes(self.root, arguments).items():
+                if isinstance(shape, list):
+                    derived |= {f"{name}[{at}]": Outline(each) for at, each in enumerate(shape)}
+                elif shape is not None:
+                    derived[name] = Outline(shape)
+        return derived

@@ -1,0 +1,35 @@
+"""What a specification may say of an argument or an output, beside its dtype and its domain."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Trait:
+    """Fields of an argument or an output that its annotation does not give."""
+
+    fields: Mapping[str, Any]
+
+
+def tries(*values: Any) -> Trait:
+    """The values of an attribute to probe, beside its default."""
+    return Trait({"probes": values})
+
+
+def updates(name: str) -> Trait:
+    """The output may take the memory of this input."""
+    return Trait({"updates": name})
+
+
+def reads(*names: str) -> Trait:
+    """The only inputs whose values the output depends on."""
+    return Trait({"reads": names})
+
+
+#: An attribute with no effect on the result.
+INERT = Trait({"inert": True})
+#: Whole numbers that a kernel receives as a tuple.
+EXTENTS = Trait({"extents": True})
+#: An input of which only the shape matters.
+UNREAD = Trait({})

@@ -1,0 +1,112 @@
+"""Findings, in a kernel author's words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..conformance.execute.findings import Finding, Sign
+
+_WORDS = {
+    Sign.COUNT: "returned {0}; it must return ({1})",
+    Sign.MISSING: "{0} was wanted, but None was returned",
+    Sign.UNWANTED: "{0} was not wanted, so it must be None",
+    Sign.NOT_AN_ARRAY: "{0} is {1}, not an array on {2}",
+    Sign.NOT_BARE: "a single output is returned bare",
+    Sign.NOT_A_LIST: "{0} must be a list of {1} arrays",
+    Sign.LAYOUT: "{0} is a {1} tensor, not a {2} one",
+    Sign.SHAPE: "{0} has shape {1}, not {2}",
+    Sign.DTYPE: "{0} has dtype {1}, not {2}",
+    Sign.INDEX_DTYPE: "{0} has dtype {1}, not the input's {2}",
+    Sign.MALFORMED: "{0}{1}",
+    Sign.MALFORMED_CASE: "{0} cannot match the case file, where it{1}",
+    Sign.SPARSE_DIMS: "{0} has {1} sparse dims, not {2}",
+    Sign.NNZ: "{0} has {1} entries, not {2}; every stored entry counts, repeats and explicit zeros too",
+    Sign.REORDERED: "{0} has entry {1} at {2}, not at {3}: it must keep the input's order",
+    Sign.UNSORTED: "{0} has entry {1} at {2}, not at {3}: sorted input must give sorted output",
+    Sign.EXTRA_ENTRY: "{0} has an entry at {1} that should not be there",
+    Sign.ABSENT_ENTRY: "{0} has no entry at {1}",
+    Sign.MISPLACED: "{1} of the {2} entries of {0} are misplaced",
+    Sign.OVERRUN: "wrote {0} bytes {1} {2}",
+    Sign.OVERRUN_FAR: "wrote at least {0} bytes {1} {2}",
+    Sign.SCRATCH: "it is a buffer of {0} bytes that was not returned",
+    Sign.MODIFIED: "{0} was modified",
+    Sign.MODIFIED_AT: "{0} was modified: {1} of {2} elements changed, first {0}{3}",
+    Sign.MODIFIED_BETWEEN: "{0} was modified: memory between its strided elements was written",
+    Sign.RESHAPED: "{0} was modified: its shape became {1}",
+    Sign.ALIASES_INPUT: "{0} shares memory with the input {1}",
+    Sign.ALIASES_OUTPUT: "{0} and {1} share memory",
+    Sign.ALIASES_ITSELF: "elements of {0} share memory: it is a broadcast view",
+    Sign.ALIASES_EARLIER: "{0} shares memory with the {1} of the call before",
+    Sign.RAISED: "raised {0}: {1}",
+    Sign.RETURNED: "returned",
+    Sign.MUST_RAISE: "it must raise {0}",
+    Sign.LACKS_TEXT: "the message lacks {0!r}",
+    Sign.EXITED: "the kernel called exit({0!r})",
+    Sign.TOLD: "{0}",
+    Sign.VALUE: "{0}: got {1}, expected {2}, bound {3}; {4} of {5} elements are off",
+    Sign.INPUTS: "there {0}",
+    Sign.UNDECIDED: (
+        "{0} is within the bound, but zeros would be too: rounding may move it by {1:.3g}, and it is only "
+        "{2:.3g}; try a shorter sum, better conditioned inputs or a wider dtype"
+    ),
+    Sign.FORBIDDEN: "{0}{1} is {2}, which this distribution never gives",
+    Sign.DISTRIBUTION: "{1:.2%} of {0} is at most {2:.6g}, where {3:.2%} should be",
+    Sign.CORRELATED: "{0} is not independent: elements that are {1} apart have a correlation of {2:.2f}",
+    Sign.UNREPEATABLE: "{0} changes from call to call, though the seed is fixed",
+    Sign.REPEATED: "{0} is the same in a second call, though no seed is fixed",
+    Sign.SEED_IGNORED: "{0} is the same for another {1}",
+    Sign.UNWRITTEN: "{0} was never written",
+    Sign.UNWRITTEN_MANY: "{0} was never written, nor were {1} more",
+    Sign.STALE: "{0} is stale: it is the result of the call before",
+    Sign.UNINITIALISED: (
+        "it depends on uninitialised memory: an output is added to but not zeroed, or a read is out of bounds"
+    ),
+    Sign.FLAKY: "wrong in {0} runs of {1}",
+    Sign.CASE_FILE: "the reference agrees with the kernel here, so look at the expected value in the case file",
+    Sign.BOOL: "a bool must be stored as 0 or 1",
+    Sign.SATURATES: "it saturates, where integers must wrap",
+    Sign.THROUGH_FLOAT: "the error is what passing integers through {0} would give",
+    Sign.NOT_IEEE: "NaN and infinity must appear where IEEE 754 puts them",
+    Sign.MAKES_NAN: "no term of this element makes a NaN",
+    Sign.ZERO: "every wrong element is 0",
+    Sign.SIGN_OF_ZERO: "a value that is only moved must keep its sign, also if it is zero",
+    Sign.FLUSHED: "subnormals were flushed to zero; if the device does so by design, pass --allow flush-subnormals",
+    Sign.CONJUGATED: "the result is conjugated",
+    Sign.SCALED: "the wrong elements are {0:.6g} times the expected",
+    Sign.APPLIED_TWICE: "the wrong elements are {0:.4g} times the expected, as if {1} was applied once too often",
+    Sign.NOT_APPLIED: "the wrong elements are {0:.4g} times the expected, as if {1} was not applied",
+    Sign.LEFT_OUT: "the error is what leaving out terms {0} to {1} of {2} would give",
+    Sign.ADDED_TWICE: "the error is what adding terms {0} to {1} of {2} twice would give",
+    Sign.TRUNCATED: "the error is what rounding toward zero, not to nearest, would give",
+    Sign.TIE: "a tie must round to even",
+    Sign.ACCUMULATED_IN: "the error is what accumulating in {0} would give",
+    Sign.COMPUTED_IN: "the error is what computing in {0} would give",
+    Sign.TF32: (
+        "the error is what rounding the products' inputs to TF32 would give; if that is meant, pass --allow tf32"
+    ),
+    Sign.THROUGH_FLOAT32: "the error is what passing through float32 would give",
+    Sign.FAST_MATH: "the error is within that of CUDA's intrinsics; if they are meant, pass --allow fast-math",
+    Sign.OTHER_ATTR: "the result is what {0}={1} would give",
+    Sign.DROPPED_INPUT: "the result is what it would be without {0}",
+    Sign.MISTAKE: "the result is what it would be if {0}",
+    Sign.FURTHER_CALL: "on a further call, with {0} values in the same buffers",
+    Sign.STRIDED: "only with strided views: {0}",
+    Sign.AFTER_TIMING: "it was right before it was timed",
+}
+# These go with any fault, so they do not tell one from another.
+_INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL)
+
+
+def _fact(fact: Any) -> Any:
+    if isinstance(fact, Mapping):
+        return ", ".join(f"{name} is {value}" for name, value in fact.items())
+    return list(fact) if isinstance(fact, tuple) else fact
+
+
+def message(finding: Finding) -> str:
+    return "; ".join(_WORDS[clue.sign].format(*map(_fact, clue.facts)) for clue in finding.clues)
+
+
+def diagnosis(finding: Finding) -> tuple[str, ...]:
+    """What is the same in the findings of one fault: the signs, and the type of an error."""
+    clues = (clue for clue in finding.clues if clue.sign not in _INCIDENTAL)
+    return tuple(f"{clue.sign} {clue.facts[0]}" if clue.sign is Sign.RAISED else clue.sign.value for clue in clues)
