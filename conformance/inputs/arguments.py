@@ -230,10 +230,11 @@ class Binder:
 
     def _structures(self, rng: np.random.Generator, generated: Mapping[str, Generated]) -> dict[str, Any]:
         """Every tensor with its shape, its entries and, if it holds indices, its values."""
-        tensors = dict(self._given)
+        tensors: dict[str, Any] = dict(self._given)
         for name, source in generated.items():
             each = self._inputs[slot(name)[0]]
-            pattern = next((t for t in tensors.values() if isinstance(t, Coo | Csr) and t.shape == source.shape), None)
+            sparse = (tensor for tensor in tensors.values() if isinstance(tensor, Coo | Csr))
+            pattern = next((tensor for tensor in sparse if tensor.shape == source.shape), None)
             if self._spec.coalesced and pattern and each.layout is not Layout.DENSE:
                 tensors[name] = with_values(pattern, np.zeros(pattern.values.shape, self._dtypes[0]))
             else:

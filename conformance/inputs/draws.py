@@ -147,9 +147,8 @@ def _edges(rng: np.random.Generator, size: int, dtype: np.dtype, kinks: Sequence
     steps = (limits.ulp(marks), -limits.ulp(marks * (1 - 2 * limits.roundoff)), 0)
     sizes = np.concatenate([*(marks + step for step in steps), [limits.largest, np.inf]])
     edges = np.concatenate([sizes, -sizes, [np.nan]])
-    anywhere = rng.choice([-1.0, 1.0], size) * np.exp2(
-        rng.uniform(*np.log2([limits.smallest, limits.largest / 2]), size)
-    )
+    low, high = np.log2([limits.smallest, limits.largest / 2])
+    anywhere = rng.choice([-1.0, 1.0], size) * np.exp2(rng.uniform(low, high, size))
     repeated = np.resize(rng.permutation(edges), max(size * 3 // 4, min(size, len(edges))))
     return rng.permutation(np.concatenate([repeated, anywhere[len(repeated) :]]))
 

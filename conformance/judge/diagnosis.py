@@ -66,7 +66,7 @@ def diagnose(samples: Sequence[Sample], bound: Bound, arguments: Mapping[str, An
         return Clue(Sign.SIGN_OF_ZERO)
     if (got == 0).all():
         tiny = (np.abs(expected) < format_of(bound.dtype).smallest_normal).all()
-        return Clue(Sign.FLUSHED if tiny or (bound.terms and bound.has_subnormals) else Sign.ZERO)
+        return Clue(Sign.FLUSHED if tiny or (isinstance(bound, SumBound) and bound.has_subnormals) else Sign.ZERO)
     scaled = _scaled(got, expected, allowed, arguments, suffix)
     if not isinstance(bound, SumBound):
         return scaled or _rounded(got, expected, bound.dtype)

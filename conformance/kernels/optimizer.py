@@ -33,7 +33,7 @@ def _adam_shapes(param: Any, moment2_max: Any, master_param: Any, **others: Any)
     unmade = ["moment2_max_out"] * (not others["amsgrad"]) + ["master_param_outs"] * (not others["multi_precision"])
     single = ("learning_rate", "beta1_pow", "beta2_pow", "skip_update", "beta1_pow_out", "beta2_pow_out")
     whole = dict.fromkeys(("grad", "moment1", "moment2", "moment2_max", "master_param"), param.shape)
-    return whole | dict.fromkeys(single, (1,)) | dict.fromkeys(unmade)
+    return {**whole, **dict.fromkeys(single, (1,)), **dict.fromkeys(unmade)}
 
 
 _ADAM = Family(

@@ -51,7 +51,7 @@ def _taps(x: Value, attrs: Mapping[str, Any]) -> tuple[np.ndarray, np.ndarray, n
     return places, inside, inside.sum(axis=4) if exclusive else np.broadcast_to(padded, places.shape[:4])
 
 
-def _form(x: str, size: Ints, strides: Ints, paddings: Ints, role: Role = Role.VARIANT, **attrs: Any) -> Form:
+def _form(x: str, size: Ints, strides: Ints, paddings: Ints, role: Role = Role.VARIANT, /, **attrs: Any) -> Form:
     return Form({"x": x}, {"kernel_size": size, "strides": strides, "paddings": paddings, **attrs}, role)
 
 

@@ -167,4 +167,5 @@ def hull(first: Ball, *others: Ball) -> Ball:
             spill = spill | (~theirs & ~same)
             gap = np.where(mine & theirs, gap, np.where(theirs, np.inf, 0.0))
         radius, spill = np.maximum(radius, other.radius + gap), spill | other.spill
-    return Ball(*np.broadcast_arrays(first.centre, radius), spill)
+    centre, radius = np.broadcast_arrays(first.centre, radius)
+    return Ball(centre, radius, spill)

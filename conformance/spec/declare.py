@@ -41,7 +41,7 @@ class _Draft:
     name: str
     records: dict[str, Any] = field(default_factory=dict)
     domains: dict[str, Domain] = field(default_factory=dict)
-    derived: dict[str, Callable[..., str]] = field(default_factory=dict)
+    derived: dict[str, Callable[..., Any]] = field(default_factory=dict)
     returned: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
 
@@ -204,8 +204,11 @@ def gradient(
     forward = of.prototype
     theirs = {each.name: each for each in (*forward.inputs, *forward.outputs)}
 
+    def there(key: str) -> str:
+        return (names or {}).get(key, key)
+
     def define(function: Callable[..., Any]) -> Definition:
-        draft, there = _Draft(name or function.__name__), lambda key: (names or {}).get(key, key)
+        draft = _Draft(name or function.__name__)
         draft.read(function, lambda key: forward.attrs.get(there(key)))
         if function.__code__.co_flags & inspect.CO_VARKEYWORDS:
             draft.records |= {key: each for key, each in forward.attrs.items() if key not in draft.records}

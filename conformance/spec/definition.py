@@ -80,11 +80,16 @@ class Definition:
 
     @cached_property
     def signature(self) -> Signature:
-        plain = (getattr(self.prototype, each.name) for each in fields(Prototype))
+        plain = {each.name: getattr(self.prototype, each.name) for each in fields(Prototype)}
         with self._blamed():
             forms = self.lineage.forms
         return Signature(
-            *plain, forms, self.cases, self.polynomial, self.coalesced, frozenset({*self.saved, *self.domains})
+            **plain,
+            forms=forms,
+            cases=self.cases,
+            polynomial=self.polynomial,
+            coalesced=self.coalesced,
+            constrained=frozenset({*self.saved, *self.domains}),
         )
 
     def dtype_of(self, tensor: Input | Output, dtype: np.dtype, arguments: Mapping[str, Any]) -> np.dtype:
@@ -158,8 +163,10 @@ class Definition:
     def _taken(self, name: str, argument: Any, rules: Arithmetic) -> Any:
         """An argument as the reference takes it."""
         attr, saved = self.prototype.attrs.get(name), self.saved.get(name)
-        if attr or argument is None:
-            return value(argument) if attr and attr.kind in (Kind.DOUBLE, Kind.SCALAR) else argument
+        if argument is None:
+            return None
+        if attr:
+            return value(argument) if attr.kind in (Kind.DOUBLE, Kind.SCALAR) else argument
         if isinstance(argument, list):
             return list(map(Value.of_array, argument))
         taken = Value.of_array(values_of(argument))

@@ -54,7 +54,7 @@ tanh = library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y)
 erf = library(special("erf"), 16)
 
 
-def where(condition: Condition | np.ndarray, then: Operand, otherwise: Operand) -> Value:
+def where(condition: Condition | np.ndarray | np.bool_, then: Operand, otherwise: Operand) -> Value:
     """Each element from one side, so that the other's NaN does not reach it."""
     test = condition if isinstance(condition, Condition) else Condition(np.asarray(condition))
     first, second = value(then), value(otherwise)

@@ -39,7 +39,7 @@ class Lineage(Generator):
     own: Prototype
     labels: Mapping[str, str]
 
-    def _rooted(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    def _rooted(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments of `root`, and the attributes that only the gradient has."""
         present = {self.labels.get(name, name): each for name, each in reversed(arguments.items()) if each is not None}
         first = next((arguments[name] for name in self.own.input_names if arguments.get(name) is not None), None)
