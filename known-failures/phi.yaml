@@ -1,5 +1,5 @@
-# Defects of the CPU kernels in PaddlePaddle 3.3.1. The first entry of each names its smallest case, which
-# `phi-run check --backend phi --kernel KERNEL --case CASE` runs.
+# Defects of the CPU kernels in PaddlePaddle 3.3.1. Each has a smallest case, in its first entry or in its reason:
+# `phi-run check --backend phi --kernel KERNEL --case CASE` runs one. An example in a reason gives the right value.
 
 # add_double_grad with an operand absent
 - {kernel: add_double_grad, case: neither, reason: &neither "with neither ddx nor ddy, ddout is never written"}
@@ -34,3 +34,47 @@
 # Run by --tag large
 - {kernel: "*_grad", case: million-tenths*, reason: &running "a running sum in the dtype itself"}
 - {kernel: "*_grad", case: many-ones*, reason: *running}
+
+# NaN and infinity
+- {kernel: relu, case: &odd "special-*", reason: &relu "NaN gives 0: relu([nan]) is [nan]"}
+- {kernel: relu, case: edges-*, reason: *relu}
+- {kernel: relu_csr, case: *odd, reason: *relu}
+- {kernel: relu_csr, case: edges-*, reason: *relu}
+
+- {kernel: relu*_grad, case: *odd, reason: &leak "dout is multiplied by 0, not blocked: out [0] and dout [inf] give [0]"}
+- {kernel: relu*_grad, case: "[em]*,in=all", reason: *leak}
+- {kernel: relu*_grad, case: "infinite-*,in=dout", reason: *leak}
+
+- {kernel: maximum_grad, case: *odd, reason: &loser "dout is multiplied by 0, not blocked: x [0], y [1] and dout [inf] give dx [0]"}
+- {kernel: maximum_grad, case: "[em]*,in=all", reason: *loser}
+- {kernel: maximum_grad, case: "infinite-*,in=dout", reason: *loser}
+
+- {kernel: softmax, case: "special-*,axis=-1*", dtype: float32, reason: &row "a NaN may not reach the rest of a long row, all of which is NaN"}
+- {kernel: softmax, case: "edges-*,axis=-1", dtype: float32, reason: *row}
+
+- {kernel: pool2d, case: "special-*,kernel_size=3x3,*", reason: &lost "max drops a NaN that is not last: the window [nan, 1] gives nan"}
+- {kernel: pool2d, case: "edges-*,kernel_size=3x3,*", reason: *lost}
+- {kernel: pool2d, case: "masked-*,kernel_size=3x3,*", reason: "max starts from the lowest finite value: the window [-inf] gives -inf"}
+
+# Modes that are ignored, or wrong
+- {kernel: pool2d*, case: "*,kernel_size=3x3,*,adaptive=True", reason: &adaptive "max ignores adaptive: [[1, 2]] to 1x1 gives 2"}
+- {kernel: pool2d*, case: "*,pooling_type=max,adaptive=True", reason: *adaptive}
+- {kernel: pool2d*, case: "*,paddings=0x2x1x0,pooling_type=avg,exclusive=False", reason: "the divisor takes the top and left paddings for the bottom and right: [[3]] with 2 rows below and a 3x1 window gives 1"}
+
+- {kernel: adamw, case: "mode-1,lr_ratio=*", reason: &ratio "lr_ratio scales the decay, but not the step"}
+- {kernel: adamw, case: "*,lr_ratio=*", reason: *ratio}
+- {kernel: adamw, case: "*,multi_precision=True", reason: "master_param is ignored, as in mode-1,multi_precision=True"}
+
+- {kernel: layer_norm_grad, case: "shape-3,*only=x_grad", reason: &scale "without scale_grad, x_grad leaves out scale"}
+- {kernel: layer_norm_grad, case: "*,only=x_grad", reason: *scale}
+- {kernel: layer_norm_grad, case: "*,only=x_grad+bias_grad", reason: *scale}
+- {kernel: layer_norm_grad, case: "empty-*,only=[sb]*", reason: "with an empty x, as in empty-0x4, a null x_grad is allocated"}
+
+- {kernel: tanh_double_grad, dtype: complex*, reason: "dout_new lacks tanh_grad's conjugates: out 1+2j, dout 3+5j and ddx 7+11j give -160+300j"}
+
+# Arithmetic that is too narrow
+- {kernel: pool2d_grad, case: "*,pooling_type=avg*", dtype: float64, reason: an average's weight is rounded to float32}
+- {kernel: dropout*, case: "*,p=0.1", dtype: "*float16", reason: "1 - p is rounded to the dtype before the division"}
+- {kernel: embedding_grad, dtype: "*float16", reason: "repeated ids are summed in the dtype itself, as in tail-17+4x2"}
+- {kernel: pool2d_grad, dtype: float16, reason: overlapping windows are summed in the dtype itself}
+- {kernel: tanh_double_grad, dtype: float16, reason: "each operation is rounded to the dtype, as in shape-0d"}
