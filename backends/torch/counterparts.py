@@ -1,5 +1,6 @@
 """The kernels that PyTorch has itself, a line each. Each takes the kernel's arguments in order."""
 
+import warnings
 from collections.abc import Callable
 from math import prod
 from typing import Any
@@ -22,6 +23,15 @@ def vjp(function: Callable[..., Any], upstream: Any, *primals: Tensor) -> tuple[
     return torch.autograd.grad(function(*leaves), leaves, upstream, materialize_grads=True)
 
 
+def widened(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For what takes several of PyTorch's kernels, each of which would round half precision again."""
+
+    def wide(each: Any) -> Any:
+        return each.float() if isinstance(each, Tensor) and each.dtype in (torch.float16, torch.bfloat16) else each
+
+    return lambda *arguments: function(*map(wide, arguments))
+
+
 def _form(approximate: bool) -> str:
     return "tanh" if approximate else "none"
 
@@ -29,7 +39,8 @@ def _form(approximate: bool) -> str:
 def _layer_norm(x: Tensor, scale: Any, bias: Any, epsilon: float, axis: int) -> tuple[Tensor, ...]:
     """PyTorch returns 1/√(variance + epsilon), from which a small variance cannot be had."""
     rows = x.reshape(*x.shape[:axis], prod(x.shape[axis:]))
-    variance, mean = torch.var_mean(rows.to(torch.promote_types(x.dtype, torch.float32)), -1, correction=0)
+    with warnings.catch_warnings(action="ignore"):  # It warns of rows of no elements.
+        variance, mean = torch.var_mean(rows.to(torch.promote_types(x.dtype, torch.float32)), -1, correction=0)
     return functional.layer_norm(rows, rows.shape[-1:], scale, bias, epsilon).reshape(x.shape), mean, variance
 
 
@@ -134,6 +145,6 @@ COUNTERPARTS: dict[str, Callable[..., Any]] = {
     "softmax_grad": lambda out, up, axis: aten._softmax_backward_data(up, out, axis, out.dtype),
     "tanh": torch.tanh,
     "tanh_grad": lambda out, up: aten.tanh_backward(up, out),
-    "tanh_double_grad": lambda out, up, ddx: vjp(COUNTERPARTS["tanh_grad"], ddx, out, up),
+    "tanh_double_grad": widened(lambda out, up, ddx: vjp(COUNTERPARTS["tanh_grad"], ddx, out, up)),
 }
 COUNTERPARTS |= {"relu_sparse": on_values(torch.relu), "relu_sparse_grad": on_values(COUNTERPARTS["relu_grad"], 2)}

@@ -126,8 +126,8 @@ class Binder:
         for name, tensor in self._given.items():
             if tensor is not None:
                 known[name] = Outline(tensor.shape, max(0, tensor.values.ndim - 1) if isinstance(tensor, Coo) else 0)
-        for name in missing:
-            self._attrs[name] = next((form.attrs[name] for form in self._signature.forms if name in form.attrs), None)
+        for form in (form for form in self._signature.forms[:1] if form.attrs.keys() & missing):
+            self._attrs |= {name: value for name, value in form.attrs.items() if name not in self._case.attrs}
         found = self._spec.lineage.complete(known, self._attrs)
         for name in (name for name in missing if self._attrs[name] is None):
             if name not in found:

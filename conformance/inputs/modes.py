@@ -23,22 +23,7 @@ def singles(signature: Signature, fixed: Collection[str]) -> Iterator[dict[str, 
 
 
 def pairs(signature: Signature, fixed: Collection[str]) -> Iterator[dict[str, Any]]:
-    """A few settings that between them hold every pair of values of two attributes."""
-    values = choices(signature, fixed)
-    left = {
-        ((a, x), (b, y)): None
-        for a, b in itertools.combinations(values, 2)
-        for x in values[a][1:]
-        for y in values[b][1:]
-    }
-    while left:
-        setting = dict(next(iter(left)))
-        for name in (name for name in values if name not in setting):
-            gains = {v: sum(_either_way(other, (name, v), left) for other in setting.items()) for v in values[name]}
-            setting[name] = max(gains, key=gains.__getitem__)
-        left = {pair: None for pair in left if any(setting[name] != value for name, value in pair)}
-        yield {name: setting[name] for name in values if setting[name] != values[name][0]}
-
-
-def _either_way(one: Any, other: Any, pairs: Collection[Any]) -> bool:
-    return (one, other) in pairs or (other, one) in pairs
+    """Each pair of values of two attributes. The others are left alone, since one of them might hide the pair."""
+    for one, other in itertools.combinations(singles(signature, fixed), 2):
+        if one.keys() != other.keys():
+            yield one | other

@@ -23,7 +23,7 @@ from ..spec.precision import Allowance, Arithmetic
 from ..spec.terms import Entries, Terms, terms
 from .bound import BallBound, Bound, SumBound
 from .counterfactuals import counterfactuals
-from .diagnosis import diagnose, number_text
+from .diagnosis import Sample, diagnose, number_text
 from .parts import Comparison, Part
 from .randomness import improbable
 from .structure import conformed, in_order_of, structure_faults
@@ -180,7 +180,8 @@ class Judge:
             clues.append(Clue(Sign.CASE_FILE))
         else:
             clues.append(
-                self._guess(name, got) or diagnose(comparison.samples, part.bound, self.arguments.values, part.suffix)
+                self._guess(name, got, worst)
+                or diagnose(comparison.samples, part.bound, self.arguments.values, part.suffix)
             )
         mismatch = Mismatch(name, index, *shown, comparison.off, values.size)
         return Finding(Cause.VALUES, tuple(filter(None, clues)), name, mismatch)
@@ -190,17 +191,24 @@ class Judge:
         there = {name: str(array[index]) for name, array in arrays.items() if array.shape == shape}
         return Clue(Sign.INPUTS, there) if there else None
 
-    def _guess(self, name: str, got: Tensor) -> Clue | None:
+    def _guess(self, name: str, got: Tensor, worst: Sample) -> Clue | None:
         """A change to the arguments or to the formula under which the output would be right."""
         if self.arguments.nbytes > _GUESSED_BYTES:
             return None
+        block = tuple(slice(at, at + 1) for at in worst.index)
         for clue, arguments, allow, mistake in counterfactuals(self.spec, self.arguments, self.rules):
             other = Judge(self.spec, arguments, allow, mistake=mistake)
             other._returned = self._returned
-            if not any(part.against(other.values(name, got)).off for part in other.parts(name)):
-                # A formula that leaves the values open agrees with anything, and explains only its own NaNs.
-                open_ = any(np.isinf(window.bound).all() for part in other.parts(name) for _, window in part.windows())
-                if not open_ or not np.isfinite(values_of(got)).all():
+            parts = other.parts(name)
+            if parts and not any(part.against(other.values(name, got)).off for part in parts):
+                # A wider bound agrees with more, and so explains nothing but a NaN, or what an allowance is for.
+                bound = (
+                    np.max(parts[0].window(block).bound)
+                    if parts[0].bound.shape == self.parts(name)[0].bound.shape
+                    else 0
+                )
+                sharp = bound <= max(4 * worst.bound, abs(worst.got - worst.expected) / 4)
+                if sharp or allow != self.rules.allow or not np.isfinite(worst.got):
                     return clue
         return None
 

@@ -1,6 +1,6 @@
 """Normalisations, and their gradients."""
 
-from math import prod
+from math import inf, prod
 from typing import Any
 
 from ...backends.dtypes import REAL
@@ -10,7 +10,7 @@ from ...backends.tensors import Shape
 from ..spec.declare import gradient, kernel
 from ..spec.families import Family
 from ..spec.forms import Form, Role
-from ..spec.functions import either, mistake, regrouped, settled, sqrt, unspecified
+from ..spec.functions import either, mistake, regrouped, settled, sqrt, unspecified, where
 from ..spec.traits import UNREAD, tries
 from ..spec.values import Value
 
@@ -57,8 +57,11 @@ def layer_norm(
         return x, unspecified(outer), unspecified(outer)
     mean, variance = _statistics(rows)
     inverse = _inverse_deviation(variance, epsilon)
-    # A kernel may also take x·inverse − mean·inverse.
-    out = regrouped((rows - mean) * inverse, rows * settled(inverse) - settled(mean) * settled(inverse))
+    # A kernel may also take x·inverse − mean·inverse. One that updates its statistics as it goes turns ∞ into NaN.
+    out = regrouped(
+        (rows - mean) * inverse, rows * settled(inverse) - settled(mean) * settled(inverse), settled(variance)
+    )
+    mean = where(abs(mean) == inf, unspecified(), mean)
     out = out if scale is None else out * scale
     return (out if bias is None else out + bias).reshape(x.shape), mean.reshape(outer), variance.reshape(outer)
 

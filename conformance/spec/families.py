@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,17 @@ import numpy as np
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.shapes import align, place
+from .balls import Ball
 from .forms import Broadcast, Form, Generator, Role
 from .functions import joined
+from .precision import arithmetic
 from .terms import BLOCK
 from .values import Value, value
 
 #: In a form, the kernel's first input, whatever its name.
 FIRST = "_"
+# No product of a few inputs below this size comes near the ends of float32's range.
+_ORDINARY = 2.0**16
 #: Runs a reference, and gives a value for each output.
 Run = Callable[[Mapping[str, Any]], Sequence[Any]]
 
@@ -77,7 +81,7 @@ class Pointwise(Family):
     def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
         shape, size = shapes[0], int(np.prod(shapes[0]))
         if size <= BLOCK:
-            return [value(each).broadcast_to(shape) for each in run(values)]
+            return [value(each).broadcast_to(shape) for each in _in_any_order(run, values)]
         # A block at a time, so that the temporaries of a long formula stay in the cache.
         flat = {name: each.reshape((size,)) for name, each in values.items() if getattr(each, "shape", 0) == shape}
         parts = []
@@ -85,6 +89,28 @@ class Pointwise(Family):
             block = {name: each[start : start + BLOCK] for name, each in flat.items()}
             parts.append(list(map(_evaluated, self.evaluate(run, {**values, **block}, [(min(BLOCK, size - start),)]))))
         return [joined(np.concatenate, each).reshape(shape) for each in zip(*parts, strict=True)]
+
+
+def _in_any_order(run: Run, values: Mapping[str, Any]) -> Sequence[Any]:
+    """An elementwise kernel may multiply its inputs in any order, and so overflow or underflow where the reference does not."""
+    results, limits = list(map(value, run(values))), arithmetic().accumulator
+    sizes = [
+        each.ball.size for each in values.values() if isinstance(each, Value) and each.verbatim and not each.integral
+    ]
+    if len(sizes) < 2 or all(np.max(each, initial=0) < _ORDINARY for each in sizes):
+        return results
+    gain = reduce(np.multiply, (np.fmax(each, 1) for each in sizes))
+
+    def widened(result: Value) -> Value:
+        if result.exact is not None or (result.terms and result.terms.depth < 2):
+            return result
+        ball, computed = result.ball, result.ball.radius > 0
+        radius = ball.radius + np.where(computed & np.isfinite(gain), limits.smallest_normal * gain, 0.0)
+        return Value.of_ball(
+            Ball(*np.broadcast_arrays(ball.centre, radius, ball.spill | (computed & (gain > limits.largest / 64))))
+        )
+
+    return list(map(widened, results))
 
 
 def _evaluated(part: Value) -> Value:
@@ -111,7 +137,7 @@ class Broadcasting(Family):
         rank, axis = max((each.ndim for each in tensors.values()), default=0), values.get("axis", -1)
         placed = {name: each.reshape(place(each.shape, rank, axis)) for name, each in tensors.items()}
         full = np.broadcast_shapes(*(each.shape for each in placed.values()))
-        results = zip(run({**values, **placed}), shapes, strict=True)
+        results = zip(_in_any_order(run, {**values, **placed}), shapes, strict=True)
         return [
             value(each).broadcast_to(full).sum_to(place(shape, rank, axis if shape else -1)).reshape(shape)
             for each, shape in results

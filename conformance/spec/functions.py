@@ -1,6 +1,7 @@
 """The functions of a reference. Each library function errs by what OpenCL's full profile allows it, in ulps."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,27 +12,25 @@ from .balls import Ball, hull, through
 from .precision import arithmetic
 from .values import Condition, Operand, Value, value
 
-Function = Callable[[Operand], Value]
 
+@dataclass(frozen=True)
+class Library:
+    """A function of the mathematical library, which is real from `low` to `high`."""
 
-def library(
-    function: Callable[[Any], Any],
-    ulps: float,
-    low: float = -np.inf,
-    high: float = np.inf,
-    fast: Callable[[np.ndarray, np.ndarray], Any] | None = None,
-) -> Function:
-    """`fast` is the documented error of CUDA's intrinsic, from the sizes of its operand and its result."""
+    function: Callable[[Any], Any]
+    ulps: float
+    low: float = -np.inf
+    high: float = np.inf
+    #: The documented error of CUDA's intrinsic, from the sizes of its operand and its result.
+    fast: Callable[[np.ndarray, np.ndarray], Any] | None = None
 
-    def apply(operand: Operand) -> Value:
+    def __call__(self, operand: Operand) -> Value:
         taken = value(operand).operand
-        result = through(function, taken, ulps, low, high)
-        if fast and arithmetic().fast:
-            error = np.nan_to_num(fast(taken.size, result.size), posinf=0)
+        result = through(self.function, taken, self.ulps, self.low, self.high)
+        if self.fast and arithmetic().fast:
+            error = np.nan_to_num(self.fast(taken.size, result.size), posinf=0)
             result = Ball(result.centre, np.maximum(result.radius, result.radius / 2 + error), result.spill)
         return Value.of_ball(result)
-
-    return apply
 
 
 def special(name: str) -> Callable[[Any], Any]:
@@ -45,13 +44,13 @@ def special(name: str) -> Callable[[Any], Any]:
     return call
 
 
-exp = library(np.exp, 3, fast=lambda x, y: (2 + 1.173 * x) * 2.0**-23 * y)
-expm1 = library(special("expm1"), 3)
-log = library(np.log, 3, low=0, fast=lambda x, y: 2.0**-21.41)
-log1p = library(special("log1p"), 2, low=-1)
-sqrt = library(np.sqrt, 3, low=0)
-tanh = library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y)
-erf = library(special("erf"), 16)
+exp = Library(np.exp, 3, fast=lambda x, y: (2 + 1.173 * x) * 2.0**-23 * y)
+expm1 = Library(special("expm1"), 3)
+log = Library(np.log, 3, low=0, fast=lambda x, y: 2.0**-21.41)
+log1p = Library(special("log1p"), 2, low=-1)
+sqrt = Library(np.sqrt, 3, low=0)
+tanh = Library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y)
+erf = Library(special("erf"), 16)
 
 
 def where(condition: Condition | np.ndarray | np.bool_, then: Operand, otherwise: Operand) -> Value:
@@ -115,7 +114,7 @@ def regrouped(main: Value, *others: Value) -> Value:
 
 def settled(operand: Value) -> Value:
     """The same numbers without their radius, for the steps of `regrouped`."""
-    return Value.of_ball(Ball(operand.ball.centre))
+    return Value.of_ball(Ball(operand.ball.centre, 0.0, operand.ball.spill))
 
 
 def unspecified(shape: Shape = ()) -> Value:

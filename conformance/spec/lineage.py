@@ -90,7 +90,7 @@ class Lineage(Generator):
         listed = {slot(name)[0] for name in known if slot(name)[1]}
         found = {name: outline for name, outline in found.items() if slot(name)[0] not in listed} | known
         if not all(self.labels[each.name] + "[0]" * each.listed in found for each in self.own.inputs):
-            found = self._derived(found, attrs) | found
+            found |= {name: each for name, each in self._derived(found, attrs).items() if name not in found}
         own = (*self.own.input_names, *self.own.attrs)
         first = next(iter(found.values()), Outline(()))
         return {each.name: first for each in self.own.inputs if not each.listed} | {
@@ -109,6 +109,8 @@ class Lineage(Generator):
             else:
                 tensor = _stand_in(found[name + at].shape)
                 arguments[name] = [*(arguments.get(name) or ()), tensor] if at else tensor
+        first = next((arguments[name] for name in self.root.input_names if arguments[name] is not None), None)
+        arguments |= {name: first for name in self.root.input_names if arguments[name] is None}
         derived: dict[str, Outline] = {}
         with suppress(InvalidArgument):
             for name, shape in self.family.shapes(self.root, arguments).items():

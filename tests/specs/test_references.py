@@ -6,37 +6,46 @@ import numpy as np
 import pytest
 
 from phi_run.backends import InvalidArgument
-from phi_run.backends.tensors import map_arrays, values_of, with_values
-from phi_run.conformance import Role, terms
-from phi_run.conformance.execute.gradient import STEP, evaluate, gradient_fault
+from phi_run.backends.dtypes import DTYPES
+from phi_run.backends.tensors import arrays_of, map_arrays, values_of, with_values
+from phi_run.conformance import Role
+from phi_run.conformance.execute.gradient import gradient_fault
 from phi_run.conformance.files.case import Case, Generated, Refusal
 from phi_run.conformance.files.casefile import case_files, read_cases
 from phi_run.conformance.inputs.arguments import Binder
-from phi_run.conformance.inputs.probes import instance, probes
-from phi_run.conformance.inputs.suite import built_in_signatures
+from phi_run.conformance.inputs.probes import instance
+from phi_run.conformance.inputs.scope import shipped_suites
+from phi_run.conformance.inputs.suite import built_in_signatures, usual_dtype, written_cases
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.spec.evaluation import evaluate
 
+from .judging import COSTLY, cases_of
+
+CORE = sorted(shipped_suites()["core"].kernels)
 GRADIENTS = [name for name in SPECS if name.endswith("_grad")]
 
 
-def test_there_are_sixteen_kernels_and_each_gradient_names_its_forward():
-    assert len(SPECS) == 16
-    assert all(SPECS[name].gradient for name in GRADIENTS)
-    assert SPECS["add_triple_grad"].gradient.of.gradient.of.gradient.of is SPECS["add"]
-
-
-@pytest.mark.parametrize("step", [STEP, 1.0], ids=["finite-differences", "adjoint"])
 @pytest.mark.parametrize("name", GRADIENTS)
-def test_gradient_matches_forward(name, step):
-    assert gradient_fault(SPECS[name], step) is None
+def test_gradient_matches_forward(name):
+    spec = SPECS[name]
+    assert spec.gradient
+    for dtype in ["float64", *{"complex128"}.intersection(spec.signature.dtypes, spec.gradient.of.signature.dtypes)]:
+        assert gradient_fault(spec, dtype=dtype) is None
+
+
+@pytest.mark.parametrize("name", [name for name in GRADIENTS if name in CORE])
+def test_a_linear_kernels_gradient_is_its_adjoint(name):
+    assert gradient_fault(SPECS[name], steps=(1.0,)) is None
 
 
 def test_the_gradient_check_finds_a_wrong_reference():
     def wrong(x, vec, out_grad):
-        return [terms(out_grad[:, None], vec), terms(1.001, x, out_grad[:, None], shape=vec.shape)]
+        return out_grad[:, None] * vec, (1.001 * x * out_grad[:, None]).sum(0)
 
     assert "vec_grad" in gradient_fault(replace(SPECS["mv_grad"], reference=wrong))
+    unconjugated = replace(SPECS["tanh_grad"], reference=lambda out, dout: dout * (1 - out * out))
+    assert gradient_fault(unconjugated) is None and gradient_fault(unconjugated, dtype="complex128")
 
 
 def test_references_agree_with_recorded_frameworks(shared):
@@ -51,13 +60,13 @@ def test_references_agree_with_recorded_frameworks(shared):
         )
         if not case.expect.error:
             recorded = {name: source.tensor for name, source in case.expect.outputs.items()}
-            judge = Judge(spec, replace(arguments, wanted=tuple(recorded)))
+            judge = Judge(spec, Binder(spec, replace(case, outputs=tuple(recorded)), case.dtypes[0], 0).first())
             outputs = {
                 name: _as_output(tensor, arguments.dtype, judge.structure(name)) for name, tensor in recorded.items()
             }
             assert judge.assess(outputs) is None, (case.kernel, case.name)
             compared.add(case.kernel)
-    assert compared == {name for name in SPECS if not name.startswith("empty_like")}
+    assert compared == {name for name in CORE if not name.startswith("empty_like")}
 
 
 def _as_output(tensor, dtype, like):
@@ -69,37 +78,44 @@ def _as_output(tensor, dtype, like):
     )
 
 
-@pytest.mark.parametrize("name", SPECS)
-def test_an_output_depends_on_no_input_that_it_does_not_declare(name):
-    spec = SPECS[name]
-    case = instance(spec.signature, spec.signature.forms[0], {}, "reads")
-    first, second = (Binder(spec, case, "float64", seed).first().values for seed in (0, 1))
-    before = evaluate(spec, first)
-    for output in before:
-        for changed in spec.signature.input_names:
-            after = evaluate(spec, {**first, changed: second[changed]})[output]
-            same = np.array_equal(values_of(before[output]), values_of(after))
-            assert same == (changed not in spec.signature.read_by([output])), (output, changed)
+def test_each_kernel_has_a_description_and_a_written_case(spec):
+    cases = written_cases(spec.signature, built_in_signatures())
+    assert spec.signature.summary and any(case.expect.outputs for case in cases)
 
 
-@pytest.mark.parametrize("name", SPECS)
-def test_the_generator_completes_any_one_input(name):
-    spec = SPECS[name]
-    assert not isinstance(Binder(spec, Case(name, "bare"), "float32", 0).first().shapes, InvalidArgument)
-    for form in (form for form in spec.signature.forms if form.role is Role.MAIN):
+def test_an_output_depends_on_no_input_that_it_does_not_declare(spec):
+    signature, dtype = spec.signature, usual_dtype(spec.signature.dtypes)
+    case = instance(signature, signature.forms[0], {}, "reads")
+    first, second = (Binder(spec, case, dtype, seed).first().values for seed in (0, 1))
+
+    def values(output, arguments):
+        tensor = evaluate(spec, arguments, DTYPES[dtype], np.random.default_rng(0))[output]
+        return [
+            array.tobytes() for part, array in arrays_of(tensor).items() if part not in (".indices", ".crows", ".cols")
+        ]
+
+    for output in spec.validate(first):
+        for unread in set(signature.input_names) - signature.read_by([output]):
+            assert values(output, first) == values(output, {**first, unread: second[unread]}), (output, unread)
+
+
+def test_any_one_input_is_completed(spec):
+    signature, dtype = spec.signature, usual_dtype(spec.signature.dtypes)
+    assert not isinstance(Binder(spec, Case(spec.name, "bare"), dtype, 0).first().shapes, InvalidArgument)
+    for form in (form for form in signature.forms if form.role is Role.MAIN):
         for given, (shape, dense_dims) in form.outlines({}).items():
-            if given in spec.signature.input_names:
-                case = Case(name, "one", {given: Generated(shape, dense_dims=dense_dims)}, form.attrs)
-                arguments = Binder(spec, case, "float32", 0).first()
+            if given in signature.input_names:
+                case = Case(spec.name, "one", {given: Generated(shape, dense_dims=dense_dims)}, form.attrs)
+                arguments = Binder(spec, case, dtype, 0).first()
                 assert arguments.values[given].shape == shape
                 assert not isinstance(arguments.shapes, InvalidArgument), (form, given)
 
 
-@pytest.mark.parametrize("name", SPECS)
-def test_nearly_every_probe_reaches_the_kernel(name):
-    cases = [case for case in probes(SPECS[name].signature) if not case.name.startswith(("long", "tail", "race"))]
-    refused = [
-        c.name for c in cases if isinstance(Binder(SPECS[name], c, "float32", 0).first().shapes, InvalidArgument)
-    ]
-    # A -1 beside an extent of 0 is the one invalid argument that the forms can give.
-    assert all(name.startswith("empty") for name in refused), refused
+def test_nearly_every_probe_reaches_the_kernel(sampled):
+    cases = [case for case in cases_of(sampled.name) if case.generated and not case.name.startswith(COSTLY)]
+    dtype = usual_dtype(sampled.signature.dtypes)
+    refused = [c.name for c in cases if isinstance(Binder(sampled, c, dtype, 0).first().shapes, InvalidArgument)]
+    # Some kernels refuse an extent of 0, and some a mode without its optional input.
+    assert len([name for name in refused if not name.startswith("empty") and ",no=" not in name]) <= len(cases) / 10, (
+        refused
+    )

@@ -1,0 +1,22 @@
+# Expected values follow from the definitions, by exact arithmetic.
+kernel: pool2d
+cases:
+  - name: largest
+    inputs: {x: [[[[1, 8, 8], [4, 2, 6]]]]}
+    attrs: {kernel_size: [2, 2]}
+    expect: {out: [[[[8, 8]]]]}
+  - name: exclusive-average
+    inputs: {x: [[[[1, 8, 8], [4, 2, 6]]]]}
+    attrs: {kernel_size: [2, 2], strides: [2, 2], paddings: [0, 1], pooling_type: avg}
+    expect: {out: [[[[2.5, 6]]]]}
+  - name: inclusive-average
+    inputs: {x: [[[[1, 8, 8], [4, 2, 6]]]]}
+    attrs: {kernel_size: [2, 2], strides: [2, 2], paddings: [0, 1], pooling_type: avg, exclusive: false}
+    expect: {out: [[[[1.25, 6]]]]}
+---
+kernel: pool2d_grad
+cases:
+  - name: first-of-a-tie-adds-up
+    inputs: {x: [[[[1, 8, 8], [4, 2, 6]]]], out: [[[[8, 8]]]], dout: [[[[1, 2]]]]}
+    attrs: {kernel_size: [2, 2]}
+    expect: {dx: [[[[0, 3, 0], [0, 0, 0]]]]}

@@ -1,0 +1,24 @@
+import os
+import zlib
+
+import pytest
+
+from phi_run.conformance.kernels import SPECS
+
+#: `make sweep-specs` sets this. Without it, the costly tests take each family's first kernel and a quarter of the rest.
+SWEEP = bool(os.environ.get("PHI_RUN_SWEEP"))
+
+
+def pytest_generate_tests(metafunc):
+    """`spec` is every kernel in turn, and `sampled` some of them."""
+    if "spec" in metafunc.fixturenames:
+        metafunc.parametrize("spec", SPECS.values(), ids=list(SPECS))
+    if "sampled" in metafunc.fixturenames:
+        firsts = {spec.family: name for name, spec in reversed(SPECS.items())}.values()
+        names = [name for name in SPECS if SWEEP or name in firsts or zlib.crc32(name.encode()) % 4 == 0]
+        metafunc.parametrize("sampled", [SPECS[name] for name in names], ids=names)
+
+
+@pytest.fixture
+def sweep():
+    return SWEEP

@@ -1,0 +1,66 @@
+"""The float64 reference is good enough, by mpmath, and a radius holds what float32 really does."""
+
+import mpmath
+import numpy as np
+import pytest
+
+from phi_run.backends.dtypes import DTYPES
+from phi_run.conformance.spec import functions
+from phi_run.conformance.spec.precision import Allowance, Arithmetic
+from phi_run.conformance.spec.values import Value
+
+#: Where mpmath has another name, or no such function.
+EXACT = {
+    "log2": lambda x: mpmath.log(x, 2),
+    "exp2": lambda x: mpmath.power(2, x),
+    "lgamma": lambda x: mpmath.log(abs(mpmath.gamma(x))),
+    "trigamma": lambda x: mpmath.polygamma(1, x),
+    "rsqrt": lambda x: 1 / mpmath.sqrt(x),
+}
+LIBRARY = {name: each for name, each in vars(functions).items() if isinstance(each, functions.Library)}
+RNG = np.random.default_rng(0)
+POINTS = np.concatenate([RNG.standard_normal(40) * scale for scale in (1e-9, 0.01, 1, 6, 60)])
+
+
+def ball(formula, *arrays, dtype="float64", allow=()):
+    with Arithmetic(DTYPES[dtype], allow=frozenset(allow)).in_force():
+        return formula(*(Value.of_array(np.asarray(each, dtype)) for each in arrays)).ball
+
+
+@pytest.mark.parametrize("name", LIBRARY)
+def test_the_references_own_error_is_within_half_its_radius(name):
+    points = POINTS[(LIBRARY[name].low < POINTS) & (LIBRARY[name].high > POINTS)]
+    points = points if len(points) > 20 else LIBRARY[name].low + np.abs(POINTS)
+    found, exact = ball(LIBRARY[name], points), EXACT.get(name) or getattr(mpmath, name)
+    with mpmath.workdps(40):
+        errors = [abs(exact(mpmath.mpf(x)) - mpmath.mpf(y)) for x, y in zip(points, found.centre, strict=True)]
+    assert all(error <= radius / 2 for error, radius in zip(errors, found.radius, strict=True))
+
+
+def test_a_radius_holds_float32_arithmetic_and_is_not_far_above_it():
+    def formula(x, y):
+        return (x * y - 0.3) / (1 + x * x) + y
+
+    x, y = RNG.standard_normal((2, 4000), np.float32)
+    found = ball(formula, x, y, dtype="float32")
+    shares = np.abs(formula(x, y) - found.centre) / found.radius
+    assert 0.1 < shares.max() <= 1
+
+
+def test_special_values():
+    quotient = ball(lambda x, y: x / y, [1, 0, np.nan, np.inf], [0, 0, 1, np.inf])
+    assert np.array_equal(quotient.centre, [np.inf, np.nan, np.nan, np.nan], equal_nan=True)
+    assert quotient.radius.tolist() == [0, 0, 0, np.inf]
+    saturated = ball(lambda x: functions.tanh(x * x * x), [1e30], dtype="float32")
+    assert saturated.centre == 1 and saturated.radius < 1e-5 and not np.any(saturated.spill)
+
+
+def test_rounding_may_decide_a_comparison_but_not_of_exact_numbers():
+    computed = ball(lambda x: functions.where(x / 3 > 1, 1, 0), [3, 4], dtype="float32")
+    assert np.broadcast_to(computed.radius, 2).tolist() == [1, 0]
+    assert not np.any(ball(lambda x: functions.where(x > 3, 1, 0), [3, 4], dtype="float32").radius)
+
+
+def test_fast_math_has_the_error_of_the_intrinsic():
+    plain, fast = (ball(functions.tanh, [0.5], dtype="float32", allow=allow) for allow in ((), [Allowance.FAST_MATH]))
+    assert plain.radius < 1e-6 and 2.0**-11 * np.tanh(0.5) < fast.radius < 1e-3

@@ -1,0 +1,118 @@
+"""Faults made mechanically from `cpu:numpy` fail the suite of every kernel, with no code for any one of them."""
+
+from functools import partial
+
+import numpy as np
+
+from phi_run.backends.dtypes import DTYPES, is_floating
+from phi_run.backends.tensors import map_arrays, values_of, with_values
+from phi_run.conformance.inputs.arguments import Binder
+from phi_run.conformance.inputs.suite import usual_dtype
+from phi_run.conformance.judge.judge import Judge
+
+from .judging import cases_of, failures, numpy_kernel
+
+NARROWER = {"float32": "bfloat16", "float64": "float32", "complex128": "complex64", "int64": "int32", "int32": "int16"}
+
+
+def on_values(change, tensor):
+    if isinstance(tensor, list):
+        return [change(each) for each in tensor]
+    return None if tensor is None else with_values(tensor, change(np.asarray(values_of(tensor))))
+
+
+def with_output(right, signature, name, change):
+    def kernel(ctx, **arguments):
+        outputs = right(ctx, **arguments)
+        if len(signature.outputs) == 1:
+            return on_values(change, outputs)
+        both = zip(signature.output_names, outputs, strict=True)
+        return tuple(on_values(change, tensor) if output == name else tensor for output, tensor in both)
+
+    return kernel
+
+
+def scaled(array):
+    return np.asarray(array * np.float32(1 + 2.0**-14), array.dtype)
+
+
+def last_changed(array):
+    array = array.copy()
+    last = array.reshape(-1)[-1:]
+    last[...] = ~last if array.dtype == bool else last + (1 + abs(last) / 16).astype(array.dtype)
+    return array
+
+
+def narrowed(right, signature, dtype):
+    def through(array):
+        return array.astype(DTYPES[NARROWER[dtype]]).astype(array.dtype) if array.dtype == dtype else array
+
+    def kernel(ctx, **arguments):
+        inputs = {name: on_values(through, arguments[name]) for name in signature.input_names}
+        outputs = right(ctx, **{**arguments, **{name: map_arrays(np.asarray, each) for name, each in inputs.items()}})
+        return (
+            tuple(on_values(through, each) for each in outputs)
+            if isinstance(outputs, tuple)
+            else on_values(through, outputs)
+        )
+
+    return kernel
+
+
+def held(right, name, value, ctx, **arguments):
+    return right(ctx, **{**arguments, name: value})
+
+
+def specified_outputs(spec, dtype):
+    """For each output that has values to judge in some case, its dtype and whether any of them is not zero."""
+    found = {}
+    for case in (case for case in cases_of(spec.name) if case.name.startswith(("shape", "mode", "ones"))):
+        arguments = Binder(spec, case, dtype, 0).first()
+        judge = Judge(spec, arguments) if arguments.leaves else None
+        for name, leaf in arguments.leaves.items():
+            windows = [window for part in judge.parts(name) for _, window in part.windows()]
+            if name in spec.returned or any(np.isfinite(window.bound).any() for window in windows):
+                nonzero = name in spec.returned or any(window.value.any() for window in windows)
+                found[leaf.output] = leaf.dtype, nonzero or found.get(leaf.output, (0, False))[1]
+        if len(found) == len(spec.signature.outputs) and all(nonzero for _, nonzero in found.values()):
+            break
+    return found
+
+
+def faults(spec):
+    """By name: the wrong kernel, its dtype, and which cases may show it."""
+    signature, right = spec.signature, numpy_kernel(spec.name)
+    dtype, anywhere = usual_dtype(signature.dtypes), lambda case: True
+    outputs = specified_outputs(spec, dtype)
+    for name, (own, nonzero) in outputs.items():
+        yield f"the last of {name} changed", with_output(right, signature, name, last_changed), dtype, anywhere
+        if nonzero and is_floating(own) and own.itemsize > 2:
+            yield f"{name} scaled", with_output(right, signature, name, scaled), dtype, anywhere
+    for wide in (
+        each for each in NARROWER if each in signature.dtypes and any(nonzero for _, nonzero in outputs.values())
+    ):
+        yield f"{wide} run in {NARROWER[wide]}", narrowed(right, signature, wide), wide, anywhere
+    for name, attr in signature.attrs.items():
+        if not attr.inert and not attr.required:
+            default = signature.handed({**dict.fromkeys(signature.attrs, ()), name: attr.default})[name]
+            yield (
+                f"{name} held at its default",
+                partial(held, right, name, default),
+                dtype,
+                lambda c, n=name: n in c.attrs,
+            )
+    for each in signature.inputs:
+        if each.optional and each.name in signature.read_by(signature.output_names):
+            yield f"{each.name} dropped", partial(held, right, each.name, None), dtype, anywhere
+
+
+def test_every_fault_fails(spec):
+    with np.errstate(all="ignore"):
+        missed = [name for name, *fault in faults(spec) if not next(failures(spec.name, *fault), None)]
+    assert not missed
+
+
+def test_the_kernel_that_they_are_made_from_passes(sampled, sweep):
+    for dtype in sampled.signature.dtypes if sweep else [usual_dtype(sampled.signature.dtypes)]:
+        cheap = lambda case: sweep or case.name.startswith(("shape", "mode", "edges", "special"))  # noqa: E731
+        assert not list(failures(sampled.name, numpy_kernel(sampled.name), dtype, cheap))
