@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 import re
 from collections.abc import Callable, Iterator, Mapping
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from .protocol import Context
@@ -14,11 +14,14 @@ from .tensors import arrays_of, map_arrays, values_of, with_values
 T = TypeVar("T")
 
 
+def modules_in(package: str) -> list[ModuleType]:
+    path = importlib.import_module(package).__path__
+    return [importlib.import_module(f"{package}.{each.name}") for each in pkgutil.iter_modules(path)]
+
+
 def functions_in(package: str) -> dict[str, Callable[..., Any]]:
     """What the modules of a package define, less any trailing underscore that keeps a name from hiding another."""
-    path = importlib.import_module(package).__path__
-    modules = [importlib.import_module(f"{package}.{each.name}") for each in pkgutil.iter_modules(path)]
-    found = ((module, name, value) for module in modules for name, value in vars(module).items())
+    found = ((module, name, value) for module in modules_in(package) for name, value in vars(module).items())
     return {
         name.removesuffix("_"): value
         for module, name, value in found

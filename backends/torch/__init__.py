@@ -1,6 +1,7 @@
 """`torch` and `torch:DEVICE`: the fastest idiomatic PyTorch for each kernel, and the device that they run on."""
 
 import warnings
+from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
@@ -8,12 +9,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..plain import as_kernel, core_table, served
+from ..plain import as_kernel, core_table, modules_in, served
 from ..protocol import Backend, Context
 from ..prototype import Prototype
 from ..tensors import Layout
 from . import addmm
-from .counterparts import COUNTERPARTS
 from .device import TorchDevice
 
 __all__ = ["TorchDevice", "load"]
@@ -28,7 +28,8 @@ def load(variant: str) -> Backend:
 
     def register(prototypes: Mapping[str, Prototype]) -> None:
         table = core_table(__name__)
-        for prototype, function in served(prototypes, table | COUNTERPARTS):
+        tables = (getattr(module, "COUNTERPARTS", {}) for module in modules_in(__name__))
+        for prototype, function in served(prototypes, ChainMap(table, *tables)):
             kernel = function if function in table.values() else as_kernel(function, prototype, lambda x: x, _output)
             dense = all(each.layout is Layout.DENSE for each in prototype.inputs)
             prepare = addmm.prepare if function in (addmm.addmm, addmm.addmm_grad) else None

@@ -92,7 +92,7 @@ class Pointwise(Family):
 
 
 def _in_any_order(run: Run, values: Mapping[str, Any]) -> Sequence[Any]:
-    """An elementwise kernel may multiply its inputs in any order, and so overflow or underflow where the reference does not."""
+    """A kernel may multiply its inputs in any order, and so overflow or underflow where the reference does not."""
     results, limits = list(map(value, run(values))), arithmetic().accumulator
     sizes = [
         each.ball.size for each in values.values() if isinstance(each, Value) and each.verbatim and not each.integral

@@ -161,7 +161,7 @@ def each_window_grad(x, out, up, *attrs):
 
 def adamw_by(deviation):
     def adamw(param, grad, rate, m, v, peak, power1, power2, master, skip, *attrs):
-        beta1, beta2, epsilon, ratio, coeff, decay, _, _, mixed, _, amsgrad = attrs
+        beta1, _, epsilon, ratio, coeff, decay, _, _, mixed, _, _ = attrs
         _, m2, v2, peak2, *powers, _ = optimizer.adamw(
             param, grad, rate, m, v, peak, power1, power2, master, skip, *attrs
         )
@@ -295,13 +295,12 @@ WRONG = {
 @pytest.mark.parametrize(("name", "which"), [(name, which) for name in HONEST for which in (0, 1)])
 def test_an_honest_formula_passes(name, which, sweep):
     def wanted(case):
-        return sweep or case.name.startswith(("edges", "times", "plus", "thousandths", "masked", "ties", "special"))
+        # A window at a time is too slow for the long ones.
+        whole = sweep and not (name.startswith("pool2d") and case.name.startswith(COSTLY))
+        return whole or case.name.startswith(("edges", "times", "plus", "thousandths", "masked", "ties", "special"))
 
     for dtype in ("float32", "float64", "bfloat16") if sweep else [("float32", "bfloat16")[which]]:
-        slow = lambda case: name.startswith("pool2d") and case.name.startswith(COSTLY)  # noqa: E731
-        assert not list(failures(name, plain(name, HONEST[name][which]), dtype, lambda c: wanted(c) and not slow(c)))[
-            :3
-        ]
+        assert not list(failures(name, plain(name, HONEST[name][which]), dtype, wanted))
 
 
 @pytest.mark.parametrize("fault", WRONG)
