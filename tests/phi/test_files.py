@@ -24,7 +24,7 @@ def test_each_fault_costs_one_result_and_is_named(phi, mv_cases):
         6: "raised Unimplemented: later",
         7: "out[6] was never written",
         8: "wrote 4 bytes past out",
-        9: "wrote 4 bytes past a scratch buffer of 20 bytes",
+        9: "wrote 4 bytes past scratch memory",
     }
     found = messages(ran)
     assert ran.code == 1 and len(ran.rows) == 10 and found.keys() == expected.keys()
