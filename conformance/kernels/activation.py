@@ -5,7 +5,8 @@ from math import pi
 from ...backends.dtypes import COMPLEX, REAL
 from ..spec.declare import gradient, kernel
 from ..spec.families import Pointwise
-from ..spec.functions import erf, exp, isnan, maximum, tanh, unspecified, where
+from ..spec.functions import isnan, maximum, unspecified, where
+from ..spec.library import erf, exp, tanh
 from ..spec.values import Value
 
 

@@ -10,7 +10,8 @@ from ...backends.tensors import Shape
 from ..spec.declare import gradient, kernel
 from ..spec.families import Family
 from ..spec.forms import Form, Role
-from ..spec.functions import either, mistake, regrouped, settled, sqrt, unspecified, where
+from ..spec.functions import either, mistake, regrouped, settled, unspecified, where
+from ..spec.library import sqrt
 from ..spec.traits import UNREAD, tries
 from ..spec.values import Value
 

@@ -10,7 +10,8 @@ from ..spec.declare import Scalar, kernel
 from ..spec.domains import Among, Within
 from ..spec.families import Family
 from ..spec.forms import Form, Role
-from ..spec.functions import either, maximum, mistake, sqrt
+from ..spec.functions import either, maximum, mistake
+from ..spec.library import sqrt
 from ..spec.traits import INERT, tries, updates
 from ..spec.values import Value
 

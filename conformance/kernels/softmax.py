@@ -3,7 +3,8 @@
 from ...backends.dtypes import REAL
 from ..spec.declare import gradient, kernel
 from ..spec.families import Rowwise
-from ..spec.functions import either, exp, log, maximum, mistake
+from ..spec.functions import either, maximum, mistake
+from ..spec.library import exp, log
 from ..spec.values import Value
 
 

@@ -1,56 +1,16 @@
-"""The functions of a reference. Each library function errs by what OpenCL's full profile allows it, in ulps."""
+"""The functions of a reference that choose between values, or say what else is right."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.tensors import Shape
-from .balls import Ball, hull, through
+from .balls import Ball, hull
+from .library import erf, exp, expm1, log, log1p, sqrt, tanh  # noqa: F401
 from .precision import arithmetic
 from .values import Condition, Operand, Value, value
-
-
-@dataclass(frozen=True)
-class Library:
-    """A function of the mathematical library, which is real from `low` to `high`."""
-
-    function: Callable[[Any], Any]
-    ulps: float
-    low: float = -np.inf
-    high: float = np.inf
-    #: The documented error of CUDA's intrinsic, from the sizes of its operand and its result.
-    fast: Callable[[np.ndarray, np.ndarray], Any] | None = None
-
-    def __call__(self, operand: Operand) -> Value:
-        taken = value(operand).operand
-        result = through(self.function, taken, self.ulps, self.low, self.high)
-        if self.fast and arithmetic().fast:
-            error = np.nan_to_num(self.fast(taken.size, result.size), posinf=0)
-            result = Ball(result.centre, np.maximum(result.radius, result.radius / 2 + error), result.spill)
-        return Value.of_ball(result)
-
-
-def special(name: str) -> Callable[[Any], Any]:
-    """A function of scipy.special, which takes 0.2 s to import and so waits until it is called."""
-
-    def call(*operands: Any) -> Any:
-        import scipy.special
-
-        return getattr(scipy.special, name)(*operands)
-
-    return call
-
-
-exp = Library(np.exp, 3, fast=lambda x, y: (2 + 1.173 * x) * 2.0**-23 * y)
-expm1 = Library(special("expm1"), 3)
-log = Library(np.log, 3, low=0, fast=lambda x, y: 2.0**-21.41)
-log1p = Library(special("log1p"), 2, low=-1)
-sqrt = Library(np.sqrt, 3, low=0)
-tanh = Library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y)
-erf = Library(special("erf"), 16)
 
 
 def where(condition: Condition | np.ndarray | np.bool_, then: Operand, otherwise: Operand) -> Value:

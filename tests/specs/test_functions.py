@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from phi_run.backends.dtypes import DTYPES
-from phi_run.conformance.spec import functions
+from phi_run.conformance.spec import functions, library
 from phi_run.conformance.spec.precision import Allowance, Arithmetic
 from phi_run.conformance.spec.values import Value
 
@@ -17,7 +17,7 @@ EXACT = {
     "trigamma": lambda x: mpmath.polygamma(1, x),
     "rsqrt": lambda x: 1 / mpmath.sqrt(x),
 }
-LIBRARY = {name: each for name, each in vars(functions).items() if isinstance(each, functions.Library)}
+LIBRARY = {name: each for name, each in vars(library).items() if isinstance(each, library.Library)}
 RNG = np.random.default_rng(0)
 POINTS = np.concatenate([RNG.standard_normal(40) * scale for scale in (1e-9, 0.01, 1, 6, 60)])
 
@@ -37,6 +37,30 @@ def test_the_references_own_error_is_within_half_its_radius(name):
     assert all(error <= radius / 2 for error, radius in zip(errors, found.radius, strict=True))
 
 
+@pytest.mark.parametrize(("name", "exact"), [("power", mpmath.power), ("atan2", mpmath.atan2)])
+def test_a_function_of_two_operands_is_within_half_its_radius(name, exact):
+    first, second = np.abs(POINTS), RNG.permutation(POINTS).clip(-20, 20)
+    found = ball(getattr(library, name), first, second)
+    with mpmath.workdps(40):
+        errors = [abs(exact(x, y) - mpmath.mpf(z)) for x, y, z in zip(first, second, found.centre, strict=True)]
+    assert all(error <= radius / 2 for error, radius in zip(errors, found.radius, strict=True))
+    assert (found.radius < 1e-12 * np.abs(found.centre)).all()
+
+
+def test_signs_count_in_power_and_atan2():
+    powers = ball(library.power, [-2, -2, 0, np.nan], [3, 0.5, 0, 0], dtype="float32")
+    assert np.array_equal(powers.centre, [-8, np.nan, 1, 1], equal_nan=True) and powers.radius.max() < 1e-4
+    angles = ball(library.atan2, [0.0, -0.0, 0.0], [-1, -1, -0.0], dtype="float32")
+    assert angles.centre.tolist() == [np.pi, -np.pi, np.pi] and angles.radius.max() < 1e-5
+
+
+def test_a_radius_that_spans_a_wave_or_a_pole_holds_all_of_it():
+    # One rounding of this is a whole period, so that both ends agree with the centre.
+    wave = ball(library.sin, [2 * np.pi * 2**24], dtype="float32")
+    assert 1 + wave.size <= wave.radius <= 2
+    assert np.isinf(ball(library.tan, [np.pi / 2, 1.57], dtype="float32").radius).tolist() == [True, False]
+
+
 def test_a_radius_holds_float32_arithmetic_and_is_not_far_above_it():
     def formula(x, y):
         return (x * y - 0.3) / (1 + x * x) + y
@@ -51,7 +75,7 @@ def test_special_values():
     quotient = ball(lambda x, y: x / y, [1, 0, np.nan, np.inf], [0, 0, 1, np.inf])
     assert np.array_equal(quotient.centre, [np.inf, np.nan, np.nan, np.nan], equal_nan=True)
     assert quotient.radius.tolist() == [0, 0, 0, np.inf]
-    saturated = ball(lambda x: functions.tanh(x * x * x), [1e30], dtype="float32")
+    saturated = ball(lambda x: library.tanh(x * x * x), [1e30], dtype="float32")
     assert saturated.centre == 1 and saturated.radius < 1e-5 and not np.any(saturated.spill)
 
 
@@ -62,5 +86,5 @@ def test_rounding_may_decide_a_comparison_but_not_of_exact_numbers():
 
 
 def test_fast_math_has_the_error_of_the_intrinsic():
-    plain, fast = (ball(functions.tanh, [0.5], dtype="float32", allow=allow) for allow in ((), [Allowance.FAST_MATH]))
+    plain, fast = (ball(library.tanh, [0.5], dtype="float32", allow=allow) for allow in ((), [Allowance.FAST_MATH]))
     assert plain.radius < 1e-6 and 2.0**-11 * np.tanh(0.5) < fast.radius < 1e-3

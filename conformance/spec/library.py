@@ -1,0 +1,130 @@
+"""The mathematical library. Each function errs by what OpenCL's full profile allows it, in ulps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from .balls import Ball, rounded, through
+from .precision import arithmetic
+from .values import Operand, Value, value
+
+_POWER_ULPS, _ATAN2_ULPS = 16, 6
+
+
+@dataclass(frozen=True)
+class Library:
+    """A function of one operand, which is real from `low` to `high`."""
+
+    function: Callable[[Any], Any]
+    ulps: float
+    low: float = -np.inf
+    high: float = np.inf
+    #: The documented error of CUDA's intrinsic, from the sizes of its operand and its result.
+    fast: Callable[[np.ndarray, np.ndarray], Any] | None = None
+    #: How far from an operand the next pole or wave is. The ends of a longer radius say nothing of its inside.
+    reach: Callable[[np.ndarray], Any] | None = None
+    #: No real result is larger than this.
+    peak: float = np.inf
+
+    def __call__(self, operand: Operand) -> Value:
+        taken = value(operand).operand
+        result = through(self.function, taken, self.ulps, self.low, self.high)
+        radius = result.radius
+        if self.fast and arithmetic().fast:
+            radius = np.maximum(radius, radius / 2 + np.nan_to_num(self.fast(taken.size, result.size), posinf=0))
+        if self.reach:
+            lost = (taken.radius >= self.reach(taken.centre)) & np.isfinite(result.centre)
+            span = np.inf if result.centre.dtype.kind == "c" else self.peak + result.size
+            radius = np.where(lost, np.maximum(radius, span), radius)
+        return Value.of_ball(Ball(result.centre, radius, result.spill))
+
+
+def special(name: str) -> Callable[[Any], Any]:
+    """A function of scipy.special, which takes 0.2 s to import and so waits until it is called."""
+
+    def call(*operands: Any) -> Any:
+        import scipy.special
+
+        return getattr(scipy.special, name)(*operands)
+
+    return call
+
+
+def _wave_error(x: np.ndarray, _: np.ndarray) -> np.ndarray:
+    """CUDA documents it from −π to π. Beyond, it grows with the rounding of x/2π."""
+    return 2.0**-21.19 * np.maximum(1, x / np.pi)
+
+
+exp = Library(np.exp, 3, fast=lambda x, y: (2 + 1.173 * x) * 2.0**-23 * y)
+expm1 = Library(special("expm1"), 3)
+log = Library(np.log, 3, low=0, fast=lambda x, y: 2.0**-21.41)
+log2 = Library(np.log2, 3, low=0, fast=lambda x, y: 2.0**-22)
+log10 = Library(np.log10, 3, low=0, fast=lambda x, y: 2.0**-24)
+log1p = Library(special("log1p"), 2, low=-1)
+sqrt = Library(np.sqrt, 3, low=0)
+rsqrt = Library(lambda x: 1 / np.sqrt(x), 2, low=0)
+
+sin = Library(np.sin, 4, fast=_wave_error, reach=lambda x: 1, peak=1)
+cos = Library(np.cos, 4, fast=_wave_error, reach=lambda x: 1, peak=1)
+tan = Library(
+    np.tan, 5, fast=lambda x, y: _wave_error(x, y) * (1 + y) * np.hypot(1, y), reach=lambda x: np.abs(np.cos(x))
+)
+asin = Library(np.arcsin, 4, low=-1, high=1)
+acos = Library(np.arccos, 4, low=-1, high=1)
+atan = Library(np.arctan, 5)
+
+sinh = Library(np.sinh, 4)
+cosh = Library(np.cosh, 4)
+tanh = Library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y)
+asinh = Library(np.arcsinh, 4)
+acosh = Library(np.arccosh, 4, low=1)
+atanh = Library(np.arctanh, 5, low=-1, high=1)
+
+erf = Library(special("erf"), 16)
+erfc = Library(special("erfc"), 16)
+
+
+def _swing(function: Callable[[Any], Any], ball: Ball, low: float = -np.inf) -> np.ndarray:
+    """How far a monotonic function moves across a radius. Without one a zero keeps its sign."""
+    ends = (
+        np.where(ball.radius > 0, np.maximum(ball.centre + step * ball.radius, low), ball.centre) for step in (1, -1)
+    )
+    centre = function(ball.centre)
+    return reduce(np.fmax, (np.abs(function(end) - centre) for end in ends), np.zeros(()))
+
+
+def _floating(operand: Operand) -> Ball:
+    ball = value(operand).operand
+    return Ball(ball.centre.astype(np.result_type(ball.centre, np.float64), copy=False), ball.radius, ball.spill)
+
+
+def power(x: Operand, y: Operand) -> Value:
+    """C's pow, in floating point: a negative real x needs a whole y. For complex numbers, exp(y·log x)."""
+    base, exponent = _floating(x), _floating(y)
+    centre = np.power(base.centre, exponent.centre)
+    if centre.dtype.kind == "c":
+        logarithm = log(Value.of_ball(Ball(base.centre.astype(centre.dtype), base.radius, base.spill)))
+        polar = exp(logarithm * y).ball
+        return Value.of_ball(Ball(centre, np.where(np.isfinite(centre), polar.radius, np.inf), polar.spill))
+    radius = _swing(lambda size: size**exponent.centre, Ball(base.size, base.radius), low=0)
+    radius = radius + _swing(lambda each: base.size**each, exponent)
+    if arithmetic().fast:
+        # CUDA's is exp2(y·log2 x).
+        share = 2.0**-22 * exponent.size * np.maximum(1, np.abs(np.log2(base.size)))
+        radius = radius + np.nan_to_num(share * np.abs(centre), posinf=0)
+    if value(y).exact is None:
+        # The sign is lost with the exponent's last unit.
+        radius = radius + np.where((base.centre < 0) & (exponent.radius >= 0.5), 2 * np.abs(centre), 0.0)
+    return Value.of_ball(rounded(centre, radius, (base, exponent), _POWER_ULPS, base.overflows | exponent.overflows))
+
+
+def atan2(y: Operand, x: Operand) -> Value:
+    """The angle of the point (x, y), from −π to π. The signs of zeros count."""
+    rise, run = _floating(y), _floating(x)
+    radius = _swing(lambda each: np.arctan2(each, run.centre), rise)
+    radius = radius + _swing(lambda each: np.arctan2(rise.centre, each), run)
+    centre = np.arctan2(rise.centre, run.centre)
+    return Value.of_ball(rounded(centre, radius, (rise, run), _ATAN2_ULPS, rise.overflows | run.overflows))
