@@ -90,7 +90,11 @@ class Lineage(Generator):
         listed = {slot(name)[0] for name in known if slot(name)[1]}
         found = {name: outline for name, outline in found.items() if slot(name)[0] not in listed} | known
         if not all(self.labels[each.name] + "[0]" * each.listed in found for each in self.own.inputs):
-            found |= {name: each for name, each in self._derived(found, attrs).items() if name not in found}
+            # An attribute may make the rule insist on an input whose shape it is about to give.
+            single = (each.name for each in self.root.inputs if not each.listed)
+            guessed = dict.fromkeys(single, next(iter(found.values()), Outline(())))
+            derived = self._derived(found, attrs) or self._derived(guessed | found, attrs)
+            found |= {name: each for name, each in derived.items() if name not in found}
         own = (*self.own.input_names, *self.own.attrs)
         first = next(iter(found.values()), Outline(()))
         return {each.name: first for each in self.own.inputs if not each.listed} | {
