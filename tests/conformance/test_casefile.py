@@ -125,14 +125,14 @@ def test_a_huge_tensor_is_refused_and_one_past_free_memory_does_not_fit(monkeypa
 
     with pytest.raises(UsageError, match="the limit is 64 GiB"):
         bind(x=(10**6, 1), y=(1, 10**6))
-    monkeypatch.setattr("phi_run.conformance.inputs.arguments.free_bytes", lambda: 1 << 30)
+    monkeypatch.setattr("phi_run.conformance.inputs.footprint.free_bytes", lambda: 1 << 30)
     with pytest.raises(DoesNotFit, match="1 GiB is free"):
         bind(x=(1 << 30,), y=(1,))
 
 
 def test_a_device_that_copies_needs_room_for_its_copies(monkeypatch):
     case = Case("add_grad", "a", {"dout": Generated((1 << 27,), fill=0), "y": Generated((1,))}, outputs=("dy",))
-    monkeypatch.setattr("phi_run.conformance.inputs.arguments.free_bytes", lambda: 1 << 30)
+    monkeypatch.setattr("phi_run.conformance.inputs.footprint.free_bytes", lambda: 1 << 30)
     assert Binder(SPECS["add_grad"], case, "float32", 0).first().values["dout"].nbytes == 1 << 29
     with pytest.raises(DoesNotFit, match=r"needs 1\.875 GiB"):
         Binder(SPECS["add_grad"], case, "float32", 0, device=Device()).first()

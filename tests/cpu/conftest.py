@@ -3,12 +3,15 @@ import pytest
 
 from phi_run.backends.discovery import load_backend
 from phi_run.backends.protocol import Context
+from phi_run.conformance.execute.loading import check_backend, specs_for
 from phi_run.conformance.files.casefile import read_cases
 from phi_run.conformance.inputs.arguments import Binder
+from phi_run.conformance.inputs.suite import built_in_signatures
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
 
 BACKEND = load_backend("cpu:full")
+check_backend(BACKEND, specs_for(BACKEND))
 
 
 class Bound:
@@ -37,7 +40,7 @@ def bind(write):
 
     def make(kernel, body, dtype="float32"):
         path = write("case.yaml", f"kernel: {kernel}\ncases:\n  - {{name: it, {body}}}\n")
-        (case,) = read_cases(path, {name: spec.signature for name, spec in SPECS.items()})
+        (case,) = read_cases(path, built_in_signatures())
         return Bound(case, dtype)
 
     return make

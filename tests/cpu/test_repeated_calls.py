@@ -1,4 +1,4 @@
-"""`call` skips its checks only for arguments that it has seen pass."""
+"""Nothing of one `call` carries over to the next."""
 
 import numpy as np
 import pytest

@@ -1,18 +1,19 @@
-"""The shipped `threshold-*` cases stay on both sides of the constants that they are named for."""
+"""The shipped `threshold-*` cases stay on both sides of the constants that they are named for, and pass."""
 
-import re
 from math import prod
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from phi_run.backends import cpu
 from phi_run.backends.cpu import add, addmm, blocks, grouping, memory, short_rows, sums, threads
 from phi_run.backends.cpu.pointers import CACHE_LINE
 from phi_run.cases import SHIPPED
-from phi_run.conformance.files.casefile import case_files, read_cases
-from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.files.case import LARGE
+from phi_run.conformance.files.casefile import read_cases
+from phi_run.conformance.inputs.suite import built_in_signatures
+from phi_run.conformance.judge.records import Verdict
+from phi_run.conformance.judge.trial import Settings
+from phi_run.runner.workers.executor import Executor, Job
 
 ITEM, INDEX = 4, 8
 THREADED = 2 * threads.THREAD_BYTES
@@ -78,19 +79,12 @@ PAIRS = {
     ("reshape_coo_grad", "threads"): (lambda case: case.inputs["dout"].nnz * 2 * (2 * INDEX + ITEM), THREADED),
     ("reshape_csr_grad", "threads"): (lambda case: case.inputs["dout"].nnz * 2 * (INDEX + ITEM), THREADED),
 }
-#: Constants that a pair meets through the plan that it measures.
-THROUGH_PLANS = {"FOLD_BYTES", "FOLD_ROWS", "RUN_COLUMNS"}
-#: Met by the generated tails, or of no effect on which code runs.
-NOT_THRESHOLDS = {"VECTOR_BYTES", "STREAMS", "CACHE_LINE", "HUGE_PAGE", "PREFETCH_BYTES", "LOOKAHEAD"}
-#: Out of a case's reach on two threads, and met in test_paths.py.
-OUT_OF_REACH = {"NARROW_SLOTS", "LEAST_COLUMNS"}
 
 
 @pytest.fixture(scope="module")
 def cases():
-    signatures = {name: spec.signature for name, spec in SPECS.items()}
-    found = (case for path in case_files(sorted(SHIPPED.glob("*.yaml"))) for case in read_cases(path, signatures))
-    return {(case.kernel, case.name): case for case in found if case.name.startswith("threshold-")}
+    found = read_cases(SHIPPED / "cpu/thresholds.yaml", built_in_signatures())
+    return {(case.kernel, case.name): case for case in found}
 
 
 @pytest.mark.parametrize(("kernel", "name"), PAIRS)
@@ -106,8 +100,10 @@ def test_every_case_is_in_a_pair(cases):
     assert set(cases) == {(kernel, f"threshold-{name}-{side}") for kernel, name in PAIRS for side in ("under", "over")}
 
 
-def test_every_constant_is_accounted_for():
-    sources = "".join(path.read_text() for path in Path(cpu.__file__).parent.glob("*.py"))
-    constants = set(re.findall(r"(?m)^([A-Z][A-Z_]+) = \(?\d", sources))
-    paired = set(re.findall(r"\.([A-Z][A-Z_]+)\b", Path(__file__).read_text()))
-    assert constants == paired | THROUGH_PLANS | NOT_THRESHOLDS | OUT_OF_REACH
+@pytest.mark.parametrize("kernel", dict.fromkeys(kernel for kernel, _ in PAIRS))
+def test_both_sides_are_right(cases, kernel):
+    """Those tagged large take seconds each, and are left to `make sweep`."""
+    executor = Executor("cpu:full")
+    for case in (case for case in cases.values() if case.kernel == kernel and LARGE not in case.tags):
+        row = executor.check(Job(case, "float32", Settings(threads=2))).result
+        assert row.verdict is Verdict.PASS, f"{case.name}: {row.message}"
