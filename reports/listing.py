@@ -18,19 +18,27 @@ _WIDTH = 110
 _NAMES_SHOWN = 6
 
 
+def _unusual(tensor: Input | Output) -> str:
+    """How it differs from one dense tensor in the kernel's dtype."""
+    facts = ["list"] * tensor.listed + [str(tensor.layout)] * (tensor.layout is not Layout.DENSE)
+    facts += [f"dtype: {tensor.dtype}"] * (tensor.dtype != DtypeRule.KERNEL)
+    return f" ({', '.join(facts)})" if facts else ""
+
+
 def inputs_text(signature: Signature) -> str:
-    return ", ".join(
-        each.name + "?" * each.optional + f" ({each.layout})" * (each.layout is not Layout.DENSE)
-        for each in signature.inputs
-    )
+    return ", ".join(each.name + "?" * each.optional + _unusual(each) for each in signature.inputs)
 
 
 def attrs_text(signature: Signature) -> str:
-    return ", ".join(name if default is None else f"{name}={default}" for name, default in signature.defaults.items())
+    return ", ".join(name if each.required else f"{name}={_default(each)}" for name, each in signature.attrs.items())
+
+
+def _default(attr: Attr) -> str:
+    return repr(list(attr.default) if isinstance(attr.default, tuple) else attr.default)
 
 
 def outputs_text(signature: Signature) -> str:
-    return ", ".join(each.name + f" ({each.layout})" * (each.layout is not Layout.DENSE) for each in signature.outputs)
+    return ", ".join(each.name + _unusual(each) for each in signature.outputs)
 
 
 def _support(signature: Signature, backend: Description) -> Piece:
@@ -118,8 +126,7 @@ def _tensor_facts(tensor: Input | Output) -> str:
 
 
 def _attr_facts(attr: Attr) -> str:
-    default = list(attr.default) if isinstance(attr.default, tuple) else attr.default
-    facts = [attr.kind.name.lower(), "required" if attr.required else f"default {default!r}"]
+    facts = [attr.kind.name.lower(), "required" if attr.required else f"default {_default(attr)}"]
     if attr.kind is Kind.STRING and attr.probes:
         facts.append(f"one of {', '.join(map(repr, attr.probes))}, and any other is refused")
     return "; ".join(facts + ["has no effect on the result"] * attr.inert)

@@ -1,6 +1,6 @@
 """One call in the terminal: its tensors, whole when small, its verdict and its time."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -36,12 +36,17 @@ def _statistics(values: np.ndarray) -> str:
     return ("magnitudes: " if values.dtype.kind == "c" else "") + ", ".join(parts) + _text(flat[:4], "; starts ")
 
 
-def _show_tensor(screen: Screen, name: str, tensor: Any) -> None:
+def _show_tensor(screen: Screen, name: str, tensor: Any, dtype: str) -> None:
     if tensor is None:
         screen.line((f"  {name}", "bold"), " absent")
         return
+    if isinstance(tensor, list):
+        for at, each in enumerate(tensor):
+            _show_tensor(screen, f"{name}[{at}]", each, dtype)
+        return
+    own = f" {tensor.dtype.name}" * (tensor.dtype.name != dtype)
     sparse = f" {layout_of(tensor)}, nnz {tensor.values.size and tensor.nnz}" if isinstance(tensor, Coo | Csr) else ""
-    screen.line((f"  {name}", "bold"), f" {list(tensor.shape)}{sparse}")
+    screen.line((f"  {name}", "bold"), f" {list(tensor.shape)}{own}{sparse}")
     if max(array.size for array in arrays_of(tensor).values()) > _WHOLE_ELEMENTS:
         screen.block(_statistics(values_of(tensor)) if values_of(tensor).size else "")
         return
@@ -49,8 +54,10 @@ def _show_tensor(screen: Screen, name: str, tensor: Any) -> None:
         screen.block(_text(array, f"{part[1:]:8}" if part else "") if array.size or part else "")
 
 
-def show_call(screen: Screen, row: Result, arguments: Mapping[str, Any], outputs: Mapping[str, Any]) -> None:
-    tensors = {name: value for name, value in arguments.items() if value is None or hasattr(value, "shape")}
+def show_call(
+    screen: Screen, row: Result, inputs: Collection[str], arguments: Mapping[str, Any], outputs: Mapping[str, Any]
+) -> None:
+    tensors = {name: arguments[name] for name in inputs if name in arguments}
     attrs = [
         f"{name}={list(v) if isinstance(v, tuple) else f'{v:g}' if isinstance(v, float) else v}"
         for name, v in arguments.items()
@@ -62,7 +69,7 @@ def show_call(screen: Screen, row: Result, arguments: Mapping[str, Any], outputs
         if group:
             screen.line((heading, "dim"))
         for name, tensor in group.items():
-            _show_tensor(screen, name, tensor)
+            _show_tensor(screen, name, tensor, row.dtype)
     messages = {Verdict.PASS: "within the bound of the reference", Verdict.UNIMPLEMENTED: f"as expected: {row.message}"}
     screen.line("verdict: ", verdict_piece(row.verdict), ", " + one_line(messages.get(row.verdict, row.message)))
     show_evidence(screen, row)

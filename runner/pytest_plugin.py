@@ -10,7 +10,7 @@ OPTIONS = {
     "kernel": "only these kernels",
     "dtype": "only these dtypes",
     "tag": "only cases with this tag",
-    "allow": "tf32 or flush-subnormals",
+    "allow": "tf32, flush-subnormals or fast-math",
     "known-failures": "a known-failures file",
     "seed": "the seed of generated values",
     "timeout": "the limit on one call of a kernel, in seconds",

@@ -3,25 +3,28 @@
 import re
 import shlex
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ..backends.dtypes import NAMES, dtype_name
 from ..backends.errors import UsageError, unknown
-from ..backends.prototype import Kind
+from ..backends.prototype import DtypeRule, Input, Kind, Output
 from ..backends.tensors import Layout
-from ..conformance.files.case import Case, Generated, Source, Stored
+from ..conformance.files.case import Case, Generated, Listed, Source, Stored
 from ..conformance.files.casefile import SUFFIXES
 from ..conformance.files.notation import read_source
 from ..conformance.files.tensorfile import KEYED, is_matrix_market, read_tensor
 from ..conformance.files.yamlfile import Fields, number, parse_documents
 from ..conformance.inputs.scope import no_kernel
+from ..conformance.inputs.sources import slots
 from ..conformance.inputs.suite import find_cases, refusals, usual_dtype, written_cases
 from ..conformance.judge.knownfile import read_known_failures
 from ..conformance.judge.records import KnownFailure
 from ..conformance.judge.trial import Settings
+from ..conformance.spec.forms import Form, slot
 from ..conformance.spec.precision import Allowance
 from ..conformance.spec.signature import Signature
 from .workers.process import DEFAULT_BACKEND, Conditions, Process
@@ -83,7 +86,10 @@ def this_command() -> str:
     return shlex.join(["phi-run", *sys.argv[1:]])
 
 
-def pairs(flag: str, texts: Sequence[str] | None, known: Sequence[str], what: str) -> dict[str, str]:
+def pairs(
+    flag: str, texts: Sequence[str] | None, known: Sequence[str], what: str, lists: Collection[str] = ()
+) -> dict[str, str]:
+    """Of the names that are `lists`, one tensor may be named too, as x[0]."""
     found: dict[str, str] = {}
     for text in texts or ():
         name, equals, value = (part.strip() for part in text.partition("="))
@@ -91,12 +97,34 @@ def pairs(flag: str, texts: Sequence[str] | None, known: Sequence[str], what: st
             raise UsageError(
                 f"{flag} takes NAME=VALUE, where NAME is one of {', '.join(known) or 'none'}; not {text!r}"
             )
-        if name not in known:
+        if name not in known and not (slot(name)[0] in lists and re.fullmatch(r"\[\d+]", slot(name)[1])):
             raise UsageError(unknown(what, name, known))
         if name in found:
             raise UsageError(f"{flag} gives {name} twice")
         found[name] = value
     return found
+
+
+def _lists(tensors: Iterable[Input | Output]) -> list[str]:
+    return [each.name for each in tensors if each.listed]
+
+
+def _gathered(sources: Mapping[str, Any]) -> dict[str, Any]:
+    """With x[0], x[1] and so on as the one list x."""
+    whole = {name: source for name, source in sources.items() if not slot(name)[1]}
+    for name, count in Counter(slot(name)[0] for name in sources if name not in whole).items():
+        if name in whole:
+            raise UsageError(f"{name} is given both whole and as {name}[N]")
+        items = {f"{name}[{at}]": sources.get(f"{name}[{at}]") for at in range(count)}
+        for key in (key for key, item in items.items() if item is None or isinstance(item, Listed)):
+            raise UsageError(f"{key} must be given, as one tensor: a list counts from 0, with no gaps")
+        whole[name] = Listed(tuple(sources[key] for key in items))
+    return whole
+
+
+def dumped_outputs(signature: Signature, texts: Sequence[str]) -> dict[str, Stored | Listed]:
+    named = pairs("--output", texts, signature.output_names, f"output of {signature.name}", _lists(signature.outputs))
+    return _gathered({name: stored(text) for name, text in named.items()})
 
 
 def stored(text: str) -> Stored:
@@ -129,6 +157,15 @@ def _source(name: str, text: str) -> Source:
     return read_source(fields, name, Path())
 
 
+def _attribute(name: str, text: str, kind: Kind) -> Any:
+    if kind is Kind.INTS:
+        return _extents(text)
+    # YAML would read strings such as 1, null and [ij] as something else.
+    if kind is Kind.STRING and not text.startswith(("'", '"')):
+        return text
+    return next(iter(parse_documents(text, f"--attr {name}")), text)
+
+
 @dataclass(frozen=True)
 class InputFlags:
     shapes: Sequence[str] | None = None
@@ -141,33 +178,35 @@ class InputFlags:
         return any(vars(self).values())
 
     def case(self, name: str, signatures: Mapping[str, Signature], optional: bool = True) -> Case:
-        """With `optional`, optional inputs are generated too, unless the flags name one of them."""
+        """With `optional`, the usual optional inputs are generated too, unless the flags name one of them."""
         signature = signature_of(name, signatures)
-        what, names = f"input of {name}", signature.input_names
-        inputs = {key: _source(key, text) for key, text in pairs("--input", self.inputs, names, what).items()}
-        for key, text in pairs("--shape", self.shapes, names, what).items():
+        what, names, lists = f"input of {name}", signature.input_names, _lists(signature.inputs)
+        inputs = {key: _source(key, text) for key, text in pairs("--input", self.inputs, names, what, lists).items()}
+        for key, text in pairs("--shape", self.shapes, names, what, lists).items():
             extents = _extents(text)
             if key in inputs:
                 raise UsageError(f"{key} has both --shape and --input")
             if not all(isinstance(extent, int) and extent >= 0 for extent in extents):
                 raise UsageError(f"--shape takes extents such as {key}=4096x4096, or {key}=[] for rank 0; not {text!r}")
             inputs[key] = Generated(tuple(extents))
+        inputs = _gathered(inputs)
         sparse = [each.name for each in signature.inputs if each.layout is not Layout.DENSE]
         for key, text in pairs("--nnz", self.nnz, sparse, f"sparse {what}").items():
             source = inputs.get(key, Generated())
             if not text.isdecimal() or not isinstance(source, Generated):
                 raise UsageError(f"--nnz takes a whole number for a generated input, not {key}={text}")
             inputs[key] = replace(source, nnz=int(text))
-        optionals = [each.name for each in signature.inputs if each.optional]
+        usual = next(iter(signature.forms), Form({}))
+        optionals = [each.name for each in signature.inputs if each.optional and each.name not in usual.absent]
         if optional and all(inputs.get(key) is None for key in optionals):
             inputs = dict.fromkeys(optionals, Generated()) | inputs
         attrs = {}
         for key, text in pairs("--attr", self.attrs, list(signature.attrs), f"attribute of {name}").items():
-            if signature.attrs[key].kind is Kind.INTS:
-                attrs[key] = _extents(text)
-            else:
-                attrs[key] = next(iter(parse_documents(text, f"--attr {key}")), text)
+            attrs[key] = _attribute(key, text, signature.attrs[key].kind)
             signature.attribute(key, attrs[key])
+        if optional and not attrs and any(signature.attrs[key].required for key in usual.attrs):
+            # The defaults may not suit the value that is made up for an attribute that has none.
+            attrs = dict(usual.attrs)
         outputs = signature.wanted(listed(self.outputs)) if self.outputs else None
         backends = refusals(written_cases(signature, signatures))
         return Case(name, "command-line", inputs, attrs, outputs, backends=backends)
@@ -201,13 +240,14 @@ def one_case(
 
 
 def dtypes_for(signature: Signature, named: Sequence[str] | None, sources: Mapping[str, Source]) -> list[str]:
-    """The named dtypes; else the one that the tensor files have; else float32, or the kernel's first."""
+    """The named dtypes; else that of the files whose tensors have the kernel's; else float32, or the kernel's first."""
     if names := dtype_names(named):
         for name in names:
             signature.require_dtype(name)
         return names
     found = {}
-    for name, source in sources.items():
+    tensors = (each for each in (*signature.inputs, *signature.outputs) if each.dtype == DtypeRule.KERNEL)
+    for name, source in (pair for each in tensors for pair in slots(each, sources.get(each.name))):
         if isinstance(source, Stored) and not is_matrix_market(source.path):
             dtype = read_tensor(source, name, bfloat16=False).dtype
             if dtype == "uint16":

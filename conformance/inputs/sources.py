@@ -11,7 +11,7 @@ from ...backends.errors import UsageError
 from ...backends.prototype import Input, Output
 from ...backends.tensors import Coo, Layout, Tensor, layout_of
 from ..files.case import Generated, Listed, Source, Stored, Written
-from ..files.tensorfile import has_tensor, read_tensor
+from ..files.tensorfile import KEYED, has_tensor, read_tensor
 from ..spec.sparse import assemble, densify, malformation, positions
 
 
@@ -23,6 +23,8 @@ def slots(tensor: Input | Output, source: Source) -> Iterator[tuple[str, Source]
     if not tensor.listed or source is None:
         yield tensor.name, source
     elif isinstance(source, Stored):
+        if source.path.suffix.lower() not in KEYED:
+            raise UsageError(f"{source.path} holds one tensor, not the list {tensor.name}; is it {tensor.name}[0]?")
         for at in count():
             item = replace(source, key=f"{source.key or tensor.name}[{at}]")
             if at and not has_tensor(item):

@@ -20,7 +20,7 @@ from .structure import conformed
 
 
 def judge_dump(
-    spec: Definition, case: Case, dumped: Mapping[str, Stored], dtype: str, allow: frozenset[Allowance]
+    spec: Definition, case: Case, dumped: Mapping[str, Stored | Listed], dtype: str, allow: frozenset[Allowance]
 ) -> tuple[Finding | None, list[Accuracy]]:
     """Only an input whose values cannot matter is ever made up, in the shape that its dumped gradient has."""
     signature = spec.signature

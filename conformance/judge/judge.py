@@ -73,6 +73,10 @@ class Judge:
     def expected(self) -> dict[str, Expected]:
         return self.spec.expected(self.arguments.values, self.shapes, self.rules, self._returned)
 
+    @property
+    def leaves_a_choice(self) -> bool:
+        return any(name in self.spec.returned or isinstance(each, Random) for name, each in self.expected.items())
+
     def structure(self, name: str) -> Coo | Csr | None:
         expected = self.expected[name]
         return expected.like if isinstance(expected, Entries) else None

@@ -37,7 +37,9 @@ Tags = Annotated[
 ]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The seed of generated values.")]
 
-Shapes = Annotated[list[str] | None, _many("--shape", "x=4096x4096", "Generate an input in this shape.")]
+Shapes = Annotated[
+    list[str] | None, _many("--shape", "x=4096x4096", "Generate an input, or x[0] of a list, in this shape.")
+]
 Nnz = Annotated[list[str] | None, _many("--nnz", "x=1000", "The entries of a generated sparse input.")]
 Inputs = Annotated[
     list[str] | None, _many("--input", "x=FILE", "Read an input from FILE, FILE:KEY, or YAML such as [1,2] or null.")
@@ -46,7 +48,9 @@ Attrs = Annotated[list[str] | None, _many("--attr", "axis=1", "Set an attribute.
 Wanted = Annotated[list[str] | None, _many("--output", "dy", "Ask for this output only.")]
 Save = Annotated[Path | None, _file("--save", "Save the outputs by name.", "FILE.npz")]
 
-Allow = Annotated[list[str] | None, _many("--allow", "WHAT", "Deliberate arithmetic: tf32 or flush-subnormals.")]
+Allow = Annotated[
+    list[str] | None, _many("--allow", "WHAT", "Deliberate arithmetic: tf32, flush-subnormals or fast-math.")
+]
 Sanitize = Annotated[
     str | None,
     Option(

@@ -46,8 +46,7 @@ def judge(
         protect(destinations.paths, session, tensors=[*(input or ()), *output])
         case = request.InputFlags(shapes=shape, inputs=input, attrs=attr).case(name, session.signatures, optional=False)
         signature = session.signatures[name]
-        named = request.pairs("--output", output, signature.output_names, f"output of {name}")
-        dumped = {key: request.stored(text) for key, text in named.items()}
+        dumped = request.dumped_outputs(signature, output)
         [chosen] = request.dtypes_for(signature, [dtype_name(dtype)] if dtype else None, {**case.inputs, **dumped})
         reply = session.targets[0].worker.ask(JudgeDump(Job(case, chosen, session.settings), dumped))
     command = session.targets[0].variables + request.this_command()

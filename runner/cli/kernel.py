@@ -70,16 +70,18 @@ def kernel(
         replies = [reply for each in dtypes for reply in bench.measure(Job(case, each, session.settings))]
     run = Run(session.environment("kernel"), tuple(reply.result for reply in replies))
     decision, screen, first = decide(run), Screen(), replies[0]
+    signature = session.signatures[name]
     destinations.write(run, decision)
     for reply in (reply for reply in replies if reply.result.cause is not Cause.BAD_CASE):
-        show_call(screen, reply.result, reply.arguments, reply.outputs)
+        show_call(screen, reply.result, signature.input_names, reply.arguments, reply.outputs)
         if reply.result.verdict in (Verdict.UNIMPLEMENTED, Verdict.SKIP) and reply.result.backend in ("cpu", "paddle"):
             screen.line("--backend cpu:full has every kernel in every dtype, also those that PHI's CPU lacks.")
     if save and first.outputs:
         write_atomically(save, npz_bytes(first.outputs))
     if record and first.result.verdict is Verdict.PASS:
-        ran, signature = replace(case, dtypes=(first.result.dtype,)), session.signatures[name]
-        for path, data in recording(ran, signature, first.result.backend, first.arguments, first.outputs, record):
+        ran = replace(case, dtypes=(first.result.dtype,))
+        expected = {} if first.chosen else first.outputs
+        for path, data in recording(ran, signature, first.result.backend, first.arguments, expected, record):
             write_atomically(path, data)
     for path, written in ((save, bool(first.outputs)), (record, first.result.verdict is Verdict.PASS)):
         if path:

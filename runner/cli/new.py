@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from . import flags
+
 app = typer.Typer(help="Write a starter file.", no_args_is_help=True, rich_markup_mode=None)
 
 
@@ -16,16 +18,20 @@ def backend(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The backend's name; the file is NAME.py or NAME.cc.")],
     kernel: Annotated[
         list[str] | None,
-        typer.Option("--kernel", metavar="GLOB", help="The kernels to start. Repeatable.", show_default=False),
+        typer.Option(
+            "--kernel", metavar="GLOB", help="Kernels to start (default core). Repeatable.", show_default=False
+        ),
     ] = None,
+    suite: flags.Suites = None,
     lang: Annotated[Language, typer.Option(help="Python, or C++ for PHI's registry.")] = Language.PY,
 ) -> None:
     """Write a backend with the signatures of its kernels, ready to fill in."""
     import shlex
 
     from ...reports.screen import Screen
+    from ..request import listed
     from .starter import write_cc_starter, write_python_starter
 
     write = write_cc_starter if lang is Language.CC or name.endswith(".cc") else write_python_starter
-    path = write(name, kernel or [])
+    path = write(name, listed(kernel), listed(suite))
     Screen().line(f"wrote {path}; try: ", (shlex.join(["phi-run", "check", "--backend", str(path)]), "bold"))

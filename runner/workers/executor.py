@@ -15,7 +15,7 @@ from ...conformance.bench.timing import Stopwatch
 from ...conformance.execute.findings import Cause, Clue, Finding, Sign
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
-from ...conformance.files.case import CannotHold, Case, DoesNotFit, Stored
+from ...conformance.files.case import CannotHold, Case, DoesNotFit, Listed, Stored
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump
 from ...conformance.judge.records import Result, Timing, Verdict
@@ -59,6 +59,8 @@ class Reply:
     errors: Mapping[str, Errors] = field(default_factory=dict)
     accuracies: Sequence[Accuracy] = ()
     samples: Sequence[float] = ()
+    #: The outputs are random, or a choice of the kernel's, so that a right kernel may give others.
+    chosen: bool = False
 
 
 class Executor:
@@ -112,7 +114,7 @@ class Executor:
         errors = {name: errors for name, (_, errors) in measure(trial.judge, trial.outputs).items()}
         return replace(reply, errors=errors)
 
-    def judge(self, job: Job, dumped: Mapping[str, Stored]) -> Reply:
+    def judge(self, job: Job, dumped: Mapping[str, Stored | Listed]) -> Reply:
         finding, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
         return replace(self._row(job, Outcome(verdict_of(finding), finding)), accuracies=accuracies)
 
@@ -123,7 +125,8 @@ class Executor:
         self._held = None
         trial, reply = self._attempt(job, np.inf if show else _PROBED_BYTES if probed else -1, store)
         if trial is not None and show:
-            reply = replace(reply, arguments=trial.arguments.values, outputs=trial.outputs or {})
+            chosen = bool(trial.judge and trial.outputs and trial.judge.leaves_a_choice)
+            reply = replace(reply, arguments=trial.arguments.values, outputs=trial.outputs or {}, chosen=chosen)
         if (
             trial is None
             or trial.judge is None

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from ...conformance.execute.loading import Description
-from ...conformance.files.case import Stored
+from ...conformance.files.case import Listed, Stored
 from .executor import Executor, Job, Reply
 
 Answer = TypeVar("Answer")
@@ -50,7 +50,7 @@ class Compare(JobRequest):
 
 @dataclass(frozen=True)
 class JudgeDump(JobRequest):
-    dumped: Mapping[str, Stored]
+    dumped: Mapping[str, Stored | Listed]
 
     def answer(self, executor: Executor) -> Reply:
         return executor.judge(self.job, self.dumped)

@@ -1,9 +1,10 @@
-"""Rewrites the generated table of docs/kernels.md from the specifications."""
+"""Rewrites the generated table of docs/kernels.md from the specifications of core."""
 
 import re
 from pathlib import Path
 
 from phi_run.backends.dtypes import DTYPES
+from phi_run.conformance.inputs.scope import CORE, shipped_suites
 from phi_run.conformance.inputs.suite import built_in_signatures
 from phi_run.reports.listing import attrs_text, inputs_text, outputs_text
 
@@ -12,7 +13,9 @@ PAGE = Path(__file__).parents[2] / "docs/kernels.md"
 
 def current_page():
     rows = [["Kernel", "Inputs", "Attributes", "Outputs", "Dtypes"], ["---"] * 5]
-    for name, each in built_in_signatures().items():
+    signatures = built_in_signatures()
+    for name in sorted(shipped_suites()[CORE].kernels):
+        each = signatures[name]
         lacking = [dtype for dtype in DTYPES if dtype not in each.dtypes]
         dtypes = ", ".join(dtype for dtype in DTYPES if dtype in each.dtypes)
         if lacking and len(lacking) < len(each.dtypes):

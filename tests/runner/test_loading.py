@@ -1,5 +1,10 @@
 import pytest
 
+from phi_run.backends.discovery import load_backend
+from phi_run.conformance.execute.loading import check_backend, describe
+from phi_run.conformance.inputs.scope import CORE, shipped_suites
+from phi_run.conformance.kernels import SPECS
+
 HEAD = "from phi_run.backends import Backend\nbackend = Backend('mine')\n"
 
 
@@ -29,10 +34,14 @@ def test_loading_says_what_to_fix(phi, write, body, words):
 def test_the_starter_works_and_has_every_signature(phi, tmp_path):
     assert phi("new", "backend", "my-npu").code == 0
     assert phi("check", "--backend", "my-npu.py", "--kernel", "mv_grad").code == 0
-    path = tmp_path / "my-npu.py"
-    path.write_text(path.read_text().replace("# @backend", "@backend"))
-    assert phi("list", "--backend", "my-npu.py").out.count("f32 f64") >= 16
     assert phi("new", "backend", "my-npu").code == 2
+    assert phi("new", "backend", "whole", "--suite", "all").code == 0
+    for name, kernels in (("my-npu.py", shipped_suites()[CORE].kernels), ("whole.py", set(SPECS))):
+        path = tmp_path / name
+        path.write_text(path.read_text().replace("# @backend", "@backend"))
+        backend = load_backend(str(path))
+        check_backend(backend, SPECS)
+        assert {kernel for kernel, _ in describe(backend, SPECS).kernels} == kernels
 
 
 def test_list_shows_backends_and_one_kernel(phi):
