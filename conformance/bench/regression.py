@@ -16,8 +16,8 @@ from ..judge.records import Result, Timing
 THRESHOLD = 0.22
 #: The uncertainty of the median at which sampling stops, and past which the machine is called noisy.
 STABLE, NOISY = 0.02, 0.08
-# Kernels slowed by about this power of the yardsticks' slowing, on cores that neighbours shared at times.
-_SENSITIVITY = 0.8
+# Looks whose arithmetic yardsticks differ by less than this met the machine in the same state.
+_ALIKE = 0.1
 # Fewer uncontended looks than this decide nothing, unless they are all there are.
 _DECIDING_LOOKS = 3
 
@@ -75,6 +75,12 @@ def _looks(timing: Timing, uncontended: bool = False) -> list[np.ndarray]:
     return kept if len(kept) >= min(len(looks), _DECIDING_LOOKS) else []
 
 
+def _most_alike(changes: np.ndarray) -> np.ndarray:
+    """The pairs of looks, at least half, between which the machine changed least, and so need the least adjusting."""
+    distances = np.abs(changes[:, 1:3]).max(axis=1, initial=0)
+    return changes[distances <= max(np.median(distances), _ALIKE)]
+
+
 def _change(low: float, high: float, readings: Sequence[float], limit: float) -> Change:
     """From logarithms of ratios: a range of the adjusted ones, and the median by each yardstick alone and by none.
 
@@ -106,11 +112,11 @@ def _compared(row: Result, before: Result | None, threshold: float, same_run: bo
     if not len(pairs):
         return unclear
     measured = ((pairs > 0) & np.isfinite(pairs)).all(axis=(0, 1))
-    ratios, *slowings = np.log(pairs[:, 0, measured] / pairs[:, 1, measured]).T
-    drifts = [] if same_run else [_SENSITIVITY * slowing for slowing in slowings]
+    changes = np.log(pairs[:, 0, measured] / pairs[:, 1, measured])
+    ratios, *drifts = changes[:, :1].T if same_run else _most_alike(changes).T
     readings = [float(np.median(ratios - drift)) for drift in (0, *drifts)]
     least, low, middle, high, most = np.quantile(ratios - np.mean(drifts or [0], axis=0), [0, 0.25, 0.5, 0.75, 1])
-    if len(pairs) == 1:
+    if len(ratios) == 1:
         doubt = np.log1p(np.hypot(uncertainty(now.samples_s), uncertainty(then.samples_s)))
         low, high = low - doubt, high + doubt
     limit = np.log1p(threshold)

@@ -33,12 +33,24 @@ _KEPT_BYTES = (32 << 20) - (64 << 10)
 # A virtual machine's free pages may have gone back to its host, and cost six times as much on their first use. Threaded
 # kernels met such pages for their first 1.7 GB of outputs, on a 2-core EPYC guest.
 _PAGED_BYTES, _PAGED_IN_BYTES = 8 << 20, 4 << 30
+# An output that starts just past an input, modulo a page, made mv_grad 2.8 times slower on a Zen 4, and malloc puts
+# neighbours so. Inputs therefore start at another place in their page for each look, whatever the heap's history.
+_PAGE, _OFFSET_STEP = 4096, 25 * 64
+
+
+def _placed(array: np.ndarray, offset: int) -> np.ndarray:
+    """A copy that starts `offset` bytes into a page."""
+    memory = np.empty(array.nbytes + _PAGE, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, memory, (offset - memory.ctypes.data) % _PAGE)
+    copy[...] = array
+    return copy
 
 
 class Stopwatch:
     """Times a kernel that passed its trial. Conversions, preparation and restoring in-place inputs are untimed."""
 
-    def __init__(self, trial: Trial, cold: bool) -> None:
+    def __init__(self, trial: Trial, cold: bool, look: int = 0) -> None:
+        self._offset = (_PAGE // 2 + look * _OFFSET_STEP) % _PAGE
         self._trial, self._device = trial, trial.backend.device
         signature, threads = trial.spec.signature, trial.settings.threads
         self._ctx = context(
@@ -63,7 +75,7 @@ class Stopwatch:
     def _prepare(self, names: Any) -> None:
         for name in names:
             saved = self._trial.arguments.values[name]
-            self._values[name] = map_arrays(lambda array: self._device.upload(array.copy()), saved)
+            self._values[name] = map_arrays(lambda array: self._device.upload(_placed(array, self._offset)), saved)
         prepare = self._trial.kernel.prepare
         with self._trial.watch():
             self._arguments: Mapping[str, Any] = prepare(self._ctx, **self._values) if prepare else self._values

@@ -69,7 +69,7 @@ class Bench:
             with progress(len(pending)) as advance:
                 for at in pending:
                     if taken:
-                        self.rows[at] = self._look_again(jobs[at], self.rows[at])
+                        self.rows[at] = self._look_again(jobs[at], self.rows[at], taken)
                     else:
                         self.rows.append([reply.result for reply in self.measure(jobs[at])])
                     advance(any(row.verdict.breaks for row in self.rows[at]))
@@ -78,9 +78,9 @@ class Bench:
             for target in self.session.targets:
                 target.worker.stop()
 
-    def _look_again(self, job: Job, rows: Sequence[Result]) -> list[Result]:
+    def _look_again(self, job: Job, rows: Sequence[Result], look: int) -> list[Result]:
         timed = [target for target, row in zip(self.session.targets, rows, strict=True) if row.timing]
-        replies = iter(self.measure(job, timed))
+        replies = iter(self.measure(job, timed, look))
         return [pooled(row, next(replies).result) if row.timing else row for row in rows]
 
     def _alone(self, target: Target) -> Worker:
@@ -91,19 +91,19 @@ class Bench:
         target.worker.resume()
         return target.worker
 
-    def measure(self, job: Job, again: Sequence[Target] = ()) -> list[Reply]:
-        """One look at each backend, or at those to be measured `again`. Only a row that passed twice has a time."""
-        targets = again or self.session.targets
-        rooflines: dict[str, Timing] | None = None if again or self.show else {}
+    def measure(self, job: Job, only: Sequence[Target] = (), look: int = 0) -> list[Reply]:
+        """One look at each backend, or at `only` some. Only a row that passed twice has a time."""
+        targets = only or self.session.targets
+        rooflines: dict[str, Timing] | None = None if look or self.show else {}
         with tempfile.TemporaryDirectory(prefix="phi-run-") if len(targets) > 1 else nullcontext() as folder:
-            entrants = [self._enter(target, job, Path(folder) if folder else None, not again) for target in targets]
+            entrants = [self._enter(target, job, Path(folder) if folder else None, look) for target in targets]
             self._sample(job, entrants)
             return [self._finish(entrant, job, rooflines) for entrant in entrants]
 
-    def _enter(self, target: Target, job: Job, store: Path | None, probed: bool) -> _Entrant:
+    def _enter(self, target: Target, job: Job, store: Path | None, look: int) -> _Entrant:
         if skip := target.lacks(job):
             return _Entrant(target, Reply(skip))
-        return _Entrant(target, self._alone(target).run(Hold(job, self.cold, store, self.show, probed)))
+        return _Entrant(target, self._alone(target).run(Hold(job, self.cold, store, self.show, look)))
 
     def _sample(self, job: Job, entrants: Sequence[_Entrant]) -> None:
         looks = self.schedule.usual

@@ -118,12 +118,12 @@ class Executor:
         finding, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
         return replace(self._row(job, Outcome(verdict_of(finding), finding)), accuracies=accuracies)
 
-    def hold(self, job: Job, cold: bool, store: Path | None, show: bool, probed: bool) -> Reply:
+    def hold(self, job: Job, cold: bool, store: Path | None, show: bool, look: int) -> Reply:
         """Judge the case and, if it passes, keep it ready to be timed. `show` sends the tensors back too."""
         from ...conformance.bench.workloads import cost, shapes_of
 
         self._held = None
-        trial, reply = self._attempt(job, np.inf if show else _PROBED_BYTES if probed else -1, store)
+        trial, reply = self._attempt(job, np.inf if show else -1 if look else _PROBED_BYTES, store)
         if trial is not None and show:
             chosen = bool(trial.judge and trial.outputs and trial.judge.leaves_a_choice)
             reply = replace(reply, arguments=trial.arguments.values, outputs=trial.outputs or {}, chosen=chosen)
@@ -147,7 +147,7 @@ class Executor:
         )
         row = replace(reply.result, timing=Timing(0.0, (), job.settings.threads, *work))
         try:
-            self._held = row, Stopwatch(trial, cold)
+            self._held = row, Stopwatch(trial, cold, look)
         except Exception as error:
             return self._raised_while_timed(job, error)
         return replace(reply, result=row)

@@ -61,11 +61,11 @@ class Hold(JobRequest):
     cold: bool
     store: Path | None
     show: bool
-    #: False for one guarded call, when an earlier worker has run the probes.
-    probed: bool = True
+    #: How many workers have timed this job before. Only the first runs the probes.
+    look: int = 0
 
     def answer(self, executor: Executor) -> Reply:
-        return executor.hold(self.job, self.cold, self.store, self.show, self.probed)
+        return executor.hold(self.job, self.cold, self.store, self.show, self.look)
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,12 @@ def test_one_odd_look_on_either_side_does_not_decide():
     assert verdict(looks([1.5] * 5), looks([1.5, 1.5, 1, 1, 1])) is Change.UNCLEAR
 
 
+def test_looks_that_met_the_machine_in_the_same_state_decide():
+    baseline = pooled(looks([1] * 3), looks([0.6] * 2, 0.6, 0.6, 0.6))
+    assert verdict(looks([0.9] * 5, 0.6, 0.6, 0.6), pooled(baseline, looks([0.6], 0.6, 0.6, 0.6))) is Change.SLOWER
+    assert verdict(looks([0.9] * 5, 0.6, 0.8, 0.8), looks([1] * 5)) is Change.UNCLEAR
+
+
 def test_contended_looks_do_not_count():
     busy, quiet = looks([9] * 5, contended=True), looks([1] * 3)
     assert verdict(busy, quiet) is verdict(quiet, busy) is Change.UNCLEAR
