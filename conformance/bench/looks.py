@@ -35,9 +35,16 @@ class Schedule:
         compared = [each for each in self.compare(rows) if each.ratio] if self.compare else []
         if not compared or taken >= _MOST_LOOKS:
             return False
-        if taken < BASELINE_LOOKS:
-            return taken < _LEAST_LOOKS or not all(each.unanimous for each in compared)
-        return any(each.change is Change.UNCLEAR for each in compared)
+        return not all(_stands(each, taken) for each in compared)
+
+
+def _stands(comparison: Comparison, taken: int) -> bool:
+    """A slow spell can last for several looks, so an alarm needs the most evidence."""
+    if comparison.change is Change.SLOWER:
+        return comparison.unanimous and taken >= BASELINE_LOOKS
+    return comparison.change is not Change.UNCLEAR and taken >= (
+        _LEAST_LOOKS if comparison.unanimous else BASELINE_LOOKS
+    )
 
 
 def pooled(earlier: Result, latest: Result) -> Result:

@@ -106,9 +106,10 @@ def test_a_baseline_without_looks_still_compares(seconds, loop, change):
     ("times", "change"),
     [
         ([1, 1.05, 1], Change.SAME),
-        ([1.5, 1.45, 1.55], Change.SLOWER),
+        ([1.5, 1.45, 1.55, 1.5, 1.5], Change.SLOWER),
+        ([1.5, 1.5, 1.5, 1, 1, 1, 1, 1], Change.UNCLEAR),
         ([1.6, 1, 1.05, 1, 1], Change.SAME),
-        ([1.1, 1.5, 1.45, 1.55, 1.6], Change.SLOWER),
+        ([1.1, 1.5, 1.45, 1.55, 1.6, 1.5, 1.5, 1.5], Change.SLOWER),
         ([1, 1.5] * 4, Change.UNCLEAR),
     ],
 )
