@@ -90,7 +90,7 @@ _WORDS = {
     Sign.MISTAKE: "the result is what it would be if {0}",
     Sign.FURTHER_CALL: "on a further call, with {0} values in the same buffers",
     Sign.STRIDED: "only with strided views: {0}",
-    Sign.AFTER_TIMING: "it was right before it was timed",
+    Sign.AFTER_TIMING: "right at first, and wrong only after timing",
 }
 # These go with any fault, so they do not tell one from another.
 _INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL)

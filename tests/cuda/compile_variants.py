@@ -10,10 +10,12 @@ from pathlib import Path
 import mock_card
 
 from phi_run.backends.cuda import load
+from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.inputs.suite import Selection, built_in_signatures
 from phi_run.conformance.judge.records import Verdict
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
+from phi_run.reports.findings import message
 
 # Numba asks for sm_90a on an H100.
 TARGETS = {"sm_80": (8, 0, ""), "sm_90a": (9, 0, "a")}
@@ -47,6 +49,7 @@ def main():
 
     driver.LinkerOptions = partial(driver.LinkerOptions, ptxas_options=["-v"], verbose=True, no_cache=True)
     backend = load("")
+    check_backend(backend, SPECS)
     selection = Selection([Path(__file__).with_name("variants.yaml")])
     rows, libraries = [], {}
     for case, dtypes in selection.select(built_in_signatures()):
@@ -64,7 +67,7 @@ def main():
                     "case": case.name,
                     "dtype": dtype,
                     "verdict": outcome.verdict.value,
-                    "message": f"{outcome.finding}\n{outcome.detail}",
+                    "message": f"{outcome.finding and message(outcome.finding)}\n{outcome.detail}",
                     "launched": launched,
                 }
             )
@@ -72,7 +75,8 @@ def main():
         {"name": library.name, "builds": {name: built(library, target) for name, target in TARGETS.items()}}
         for library in libraries
     ]
-    json.dump({"rows": rows, "compiled": compiled, "defined": defined_kernels()}, sys.stdout)
+    report = {"rows": rows, "compiled": compiled, "defined": defined_kernels(), "registered": list(backend.kernels)}
+    json.dump(report, sys.stdout)
 
 
 if __name__ == "__main__":

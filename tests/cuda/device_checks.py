@@ -13,10 +13,12 @@ from phi_run.backends.protocol import Context
 from phi_run.conformance.bench.roofline import bandwidth
 from phi_run.conformance.bench.timing import Stopwatch
 from phi_run.conformance.execute.findings import Cause
+from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.files.case import Case, Generated
 from phi_run.conformance.judge.records import Verdict
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
+from phi_run.reports.findings import message
 
 card = mock_card.install()
 cuda = import_module("numba.cuda")
@@ -29,6 +31,7 @@ def device():
 
 
 def trial(backend, kernel="mv", shape=(5, 3)):
+    check_backend(backend, SPECS)
     return Trial(backend, SPECS[kernel], Case(kernel, "mock", {"x": Generated(shape)}), "float32", Settings())
 
 
@@ -75,17 +78,17 @@ def test_a_users_kernel_passes_with_its_output_guarded(device, strided):
 def test_a_guard_band_in_device_memory_shows_an_overrun(device):
     finding = trial(users_backend(device, extra_rows=1)).run().finding
     assert finding.cause is Cause.MEMORY
-    assert "4 bytes past out" in finding.message
+    assert "4 bytes past out" in message(finding)
 
 
 def test_poison_in_device_memory_shows_a_missed_tail(device):
-    assert "out[4] was never written" in trial(users_backend(device, extra_rows=-1)).run().finding.message
+    assert "out[4] was never written" in message(trial(users_backend(device, extra_rows=-1)).run().finding)
 
 
 def test_an_error_of_the_device_lands_on_its_own_case(device, monkeypatch):
     monkeypatch.setattr(card, "error", mock_card.ILLEGAL_ADDRESS)
     finding = trial(users_backend(device)).run().finding
-    assert "ILLEGAL_ADDRESS" in finding.message
+    assert "ILLEGAL_ADDRESS" in message(finding)
     assert finding.taints
 
 
@@ -131,6 +134,7 @@ def test_a_full_card_gives_up_idle_blocks_before_it_refuses(device, monkeypatch)
 
 def test_a_replayed_program_follows_its_arrays_and_their_alignment():
     backend, rng = load(""), np.random.default_rng(0)
+    check_backend(backend, SPECS)
     device, single = backend.device, np.dtype(np.float32)
     ctx = Context({"out": (3,)}, ["out"], device.empty, 1)
     held = []

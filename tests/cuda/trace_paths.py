@@ -10,6 +10,7 @@ from math import prod
 from pathlib import Path
 
 from phi_run.backends import cuda
+from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.files.case import LARGE, Generated
 from phi_run.conformance.inputs.suite import built_in_signatures, shipped_cases
 from phi_run.conformance.judge.trial import Settings, Trial
@@ -108,6 +109,7 @@ def main():
 
     threading.settrace(paths.trace)
     backend = register("cuda:sim", Programs(cuda.CudaDevice(), SIMULATOR_TUNING, execute))
+    check_backend(backend, SPECS)
     signatures, verdicts = built_in_signatures(), Counter()
     for case in filter(small, shipped_cases(LIMITS, signatures)):
         if "float32" in (case.dtypes or ["float32"]):

@@ -23,8 +23,9 @@ def test_a_right_dump_is_shown_beside_honest_orders(phi, tmp_path, dout):
 
 
 def test_a_dump_within_a_wide_bound_is_pointed_out(phi, tmp_path, dout):
-    ran = judged(phi, tmp_path, dout.sum(axis=0) + np.float32(0.05))
+    ran = judged(phi, tmp_path, dout.sum(axis=0) + np.float32(0.003))
     assert ran.code == 0 and "times the error of any honest order" in ran.out
+    assert judged(phi, tmp_path, dout.sum(axis=0) + np.float32(0.05)).code == 1
 
 
 def test_a_wrong_dump_fails(phi, tmp_path, dout):

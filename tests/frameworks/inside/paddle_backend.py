@@ -9,10 +9,18 @@ from phi_run.backends import Coo, InvalidArgument, Unavailable, Unimplemented, U
 from phi_run.backends.dtypes import COMPLEX, DTYPES, REAL, SMALL, WIDE
 from phi_run.backends.paddle import load
 from phi_run.backends.protocol import Context
+from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.execute.subject import invoke
+from phi_run.conformance.kernels import SPECS
 from phi_run.runner import call
 
 ONES = np.ones((2, 3), np.float32)
+
+
+def registered(variant):
+    backend = load(variant)
+    check_backend(backend, SPECS)
+    return backend
 
 
 def test_an_unknown_device_lists_the_known_ones():
@@ -21,8 +29,8 @@ def test_an_unknown_device_lists_the_known_ones():
 
 
 def test_dtypes_come_from_the_registry():
-    assert set(load("toy").kernels) == {(name, dtype) for name in ("mv", "mv_grad") for dtype in REAL}
-    assert {dtype for name, dtype in load("cpu").kernels if name == "add_grad"} == set(WIDE + SMALL + COMPLEX)
+    assert set(registered("toy").kernels) == {(name, dtype) for name in ("mv", "mv_grad") for dtype in REAL}
+    assert {dtype for name, dtype in registered("cpu").kernels if name == "add_grad"} == set(WIDE + SMALL + COMPLEX)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +39,7 @@ def test_dtypes_come_from_the_registry():
 def test_a_fallback_to_the_cpu_is_never_a_result(monkeypatch, axis, reason):
     """The flag stops the eager call. An operator ignores the flag, and is caught by its output's place."""
     monkeypatch.setattr("phi_run.backends.paddle.registered_dtypes", lambda kernels, kind: {"add": ["float32"]})
-    backend = load("toy")
+    backend = registered("toy")
     ctx, x = Context({"out": ONES.shape}, ["out"], backend.device.empty, 1), backend.device.upload(ONES)
     with pytest.raises(Unsupported, match=reason):
         invoke(backend.kernels["add", "float32"], ctx, {"x": x, "y": x, "axis": axis}, backend.device)
