@@ -7,7 +7,7 @@ from typing import Any
 
 from ...backends.tensors import Coo, Csr, Layout, nbytes_of
 from ..files.case import Case
-from ..inputs.probes import instance
+from ..inputs.instances import instance
 from ..judge.judge import Judge
 from ..spec.forms import Role
 from ..spec.signature import Signature

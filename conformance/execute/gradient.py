@@ -11,8 +11,8 @@ from ...backends.tensors import arrays_of, map_arrays, values_of, with_values
 from ..files.case import Case, Listed, Source, Written
 from ..inputs.arguments import Binder
 from ..inputs.draws import seeded
+from ..inputs.instances import instance, with_attrs
 from ..inputs.modes import pairs, singles
-from ..inputs.probes import instance, with_attrs
 from ..spec.definition import Definition, Derivative, source_of
 from ..spec.evaluation import evaluate
 from ..spec.forms import Role

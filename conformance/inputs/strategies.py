@@ -12,8 +12,8 @@ from ..files.case import Case, Draw, Generated, Pattern
 from ..spec.forms import Form, Role
 from ..spec.signature import Signature
 from .draws import NONLINEAR
+from .instances import instance, redrawn, scalar_names, subsets
 from .modes import choices
-from .probes import instance, redrawn, scalar_names, subsets
 
 # The product of a case's extents, and the most that one may be: 2^14 + 1.
 _ELEMENTS, _EXTENT_BITS = 1 << 18, 14

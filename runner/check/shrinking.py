@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import prod
 
 from ...conformance.files.case import Case, Generated
-from ...conformance.inputs.probes import instance
+from ...conformance.inputs.instances import instance
 from ...conformance.inputs.strategies import Drawn
 from ...conformance.spec.signature import Signature
 

@@ -13,7 +13,7 @@ from phi_run.conformance.execute.gradient import gradient_fault
 from phi_run.conformance.files.case import Case, Generated, Refusal
 from phi_run.conformance.files.casefile import case_files, read_cases
 from phi_run.conformance.inputs.arguments import Binder
-from phi_run.conformance.inputs.probes import instance
+from phi_run.conformance.inputs.instances import instance
 from phi_run.conformance.inputs.scope import shipped_suites
 from phi_run.conformance.inputs.suite import built_in_signatures, usual_dtype, written_cases
 from phi_run.conformance.judge.judge import Judge

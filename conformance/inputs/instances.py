@@ -1,0 +1,71 @@
+"""Generated cases: a form at given sizes, and changes to one."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import prod
+from typing import Any
+
+from ...backends.prototype import DtypeRule, Kind
+from ...backends.tensors import Layout
+from ..files.case import Case, Generated, Listed, Source
+from ..spec.forms import Form, slot
+from ..spec.signature import Signature
+
+_USUAL_SCALARS = (-1.5, 0.5, 2.5)
+_MOST_ENTRIES = 5000
+
+
+def instance(
+    signature: Signature, form: Form, sizes: Mapping[str, int], label: str, one_dtype: bool = False, **source: Any
+) -> Case:
+    """A form at these sizes, with the usual scalars and with `source` set on each input that takes it."""
+    outlines = form.outlines(sizes)
+    inputs: dict[str, Source] = {}
+    for each in signature.inputs:
+        kind = {
+            key: source[key] for key in ("draw", *["index_dtype"] * (each.dtype == DtypeRule.INDEX)) if key in source
+        }
+        items = [Generated(outline.shape, **kind) for name, outline in outlines.items() if slot(name)[0] == each.name]
+        if each.name in form.absent:
+            inputs[each.name] = None
+        elif each.listed and items:
+            inputs[each.name] = Listed(tuple(items))
+        elif each.layout is Layout.DENSE or not items:
+            inputs[each.name] = items[0] if items else Generated(**kind)
+        else:
+            shape, dense_dims = outlines[each.name]
+            cells = prod(shape[: len(shape) - dense_dims])
+            nnz = source.get("nnz", min((cells * 2 + 4) // 5, _MOST_ENTRIES))
+            inputs[each.name] = Generated(shape, dense_dims=dense_dims, **{**source, "nnz": min(nnz, cells)})
+    lists = {name: outlines[name].shape for name in signature.attrs if name in outlines}
+    scalars = dict(zip(sorted(scalar_names(signature)), itertools.cycle(_USUAL_SCALARS)))
+    shapes = dict.fromkeys("x".join(map(str, outline.shape)) or "0d" for outline in outlines.values())
+    name = ",".join([f"{label}-{'+'.join(list(shapes)[:2])}", *_worded(form.attrs)])
+    name += "".join(f",dense={dims}" for dims in {outline.dense_dims for outline in outlines.values()} if dims)
+    return Case(signature.name, name, inputs, {**scalars, **form.attrs, **lists}, generated=True, one_dtype=one_dtype)
+
+
+def _worded(attrs: Mapping[str, Any]) -> list[str]:
+    return [f"{key}={'x'.join(map(str, v)) if isinstance(v, tuple) else v}" for key, v in attrs.items()]
+
+
+def with_attrs(case: Case, attrs: Mapping[str, Any]) -> Case:
+    return replace(case, name=",".join([case.name, *_worded(attrs)]), attrs={**case.attrs, **attrs})
+
+
+def redrawn(source: Source, **changes: Any) -> Source:
+    """A generated tensor, or each of a list of them, with these fields changed."""
+    if isinstance(source, Listed):
+        return Listed(tuple(replace(item, **changes) for item in source.items))
+    return source and replace(source, **changes)
+
+
+def scalar_names(signature: Signature) -> list[str]:
+    """The attributes that are factors of a polynomial, and so take any value."""
+    return [name for name, attr in signature.attrs.items() if attr.kind is Kind.FLOAT and not attr.probes]
+
+
+def subsets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    for size in range(1, len(names) + 1):
+        yield from itertools.combinations(names, size)
