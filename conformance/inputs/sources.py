@@ -10,6 +10,7 @@ from ...backends.dtypes import DTYPES
 from ...backends.errors import UsageError
 from ...backends.prototype import Input, Output
 from ...backends.tensors import Coo, Layout, Tensor, layout_of
+from ..files.bits import Bits
 from ..files.case import Generated, Listed, Source, Stored, Written
 from ..files.tensorfile import KEYED, has_tensor, read_tensor
 from ..spec.sparse import assemble, densify, malformation, positions
@@ -35,8 +36,10 @@ def slots(tensor: Input | Output, source: Source) -> Iterator[tuple[str, Source]
         yield from ((f"{tensor.name}[{at}]", item) for at, item in enumerate(items))
 
 
-def load(source: Written | Stored, name: str, dtypes: Sequence[np.dtype]) -> Tensor:
+def load(source: Written | Stored | Bits, name: str, dtypes: Sequence[np.dtype]) -> Tensor:
     """In the layout that it has there, with its values not yet rounded."""
+    if isinstance(source, Bits):
+        return source.values(dtypes)
     return source.tensor if isinstance(source, Written) else read_tensor(source, name, DTYPES["bfloat16"] in dtypes)
 
 

@@ -1,0 +1,40 @@
+"""A source of bit patterns in their order. They are made when a case runs, since all of float32's take 16 GiB."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...backends.errors import UsageError
+from ..spec.precision import format_of
+
+#: Half a binade, and 16 MiB.
+CHUNK = 1 << 22
+_HALVES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Bits:
+    """A chunk of float32 from the pattern `first` on.
+
+    With none, every value of a 16-bit dtype. A wider one gets as many, spread evenly over float32's patterns.
+    """
+
+    first: int | None = None
+
+    def values(self, dtypes: Sequence[np.dtype]) -> np.ndarray:
+        """In the narrowest of `dtypes`, less the values that another of them cannot hold."""
+        narrowest = min(dtypes, key=lambda dtype: (dtype.itemsize, dtype.name))
+        if any(dtype.kind in "biu" for dtype in dtypes):
+            raise UsageError("a sweep of values needs floating-point dtypes")
+        if self.first is not None:
+            values = (np.arange(CHUNK, dtype=np.uint32) + self.first).view(np.float32)
+        elif narrowest.itemsize == 2:
+            values = np.arange(_HALVES, dtype=np.uint16).view(narrowest)
+        else:
+            values = (np.arange(_HALVES, dtype=np.uint32) * (_HALVES + 1)).view(np.float32)
+        with np.errstate(all="ignore"):
+            for dtype in (dtype for dtype in dtypes if dtype != values.dtype):
+                size = np.abs(values.astype(np.float64))
+                values = values[~np.isfinite(size) | (size <= format_of(dtype).largest)]
+        return values
