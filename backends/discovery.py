@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import Unavailable, UsageError, foreign_traceback, unknown
+from .errors import BackendUnavailable, Misspecified, Unavailable, UsageError, foreign_traceback, unknown
 from .protocol import Backend
 
 
@@ -95,7 +95,9 @@ def load_backend(name: str) -> Backend:
     try:
         backend = _import_backend(name)
     except Unavailable as error:
-        raise Unavailable(f"backend {name} is unavailable: {error}") from None
+        raise BackendUnavailable(name, str(error)) from None
+    except Misspecified:
+        raise
     except UsageError as error:
         lines = [
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if _same_file(frame.filename, name)

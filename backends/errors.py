@@ -26,15 +26,33 @@ class Unavailable(UsageError):
     """A backend cannot run on this machine. The message says why."""
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> str:
-    """Word the refusal of a name, with the nearest valid one."""
+class BackendUnavailable(Unavailable):
+    """Made of the backend's name and the reason."""
+
+    @property
+    def reason(self) -> str:
+        return self.args[1]
+
+    def __str__(self) -> str:
+        return f"backend {self.args[0]} is unavailable: {self.reason}"
+
+
+class Misspecified(UsageError):
+    """A specification is wrong. The message starts with its file and line."""
+
+
+def suggestion(name: object, known: Iterable[str]) -> str:
+    """The clause that offers the nearest valid name, or "" if none is near."""
     by_lower = {each.lower(): each for each in known}
     nearest = difflib.get_close_matches(str(name).lower(), by_lower, n=1, cutoff=0.5)
-    if nearest:
-        return f"unknown {what} {name!r}; did you mean {by_lower[nearest[0]]!r}?"
-    return f"unknown {what} {name!r}; " + (
-        f"choose from {', '.join(by_lower.values())}" if by_lower else "there is none"
-    )
+    return f"; did you mean {by_lower[nearest[0]]!r}?" if nearest else ""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """Word the refusal of a name, with the nearest valid one."""
+    names = list(dict.fromkeys(known))
+    choices = f"; choose from {', '.join(names)}" if names else "; there is none"
+    return f"unknown {what} {name!r}{suggestion(name, names) or choices}"
 
 
 def is_harness(filename: str) -> bool:

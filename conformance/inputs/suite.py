@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from ...backends.errors import UsageError, unknown
+from ...backends.errors import UsageError, suggestion, unknown
 from ...cases import SHIPPED, SUITES
 from ..files.case import LARGE, Case, Expectation
 from ..files.casefile import case_files, cases_in, read_cases
@@ -96,7 +96,9 @@ def find_cases(
     cases = Selection(paths, tags=[THRESHOLDS]).candidates([signature.name], signatures)
     found = [case for case in cases if case.name == glob] or [case for case in cases if matches(case.name, glob)]
     if not found:
-        raise UsageError(f"no case of {signature.name} matches {glob!r}" + _nearest(glob, cases))
+        raise UsageError(
+            f"no case of {signature.name} matches {glob!r}" + suggestion(glob, (case.name for case in cases))
+        )
     return found
 
 
@@ -137,7 +139,7 @@ class Selection:
                 raise UsageError(unknown("tag", tag, sorted({tag for case in cases for tag in case.tags})))
         for glob in self.cases:
             if not any(matches(case.name, glob) for case in cases):
-                raise UsageError(f"no case matches {glob!r}" + _nearest(glob, cases))
+                raise UsageError(f"no case matches {glob!r}" + suggestion(glob, (case.name for case in cases)))
         cases = [case for case in cases if not self.cases or any(matches(case.name, glob) for glob in self.cases)]
         tagged = [
             case
@@ -162,11 +164,6 @@ def require_work(globs: Iterable[str], kernels: Collection[str]) -> None:
     for glob in globs:
         if not any(matches(name, glob) for name in kernels):
             raise UsageError(f"nothing of {glob} would run: none of its cases has the selected name, tag and dtype")
-
-
-def _nearest(name: str, cases: Sequence[Case]) -> str:
-    _, found, nearest = unknown("case", name, (case.name for case in cases)).partition("; did you mean")
-    return found + nearest
 
 
 def plan_digest(rows: Iterable[tuple[Case, Sequence[str]]], backends: Sequence[str]) -> str:

@@ -35,3 +35,22 @@ def backend(
     write = write_cc_starter if lang is Language.CC or name.endswith(".cc") else write_python_starter
     path = write(name, listed(kernel), listed(suite))
     Screen().line(f"wrote {path}; try: ", (shlex.join(["phi-run", "check", "--backend", str(path)]), "bold"))
+
+
+@app.command()
+def kernel(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Its name; the files are NAME.py and NAME.yaml.")],
+) -> None:
+    """Write a kernel of your own: a specification, a backend and a case."""
+    from ...conformance.kernels import SPECS
+    from ...reports.screen import Screen
+    from .starter import write_kernel_starter
+
+    source, cases, command = write_kernel_starter(name)
+    screen = Screen()
+    screen.line(f"wrote {source} and {cases}; try: ", (command, "bold"))
+    if source.stem in SPECS:
+        screen.line(
+            f"This specification wins over the built-in {source.stem}. To implement that one instead: ",
+            (f"phi-run new backend mine --kernel {source.stem}", "bold"),
+        )

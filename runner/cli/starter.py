@@ -1,10 +1,14 @@
-"""A new backend file, from the signatures."""
+"""Starter files: a backend, from the signatures, or a kernel with its specification."""
 
 import inspect
 import json
+import keyword
+import os
 import re
+import sys
 import textwrap
 from collections.abc import Sequence
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +23,28 @@ from ...conformance.spec.signature import Signature
 from ...reports import listing
 
 _WIDTH = 112
+#: The names that a kernel's starter uses, which its reference must not hide.
+_USED = (
+    "Backend",
+    "CASES",
+    "Path",
+    "Pointwise",
+    "REAL",
+    "backend",
+    "backward",
+    "float",
+    "forward",
+    "gradient",
+    "kernel",
+    "np",
+    "tanh",
+)
 
 
 def write_python_starter(name: str, globs: Sequence[str], suites: Sequence[str]) -> Path:
     signatures = _chosen(globs, suites)
-    return _write(_path(name, ".py"), signatures=signatures, docstring=_docstring, dtypes=_dtypes, quoted=json.dumps)
+    fields = {"signatures": signatures, "docstring": _docstring, "dtypes": _dtypes, "quoted": json.dumps}
+    return _write(_path(name, ".py"), "starter.py", **fields)
 
 
 def _docstring(signature: Signature) -> str:
@@ -44,7 +65,28 @@ def write_cc_starter(name: str, globs: Sequence[str], suites: Sequence[str]) -> 
         raise UsageError("a C++ backend starts from a kernel; name one, as in --kernel mv_grad")
     path, signatures = _path(name, ".cc"), _chosen(globs, suites)
     load_backend("phi")
-    return _write(path, declarations=list(map(declare, signatures)), kernel_dtype=DtypeRule.KERNEL)
+    return _write(path, "starter.cc", declarations=list(map(declare, signatures)), kernel_dtype=DtypeRule.KERNEL)
+
+
+def write_kernel_starter(name: str) -> tuple[Path, Path, str]:
+    """The source, its cases, and the command that checks them. NAME_grad starts the same pair as NAME."""
+    name = name.removesuffix(".py")
+    forward = name.removesuffix("_grad")
+    if not re.fullmatch(r"[A-Za-z](\w*[A-Za-z0-9])?", forward, re.ASCII):
+        raise UsageError(
+            f"a kernel's name is a letter, then letters, digits and inner '_', as in bias_gelu; not {name!r}"
+        )
+    # The file's folder goes first on the path when it is loaded.
+    elsewhere = [each for each in sys.path if Path(each).resolve() != Path.cwd()]
+    if name in sys.stdlib_module_names or PathFinder.find_spec(name, elsewhere):
+        raise UsageError(f"{name}.py would hide the Python module {name}; choose another name, such as my_{name}")
+    source, cases = Path(f"{name}.py"), Path(f"{name}.yaml")
+    for path in filter(os.path.lexists, (source, cases)):
+        raise UsageError(f"{path} exists, and is never overwritten; move it, or choose another name")
+    taken = keyword.iskeyword(forward) or forward in _USED
+    command = f"phi-run check --backend {source} --kernel {forward},{forward}_grad"
+    _write(source, "starter.kernel.py", forward=forward, function=forward + "_" * taken, command=command)
+    return source, _write(cases, "starter.kernel.yaml", forward=forward), command
 
 
 def _chosen(globs: Sequence[str], suites: Sequence[str]) -> list[Signature]:
@@ -61,8 +103,8 @@ def _path(name: str, suffix: str) -> Path:
     return path
 
 
-def _write(path: Path, **fields: Any) -> Path:
-    template = Path(__file__).with_name(f"starter{path.suffix}.jinja").read_text(encoding="utf-8")
+def _write(path: Path, starter: str, **fields: Any) -> Path:
+    template = Path(__file__).with_name(f"{starter}.jinja").read_text(encoding="utf-8")
     text = jinja2.Template(template, trim_blocks=True, keep_trailing_newline=True).render(name=path.stem, **fields)
     try:
         with path.open("x", encoding="utf-8") as file:

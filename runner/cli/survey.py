@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from ...backends.discovery import built_in, installed_names, missing_extra
-from ...backends.errors import UsageError
+from ...backends.errors import BackendUnavailable, UsageError
 from ...conformance.execute.loading import Description
 from ...conformance.inputs.suite import Signatures
 from ...conformance.kernels import SPECS
@@ -32,8 +32,10 @@ def survey(named: Sequence[str] | None) -> tuple[Signatures, dict[str, Descripti
         for name, session in sessions.items():
             try:
                 loaded[name] = session.targets[0].description
+            except BackendUnavailable as error:
+                absent[name] = f"unavailable: {error.reason}"
             except UsageError as error:
-                absent[name] = str(error).removeprefix(f"backend {name} is ")
+                absent[name] = str(error)
     # A backend that is merely installed does not hide a built-in kernel, though a specification that all have does.
     added = [each for description in loaded.values() for each in description.signatures]
     counts = Counter(each.name for each in added)

@@ -46,3 +46,12 @@ def test_a_kernel_of_ones_own_gets_every_command(phi, examples):
     edit(path, "terms(dout, x, shape=y.shape)", "terms(dout, y, shape=y.shape)")
     refused = phi("check", *mine)
     assert refused.code == 2 and "fails its gradient check" in refused.err
+
+
+def test_the_fused_kernel_holds_and_the_tanh_form_does_not(phi, examples):
+    path = examples / "bias_gelu.py"
+    words = ("check", "--backend", path, "--kernel", "bias_gelu*", "--dtype", "float32", "--jobs", 1)
+    checked = phi(*words, "--strict", rows=True)
+    assert checked.code == 0 and {"two-rows", "bias-too-long"} < {row["case"] for row in checked.rows}
+    edit(path, "np.multiply(z, ndtr(z)", "np.multiply(z, 0.5 + 0.5 * np.tanh(sqrt(2 / pi) * (z + 0.044715 * z**3))")
+    assert phi(*words, "--case", "shape-3x4").code == 1
