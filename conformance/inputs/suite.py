@@ -13,7 +13,7 @@ from ..files.casefile import case_files, cases_in, read_cases
 from ..files.yamlfile import read_documents
 from ..kernels import SPECS
 from ..spec.signature import Signature
-from .probes import probes
+from .probes import probes, sweeps
 from .scope import Scope, matches
 
 #: The name of the one skip that stands for all the cases of a kernel or dtype that a backend lacks.
@@ -93,7 +93,7 @@ def find_cases(
     signature: Signature, glob: str, paths: Sequence[Path], signatures: Mapping[str, Signature]
 ) -> list[Case]:
     """One kernel's cases by name, whatever their tags: those of `paths`, or else the shipped and generated ones."""
-    cases = Selection(paths, tags=[THRESHOLDS]).candidates([signature.name], signatures)
+    cases = Selection(paths, cases=[glob], tags=[THRESHOLDS]).candidates([signature.name], signatures)
     found = [case for case in cases if case.name == glob] or [case for case in cases if matches(case.name, glob)]
     if not found:
         raise UsageError(
@@ -109,6 +109,8 @@ class Selection:
     cases: Sequence[str] = ()
     tags: Sequence[str] = ()
     dtypes: Sequence[str] = ()
+    #: Adds the sweeps of every float32 value.
+    exhaustive: bool = False
 
     def candidates(self, kernels: Sequence[str], signatures: Mapping[str, Signature]) -> list[Case]:
         """The cases that the filters choose from."""
@@ -120,6 +122,8 @@ class Selection:
         for name in kernels if globs else ():
             held_back = shipped_in(_THRESHOLD_CASES, signatures[name])
             cases += [case for case in held_back if any(matches(case.name, glob) for glob in globs)]
+        for name in kernels:
+            cases += sweeps.exhaustive(signatures[name], self.cases, self.exhaustive)
         return cases
 
     def select(
