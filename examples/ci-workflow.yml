@@ -1,5 +1,5 @@
-# A GitHub Actions workflow. It expects your backend in kernels/mine.py, your list in known-failures.yaml,
-# and phi-run checked out as a submodule in third_party/phi-run.
+# A GitHub Actions workflow. It expects your backend in kernels/mine.py, its kernels in kernels/suite.yaml (such as
+# `kernels: [mv]`), your list in known-failures.yaml, and phi-run checked out as a submodule in third_party/phi-run.
 name: kernels
 on: [push, pull_request]
 
@@ -17,7 +17,7 @@ jobs:
         with: {python-version: "3.12"}
       - run: pip install ./third_party/phi-run
       - run: >
-          phi-run check --backend kernels/mine.py --known-failures known-failures.yaml
+          phi-run check --backend kernels/mine.py --suite kernels/suite.yaml --known-failures known-failures.yaml
           --shard ${{ matrix.shard }}/4 --json shard-${{ matrix.shard }}.json
       - uses: actions/upload-artifact@v7
         if: always()
