@@ -14,7 +14,7 @@ def fuzz(
     suite: flags.Suites = None,
     kernel: flags.Kernels = None,
     seconds: Annotated[
-        float, typer.Option(metavar="N", min=0.1, help="How long to search; shrinking may add a third.")
+        float, typer.Option(metavar="N", min=0.1, help="How long to search; a shrink may add a third, or 10 s.")
     ] = 30,
     cases: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Draw this many for each kernel, however long they take.")
@@ -31,7 +31,11 @@ def fuzz(
     markdown: flags.Markdown = None,
     html: flags.Html = None,
 ) -> None:
-    """Search for failures, and shrink each to a case file that `check` replays."""
+    """Search for failures, and shrink each to a case file that `check` replays.
+
+    It draws valid shapes, with extents up to 16,385 and 2^18 elements, sparse patterns, values, attributes and subsets
+    of outputs. A dtype that it never drew is a skip, and a search that could not run exits 2.
+    """
     backend = flags.sanitized(backend, sanitize)
 
     from dataclasses import replace

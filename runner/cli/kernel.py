@@ -34,7 +34,11 @@ def kernel(
     markdown: flags.Markdown = None,
     html: flags.Html = None,
 ) -> None:
-    """Run one kernel, show its inputs and outputs, judge it and time it."""
+    """Run one kernel, show its inputs and outputs, judge it and time it.
+
+    Inputs that are left out are generated in shapes that fit. The default dtype is that of the input files, or float32.
+    --record puts tensors of more than 64 elements in an .npz beside the case file, and leaves out random outputs.
+    """
     backend = flags.sanitized(backend, sanitize)
 
     from ..workers.process import head_start
