@@ -4,6 +4,7 @@ The result is right only where the memory happened to hold zeros.
 """
 
 import ctypes
+
 import numpy as np
 import paddle
 

@@ -28,6 +28,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 WORKFLOW = ROOT / "examples/ci-workflow.yml"
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMANDS = typer.main.get_command(app).commands
+#: Of pytest, and of tests/gate/score.py.
+OTHERS_FLAGS = {"--lf", "--seeds"}
 
 
 def each_page(pages):
@@ -121,7 +123,7 @@ def test_commands_and_flags_exist(page):
     spans = [" ".join(span.split()) for span in quoted(page)]
     for name, rest in re.findall(r"phi-run ([a-z]+)([^\n#>]*)", "\n".join(blocks + spans)):
         assert set(re.findall(r" (--[\w-]+)", rest)) <= flags_of(COMMANDS[name]), rest
-    lone = {span.split()[0] for span in spans if span.startswith("--")}
+    lone = {span.split()[0] for span in spans if span.startswith("--")} - OTHERS_FLAGS
     assert lone <= set().union(*map(flags_of, COMMANDS.values()))
     targets = re.findall(
         r"(?m)^([\w-]+):", "".join(path.read_text() for path in [ROOT / "Makefile", *ROOT.glob("*/*/*.mk")])
