@@ -112,6 +112,15 @@ def test_python_names_resolve():
     assert done.returncode == 0, done.stderr
 
 
+def test_snippets_without_a_file_run(tmp_path):
+    """tests/frameworks runs the one for PyTorch."""
+    blocks = (block for page in PAGES if page.name != "frameworks.md" for block in BLOCK.findall(page.read_text()))
+    for code in (code for language, file, code in blocks if language == "python" and not file):
+        (tmp_path / "snippet.py").write_text(code)
+        done = shell("python snippet.py", tmp_path)
+        assert done.returncode == 0, done.stderr
+
+
 def flags_of(command):
     own = {flag for each in command.params for flag in each.opts}
     return own.union(["--help"], *map(flags_of, getattr(command, "commands", {}).values()))
