@@ -8,6 +8,7 @@ from typing import Any
 from ..conformance.judge.accuracy import Accuracy, Worst
 from ..conformance.judge.diff import OutputDiff, State
 from ..conformance.judge.records import Result, Verdict
+from .profiles import show_plot
 from .screen import Piece, Screen, verdict_piece
 from .summary import one_line
 from .verdicts import show_evidence
@@ -26,8 +27,8 @@ def _label(side: int, row: Result) -> str:
 
 
 def _error_text(worst: Worst) -> str:
-    share = f"{worst.share:.0%}" if worst.share < 10 else f"{worst.share:.3g} times"
-    bound = f"{share} of the bound" if worst.share < float("inf") else "past the bound"
+    share = f"{worst.share:.0%} of" if worst.share < 10 else f"{worst.share:.3g} times"
+    bound = f"{share} the bound" if worst.share < float("inf") else "past the bound"
     off = f"; {worst.off} wrong" if worst.off else ""
     return f"error {worst.absolute:.3g}, {worst.ulps:.3g} ulp, {bound}{off}"
 
@@ -38,6 +39,10 @@ def show_diff(screen: Screen, rows: Sequence[Result], outputs: Sequence[OutputDi
         _show_output(screen, output)
     if any(output.worst and output.grid.size for output in outputs):
         screen.line(("map: last axis across, others down;  . equal  ~ within rounding  # wrong", "dim"))
+    for side, row in ((side, row) for side, row in enumerate(rows) if row.bands):
+        show_plot(screen, _letter(side), row)
+    if any(row.bands for row in rows):
+        screen.line(("plot: the worst in each range of inputs;  * within the bound  # wrong  - the bound", "dim"))
     for side, row in enumerate(rows):
         if row.verdict is not Verdict.PASS:
             state = " is wrong" if row.verdict is Verdict.FAIL else ""
@@ -67,7 +72,8 @@ def _show_output(screen: Screen, output: OutputDiff) -> None:
     worst = output.worst if output.worst[0].state is State.WRONG else output.worst[:1]
     for element in worst:
         sides = ", ".join(f"{_letter(side)} {_number(value)}" for side, value in element.got.items())
-        screen.line(f"  worst {list(element.index)}: {sides}, reference {_number(element.reference)}")
+        there = "" if element.input is None else f" at {_number(element.input)}"
+        screen.line(f"  worst {list(element.index)}{there}: {sides}, reference {_number(element.reference)}")
     for marks in output.grid:
         screen.line("  |", *(_MARKS[State(mark)] for mark in marks), "|")
 

@@ -70,6 +70,7 @@ def _failure(group: Group) -> str:
     parts = [
         f"### {row.verdict}: {_text(row.kernel)} on {_text(row.backend)}",
         f"{_text(group.extent)}. Case {_text(clipped(f'{row.case}, {row.dtype}: {row.message}', _EVIDENCE))}",
+        *[_text(group.wrong)] * bool(group.wrong),
         *(_fenced(clipped(text, _EVIDENCE)) for text in (row.detail, row.printed, row.command) if text),
     ]
     return "\n\n".join(parts)

@@ -10,11 +10,13 @@ import jinja2
 from ..conformance.bench.regression import Comparison
 from ..conformance.judge.gate import Decision
 from ..conformance.judge.records import Run
-from . import speed, summary
+from . import profiles, speed, summary
 
 _WIDTH, _HEIGHT = 560, 240
 # The kernels of one cause that are in view before a click, in a run of many.
 _LISTED = 12
+# Plots of error against input, at about 2 kB a curve. Those that are wrong somewhere come first.
+_PROFILES = 100
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,14 @@ def _plot(curves: Mapping[str, Sequence[tuple[int, float]]]) -> Plot:
     )
 
 
+def _error_x(column: float) -> int:
+    return round((column + 0.5) / (profiles.NAN_COLUMN + 1) * _WIDTH)
+
+
+def _error_y(ulps: float) -> int:
+    return round(_HEIGHT * (1 - profiles.height(ulps) / (len(profiles.LEVELS) - 1)))
+
+
 def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()) -> str:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -65,6 +75,11 @@ def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()
         comparisons=comparisons,
         plots={title: _plot(curves) for title, curves in speed.sweeps(run.results).items()},
         backends=list(dict.fromkeys(row.backend for row in run.results)),
+        profiles=profiles,
+        errors=sorted(profiles.profiles(run.results).items(), key=lambda item: not any(p.wrong for p in item[1])),
+        plotted=_PROFILES,
+        error_x=_error_x,
+        error_y=_error_y,
         width=_WIDTH,
         height=_HEIGHT,
     )

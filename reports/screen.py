@@ -70,9 +70,9 @@ def progress(total: int, live: bool = True) -> Iterator[Callable[[bool], None]]:
     console, done, failed, shown = _console(stderr=True), 0, 0, time.monotonic()
     bar = None
     if console.is_terminal and live:
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
-        columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
+        columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn(), "{task.description}")
         bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
         bar.add_task("", total=total)
         bar.start()

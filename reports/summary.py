@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..backends.dtypes import DTYPES
 from ..conformance.execute.findings import Cause
 from ..conformance.judge.gate import Decision, Exit
+from ..conformance.judge.profile import wrong_spans
 from ..conformance.judge.records import Result, Run, Verdict
 
 # A cell shows the first of these that any of its rows has.
@@ -19,7 +20,7 @@ _GRAVEST = (
     Verdict.PASS,
     Verdict.SKIP,
 )
-_REASONS_SHOWN = 4
+_REASONS_SHOWN, _SPANS_SHOWN = 4, 6
 #: Past this many kernels, a report has a line for each family, and its failures by cause.
 _MANY_KERNELS = 20
 #: The kernels of one cause that such a report shows with all their evidence.
@@ -48,6 +49,11 @@ def duration(seconds: float) -> str:
         if seconds >= size * 0.9995:
             return f"{seconds / size:.3g} {unit}"
     return f"{seconds * 1e9:.3g} ns"
+
+
+def spans_text(spans: Sequence[Sequence[str]]) -> str:
+    texts = [f"at {span[0]}" if span[0] == span[-1] else f"from {span[0]} to {span[-1]}" for span in spans]
+    return ", ".join(texts[:_SPANS_SHOWN]) + ", and elsewhere" * (len(texts) > _SPANS_SHOWN)
 
 
 @dataclass(frozen=True)
@@ -81,10 +87,18 @@ class Group:
 
     @property
     def extent(self) -> str:
-        cases, dtypes = len({(row.file, row.case) for row in self.rows}), _ordered(row.dtype for row in self.rows)
+        cases, dtypes = len({(row.file, row.case) for row in self.rows}), ordered(row.dtype for row in self.rows)
         outputs = sorted({row.mismatch.output for row in self.rows if row.mismatch})
         where = f" in {', '.join(outputs)}" if outputs else ""
         return f"{_count(len(self.rows), 'result')}{where}, {_count(cases, 'case')}; {', '.join(dtypes)}"
+
+    @property
+    def wrong(self) -> str:
+        """The inputs at which its sweeps failed, in the widest dtype that has any."""
+        swept = [row for row in self.rows if row.bands]
+        dtype = max((row.dtype for row in swept), default="")
+        spans = wrong_spans(band for row in swept if row.dtype == dtype for band in row.bands)
+        return f"in {dtype}, wrong {spans_text(spans)}" if spans else ""
 
     @property
     def others(self) -> list[Result]:
@@ -101,7 +115,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _ordered(dtypes: Iterable[str]) -> list[str]:
+def ordered(dtypes: Iterable[str]) -> list[str]:
     present = dict.fromkeys(dtypes)
     return [dtype for dtype in DTYPES if dtype in present] + [dtype for dtype in present if dtype not in DTYPES]
 
@@ -139,7 +153,7 @@ def matrices(run: Run, fold: bool = True) -> Iterator[Matrix]:
         yield Matrix(
             backend,
             proof,
-            _ordered(dtype for row in rows.values() for dtype in row),
+            ordered(dtype for row in rows.values() for dtype in row),
             rows,
             "family" if titles else "kernel",
         )

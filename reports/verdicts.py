@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..conformance.judge.gate import Decision, Exit
 from ..conformance.judge.records import Result, Run, Verdict
+from .profiles import show_worst
 from .screen import STYLES, Piece, Screen, verdict_piece
 from .summary import SHOWN_IN_FULL, Cell, Group, causes, conclusion, matrices, notes, one_line, tally
 
@@ -77,6 +78,7 @@ def _show_group(screen: Screen, group: Group) -> None:
     screen.line(one_line(f"  {row.case}, {row.dtype}: {row.message}"))
     for other in group.others:
         screen.line((one_line(f"  also {other.case}, {other.dtype}: {other.message}"), "dim"))
+    screen.block(one_line(group.wrong), 2)
     show_evidence(screen, row)
     screen.line()
 
@@ -103,6 +105,7 @@ def show_decision(decision: Decision) -> None:
 
 def show_run(screen: Screen, run: Run, decision: Decision) -> None:
     show_matrices(screen, run)
+    show_worst(screen, run.results)
     show_failures(screen, run.results)
     for note in notes(run):
         screen.line((one_line(note), "dim"))

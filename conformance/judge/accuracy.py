@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,11 +30,16 @@ class Errors:
     right: np.ndarray
 
     @property
+    def ulp(self) -> np.ndarray:
+        if not is_floating(self.got.dtype):
+            return np.ones(self.got.shape)
+        return format_of(self.got.dtype).ulp(np.fmin(np.abs(self.reference), np.inf))
+
+    @cached_property
     def worst(self) -> "Worst":
         with np.errstate(all="ignore"):
             error = np.nan_to_num(self.error, nan=np.inf, posinf=np.inf)
-            ulp = format_of(self.got.dtype).ulp(np.abs(self.reference)) if is_floating(self.got.dtype) else 1.0
-            ratios = (error, error / ulp, error / self.bound)
+            ratios = (error, error / self.ulp, error / self.bound)
             largest = (float(np.max(np.where(error > 0, np.fmin(each, np.inf), 0), initial=0)) for each in ratios)
             return Worst(*largest, off=int(self.right.size - np.count_nonzero(self.right)))
 
@@ -75,7 +81,7 @@ def _errors(part: Part, values: np.ndarray, tensor: Any) -> Errors:
     reference, error, bound, right = (np.empty(got.shape, kind) for kind in kinds)
     for block, window in part.windows():
         reference[block], bound[block] = window.value, window.bound
-        right[block], error[block] = part.compare(got[block], window)
+        right[block], error[block] = part.compare(got, block, window)
     return Errors(*(array.reshape(values_of(tensor).shape) for array in (got, reference, error, bound, right)))
 
 

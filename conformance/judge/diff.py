@@ -25,6 +25,8 @@ class Side:
     result: Result
     #: Empty for a side that did not return.
     errors: Mapping[str, Errors]
+    #: The one input of a pointwise kernel.
+    input: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Element:
     #: By the side's position.
     got: Mapping[int, float]
     state: State
+    input: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +54,14 @@ class OutputDiff:
 
 def compare(sides: Sequence[Side]) -> list[OutputDiff]:
     names = dict.fromkeys(name for side in sides for name in side.errors)
+    x = next((side.input for side in sides if side.input is not None), None)
     with np.errstate(all="ignore"):
         return [
-            _compare(name, {at: s.errors[name] for at, s in enumerate(sides) if name in s.errors}) for name in names
+            _compare(name, {at: s.errors[name] for at, s in enumerate(sides) if name in s.errors}, x) for name in names
         ]
 
 
-def _compare(name: str, errors: Mapping[int, Errors]) -> OutputDiff:
+def _compare(name: str, errors: Mapping[int, Errors], x: np.ndarray | None) -> OutputDiff:
     first, *others = errors.values()
     shape = first.got.shape
     state, gap, badness = np.zeros(shape, np.int8), np.zeros(shape), np.zeros(shape)
@@ -79,6 +83,7 @@ def _compare(name: str, errors: Mapping[int, Errors]) -> OutputDiff:
             first.reference.flat[at].item(),
             {side: each.got.flat[at].item() for side, each in errors.items()},
             State(state.flat[at]),
+            None if x is None else float(x.flat[at]),
         )
         for at in candidates[np.argsort(-scores, kind="stable")[:_WORST_SHOWN]]
     )

@@ -75,10 +75,14 @@ class Part:
             return _through(self.store, computed)
         return iter(self._kept) if prod(self.bound.shape) <= _KEPT_ELEMENTS else computed
 
-    def compare(self, got: np.ndarray, window: Window) -> tuple[np.ndarray, np.ndarray]:
+    def compare(self, whole: np.ndarray, block: Block, window: Window) -> tuple[np.ndarray, np.ndarray]:
         """Which elements of one block are right, and the error of each."""
+        got, copied = whole[block], self.bound.terms and self.bound.terms.copied
         if is_floating(got.dtype):
-            return within(got, window, self.bound.dtype)
+            right, error = within(got, window, self.bound.dtype)
+            if self.verbatim and copied is not None and not self.tolerance:
+                right &= (got != 0) | (np.signbit(got) == np.signbit(copied[block]))
+            return right, error
         got = got.view(np.uint8) if got.dtype.kind == "b" else got
         right = (got == window.value) | np.isinf(window.bound)
         return right, np.where(right, 0, np.maximum(np.abs(got.astype(np.float64) - window.value), 1))
@@ -91,9 +95,7 @@ class Part:
                 return Comparison()
         off, samples, widest = 0, [], (0.0, 0.0) if is_floating(got.dtype) and not self.tolerance else None
         for block, window in self.windows():
-            right, error = self.compare(got[block], window)
-            if self.verbatim and copied is not None and is_floating(got.dtype) and not self.tolerance:
-                right &= (got[block] != 0) | (np.signbit(got[block]) == np.signbit(copied[block]))
+            right, error = self.compare(got, block, window)
             if not right.all():
                 off += right.size - int(np.count_nonzero(right))
                 samples = sorted(samples + _samples(got, block, window, right, error), key=lambda each: -each.share)
@@ -104,7 +106,7 @@ class Part:
     def agrees_with_reference(self, values: np.ndarray, index: Shape) -> bool:
         """Whether an element that is not as written is what the reference gives."""
         block = tuple(slice(at, at + 1) for at in index)
-        return self.tolerance is None and bool(self.compare(self.of(values)[block], self.bound.window(block))[0].all())
+        return self.tolerance is None and bool(self.compare(self.of(values), block, self.bound.window(block))[0].all())
 
 
 def _vacuous(window: Window, widest: tuple[float, float]) -> tuple[float, float] | None:

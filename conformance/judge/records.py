@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..execute.findings import Cause, Mismatch
 
@@ -59,6 +59,18 @@ class Timing:
     looks: tuple[Look, ...] = ()
 
 
+class Band(NamedTuple):
+    """The worst error over a range of a kernel's one input. Inputs are text, since JSON has no NaN."""
+
+    column: int
+    input: str
+    ulps: float
+    #: At that input, in ulps.
+    bound: float
+    #: The least and the greatest input with a wrong result, if any.
+    wrong: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Result:
     kernel: str
@@ -91,6 +103,11 @@ class Result:
     diagnosis: tuple[str, ...] = ()
     #: The family of the kernel, by which a long report is folded.
     family: str = ""
+    #: Of a pointwise kernel with one input: its largest error, over the `tried` values, and the one that gave it.
+    worst_ulps: float | None = None
+    worst_input: str = ""
+    tried: int = 0
+    bands: tuple[Band, ...] = ()
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -99,15 +116,17 @@ class Result:
 
 @dataclass(frozen=True)
 class KnownFailure:
-    kernel: str = "*"
-    case: str = "*"
-    dtype: str = "*"
+    kernel: str | tuple[str, ...] = "*"
+    case: str | tuple[str, ...] = "*"
+    dtype: str | tuple[str, ...] = "*"
     backend: str = "*"
     flaky: bool = False
     skip: bool = False
     reason: str = ""
     #: FILE:LINE
     where: str = ""
+    #: It covers only a sweep whose wrong inputs all lie in these ranges.
+    inputs: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ...conformance.files.case import LARGE
+from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.judge.gate import Known
 from ...conformance.judge.records import Result, Verdict
 from ...conformance.judge.trial import Outcome
@@ -21,6 +22,7 @@ from .reproducing import Replay
 
 # A worker takes about as long to start as these many rows take to run.
 _ROWS_A_WORKER = 150
+_ROWS_A_CHUNK = 20
 _MOST_WORKERS = 8
 
 
@@ -89,7 +91,8 @@ class Checker:
         # Each large case measures the free memory as if it were alone.
         if target.description.exclusive or any(LARGE in jobs[0].case.tags for jobs in queue):
             return 1
-        return min(cores(), _MOST_WORKERS, 1 + sum(map(len, queue)) // _ROWS_A_WORKER)
+        rows = sum(len(jobs) * (_ROWS_A_CHUNK if is_chunk(jobs[0].case) else 1) for jobs in queue)
+        return min(cores(), _MOST_WORKERS, 1 + rows // _ROWS_A_WORKER)
 
     def _drain(self, target: Target, queue: deque[list[Job]]) -> None:
         lanes = [self.lane(target, first=at == 0) for at in range(self._width(target, queue))]

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ...backends.discovery import built_in, compiled_file
+from ...backends.errors import UsageError
 from ...conformance.files.case import Case
+from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.inputs.scope import Scope, read_suite
 from ...conformance.inputs.suite import EVERY_CASE, Selection, usual_dtype
 from ...conformance.judge.records import Result
@@ -38,7 +40,17 @@ class Plan:
         registered = set().union(*(target.kernels for target in self.kernels))
         absent = {name for name in self.reached if name not in registered and not self.scope.itemises(name)}
         selected = selection.select(self._session.signatures, self.reached, absent)
-        return {target: list(self._rows_of(target, selected, bool(selection.dtypes))) for target in self.kernels}
+        planned = {target: list(self._rows_of(target, selected, bool(selection.dtypes))) for target in self.kernels}
+        if selection.exhaustive and not any(
+            is_chunk(case) and (case.kernel, "float32") in target.description.kernels
+            for target, rows in planned.items()
+            for case, _ in rows
+        ):
+            raise UsageError(
+                "--exhaustive applies to nothing here: it needs a pointwise kernel of one input that the backend has "
+                "in float32, such as --kernel tanh, and no case file, --dtype, --case or --tag that leaves it out"
+            )
+        return planned
 
     def _rows_of(
         self, target: Target, selected: Iterable[tuple[Case, Sequence[str]]], dtypes_named: bool

@@ -25,7 +25,7 @@ def check_command(paths: Iterable[Path], backend: str, options: Options, setting
     seed = [("--seed", settings.seed)] * bool(settings.seed)
     allow = [("--allow", each.value) for each in sorted(settings.allow)]
     for flag, value in (("--backend", backend), *options, *seed, *allow):
-        words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+        words += [flag] if value is True else [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
     return shlex.join(words)
 
 
@@ -59,6 +59,7 @@ class Replay:
         each = self.selection
         filters = {"--kernel": each.kernels, "--case": each.cases, "--tag": each.tags, "--dtype": each.dtypes}
         options = [*options_of(filters), *self.scope, ("--jobs", 1), *self.conditions]
+        options += [("--exhaustive", True)] * each.exhaustive
         return check_command(each.paths, backend, options, settings)
 
 

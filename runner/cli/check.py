@@ -16,6 +16,9 @@ def check(
     kernel: flags.Kernels = None,
     case: flags.Cases = None,
     tag: flags.Tags = None,
+    exhaustive: Annotated[
+        bool, typer.Option("--exhaustive", help="Also try every float32 value in each pointwise kernel of one input.")
+    ] = False,
     seed: flags.Seed = 0,
     allow: flags.Allow = None,
     known_failures: flags.KnownFailures = None,
@@ -59,7 +62,7 @@ def check(
 
     destinations = Destinations(json, junit, markdown, html, [write_known_failures])
     selection = Selection(
-        paths or (), request.listed(kernel), case or (), request.listed(tag), request.dtype_names(dtype)
+        paths or (), request.listed(kernel), case or (), request.listed(tag), request.dtype_names(dtype), exhaustive
     )
     protect_lists(destinations, known_failures, write_known_failures)
     known, part = request.known_failures(known_failures), request.shard_of(shard)

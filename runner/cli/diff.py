@@ -34,6 +34,7 @@ def diff(
 
     from ...backends.errors import UsageError
     from ...conformance.execute.findings import Cause
+    from ...conformance.inputs.probes.sweeps import over_all_values
     from ...conformance.judge.diff import Side, compare
     from ...conformance.judge.gate import decide
     from ...conformance.judge.records import Run
@@ -51,13 +52,16 @@ def diff(
         protect(destinations.paths, session, cases=paths, tensors=input)
         inputs = request.InputFlags(shape, nnz, input, attr, output)
         case, dtypes = request.one_case(name, paths or (), case_name, inputs, dtype, session.signatures)
+        if not (paths or case_name or shape or input):
+            case = over_all_values(case, session.signatures[name], dtypes)
         if len(dtypes) * len(session.targets) < 2:
             raise UsageError("diff needs two sides: give --backend twice, --dtype twice, or both")
         for target in session.targets:
             for each in dtypes:
                 job = Job(case, each, session.settings, dtypes)
                 reply = Reply(skip) if (skip := target.lacks(job)) else target.worker.run(Compare(job))
-                sides.append(Side(target.labelled(job, reply.result, request.this_command()), reply.errors))
+                row = target.labelled(job, reply.result, request.this_command())
+                sides.append(Side(row, reply.errors, reply.input))
     run = Run(session.environment("diff"), tuple(side.result for side in sides))
     decision, outputs = decide(run), compare(sides)
     destinations.write(run, decision, diff=diff_section(run.results, outputs))

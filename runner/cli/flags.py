@@ -33,7 +33,12 @@ OneCase = Annotated[
 ]
 Paths = Annotated[list[Path] | None, Argument(metavar="[PATH]...", help="Case files and folders.", show_default=False)]
 Tags = Annotated[
-    list[str] | None, _many("--tag", "TAG", "Only cases with this tag; `large` ones run only if asked for.")
+    list[str] | None,
+    _many(
+        "--tag",
+        "TAG",
+        "Only cases with this tag. `large` ones, and `thresholds` (about cpu's own code), run only if asked for.",
+    ),
 ]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The seed of generated values.")]
 
@@ -42,9 +47,20 @@ Shapes = Annotated[
 ]
 Nnz = Annotated[list[str] | None, _many("--nnz", "x=1000", "The entries of a generated sparse input.")]
 Inputs = Annotated[
-    list[str] | None, _many("--input", "x=FILE", "Read an input from FILE, FILE:KEY, or YAML such as [1,2] or null.")
+    list[str] | None,
+    _many(
+        "--input",
+        "x=FILE",
+        "Read an input, or x[0] of a list, from FILE, FILE:KEY, or YAML such as [1,2] or null. "
+        "A whole list is read from the keys x[0], x[1] and so on.",
+    ),
 ]
-Attrs = Annotated[list[str] | None, _many("--attr", "axis=1", "Set an attribute.")]
+Attrs = Annotated[
+    list[str] | None,
+    _many(
+        "--attr", "axis=1", "Set an attribute: a number, true, a string, a dtype, or whole numbers such as 2,2 or []."
+    ),
+]
 Wanted = Annotated[list[str] | None, _many("--output", "dy", "Ask for this output only.")]
 Save = Annotated[Path | None, _file("--save", "Save the outputs by name.", "FILE.npz")]
 
@@ -61,7 +77,15 @@ Sanitize = Annotated[
     ),
 ]
 Threads = Annotated[
-    int | None, Option("--threads", metavar="N", min=1, max=1024, help="Threads for each kernel.", show_default=False)
+    int | None,
+    Option(
+        "--threads",
+        metavar="N",
+        min=1,
+        max=1024,
+        help="Threads for each kernel.  [default: every core when timing, else at most 4]",
+        show_default=False,
+    ),
 ]
 Jobs = Annotated[
     int | None,
@@ -70,11 +94,15 @@ Jobs = Annotated[
         metavar="N",
         min=0,
         max=256,
-        help="Workers for each backend; 0 runs in process, for a debugger.",
+        help="Workers for each backend; 0 runs in process, for a debugger, with no isolation or timeout.  "
+        "[default: one for each core up to 8; 1 for a device]",
         show_default=False,
     ),
 ]
-Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", min=0.001, help="The limit on one call of a kernel.")]
+Timeout = Annotated[
+    float,
+    Option("--timeout", metavar="SECONDS", min=0.001, help="The limit on one call of a kernel, compilation included."),
+]
 KnownFailures = Annotated[
     list[Path] | None, _many("--known-failures", "FILE", "Failures to expect; they do not fail the run.")
 ]

@@ -15,10 +15,14 @@ from ...conformance.bench.timing import Stopwatch
 from ...conformance.execute.findings import Cause, Clue, Finding, Sign
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
+from ...conformance.files.bits import Bits
 from ...conformance.files.case import CannotHold, Case, DoesNotFit, Listed, Stored
+from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump
+from ...conformance.judge.profile import bands_of, profiled
 from ...conformance.judge.records import Result, Timing, Verdict
+from ...conformance.judge.sweep import Sweep
 from ...conformance.judge.trial import Outcome, Settings, Trial, verdict_of
 from ...reports.findings import diagnosis, message
 from .variables import mentioned_variables
@@ -57,6 +61,8 @@ class Reply:
     arguments: Mapping[str, Any] = field(default_factory=dict)
     outputs: Mapping[str, Any] = field(default_factory=dict)
     errors: Mapping[str, Errors] = field(default_factory=dict)
+    #: The one input of a pointwise kernel, beside its `errors`.
+    input: np.ndarray | None = None
     accuracies: Sequence[Accuracy] = ()
     samples: Sequence[float] = ()
     #: The outputs are random, or a choice of the kernel's, so that a right kernel may give others.
@@ -86,7 +92,8 @@ class Executor:
     def _attempt(self, job: Job, thorough_bytes: float, store: Path | None = None) -> tuple[Trial | None, Reply]:
         case, trial = job.case, None
         try:
-            trial = Trial(
+            kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
+            trial = kind(
                 self._backend, self._specs[case.kernel], case, job.dtype, job.settings, self._watch, job.shared, store
             )
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
@@ -101,7 +108,10 @@ class Executor:
                 Cause.ERROR, Sign.TOLD, f"could not be judged: {type(error).__name__}: {error}", taints=True
             )
             outcome = Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error))
-        return trial, self._row(job, outcome, trial.arguments.nbytes if trial else 0)
+        reply = self._row(job, outcome, trial.arguments.nbytes if trial else 0)
+        if isinstance(trial, Sweep):
+            reply = replace(reply, result=profiled(reply.result, trial.bands, trial.inputs.size))
+        return trial, reply
 
     def check(self, job: Job) -> Reply:
         return self._attempt(job, np.inf)[1]
@@ -112,7 +122,12 @@ class Executor:
         if trial is None or trial.judge is None or trial.outputs is None:
             return reply
         errors = {name: errors for name, (_, errors) in measure(trial.judge, trial.outputs).items()}
-        return replace(reply, errors=errors)
+        if not sweepable(trial.spec.signature, job.dtype):
+            return replace(reply, errors=errors)
+        x = trial.arguments.values[trial.spec.signature.input_names[0]]
+        with np.errstate(all="ignore"):
+            row = reply.result if reply.result.bands else profiled(reply.result, bands_of(x, errors.values()), x.size)
+        return replace(reply, result=row, errors=errors, input=x)
 
     def judge(self, job: Job, dumped: Mapping[str, Stored | Listed]) -> Reply:
         finding, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)

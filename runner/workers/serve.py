@@ -28,7 +28,7 @@ class _Notices(logging.Handler):
 
 def serve(name: str, connection: Connection, pulse: Pulse) -> None:
     """Unasked, it sends any notices, then None once the backend has loaded. Any answer may be a UsageError."""
-    from ...backends.errors import UsageError, foreign_traceback
+    from ...backends.errors import BackendUnavailable, UsageError, foreign_traceback
     from .executor import Executor
 
     executor = request = None
@@ -43,6 +43,8 @@ def serve(name: str, connection: Connection, pulse: Pulse) -> None:
                 gc.freeze()
                 gc.enable()
                 connection.send(None)
+        except BackendUnavailable as error:
+            connection.send(error)
         except UsageError as error:
             connection.send(UsageError(str(error)))
         except Exception as error:

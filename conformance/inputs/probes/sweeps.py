@@ -15,21 +15,24 @@ from .maker import Maker
 ALL_VALUES, EXHAUSTIVE = "all-values", "exhaustive"
 
 
-def sweepable(signature: Signature) -> bool:
-    if not getattr(signature, "pointwise", False) or len(signature.inputs) != 1:
+def sweepable(signature: Signature, dtype: str) -> bool:
+    if not getattr(signature, "pointwise", False) or len(signature.inputs) != 1 or "float" not in dtype:
         return False
     return signature.inputs[0].layout is Layout.DENSE and signature.inputs[0].dtype == DtypeRule.KERNEL
+
+
+def is_chunk(case: Case) -> bool:
+    return any(isinstance(source, Bits) and source.first is not None for source in case.inputs.values())
 
 
 def _modes(maker: Maker, dtypes: Sequence[str]) -> list[Case]:
     """The default attributes, and then each other value of a bool or a string. Each name is what follows a label."""
     signature, attrs = maker.signature, maker.signature.attrs
-    dtypes = tuple(dtype for dtype in dtypes if dtype in signature.dtypes)
-    if not sweepable(signature) or not dtypes:
+    dtypes = tuple(dtype for dtype in dtypes if dtype in signature.dtypes and sweepable(signature, dtype))
+    if not dtypes:
         return []
-    usual = {name: values[0] for name, values in choices(signature).items()} | {
-        **maker.case(maker.main[0], {}, "").attrs
-    }
+    usual = {name: values[0] for name, values in choices(signature).items()}
+    usual |= maker.case(maker.main[0], {}, "").attrs
     needed = {name: value for name, value in usual.items() if attrs[name].default is None}
     case = Case(signature.name, "", {signature.input_names[0]: Bits()}, needed, dtypes=dtypes, generated=True)
     fixed = [name for name, attr in attrs.items() if attr.inert or attr.kind not in (Kind.BOOL, Kind.STRING)]
@@ -51,3 +54,9 @@ def exhaustive(signature: Signature, globs: Sequence[str], asked: bool) -> Itera
             for first in range(0, 1 << 32, CHUNK):
                 inputs = dict.fromkeys(case.inputs, Bits(first))
                 yield replace(case, name=f"{EXHAUSTIVE}-{first:08x}{case.name}", inputs=inputs)
+
+
+def over_all_values(case: Case, signature: Signature, dtypes: Sequence[str]) -> Case:
+    """The case with its input swept, if the kernel and these dtypes allow that."""
+    swept = all(sweepable(signature, dtype) for dtype in dtypes)
+    return replace(case, inputs={signature.input_names[0]: Bits()}) if swept else case

@@ -1,0 +1,132 @@
+"""The trial of a case that sweeps bit patterns: one call, judged a block at a time, with its error against input."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ...backends.dtypes import is_floating
+from ..execute.arena import POISONS
+from ..execute.findings import Cause, Clue, Finding, Sign
+from ..files.case import Expectation
+from ..spec.evaluation import numbers_of
+from ..spec.precision import Arithmetic, format_of
+from ..spec.terms import BLOCK
+from .accuracy import measure
+from .explanation import explained
+from .judge import Judge
+from .profile import bands_of
+from .records import Band
+from .structure import structure_faults
+from .trial import Trial
+
+_EXPONENT = np.uint64(0x7FF << 52)
+
+
+@dataclass
+class Sweep(Trial):
+    bands: list[Band] = field(default_factory=list, init=False)
+
+    @property
+    def inputs(self) -> np.ndarray:
+        return self.arguments.values[self.spec.signature.input_names[0]]
+
+    def _first_fault(self, expect: Expectation, thorough: bool) -> Finding | None:
+        # A kernel in NumPy would warn of each overflow, and of each signalling NaN.
+        with np.errstate(all="ignore"):
+            call = self._subject.call(self.arguments, POISONS[0])
+            self._unguarded |= dict.fromkeys(call.unguarded)
+            self.judge, self.outputs = Judge(self.spec, self.arguments, self.settings.allow), call.outputs
+            if call.finding or call.outputs is None:
+                return call.finding
+            for name, leaf in self.arguments.leaves.items():
+                if clues := structure_faults(name, call.outputs[name], leaf, None):
+                    return Finding(Cause.STRUCTURE, tuple(clues), name)
+            if not (finding := self._wrong_values({name: call.outputs[name] for name in self.arguments.leaves})):
+                return None
+            # Either poison is among the inputs, so only both can show that an element was never written.
+            calls = [replace(each, finding=finding) for each in (call, self._subject.call(self.arguments, POISONS[1]))]
+            return explained(calls, calls[0], None)
+
+    def _wrong_values(self, outputs: Mapping[str, np.ndarray]) -> Finding | None:
+        doubtful, off, worst = self._doubtful(outputs), dict.fromkeys(outputs, 0), None
+        for at in (doubtful[start : start + BLOCK] for start in range(0, len(doubtful), BLOCK)):
+            judge, got = self._judge_of(_quiet(self.inputs[at])), {name: each[at] for name, each in outputs.items()}
+            measured = {name: errors for name, (_, errors) in measure(judge, got).items()}
+            self.bands += bands_of(self.inputs[at], measured.values())
+            for name, errors in ((name, errors) for name, errors in measured.items() if not errors.right.all()):
+                off[name.partition(".")[0]] += errors.worst.off
+                if worst is None or errors.worst.share > worst[0]:
+                    worst = errors.worst.share, judge, got, at
+        return worst and self._placed(worst[1].assess(worst[2]), worst[3], off)
+
+    def _placed(self, finding: Finding | None, at: np.ndarray, off: Mapping[str, int]) -> Finding:
+        """The finding for the elements `at`, as one for the whole call."""
+        assert finding and finding.mismatch
+        (inner,), (value, *clues) = finding.mismatch.index, finding.clues
+        whole = replace(finding.mismatch, index=(int(at[inner]),), off=off[finding.output], total=self.inputs.size)
+        label = value.facts[0].replace(f"[{inner}]", f"[{at[inner]}]")
+        value = Clue(Sign.VALUE, label, whole.got, whole.expected, whole.bound, whole.off, whole.total)
+        if not any(clue.sign is Sign.INPUTS for clue in clues):
+            clues.insert(0, Clue(Sign.INPUTS, {self.spec.signature.input_names[0]: str(self.inputs[at[inner]])}))
+        return replace(finding, clues=(value, *clues), mismatch=whole)
+
+    def _judge_of(self, x: np.ndarray) -> Judge:
+        whole = self.arguments
+        arguments = replace(
+            whole,
+            values={**whole.values, self.spec.signature.input_names[0]: x},
+            shapes=dict.fromkeys(whole.leaves, x.shape),
+            leaves={name: replace(leaf, shape=x.shape) for name, leaf in whole.leaves.items()},
+            nbytes=whole.nbytes * x.size // self.inputs.size,
+        )
+        return Judge(self.spec, arguments, self.settings.allow)
+
+    def _doubtful(self, outputs: Mapping[str, np.ndarray]) -> np.ndarray:
+        """The elements that need their bound."""
+        x = self.inputs
+        # A second rounding on the way to 16 bits could miss the nearest value.
+        if x.size > 2 * BLOCK and all(
+            each.dtype == np.float32 or each.dtype.kind in "biu" for each in outputs.values()
+        ):
+            blocks = (slice(start, start + BLOCK) for start in range(0, x.size, BLOCK))
+            at = np.flatnonzero(np.concatenate([self._inexact(block, outputs) for block in blocks]))
+        else:
+            at = np.arange(x.size)
+        # IEEE 754 lets any operation answer a signalling NaN with a NaN, also where a quiet one has another answer.
+        excused = _bits(x[at]) != _bits(_quiet(x[at]))
+        for each in outputs.values():
+            excused &= np.isnan(each[at])
+        return at[~excused]
+
+    def _inexact(self, block: slice, outputs: Mapping[str, np.ndarray]) -> np.ndarray:
+        """Where an output is not the reference rounded, which any bound admits, and where that rounding errs most."""
+        x, rules = _quiet(self.inputs[block]), Arithmetic(self.arguments.dtype, allow=self.settings.allow, bare=True)
+        values = {**self.arguments.values, self.spec.signature.input_names[0]: x}
+        expected, inexact = self.spec.expected(values, dict.fromkeys(outputs, x.shape), rules), np.zeros(x.shape, bool)
+        for name, got in ((name, each[block]) for name, each in outputs.items()):
+            centre = numbers_of(expected[name], x.shape)
+            if (differs := _bits(got) != _bits(centre.astype(got.dtype))).any():
+                inexact |= differs & ~(np.isnan(got) & np.isnan(centre))
+            inexact[_worst_rounding(got, centre) if is_floating(got.dtype) else 0] = True
+        return inexact
+
+
+def _worst_rounding(got: np.ndarray, centre: np.ndarray) -> Any:
+    if (got == centre).all():
+        return 0
+    centre = centre.astype(np.float64, copy=False)
+    binade = np.maximum((centre.view(np.uint64) & _EXPONENT).view(np.float64), format_of(got.dtype).smallest_normal)
+    share = np.abs(got - centre) / binade
+    return np.argmax(np.where(share <= format_of(got.dtype).roundoff, share, 0.0))
+
+
+def _bits(array: np.ndarray) -> np.ndarray:
+    return array.view(f"u{array.itemsize}")
+
+
+def _quiet(x: np.ndarray) -> np.ndarray:
+    """With the quiet bit set in each NaN."""
+    nan = np.isnan(x)
+    return np.where(nan, _bits(x) | 1 << format_of(x.dtype).bits - 2, _bits(x)).view(x.dtype) if nan.any() else x
