@@ -14,12 +14,9 @@ from .summary import has_many_kernels, ordered, spans_text
 
 #: The rows of a plot, in ulps. Each holds the errors from the one below up to its own.
 LEVELS = {"0": 0, "0.5": 0.5, "1": 1, "4": 4, "16": 16, "100": 100, "1e4": 1e4, "1e6": 1e6, "more": math.inf}
-_MARKED = (1e30, 256, 16, 4, 1, 2.0**-4, 2.0**-14, 0)
-#: Inputs, each with the column of its band.
-TICKS = {
-    int(column_of(np.array(x))): f"{x:.1g}" if abs(x) < 1 else f"{x:g}".replace("+", "")
-    for x in (*(-x for x in _MARKED[:-1]), *_MARKED)
-} | {NAN_COLUMN: "nan"}
+_MARKED = ("1e9", "16", "4", "1", "0.1", "1e-4")
+#: Inputs, by the column of their band.
+TICKS = {int(column_of(np.array(float(x)))): x for x in (*_MARKED, *(f"-{x}" for x in _MARKED), "0", "nan")}
 
 
 @dataclass(frozen=True)

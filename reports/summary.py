@@ -176,6 +176,9 @@ def groups(results: Iterable[Result]) -> list[Group]:
         # The smallest row with the most usual diagnosis, in a dtype that people read easily.
         usual = Counter(row.diagnosis for row in rows if row.diagnosis).most_common(1)
         alike = [row for row in rows if not usual or row.diagnosis == usual[0][0]]
+        if all(row.bands for row in rows):
+            # At the edge of a wrong range the error is small, and suggests a mild cause.
+            alike = sorted(rows, key=lambda row: -(row.worst_ulps or 0))
         result.append(Group(next((row for row in alike if row.dtype == "float32"), alike[0]), rows))
     return result
 
