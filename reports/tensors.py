@@ -27,7 +27,8 @@ def _statistics(values: np.ndarray) -> str:
     low, high, total, finite = np.inf, -np.inf, 0.0, 0
     for start in range(0, flat.size, _CHUNK):
         chunk = flat[start : start + _CHUNK]
-        chunk = (np.abs(chunk) if chunk.dtype.kind == "c" else chunk).astype(np.float64)
+        with np.errstate(invalid="ignore"):  # A signalling NaN.
+            chunk = (np.abs(chunk) if chunk.dtype.kind == "c" else chunk).astype(np.float64)
         chunk = chunk[np.isfinite(chunk)]
         low, high = chunk.min(initial=low), chunk.max(initial=high)
         total, finite = total + (chunk / flat.size).sum(), finite + chunk.size

@@ -12,12 +12,18 @@ from phi_run.backends import Backend
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.files.bits import CHUNK
+from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.probes import sweeps
+from phi_run.conformance.inputs.probes.maker import Maker
 from phi_run.conformance.inputs.suite import built_in_signatures, find_cases, shipped_cases
 from phi_run.conformance.judge.gate import Known, decide
+from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.judge.knownfile import known_failures_text, read_known_failures
 from phi_run.conformance.judge.records import Environment, Run
 from phi_run.conformance.judge.trial import Settings
+from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.spec.evaluation import numbers_of
+from phi_run.conformance.spec.precision import Arithmetic
 from phi_run.reports.page import to_html
 from phi_run.runner.workers import executor
 
@@ -100,6 +106,20 @@ def test_the_worst_error_of_a_chunk_is_that_of_a_plain_search(sweep):
     row = sweep(tanh, "exhaustive-3f400000", "float32")
     assert row.verdict == "pass" and row.worst_ulps == pytest.approx(ulps.max(), abs=1e-5)
     assert ulps[x == np.float32(row.worst_input)] == pytest.approx(ulps.max(), abs=1e-5)
+
+
+@pytest.mark.parametrize("name", [name for name in SPECS if sweeps.sweepable(SIGNATURES[name], "float32")])
+def test_the_bound_admits_each_result_that_is_spared_it(name):
+    """A chunk passes the rounded centres of a reference that was run without radii."""
+    spec = SPECS[name]
+    for case in sweeps.all_values(Maker(spec.signature)):
+        arguments = Binder(spec, case, "float32", 0).first()
+        with np.errstate(all="ignore"):
+            bare = spec.expected(arguments.values, arguments.shapes, Arithmetic(arguments.dtype, bare=True))
+            rounded = {
+                key: numbers_of(bare[key], each.shape).astype(each.dtype) for key, each in arguments.leaves.items()
+            }
+        assert Judge(spec, arguments).assess(rounded) is None
 
 
 def test_any_nan_answers_a_nan_but_a_number_does_not(sweep):
