@@ -84,9 +84,11 @@ class Suite:
         known = request.known_failures(list(map(Path, options["known-failures"])))
         if known:
             self._warnings = with_warnings(session.environment("check"), known, session.signatures).warnings
-        filters = {"kernels": request.listed(options["kernel"]), "tags": request.listed(options["tag"])}
         selection = Selection(
-            list(map(Path, options["cases"])), dtypes=request.dtype_names(options["dtype"]), **filters
+            list(map(Path, options["cases"])),
+            kernels=request.listed(options["kernel"]),
+            tags=request.listed(options["tag"]),
+            dtypes=request.dtype_names(options["dtype"]),
         )
         conditions = options_of({"--timeout": options["timeout"][-1:]})
         scope = options_of({"--suite": options["suite"], "--known-failures": options["known-failures"]})
