@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := backends cases conformance reports runner
 
-.PHONY: run test sweep-phi lint install install-phi alarms lowest
+.PHONY: run test sweep lint install install-phi install-all alarms lowest
 
 run: install
 	$(BIN)/phi-run kernel add_grad --dtype float64
@@ -11,9 +11,25 @@ run: install
 test: install-phi
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
-sweep-phi: install-phi
-	$(BIN)/pytest -q tests/phi/sweep.py
-	$(BIN)/phi-run check --backend phi --suite all --known-failures known-failures/phi.yaml
+# All that CI only samples. It alone finds stale known failures. A step that fails does not stop the rest.
+SEEDS ?= 0
+SWEEPS := sweep-tests sweep-numpy sweep-cpu sweep-cpu-full sweep-cuda-sim sweep-paddle sweep-phi sweep-torch
+.PHONY: $(SWEEPS)
+sweep: install-all
+	$(MAKE) --no-print-directory --keep-going -j1 $(SWEEPS)
+
+sweep-tests: install-all
+	PHI_RUN_SWEEP=1 $(BIN)/pytest -q -n 2 --dist worksteal -o python_files="test_*.py sweep.py"
+
+sweep-numpy: CHECK := --backend cpu:numpy --suite all --strict
+sweep-cpu: CHECK := --backend cpu --suite all
+sweep-cpu-full: CHECK := --backend cpu:full --strict
+sweep-cuda-sim: CHECK := --backend cuda:sim
+sweep-paddle: CHECK := --backend paddle --known-failures known-failures/paddle.yaml
+sweep-phi: CHECK := --backend phi --suite all --known-failures known-failures/phi.yaml
+sweep-torch: CHECK := --backend torch --suite all --known-failures known-failures/torch.yaml
+$(filter-out sweep-tests,$(SWEEPS)): install-all
+	status=0; for seed in $(SEEDS); do $(BIN)/phi-run check $(CHECK) --seed $$seed || status=1; done; exit $$status
 
 lint: install
 	$(BIN)/ruff check .
@@ -56,6 +72,12 @@ install-phi: install .venv/paddle
 
 .venv/paddle: .venv/installed
 	$(BIN)/pip install -q paddlepaddle==3.3.1
+	touch $@
+
+install-all: install-phi .venv/all
+
+.venv/all: .venv/installed
+	$(BIN)/pip install -q torch==2.13.0 paddlepaddle==3.3.1 -e ".[cuda]"
 	touch $@
 
 include backends/cuda/gpu.mk

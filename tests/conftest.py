@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+#: `make sweep` sets this. Without it, what is exhaustive is sampled, so that CI stays short.
+SWEEP = bool(os.environ.get("PHI_RUN_SWEEP"))
 MV_BACKEND = """
 import ctypes, os, sys, time
 import numpy as np
@@ -23,6 +26,17 @@ def mv(ctx, x, vec):
 {fault}
     return out
 """
+
+
+def pytest_collection_modifyitems(config, items):
+    left = [] if SWEEP else [item for item in items if item.get_closest_marker("sweep")]
+    config.hook.pytest_deselected(items=left)
+    items[:] = [item for item in items if item not in left]
+
+
+@pytest.fixture
+def sweep():
+    return SWEEP
 
 
 @dataclass

@@ -101,9 +101,9 @@ def test_every_case_is_in_a_pair(cases):
 
 
 @pytest.mark.parametrize("kernel", dict.fromkeys(kernel for kernel, _ in PAIRS))
-def test_both_sides_are_right(cases, kernel):
+def test_both_sides_are_right(cases, kernel, sweep):
     """Those tagged large take seconds each, and are left to `make sweep`."""
     executor = Executor("cpu:full")
-    for case in (case for case in cases.values() if case.kernel == kernel and LARGE not in case.tags):
+    for case in (case for case in cases.values() if case.kernel == kernel and (sweep or LARGE not in case.tags)):
         row = executor.check(Job(case, "float32", Settings(threads=2))).result
         assert row.verdict is Verdict.PASS, f"{case.name}: {row.message}"

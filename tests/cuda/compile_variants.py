@@ -1,4 +1,7 @@
-"""Runs variants.yaml on the mock card, and prints as JSON each verdict and what the compiler made of each kernel."""
+"""Runs variants.yaml on the mock card, and prints as JSON each verdict and what the compiler made of each kernel.
+
+Its arguments are globs of the KERNEL:DTYPE to run.
+"""
 
 import gc
 import json
@@ -11,6 +14,7 @@ import mock_card
 
 from phi_run.backends.cuda import load
 from phi_run.conformance.execute.loading import check_backend
+from phi_run.conformance.inputs.scope import matches
 from phi_run.conformance.inputs.suite import Selection, built_in_signatures
 from phi_run.conformance.judge.records import Verdict
 from phi_run.conformance.judge.trial import Settings, Trial
@@ -41,6 +45,10 @@ def defined_kernels():
     return [each.py_func.__name__ for each in jitted if not each.targetoptions.get("device")]
 
 
+def chosen(kernel, dtype):
+    return any(matches(f"{kernel}:{dtype}", glob) for glob in sys.argv[1:])
+
+
 def main():
     # The compiler makes millions of objects and frees few.
     gc.set_threshold(200_000)
@@ -53,7 +61,7 @@ def main():
     selection = Selection([Path(__file__).with_name("variants.yaml")])
     rows, libraries = [], {}
     for case, dtypes in selection.select(built_in_signatures()):
-        for dtype in dtypes:
+        for dtype in filter(partial(chosen, case.kernel), dtypes):
             card.launched.clear()
             # A second trial replays the first one's program, on other values at other addresses.
             seeds = (0, 1) if dtype == "float32" else (0,)
@@ -76,6 +84,7 @@ def main():
         for library in libraries
     ]
     report = {"rows": rows, "compiled": compiled, "defined": defined_kernels(), "registered": list(backend.kernels)}
+    report["chosen"] = [pair for pair in backend.kernels if chosen(*pair)]
     json.dump(report, sys.stdout)
 
 

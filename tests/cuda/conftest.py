@@ -17,8 +17,9 @@ def cuda_extra():
 def script():
     """Runs a script of this folder and reads its JSON. Numba takes the GPU or the simulator for a whole process."""
 
-    def run(name):
-        done = subprocess.run([sys.executable, Path(__file__).with_name(name)], capture_output=True, text=True)
+    def run(name, *arguments):
+        command = [sys.executable, Path(__file__).with_name(name), *arguments]
+        done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 

@@ -1,19 +1,21 @@
-"""Every kernel in every dtype, compiled and assembled for sm_80 and sm_90, and judged on the mock card."""
+"""Every kernel, compiled and assembled for sm_80 and sm_90, and judged on the mock card."""
 
 from phi_run.conformance.inputs.scope import CORE, shipped_suites
 from phi_run.conformance.kernels import SPECS
 
 DOUBLE = ("float64", "complex128")
 SCAN = "scan_tiles"
+SAMPLE = ("*:float32", "mv:bfloat16", "mv:float64", "add:int8", "add:complex64")
 
 
 # One test, since xdist could build a shared fixture once in each of its workers.
-def test_every_kernel_compiles_cleanly_and_is_right_on_the_mock_card(cuda_extra, script):
-    report = script("compile_variants.py")
+def test_every_kernel_compiles_cleanly_and_is_right_on_the_mock_card(cuda_extra, script, sweep):
+    report = script("compile_variants.py", *(["*"] if sweep else SAMPLE))
     rows, compiled = report["rows"], report["compiled"]
     assert [row for row in rows if row["verdict"] != "pass"] == []
     core = {(name, dtype) for name in shipped_suites()[CORE].kernels for dtype in SPECS[name].prototype.dtypes}
-    assert {(row["kernel"], row["dtype"]) for row in rows} == set(map(tuple, report["registered"])) >= core
+    assert set(map(tuple, report["registered"])) >= core
+    assert {(row["kernel"], row["dtype"]) for row in rows} == set(map(tuple, report["chosen"]))
     assert {each["name"] for each in compiled} == set(report["defined"])
 
     for each in compiled:

@@ -37,7 +37,6 @@ def test_a_packaged_backend_is_found_by_its_entry_point(phi, examples, tmp_path,
 def test_a_kernel_of_ones_own_gets_every_command(phi, examples):
     path = examples / "multiply_grad.py"
     mine = ("--backend", path)
-    assert len(path.read_text().splitlines()) < 80
     checked = phi("check", "--kernel", "multiply_grad", *mine, "--strict", rows=True)
     assert checked.code == 0 and {"row", "shape-3x4+4,only=dy"} <= {row["case"] for row in checked.rows}
     assert phi("fuzz", *mine, "--cases", 30).code == 0

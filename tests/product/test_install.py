@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 
 def test_a_wheel_works_read_only_beside_a_users_own_backends_package(root, tmp_path, write):
@@ -12,6 +13,10 @@ def test_a_wheel_works_read_only_beside_a_users_own_backends_package(root, tmp_p
         check=True,
     )
     shutil.rmtree(source)
+    folders = [path.parent for path in root.glob("*/__init__.py")]
+    files = (path.relative_to(root) for folder in folders for path in folder.rglob("*.*"))
+    absent = {file for file in files if "__pycache__" not in file.parts and not (site / "phi_run" / file).exists()}
+    assert folders and absent == {Path("backends/cuda/gpu.mk")}
     for name in ("backends", "reports", "runner", "numpy"):
         write(f"work/{name}/__init__.py", "raise SystemExit('the user\\'s own package was imported')")
     # Permissions do not stop root, but a file in the place of each cache folder does.
@@ -31,5 +36,4 @@ def test_a_wheel_works_read_only_beside_a_users_own_backends_package(root, tmp_p
     assert "verdict: pass" in run(script, "kernel", "add_grad", "--dtype", "float64", "--html", "r.html")
     assert "Passed." in run(script, "check", "--kernel", "mv_grad", "--backend", "cpu:numpy")
     assert "wrote" in run(script, "new", "backend", "mine")
-    assert (site / "phi_run/cases/bench/mv.yaml").exists()
     assert set(site.rglob("*")) == before and any((tmp_path / "cache").rglob("*.kernel"))

@@ -16,7 +16,7 @@ def test_rows_have_samples_and_the_report_has_rates_and_ratios(phi, mv_backend):
 
 def test_a_kernel_that_goes_wrong_before_or_while_timed_gets_no_time(phi, mv_backend):
     late = "state['calls'] = state.get('calls', 0) + 1; out += state['calls'] > 6"
-    for fault, words in (("out += 1", "got"), (late, "before it was timed")):
+    for fault, words in (("out += 1", "got"), (late, "only after timing")):
         ran = phi(*QUICK, "--backend", mv_backend(fault), rows=True)
         assert ran.code == 1 and words in ran.out and "median_s" not in ran.rows[0]
 

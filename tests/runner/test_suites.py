@@ -6,7 +6,7 @@ import pytest
 
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.inputs import suite
-from phi_run.conformance.inputs.scope import Scope, read_suite, shipped_suites
+from phi_run.conformance.inputs.scope import Scope, Suite, read_suite, shipped_suites
 from phi_run.conformance.inputs.suite import Selection, built_in_signatures
 from phi_run.reports.listing import suite_notes
 
@@ -145,5 +145,5 @@ def test_list_shows_suites_unspecified_dtypes_and_json(phi, doubling, tmp_path):
 
 
 def test_kernels_without_a_specification_are_counted_apart():
-    [note] = suite_notes([read_suite(name, SPECIFIED) for name in ("all", "reductions")], ["sum", *SPECIFIED])
-    assert note.startswith("suite reductions: 33 of its 34 kernels have no specification yet, and are not checked")
+    [note] = suite_notes([read_suite("all", SPECIFIED), Suite("few", frozenset({"mv", "later", "never"}))], SPECIFIED)
+    assert note.startswith("suite few: 2 of its 3 kernels have no specification yet, and are not checked")
