@@ -12,6 +12,8 @@ from .prototype import Prototype
 from .tensors import arrays_of, map_arrays, values_of, with_values
 
 T = TypeVar("T")
+#: By kernel, a function that takes its arguments in order.
+Formulas = dict[str, Callable[..., Any]]
 
 
 def modules_in(package: str) -> list[ModuleType]:
@@ -20,9 +22,11 @@ def modules_in(package: str) -> list[ModuleType]:
 
 
 def functions_in(package: str) -> dict[str, Callable[..., Any]]:
-    """What the modules of a package define, less any trailing underscore that keeps a name from hiding another."""
-    found = ((module, name, value) for module in modules_in(package) for name, value in vars(module).items())
-    return {
+    """What the modules of a package define or list in `FORMULAS`, less any underscore at the end of a name."""
+    modules = modules_in(package)
+    found = ((module, name, value) for module in modules for name, value in vars(module).items())
+    listed = {name: each for module in modules for name, each in getattr(module, "FORMULAS", {}).items()}
+    return listed | {
         name.removesuffix("_"): value
         for module, name, value in found
         if isinstance(value, FunctionType) and (value.__module__ == module.__name__ or "<locals>" in value.__qualname__)
@@ -54,7 +58,7 @@ def core_table(package: str) -> dict[str, Callable[..., Any]]:
 
 
 def takes_context(function: Callable[..., Any]) -> bool:
-    return function.__code__.co_varnames[:1] == ("ctx",)
+    return isinstance(function, FunctionType) and function.__code__.co_varnames[:1] == ("ctx",)
 
 
 def as_kernel(

@@ -66,6 +66,8 @@ class Attr:
     default: Any = None
     #: The values that the suite tries. For a string, they are all that is allowed.
     probes: tuple[Any, ...] = ()
+    #: What generated cases take, where the default would make the kernel trivial.
+    usual: Any = None
     #: It has no effect on the result.
     inert: bool = False
     #: A kernel receives these whole numbers as a tuple, as it does a shape, and not as a list.

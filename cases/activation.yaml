@@ -1,4 +1,4 @@
-# Expected values were computed by PyTorch 2.13 in float64.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
 kernel: gelu
 cases:
   - name: exact
@@ -19,18 +19,6 @@ cases:
     attrs: {approximate: true}
     expect: {x_grad: [-0.0860992566236183, 1, -0.8673699035346424, 0.5057920833154848]}
 ---
-kernel: relu
-cases:
-  - name: both-signs
-    inputs: {x: [-2, 0, 0.5, 3]}
-    expect: {out: [0, 0, 0.5, 3]}
----
-kernel: relu_grad
-cases:
-  - name: zero-blocks
-    inputs: {out: [0, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
-    expect: {dx: [0, 0, -1, 0.5]}
----
 kernel: tanh
 cases:
   - name: both-signs
@@ -48,3 +36,165 @@ cases:
   - name: from-out
     inputs: {out: [-0.5, 0, 0.75], dout: [2, 1, -4], ddx: [1, 3, 0.5]}
     expect: {dout_new: [2, 0, 3], ddout: [0.75, 3, 0.21875]}
+---
+kernel: tanh_triple_grad
+cases:
+  - name: by-value
+    inputs:
+      out: [-0.75, 0, 0.125, 0.5]
+      dout: [1, 2, -1, 0.5]
+      ddx: [0.5, -1, 3, 2]
+      d_dout_new: [2, 0.25, -0.5, 1]
+      d_ddout: [-1, 1.5, 2, 0.5]
+    expect: {d_out_new: [-2.75, 1, -4.5, -3], d_dout: [1.5, 0, 0.375, -2], d_ddx: [2.5625, 1.5, 1.84375, -0.125]}
+---
+kernel: stanh
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-1.495702374161884, 0, 0.5542465365876736, 1.6553755594458273]}
+---
+kernel: stanh_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [0.27613225428836424, 2.2993059826436024, -1.0297061462660393, 0.03983616172291574]}
+---
+kernel: tanh_shrink
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-1.035972419924183, 0, 0.03788284273999026, 2.0049452463132695]}
+---
+kernel: tanh_shrink_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [0.9293491751468356, 0, -0.2135522670340726, 0.4950669814172799]}
+---
+kernel: sigmoid
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [0.11920292202211755, 0.5, 0.6224593312018546, 0.9525741268224334]}
+---
+kernel: sigmoid_grad
+cases:
+  - name: by-value
+    inputs: {out: [0.125, 0.25, 0.5, 0.875], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [0.109375, 0.375, -0.25, 0.0546875]}
+---
+kernel: sigmoid_double_grad
+cases:
+  - name: by-value
+    inputs: {out: [0.125, 0.25, 0.5, 0.875], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
+    expect: {dout_new: [0.375, -1, 0, -0.75], ddout: [0.0546875, -0.1875, 0.75, 0.21875]}
+---
+kernel: sigmoid_triple_grad
+cases:
+  - name: by-value
+    inputs:
+      out: [0.125, 0.25, 0.5, 0.875]
+      dout: [1, 2, -1, 0.5]
+      ddx: [0.5, -1, 3, 2]
+      d_dout_new: [2, 0.25, -0.5, 1]
+      d_ddout: [-1, 1.5, 2, 0.5]
+    expect:
+      d_out_new: [-2.375, 0.25, -3, -2.75]
+      d_dout: [0.75, -0.125, 0, -1.5]
+      d_ddx: [1.390625, 0.53125, 0.5, -0.3203125]
+---
+kernel: logsigmoid
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-2.1269280110429727, -0.6931471805599453, -0.4740769841801067, -0.04858735157374206]}
+---
+kernel: logsigmoid_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [0.8807970779778824, 1, -0.37754066879814546, 0.023712936588783394]}
+---
+kernel: logit
+cases:
+  - name: by-value
+    inputs: {x: [0.125, 0.25, 0.5, 0.875]}
+    expect: {out: [-1.9459101490553135, -1.0986122886681098, 0, 1.9459101490553132]}
+---
+kernel: logit_grad
+cases:
+  - name: by-value
+    inputs: {x: [0.125, 0.25, 0.5, 0.875], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [9.142857142857142, 10.666666666666666, -4, 4.571428571428571]}
+---
+kernel: silu
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-0.2384058440442351, 0, 0.3112296656009273, 2.8577223804672998]}
+---
+kernel: silu_grad
+cases:
+  - name: by-value
+    inputs:
+      x: [-2, 0, 0.5, 3]
+      out: [-0.2384058440442351, 0, 0.3112296656009273, 2.8577223804672998]
+      dout: [0.5, -1, 3, 2]
+    expect: {dx: [-0.04539212439244773, -0.5, 2.2198835619079555, 2.1762082120303385]}
+---
+kernel: swish
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-0.2384058440442351, 0, 0.3112296656009273, 2.8577223804672998]}
+---
+kernel: swish_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [-0.09078424878489547, 1, -0.7399611873026519, 0.5440520530075846]}
+---
+kernel: softplus
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [0.1269280110429725, 0.6931471805599453, 0.9740769841801067, 3.048587351573742]}
+---
+kernel: softplus_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [0.11920292202211755, 1, -0.6224593312018546, 0.4762870634112166]}
+---
+kernel: softplus_double_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
+    expect:
+      dx: [0.05249679270175325, -0.5, -0.7050111366047834, 0.045176659730912]
+      ddout: [0.05960146101105877, -0.5, 1.8673779936055637, 1.9051482536448665]
+---
+kernel: mish
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-0.2525014826957089, 0, 0.3752452113048951, 2.9865350049679575]}
+---
+kernel: mish_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [-0.1083550924203939, 1.2, -0.8864243753577272, 0.5105534554647218]}
+---
+kernel: softsign
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-0.6666666666666666, 0, 0.3333333333333333, 0.75]}
+---
+kernel: softsign_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [0.1111111111111111, 2, -0.4444444444444444, 0.03125]}

@@ -1,4 +1,4 @@
-# Expected values follow from the definitions, by exact arithmetic.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
 kernel: maximum
 cases:
   - name: row
@@ -10,3 +10,45 @@ cases:
   - name: tie-is-halved
     inputs: {x: [[1, 5], [3, 2]], y: [3, 4], dout: [[1, 3], [4, 8]]}
     expect: {dx: [[0, 3], [2, 0]], dy: [3, 8]}
+---
+kernel: minimum
+cases:
+  - name: by-value
+    dtypes: [float32, float64, bfloat16, float16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3]}
+    expect: {out: [-2, 0, -1, 3]}
+---
+kernel: minimum_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, bfloat16, float16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3], dout: [0.5, -1, 3, 2]}
+    expect: {dx: [0.5, -0.5, 0, 1], dy: [0, -0.5, 3, 1]}
+---
+kernel: fmax
+cases:
+  - name: by-value
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3]}
+    expect: {out: [1, 0, 0.5, 3]}
+---
+kernel: fmax_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3], out_grad: [0.5, -1, 3, 2]}
+    expect: {x_grad: [0, -1, 3, 2], y_grad: [0.5, 0, 0, 0]}
+---
+kernel: fmin
+cases:
+  - name: by-value
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3]}
+    expect: {out: [-2, 0, -1, 3]}
+---
+kernel: fmin_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3], out_grad: [0.5, -1, 3, 2]}
+    expect: {x_grad: [0.5, -1, 0, 2], y_grad: [0, 0, 3, 0]}

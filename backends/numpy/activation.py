@@ -1,41 +1,93 @@
-"""Activations, and their gradients."""
+"""Smooth activations, and their gradients."""
 
 from math import pi, sqrt
 
 import numpy as np
 from scipy import special
 
+from ..plain import Formulas
+from .orders import Array, conj, second, third
+
 _CUBIC, _SLOPE = 0.044715, sqrt(2 / pi)
 
 
-def gelu(x: np.ndarray, approximate: bool) -> np.ndarray:
+def gelu(x: Array, approximate: bool) -> Array:
     if approximate:
         return 0.5 * x * (1 + np.tanh(_SLOPE * (x + _CUBIC * x * x * x)))
     return x * special.ndtr(x)
 
 
-def gelu_grad(x: np.ndarray, out_grad: np.ndarray, approximate: bool) -> np.ndarray:
+def gelu_grad(x: Array, out_grad: Array, approximate: bool) -> Array:
     if approximate:
         t = np.tanh(_SLOPE * (x + _CUBIC * x * x * x))
         return out_grad * (0.5 * (1 + t) + 0.5 * _SLOPE * x * (1 - t * t) * (1 + 3 * _CUBIC * x * x))
     return out_grad * (special.ndtr(x) + x * np.exp(-0.5 * x * x) / sqrt(2 * pi))
 
 
-def relu(x: np.ndarray) -> np.ndarray:
-    return np.maximum(x, 0)
+def sigmoid(x: Array) -> Array:
+    decay = np.exp(np.where(x.real < 0, x, -x))
+    return np.where(x.real < 0, decay, 1) / (1 + decay)
 
 
-def relu_grad(out: np.ndarray, dout: np.ndarray) -> np.ndarray:
-    return np.where(out > 0, dout, 0)
+def _softplus(x: Array) -> Array:
+    return special.log1p(np.exp(x)) if np.iscomplexobj(x) else np.logaddexp(x, 0)
 
 
-def tanh(x: np.ndarray) -> np.ndarray:
-    return np.tanh(x)
+def logit(x: Array, eps: float) -> Array:
+    return special.logit(np.clip(x, eps, 1 - eps) if eps else x)
 
 
-def tanh_grad(out: np.ndarray, dout: np.ndarray) -> np.ndarray:
-    return dout * np.conj(1 - out * out)
+def logit_grad(x: Array, dout: Array, eps: float) -> Array:
+    return np.where((x < eps) | (x > 1 - eps), 0 if eps else np.nan, dout / (x * (1 - x)))
 
 
-def tanh_double_grad(out: np.ndarray, dout: np.ndarray, ddx: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return -2 * dout * np.conj(out) * np.conj(ddx), ddx * (1 - out * out)
+def swish_grad(x: Array, dout: Array) -> Array:
+    return dout * conj(sigmoid(x) * (1 + x * sigmoid(-x)))
+
+
+def softplus(x: Array, beta: float, threshold: float) -> Array:
+    return np.where(beta * x.real > threshold, x, _softplus(beta * x) / beta)
+
+
+def softplus_grad(x: Array, dout: Array, beta: float, threshold: float) -> Array:
+    return np.where(beta * x.real > threshold, dout, dout * conj(sigmoid(beta * x)))
+
+
+def softplus_double_grad(x: Array, dout: Array, ddx: Array, beta: float, threshold: float) -> tuple[Array, Array]:
+    s, linear = sigmoid(beta * x), beta * x.real > threshold
+    dx, ddout = second(dout, ddx, s, beta * s * (1 - s))
+    return np.where(linear, 0, dx), np.where(linear, ddx, ddout)
+
+
+def mish_grad(x: Array, dout: Array, threshold: float) -> Array:
+    t = np.tanh(softplus(x, 1, threshold))
+    return dout * (t + x * (1 - t * t) * np.where(x > threshold, 1, sigmoid(x)))
+
+
+def softsign_grad(x: Array, dout: Array) -> Array:
+    span = 1 + np.abs(x)
+    if np.iscomplexobj(x):
+        return dout / span - np.sign(x) * ((conj(dout) * (x / span)).real / span)
+    return dout / span / span
+
+
+FORMULAS: Formulas = {
+    "tanh": np.tanh,
+    "tanh_grad": lambda out, dout: dout * conj(1 - out * out),
+    "tanh_double_grad": lambda out, dout, ddx: second(dout, ddx, 1 - out * out, -2 * out),
+    "tanh_triple_grad": lambda out, *ups: third(out, *ups, 1 - out * out, -2 * out, -2),
+    "stanh": lambda x, a, b: b * np.tanh(a * x),
+    "stanh_grad": lambda x, dout, a, b: dout * a * b * conj(1 - np.tanh(a * x) ** 2),
+    "tanh_shrink": lambda x: x - np.tanh(x),
+    "tanh_shrink_grad": lambda x, dout: dout * np.tanh(x) ** 2,
+    "sigmoid_grad": lambda out, dout: dout * conj(out * (1 - out)),
+    "sigmoid_double_grad": lambda out, dout, ddx: second(dout, ddx, out * (1 - out), 1 - 2 * out),
+    "sigmoid_triple_grad": lambda out, *ups: third(out, *ups, out * (1 - out), 1 - 2 * out, -2),
+    "logsigmoid": lambda x: -_softplus(-x),
+    "logsigmoid_grad": lambda x, dout: dout * conj(sigmoid(-x)),
+    "silu": lambda x: x * sigmoid(x),
+    "silu_grad": lambda x, out, dout: swish_grad(x, dout),
+    "swish": lambda x: x * sigmoid(x),
+    "mish": lambda x, threshold: x * np.tanh(softplus(x, 1, threshold)),
+    "softsign": lambda x: x / (1 + np.abs(x)),
+}

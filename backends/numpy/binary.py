@@ -1,22 +1,28 @@
-"""Functions of two operands that broadcast, and their gradients."""
+"""The larger or the smaller of two operands that broadcast, and the gradients."""
 
 import numpy as np
 
-from ..shapes import place
+from ..plain import Formulas
+from .orders import Array, unbroadcast
 
 
-def _unbroadcast(gradient: np.ndarray, operand: np.ndarray, axis: int = -1) -> np.ndarray:
-    """The gradient, summed over the axes along which its operand was broadcast."""
-    placed = place(operand.shape, gradient.ndim, axis)
-    axes = tuple(at for at, extent in enumerate(placed) if extent != gradient.shape[at])
-    return (gradient.sum(axes, gradient.dtype) if axes else gradient).reshape(operand.shape)
-
-
-def maximum(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.maximum(x, y)
-
-
-def maximum_grad(x: np.ndarray, y: np.ndarray, dout: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _shared(x: Array, y: Array, dout: Array, x_wins: Array, y_wins: Array) -> tuple[Array, Array]:
     half = dout / 2 if dout.dtype.kind == "f" else (dout + (dout < 0)) >> 1
-    shared = np.where(x == y, half, 0)
-    return _unbroadcast(np.where(x > y, dout, shared), x), _unbroadcast(np.where(x < y, dout, shared), y)
+    tied = np.where(x == y, half, 0)
+    return unbroadcast(np.where(x_wins, dout, tied), x), unbroadcast(np.where(y_wins, dout, tied), y)
+
+
+def _to_the_winner(x: Array, y: Array, dout: Array, x_wins: Array) -> tuple[Array, Array]:
+    return unbroadcast(np.where(x_wins, dout, 0), x), unbroadcast(np.where(x_wins, 0, dout), y)
+
+
+FORMULAS: Formulas = {
+    "maximum": np.maximum,
+    "maximum_grad": lambda x, y, dout: _shared(x, y, dout, x > y, x < y),
+    "minimum": np.minimum,
+    "minimum_grad": lambda x, y, dout: _shared(x, y, dout, x < y, x > y),
+    "fmax": np.fmax,
+    "fmax_grad": lambda x, y, dout: _to_the_winner(x, y, dout, (x >= y) | np.isnan(y)),
+    "fmin": np.fmin,
+    "fmin_grad": lambda x, y, dout: _to_the_winner(x, y, dout, (x <= y) | np.isnan(y)),
+}

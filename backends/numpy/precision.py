@@ -23,3 +23,11 @@ def narrow(ctx: Context, result: np.ndarray, dtype: np.dtype) -> np.ndarray:
     out = ctx.empty(result.shape, dtype)
     out[...] = result
     return out
+
+
+def as_element(number: float, like: np.ndarray) -> np.ndarray:
+    """An attribute in a tensor's dtype. For integers it is cut toward 0, and an infinity is the end of the range."""
+    if like.dtype.kind in "iu":
+        limits = np.iinfo(like.dtype)
+        number = int(number) if np.isfinite(number) else limits.max if number > 0 else limits.min
+    return np.asarray(number).astype(like.real.dtype)

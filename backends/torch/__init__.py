@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from ..errors import Unsupported
 from ..plain import as_kernel, core_table, modules_in, served
 from ..protocol import Backend, Context
 from ..prototype import Prototype
@@ -53,6 +54,9 @@ def _threaded(function: Callable[..., Any]) -> Callable[..., Any]:
         # Asked on every call: any other user of OpenMP in the process, such as Numba, can change the count.
         if torch.get_num_threads() != ctx.threads:
             torch.set_num_threads(ctx.threads)
-        return function(ctx, **arguments)
+        try:
+            return function(ctx, **arguments)
+        except NotImplementedError as error:
+            raise Unsupported(str(error).partition("\n")[0]) from None
 
     return kernel

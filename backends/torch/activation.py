@@ -1,21 +1,36 @@
-"""Activations, and their gradients."""
+"""Smooth activations, and their gradients."""
 
 import torch
 from torch.nn import functional
 
-from .counterparts import Counterparts, aten, vjp, widened
+from .counterparts import Counterparts, aten, backward, lacking, orders, third, widened
 
 
 def _form(approximate: bool) -> str:
     return "tanh" if approximate else "none"
 
 
+def _from_out(name: str) -> Counterparts:
+    def first(out: torch.Tensor, up: torch.Tensor) -> torch.Tensor:
+        return getattr(aten, f"{name}_backward")(up, out)
+
+    second = backward(first, operands=2)
+    gradients = {"grad": first, "double_grad": second, "triple_grad": third(second)}
+    return {name: getattr(torch, name)} | {f"{name}_{order}": each for order, each in gradients.items()}
+
+
 COUNTERPARTS: Counterparts = {
     "gelu": lambda x, approximate: functional.gelu(x, approximate=_form(approximate)),
     "gelu_grad": lambda x, up, approximate: aten.gelu_backward(up, x, approximate=_form(approximate)),
-    "relu": torch.relu,
-    "relu_grad": lambda out, up: aten.threshold_backward(up, out, 0),
-    "tanh": torch.tanh,
-    "tanh_grad": lambda out, up: aten.tanh_backward(up, out),
-    "tanh_double_grad": widened(lambda out, up, ddx: vjp(COUNTERPARTS["tanh_grad"], ddx, out, up)),
+    **_from_out("tanh"),
+    **_from_out("sigmoid"),
+    **orders("tanh_shrink", widened(functional.tanhshrink)),
+    **orders("logsigmoid", functional.logsigmoid),
+    **orders("logit", widened(lambda x, eps: torch.logit(x, eps or None))),
+    "silu": functional.silu,
+    "silu_grad": backward(functional.silu, skipped=1),
+    **orders("swish", functional.silu),
+    **orders("softplus", functional.softplus, 2),
+    **orders("mish", lambda x, threshold: functional.mish(x) if threshold >= 20 else lacking("threshold")),
+    **orders("softsign", widened(functional.softsign)),
 }

@@ -1,24 +1,68 @@
 """What the tables of PyTorch's own kernels are written with. Each family's module has one, `COUNTERPARTS`."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
 
 from ..errors import Unsupported
+from ..shapes import align
 
 #: By kernel, a function that takes its arguments in order.
 Counterparts = dict[str, Callable[..., Any]]
 aten: Any = torch.ops.aten
 
 
-def vjp(function: Callable[..., Any], upstream: Any, *primals: Tensor) -> tuple[Tensor, ...]:
-    """The gradients by autograd."""
-    if not (primals[0].is_floating_point() or primals[0].is_complex()):
+def vjp(function: Callable[..., Any], upstream: Any, *primals: Tensor | None) -> tuple[Any, ...]:
+    """The gradients by autograd, which can be differentiated again. An absent upstream gradient counts as zero."""
+    given = [each for each in primals if each is not None]
+    if not (given[0].is_floating_point() or given[0].is_complex()):
         raise Unsupported("PyTorch has no gradients of integers")
-    leaves = [each.detach().requires_grad_() for each in primals]
-    return torch.autograd.grad(function(*leaves), leaves, upstream, materialize_grads=True)
+    nested = any(each.requires_grad for each in given)
+    leaves = [each if each is None or nested else each.detach().requires_grad_() for each in primals]
+    outputs = function(*leaves)
+    pairs = zip(outputs, upstream, strict=True) if isinstance(upstream, tuple) else [(outputs, upstream)]
+    live = [(out, up) for out, up in pairs if up is not None and out.requires_grad]
+    wanted = [each for each in leaves if each is not None]
+    outs, ups = [out for out, _ in live], [up for _, up in live]
+    found = iter(torch.autograd.grad(outs, wanted, ups, create_graph=nested, materialize_grads=True))
+    return tuple(None if each is None else next(found) for each in leaves)
+
+
+def backward(function: Callable[..., Any], operands: int = 1, skipped: int = 0) -> Callable[..., Any]:
+    """The gradient kernel that takes the operands, `skipped` other tensors, one upstream gradient, and attributes."""
+
+    def kernel(*arguments: Any) -> Any:
+        upstream, *attrs = arguments[operands + skipped :]
+        gradients = vjp(lambda *leaves: function(*leaves, *attrs), upstream, *arguments[:operands])
+        return gradients if operands > 1 else gradients[0]
+
+    return widened(kernel)
+
+
+def third(second: Callable[..., Any]) -> Callable[..., Any]:
+    """The triple gradient of a function of one operand, from its double gradient."""
+
+    def kernel(x: Tensor, dout: Any, ddx: Any, d_dx: Any, d_ddout: Any, *attrs: Any) -> Any:
+        if dout is None or ddx is None:
+            raise Unsupported("PyTorch has no gradient without its upstream one")
+        return vjp(lambda *leaves: second(*leaves, *attrs), (d_dx, d_ddout), x, dout, ddx)
+
+    return widened(kernel)
+
+
+def orders(name: str, function: Callable[..., Any], highest: int = 1) -> Counterparts:
+    """A function of one operand, with its gradients up to this order."""
+    first = backward(function)
+    second = backward(first, operands=2)
+    kernels = {
+        name: function,
+        f"{name}_grad": first,
+        f"{name}_double_grad": second,
+        f"{name}_triple_grad": third(second),
+    }
+    return dict(list(kernels.items())[: highest + 1])
 
 
 def widened(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -28,3 +72,17 @@ def widened(function: Callable[..., Any]) -> Callable[..., Any]:
         return each.float() if isinstance(each, Tensor) and each.dtype in (torch.float16, torch.bfloat16) else each
 
     return lambda *arguments: function(*map(wide, arguments))
+
+
+def lacking(mode: str) -> NoReturn:
+    raise Unsupported(f"PyTorch's function has no such {mode}")
+
+
+def at_axis(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A function of two operands, with the attribute that places the one of lower rank."""
+
+    def placed(x: Tensor, y: Tensor, axis: int) -> Tensor:
+        left, right, _ = align(tuple(x.shape), tuple(y.shape), axis)
+        return function(x.reshape(left), y.reshape(right))
+
+    return placed

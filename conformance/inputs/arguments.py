@@ -15,6 +15,7 @@ from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, values_of, with
 from ..files.case import LARGE, Case, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
 from ..spec.definition import Definition, Saved
+from ..spec.domains import Integers
 from ..spec.evaluation import evaluate
 from ..spec.forms import Outline, slot
 from ..spec.precision import Origin
@@ -72,11 +73,12 @@ class Binder:
         self._key = (seed, case.kernel, case.name, "+".join(sorted({dtype, *shared})))
         self._wanted = signature.wanted(case.outputs)
         self._read = signature.read_by(self._wanted)
-        self._attrs = signature.defaults | {name: signature.attribute(name, v) for name, v in case.attrs.items()}
+        attrs = {name: v for name, v in signature.defaults.items() if v is not None} | dict(case.attrs)
+        self._attrs = signature.defaults | {name: signature.attribute(name, v) for name, v in attrs.items()}
         self._unrounded: dict[str, Any] = {}
         self._written_attrs = {
             name: written
-            for name, value in case.attrs.items()
+            for name, value in attrs.items()
             if (written := signature.attribute(name, value, rounded=False)) != self._attrs[name]
         }
         # Both by slot: an input's name, or "x[0]" for a tensor of a list.
@@ -200,7 +202,7 @@ class Binder:
         longest, which = spec.longest_sum(*exact, dtype, self._wanted) if exact else 1, 0
         for name, source in generated.items():
             each, shape = self._inputs[slot(name)[0]], values_of(tensors[name]).shape
-            if each.dtype == DtypeRule.INDEX:
+            if self._decides_validity(each):
                 continue
             if nbytes > LEAN_BYTES and each.name not in self._read:
                 drawn = np.zeros(shape, tensors[name].dtype)  # Pages that are never touched cost nothing.
@@ -211,7 +213,7 @@ class Binder:
                 drawn[::2] = 0
             tensors[name] = with_values(tensors[name], drawn)
         for name, saved in spec.saved.items() if made else ():
-            if name in generated and generated[name].fill is None and name in self._read:
+            if name in generated and generated[name].fill is None and (name in self._read or nbytes <= LEAN_BYTES):
                 tensors[name] = self._saved(rng, saved, generated[name], tensors[name], self._gathered(tensors))
         unrounded = self._gathered(tensors | self._unrounded) | self._written_attrs
         unrounded = unrounded if self._unrounded or self._written_attrs else None
@@ -221,6 +223,10 @@ class Binder:
         origin, own = self._origin(generated), not self._case.generated
         return Arguments(self._gathered(tensors), dtype, wanted, shapes, leaves, origin, nbytes, own, unrounded, dtypes)
 
+    def _decides_validity(self, each: Input) -> bool:
+        domain = self._spec.domains.get(each.name)
+        return each.dtype == DtypeRule.INDEX or bool(domain and domain.refuses(self._dtypes[0]))
+
     def _leaves(self, shapes: Mapping[str, Any], dtypes: Mapping[str, np.dtype]) -> dict[str, Leaf]:
         leaves = {}
         for each in (each for each in self._signature.outputs if each.name in self._wanted and each.name in shapes):
@@ -229,7 +235,7 @@ class Binder:
         return leaves
 
     def _structures(self, rng: np.random.Generator, generated: Mapping[str, Generated]) -> dict[str, Any]:
-        """Every tensor with its shape, its entries and, if it holds indices, its values."""
+        """Every tensor with its shape, its entries and, if they may be refused, its values."""
         tensors: dict[str, Any] = dict(self._given)
         for name, source in generated.items():
             each = self._inputs[slot(name)[0]]
@@ -241,7 +247,7 @@ class Binder:
                 dtype = self._dtypes_of(each, source.index_dtype)[0]
                 tensors[name] = structure(rng, name, each.layout, source, dtype, self._spec.coalesced)
         for name, source in generated.items():
-            if (each := self._inputs[slot(name)[0]]).dtype == DtypeRule.INDEX:
+            if self._decides_validity(each := self._inputs[slot(name)[0]]):
                 tensors[name] = self._drawn(rng, self._spec, each, source, tensors[name].shape, self._gathered(tensors))
         return tensors
 
@@ -261,6 +267,10 @@ class Binder:
             return np.full(shape, cast(np.array(source.fill), dtypes[0], each.name))
         reals = (arguments[name] for name in spec.prototype.attrs if type(arguments[name]) in (int, float))
         kinks = (*spec.kinks, *reals) if source.draw is Draw.EDGES else ()
+        if isinstance(domain, Integers):
+            if not is_floating(dtypes[0]):
+                return domain.narrowed(draw(rng, source.draw, shape, dtypes), rng, source.draw in BEYOND_DOMAIN)
+            domain = domain.otherwise
         if domain is None or dtypes[0].kind == "c" or (domain.porous and source.draw in BEYOND_DOMAIN):
             return draw(rng, source.draw, shape, dtypes, longest, which, kinks)
         plain = draw(rng, source.draw, shape, dtypes if is_floating(dtypes[0]) else [DTYPES["float32"]], kinks=kinks)
@@ -278,12 +288,17 @@ class Binder:
         arguments = forward.defaults | {
             old: values[new] for old, new in saved.names.items() if old not in forward.output_names
         }
-        first = values[self._signature.input_names[0]]
+        labels, names = self._spec.lineage.labels, self._signature.input_names
         for each in (each for each in forward.inputs if each.name not in arguments):
+            kin = (name for name in names if labels[name] == saved.of.lineage.labels[each.name])
+            first = next((values[name] for name in kin if values[name] is not None), values[names[0]])
             like = values_of(tensor if saved.of.coalesced else first).shape
             hidden = None if each.optional else self._drawn(rng, saved.of, each, source, like, arguments)
             arguments[each.name] = hidden
-        arguments = {name: each if forward.attrs.get(name) else values_of(each) for name, each in arguments.items()}
+        arguments |= {name: values_of(arguments[name]) for name in forward.input_names}
+        if not saved.of.gradient:
+            arguments = saved.of.lineage.family.placed(arguments)
+        arguments = {name: arguments[name] for name in (*forward.input_names, *forward.attrs)}
         try:
             output = evaluate(saved.of, arguments, self._dtypes[0], rng).get(saved.output)
         except InvalidArgument:

@@ -40,6 +40,7 @@ def instance(
             inputs[each.name] = Generated(shape, dense_dims=dense_dims, **{**source, "nnz": min(nnz, cells)})
     lists = {name: outlines[name].shape for name in signature.attrs if name in outlines}
     scalars = dict(zip(sorted(scalar_names(signature)), itertools.cycle(_USUAL_SCALARS)))
+    scalars |= {name: attr.usual for name, attr in signature.attrs.items() if attr.usual is not None}
     shapes = dict.fromkeys("x".join(map(str, outline.shape)) or "0d" for outline in outlines.values())
     name = ",".join([f"{label}-{'+'.join(list(shapes)[:2])}", *_worded(form.attrs)])
     name += "".join(f",dense={dims}" for dims in {outline.dense_dims for outline in outlines.values()} if dims)

@@ -8,10 +8,14 @@ from ..spec.signature import Signature
 
 
 def choices(signature: Signature, fixed: Collection[str] = ()) -> dict[str, tuple[Any, ...]]:
-    """The values of each attribute that has some to probe, its default first."""
+    """The values of each attribute that has some to probe, its usual one first."""
     found = {name: attr for name, attr in signature.attrs.items() if attr.probes and name not in fixed}
     return {
-        name: tuple(dict.fromkeys([attr.default] * (not attr.required) + [*attr.probes]))
+        name: tuple(
+            dict.fromkeys(
+                [attr.usual] * (attr.usual is not None) + [attr.default] * (not attr.required) + [*attr.probes]
+            )
+        )
         for name, attr in found.items()
     }
 

@@ -29,7 +29,8 @@ def counterfactuals(
     for clue, name, value in (*changes, *((Clue(Sign.DROPPED_INPUT, name), name, None) for name in optional)):
         changed = {**values, name: signature.attribute(name, value) if name in signature.attrs else None}
         with suppress(InvalidArgument):
-            if spec.validate(changed) == arguments.shapes:
+            dtypes = {each.name: spec.dtype_of(each, arguments.dtype, changed) for each in signature.outputs}
+            if spec.validate(changed) == arguments.shapes and dtypes == arguments.dtypes:
                 yield clue, replace(arguments, values=changed), rules.allow, None
     if not spec.polynomial and arguments.dtype == "float32" and not rules.fast:
         yield Clue(Sign.FAST_MATH), arguments, rules.allow | {Allowance.FAST_MATH}, None

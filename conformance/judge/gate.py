@@ -22,6 +22,14 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
+def listed(globs: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (globs,) if isinstance(globs, str) else globs
+
+
+def among(name: str, globs: str | tuple[str, ...]) -> bool:
+    return any(matches(name, each) for each in listed(globs))
+
+
 class Known:
     """Entries indexed by case name, so that a long written list costs no more for each row than a short one."""
 
@@ -29,13 +37,14 @@ class Known:
         self.entries = entries
         self._by_case: dict[str, list[KnownFailure]] = defaultdict(list)
         self.skips = any(entry.skip for entry in entries)
-        self._globs = [entry for entry in entries if glob.has_magic(entry.case)]
-        for entry in (entry for entry in entries if not glob.has_magic(entry.case)):
-            self._by_case[entry.case].append(entry)
+        self._globs: list[KnownFailure] = []
+        for entry in entries:
+            literal = isinstance(entry.case, str) and not glob.has_magic(entry.case)
+            (self._by_case[str(entry.case)] if literal else self._globs).append(entry)
 
     def covering(self, row: Result) -> list[KnownFailure]:
         candidates = (*self._by_case.get(row.case, ()), *self._globs)
-        return [entry for entry in candidates if all(matches(getattr(row, key), getattr(entry, key)) for key in GLOBS)]
+        return [entry for entry in candidates if all(among(getattr(row, key), getattr(entry, key)) for key in GLOBS)]
 
     def skipped(self, row: Result) -> Result | None:
         """The row as a listed skip, if it must not be run."""

@@ -16,7 +16,7 @@ from ...backends.errors import UsageError, unknown
 from ..execute.findings import Cause
 from ..files.yamlfile import Fields, parse_documents, read_documents
 from ..inputs.scope import matches
-from .gate import GLOBS, stale
+from .gate import GLOBS, listed, stale
 from .records import Environment, KnownFailure, Run
 
 
@@ -36,16 +36,25 @@ def _entries(documents: Iterable[Any], path: Path) -> Iterator[tuple[int, KnownF
 
 def _entry(fields: Fields) -> KnownFailure:
     fields.only([*GLOBS, "flaky", "skip", "reason"])
-    for key in GLOBS:
-        if key in fields and (fields[key] is None or not fields.text(key).strip()):
-            fields.refuse(key, f'`{key}` is blank; write "*" to mean every {key}, and quote a name that starts with #')
-    kernel, case, dtype, backend = (fields.text(key, "*") for key in GLOBS)
+    kernel, case, dtype = (_globs(fields, key) for key in GLOBS[:3])
+    [backend] = _globs(fields, "backend", several=False)
     try:
-        dtype = dtype if any(matches(name, dtype) for name in DTYPES) else dtype_name(dtype)
+        dtype = [each if any(matches(name, each) for name in DTYPES) else dtype_name(each) for each in dtype]
     except UsageError as error:
         fields.refuse("dtype", str(error))
+    globs = [tuple(each) if each[1:] else each[0] for each in (kernel, case, dtype)]
     switches = fields.switch("flaky"), fields.switch("skip")
-    return KnownFailure(kernel, case, dtype, canonical(backend), *switches, fields.text("reason"))
+    return KnownFailure(globs[0], globs[1], globs[2], canonical(backend), *switches, fields.text("reason"))
+
+
+def _globs(fields: Fields, key: str, several: bool = True) -> list[str]:
+    given = fields.get(key, "*")
+    items = given if several and isinstance(given, list) else [given]
+    if not items or any(item is None or not str(item).strip() for item in items):
+        fields.refuse(key, f'`{key}` is blank; write "*" to mean every {key}, and quote a name that starts with #')
+    if several and isinstance(given, list) and not all(isinstance(item, str) for item in items):
+        fields.refuse(key, f"`{key}` must be a glob or a list of globs; quote any that is a number")
+    return list(items) if several and isinstance(given, list) else [fields.text(key, "*")]
 
 
 def with_warnings(environment: Environment, entries: Iterable[KnownFailure], kernels: Collection[str]) -> Environment:
@@ -53,9 +62,10 @@ def with_warnings(environment: Environment, entries: Iterable[KnownFailure], ker
     warnings = []
     for entry in entries:
         applies = any(matches(backend, entry.backend) for backend in environment.devices)
-        if applies and entry.kernel not in kernels and not any(matches(name, entry.kernel) for name in kernels):
-            cause = unknown("kernel", entry.kernel, kernels)
-            warnings.append(f"{entry.where}: this known failure has no effect: {cause}")
+        for kernel in listed(entry.kernel) if applies else ():
+            if kernel not in kernels and not any(matches(name, kernel) for name in kernels):
+                cause = unknown("kernel", kernel, kernels)
+                warnings.append(f"{entry.where}: this known failure has no effect: {cause}")
     return replace(environment, warnings=tuple(warnings))
 
 
@@ -83,11 +93,11 @@ def _edited(path: Path, entries: Sequence[KnownFailure]) -> str:
     """The file, less the lines of other entries, plus the new ones. If it cannot be cut by lines, it is rewritten."""
     lines = path.read_text("utf-8-sig", errors="replace").removesuffix("\n").split("\n")
     comments = {at for at, line in enumerate(lines, 1) if line.lstrip().startswith("#")}
-    listed, wanted, cut = list(_entries(read_documents(path), path)), set(entries), set()
-    for (start, entry), (end, _) in pairwise([*listed, (len(lines) + 1, None)]):
+    written, wanted, cut = list(_entries(read_documents(path), path)), set(entries), set()
+    for (start, entry), (end, _) in pairwise([*written, (len(lines) + 1, None)]):
         if entry not in wanted:
             cut |= set(range(start, end)) - comments
-    present = {entry for _, entry in listed}
+    present = {entry for _, entry in written}
     added = [entry for entry in entries if entry not in present]
     text = "".join(f"{line}\n" for at, line in enumerate(lines, 1) if at not in cut) + _dumped(added) * bool(added)
     with suppress(UsageError):

@@ -44,7 +44,7 @@ def concat(x: list[Value], axis: Scalar = 0) -> Value:
     return joined(lambda arrays: np.concatenate(arrays, int(axis)), x)
 
 
-@gradient(concat, "x_grad", names={"axis_scalar": "axis"}, x=UNREAD)
+@gradient(concat, "x_grad", names={"axis_scalar": "axis"}, dtypes=(*WIDE, *SMALL, *COMPLEX, "float16"), x=UNREAD)
 def concat_grad(x: list[Value], out_grad: Value, axis_scalar: Scalar) -> list[Value]:
     """out_grad, cut into the shapes of x."""
     axis = int(axis_scalar) % out_grad.ndim

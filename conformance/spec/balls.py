@@ -68,22 +68,28 @@ class Ball:
 
     def __mul__(self, other: "Ball") -> "Ball":
         radius = self.size * other.radius + (other.size + other.radius) * self.radius
-        spill = False if self.tame and other.tame else self._vast | other._vast
+        spill = False if self.tame and other.tame else self.vast | other.vast
         return rounded(self.centre * other.centre, radius, (self, other), spill=spill)
 
     @property
-    def _vast(self) -> Any:
+    def vast(self) -> Any:
         return self.spill | (self.size + self.radius > arithmetic().accumulator.largest / _HEADROOM)
 
     def __truediv__(self, other: "Ball") -> "Ball":
         centre, least = self.centre / other.centre, other.size - other.radius
         radius = np.where(least > 0, (self.radius + np.abs(centre) * other.radius) / least, np.inf)
+        if centre.dtype.kind == "c":
+            # A library may take the reciprocal of the divisor first.
+            radius = np.where(least > _HEADROOM * arithmetic().accumulator.smallest_normal, radius, np.inf)
         if self.tame and other.tame and np.isfinite(radius).all():
             return rounded(centre, radius, (self, other), _DIVIDE_ULPS)
         # A divisor that overflowed gives zero. One that may be zero, but is not exactly, gives anything.
         radius = radius + np.where(other.overflows, np.fmax(np.abs(centre), self.size / _LARGEST), 0.0)
         divisor = Ball(other.centre, np.where((least <= 0) & (other.radius > 0), np.inf, other.radius))
-        return rounded(centre, radius, (self, divisor), _DIVIDE_ULPS, self.overflows)
+        # 0/0 and ∞/∞, where the reference has an infinity.
+        undefined = (other.centre == 0) & (self.size <= self.radius) & (self.radius > 0)
+        undefined = undefined | (np.isinf(self.centre) & other.overflows)
+        return rounded(centre, radius, (self, divisor), _DIVIDE_ULPS, self.overflows | undefined)
 
     def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any) -> "Ball":
         """`total` adds up each group of elements, of which there are `count`."""
@@ -115,19 +121,20 @@ def rounded(centre: Any, radius: Any, operands: Sequence[Ball], ulps: Any = 0.5,
     rules, is_complex = arithmetic(), centre.dtype.kind == "c"
     cost = 2 * ulps * rules.roundoff * (_COMPLEX_COST if is_complex else 1)
     radius = radius + cost * (np.abs(centre) + radius) + rules.accumulator.smallest_normal
-    if np.isfinite(radius).all() and all(each.tame for each in operands):
-        return Ball(centre, radius, spill)
+    result = Ball(centre, radius, spill)
+    if (result.tame if is_complex else np.isfinite(radius).all()) and all(each.tame for each in operands):
+        return result
 
     def anywhere(test: Callable[[Ball], Any]) -> Any:
         return reduce(operator.or_, map(test, operands))
 
     finite, infinite = np.isfinite(centre), anywhere(lambda each: np.isinf(each.centre))
-    # Right formulas differ on 0·∞ and ∞ − ∞, which a careful one avoids. Libraries differ on all complex infinities.
+    # Right formulas differ on 0·∞ and ∞ − ∞, which a careful one avoids. Libraries differ on complex overflow.
     opened = anywhere(lambda each: np.isinf(each.radius) | (np.isinf(each.centre) & each.spill))
     opened = opened | (np.isnan(centre) & infinite) | (finite & np.isinf(radius))
     opened = opened & ~anywhere(lambda each: np.isnan(each.centre) & (each.radius == 0))
     if is_complex:
-        opened = opened | ~finite | infinite
+        opened = opened | ~finite | result.vast | anywhere(lambda each: each.vast)
     overflowed = np.isinf(centre) & ~infinite & (ulps == 0.5)
     radius = np.where(finite, np.nan_to_num(radius, nan=rules.accumulator.smallest_normal), 0.0)
     return Ball(centre, np.where(opened, np.inf, radius), spill | overflowed)

@@ -231,10 +231,11 @@ def _stated(name: str, result: Any, shape: Any, dtype: np.dtype, polynomial: boo
     if result.exact is not None and result.verbatim and result.exact.dtype == dtype:
         return result.exact
     sums = result.terms if result.exact is None or result.exact.dtype == dtype else None
-    # Only a polynomial is spared the draws at the ends of the range, where the order of three factors matters.
+    # Only a polynomial is spared the draws at the ends of the range, where the order of three factors matters,
+    # and so does that of a complex product's parts.
     if (
         sums
-        and (polynomial or sums.depth < 2)
+        and (polynomial or (sums.depth < 2 and dtype.kind != "c"))
         and all(is_floating(each.dtype) == is_floating(dtype) for each in sums.arrays)
     ):
         return sums

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...backends.dtypes import is_floating
 from ...backends.errors import InvalidArgument
 
 Arguments = Mapping[str, Any]
@@ -22,6 +23,10 @@ class Domain:
     def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
         """Raises InvalidArgument for values that break a rule of the kernel."""
 
+    def refuses(self, dtype: np.dtype) -> bool:
+        """Whether `check` may raise in the kernel for this dtype."""
+        return False
+
     def renamed(self, names: Mapping[str, str]) -> "Domain":
         """For a gradient, where the arguments that it refers to have these names."""
         return self
@@ -36,10 +41,46 @@ class Within(Domain):
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         if np.isfinite(self.low) and np.isfinite(self.high):
             return (self.low + self.high) / 2 + (self.high - self.low) / 2 * drawn / np.hypot(1, drawn)
-        return self.low + np.abs(drawn) if np.isfinite(self.low) else self.high - np.abs(drawn)
+        # Reflected, so that a draw which is inside keeps its size.
+        return np.where(
+            drawn < self.low, 2 * self.low - drawn, np.where(drawn > self.high, 2 * self.high - drawn, drawn)
+        )
 
 
 POSITIVE = Within(0)
+
+
+@dataclass(frozen=True)
+class Integers(Domain):
+    """Integers from `low` to `high`, where most would give nothing but overflow. Floating point takes `otherwise`."""
+
+    low: float = -np.inf
+    high: float = np.inf
+    otherwise: Domain | None = None
+
+    def narrowed(self, drawn: np.ndarray, rng: np.random.Generator, beyond: bool) -> np.ndarray:
+        """In the place of these draws. Those that go `beyond` the usual ones are kept."""
+        limits = np.iinfo(drawn.dtype)
+        low, high = int(max(self.low, limits.min)), int(min(self.high, limits.max))
+        inside = rng.integers(low, high, drawn.shape, drawn.dtype, endpoint=True)
+        return np.where(beyond | ((drawn >= low) & (drawn <= high)), drawn, inside)
+
+
+class Divisor(Integers):
+    """An integer that is 0 is refused."""
+
+    def narrowed(self, drawn: np.ndarray, rng: np.random.Generator, beyond: bool) -> np.ndarray:
+        # Of every size, since the quotient of two numbers of one size is nearly always 0 or ±1.
+        shifts = rng.integers(0, 8 * drawn.itemsize, drawn.shape) * (rng.random(drawn.shape) < 0.7) * (not beyond)
+        shifted = (drawn >> shifts).astype(drawn.dtype)
+        return np.where((shifted != 0) & (shifted != -1), shifted, drawn + (drawn == 0))
+
+    def refuses(self, dtype: np.dtype) -> bool:
+        return not is_floating(dtype)
+
+    def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
+        if self.refuses(array.dtype) and not array.all():
+            raise InvalidArgument(f"{name} holds a 0, and an integer cannot be divided by it")
 
 
 @dataclass(frozen=True)

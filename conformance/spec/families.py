@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import cache, reduce
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.shapes import align, place
+from ...backends.tensors import Shape
 from .balls import Ball
 from .forms import Broadcast, Form, Generator, Role
 from .functions import joined
@@ -67,19 +69,28 @@ class Family:
     def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
         return run(values)
 
+    def placed(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The same arguments, in a form that needs none of the attributes that only a gradient has."""
+        return dict(arguments)
+
 
 class Pointwise(Family):
-    """All tensors have one shape, and each element of an output depends on the same element of the inputs."""
+    """All tensors have one shape, and each element of an output depends on the same element of the inputs.
 
-    def __init__(self) -> None:
+    `check` takes the arguments that it names, and may raise InvalidArgument.
+    """
+
+    def __init__(self, check: Callable[..., None] = lambda: None) -> None:
         variants = (Form({FIRST: text}, role=Role.VARIANT) for text in ("", "m n", "a b c d", "a b c d e f g h i"))
-        super().__init__(dict, Form({FIRST: "n"}), *variants)
+        super().__init__(check, Form({FIRST: "n"}), *variants)
 
     def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        call_with(self._rule, arguments)
         return dict.fromkeys((*root.input_names, *root.output_names), arguments[root.input_names[0]].shape)
 
     def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
-        shape, size = shapes[0], int(np.prod(shapes[0]))
+        shape = next(each for each in shapes if each is not None)
+        size = int(np.prod(shape))
         if size <= BLOCK:
             return [value(each).broadcast_to(shape) for each in _in_any_order(run, values)]
         # A block at a time, so that the temporaries of a long formula stay in the cache.
@@ -99,16 +110,18 @@ def _in_any_order(run: Run, values: Mapping[str, Any]) -> Sequence[Any]:
     ]
     if len(sizes) < 2 or all(np.max(each, initial=0) < _ORDINARY for each in sizes):
         return results
-    gain = reduce(np.multiply, (np.fmax(each, 1) for each in sizes))
+    # What an underflow may have lost, once the other factors have scaled it.
+    lost = reduce(
+        np.multiply, (np.where(np.isfinite(each), np.fmax(each, 1), 1) for each in sizes), limits.smallest_normal
+    )
+    vast = lost > limits.smallest_normal * limits.largest / 64
 
     def widened(result: Value) -> Value:
         if result.exact is not None or (result.terms and result.terms.depth < 2):
             return result
         ball, computed = result.ball, result.ball.radius > 0
-        radius = ball.radius + np.where(computed & np.isfinite(gain), limits.smallest_normal * gain, 0.0)
-        return Value.of_ball(
-            Ball(*np.broadcast_arrays(ball.centre, radius, ball.spill | (computed & (gain > limits.largest / 64))))
-        )
+        radius = ball.radius + np.where(computed, lost, 0.0)
+        return Value.of_ball(Ball(*np.broadcast_arrays(ball.centre, radius, ball.spill | (computed & vast))))
 
     return list(map(widened, results))
 
@@ -118,13 +131,18 @@ def _evaluated(part: Value) -> Value:
 
 
 class Broadcasting(Family):
-    """An elementwise kernel of operands that broadcast. A gradient is summed down to its operand's shape for it."""
+    """An elementwise kernel of operands that broadcast. A gradient is summed down to its operand's shape for it.
 
-    def __init__(self) -> None:
-        super().__init__(dict)
+    Any third operand is probed with the shape of the second, and in the `forms` given.
+    """
+
+    def __init__(self, *forms: Form) -> None:
+        super().__init__(dict, *forms)
 
     def generator(self, root: Prototype, attrs: Mapping[str, Any]) -> Generator:
-        return _broadcast(root.input_names, root.output_names, "axis" if "axis" in attrs else None)
+        generator = copy(_broadcast(root.input_names, root.output_names, "axis" if "axis" in attrs else None))
+        generator.forms += self._forms  # type: ignore
+        return generator
 
     def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
         shape, *others = (arguments[name].shape for name in root.input_names if arguments[name] is not None)
@@ -132,16 +150,25 @@ class Broadcasting(Family):
             shape = align(shape, other, arguments.get("axis", -1))[2]
         return dict.fromkeys(root.output_names, shape)
 
+    def placed(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        tensors = {name: each for name, each in arguments.items() if getattr(each, "ndim", 0)}
+        rank, axis = max((each.ndim for each in tensors.values()), default=0), arguments.get("axis", -1)
+        return {**arguments, **{name: each.reshape(place(each.shape, rank, axis)) for name, each in tensors.items()}}
+
     def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
-        tensors = {name: each for name, each in values.items() if isinstance(each, Value) and each.ndim}
-        rank, axis = max((each.ndim for each in tensors.values()), default=0), values.get("axis", -1)
-        placed = {name: each.reshape(place(each.shape, rank, axis)) for name, each in tensors.items()}
-        full = np.broadcast_shapes(*(each.shape for each in placed.values()))
-        results = zip(_in_any_order(run, {**values, **placed}), shapes, strict=True)
-        return [
-            value(each).broadcast_to(full).sum_to(place(shape, rank, axis if shape else -1)).reshape(shape)
-            for each, shape in results
-        ]
+        operands, axis = self.placed(values), values.get("axis", -1)
+        full = np.broadcast_shapes(*(each.shape for each in operands.values() if isinstance(each, Value)))
+
+        def fitted(result: Value, shape: Shape) -> Value:
+            # An operand that is handed on is a sum of one term, in which −0 may become +0.
+            if shape == full and result.exact is not None and not any(result is each for each in operands.values()):
+                return result.broadcast_to(full)
+            if arithmetic().dtype == bool and result.terms is None:
+                result = value(result != 0)  # Truths do not cancel.
+            return result.broadcast_to(full).sum_to(place(shape, len(full), axis if shape else -1)).reshape(shape)
+
+        results = zip(_in_any_order(run, operands), shapes, strict=True)
+        return [None if shape is None else fitted(value(each), shape) for each, shape in results]
 
 
 @cache

@@ -1,16 +1,18 @@
 """The functions of a reference that choose between values, or say what else is right."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.tensors import Shape
-from .balls import Ball, hull
-from .library import erf, exp, expm1, log, log1p, sqrt, tanh  # noqa: F401
-from .precision import arithmetic
+from .balls import Ball, hull, through
+from .precision import arithmetic, format_of
 from .values import Condition, Operand, Value, value
+
+_PARTS = (np.real, np.imag)
 
 
 def where(condition: Condition | np.ndarray | np.bool_, then: Operand, otherwise: Operand) -> Value:
@@ -47,6 +49,32 @@ def _holds(dtype: np.dtype, array: np.ndarray) -> bool:
     return np.array_equal(np.real(array.astype(dtype)).astype(array.dtype), array, equal_nan=array.dtype.kind == "f")
 
 
+def exactly(function: Callable[..., Any], *operands: Value) -> Value:
+    """A NumPy function of exact numbers that does not round. A kernel must give its result bit for bit."""
+    arrays, rules = [each.array for each in operands], arithmetic()
+    result = Value.of_array(np.asarray(function(*arrays)))
+    if not (rules.flushes and rules.dtype.kind in "fV"):
+        return result
+    least = format_of(rules.dtype).smallest_normal
+    flushed = (np.where(np.abs(each) < least, each * 0, each).astype(each.dtype) for each in arrays)
+    return either(result, np.asarray(function(*flushed)))
+
+
+def stepped(function: Callable[[Any], Any], operand: Value) -> Value:
+    """A step function such as `np.rint`, of each part. Where rounding decides the step, either will do."""
+    if operand.array.dtype.kind == "c":
+        ball = operand.ball
+        real, imag = (stepped(function, Value.of_ball(replace(ball, centre=part(ball.centre)))).ball for part in _PARTS)
+        return Value.of_ball(Ball(real.centre + 1j * imag.centre, real.radius + imag.radius, real.spill | imag.spill))
+    return Value.of_ball(through(function, operand.ball, 0, -np.inf, np.inf))
+
+
+def real(operand: Value) -> Value:
+    if operand.exact is not None:
+        return Value.of_array(np.asarray(np.real(operand.exact)), verbatim=False)
+    return Value.of_ball(replace(operand.ball, centre=np.real(operand.ball.centre)))
+
+
 def isnan(operand: Operand) -> Condition:
     return Condition(np.isnan(value(operand).ball.centre))
 
@@ -58,6 +86,15 @@ def maximum(x: Operand, y: Operand) -> Value:
 
 def minimum(x: Operand, y: Operand) -> Value:
     return where((value(x) < y) | isnan(x), x, y)
+
+
+def clamped(x: Operand, low: Operand, high: Operand) -> Value:
+    return minimum(maximum(x, low), high)
+
+
+def open_at(condition: Condition, result: Operand) -> Value:
+    """Unspecified where the condition holds."""
+    return where(condition, unspecified(), result)
 
 
 def either(first: Operand, *others: Operand) -> Value:

@@ -26,8 +26,12 @@ class Library:
     fast: Callable[[np.ndarray, np.ndarray], Any] | None = None
     #: How far from an operand the next pole or wave is. The ends of a longer radius say nothing of its inside.
     reach: Callable[[np.ndarray], Any] | None = None
+    #: The same for a complex operand, where the function has waves only off the real line.
+    reach_across: Callable[[np.ndarray], Any] | None = None
     #: No real result is larger than this.
     peak: float = np.inf
+    #: The size of the terms that cancel near its zeros, from its operand. Its ulps are of them too.
+    terms: Callable[[np.ndarray], Any] | None = None
 
     def __call__(self, operand: Operand) -> Value:
         taken = value(operand).operand
@@ -35,8 +39,10 @@ class Library:
         radius = result.radius
         if self.fast and arithmetic().fast:
             radius = np.maximum(radius, radius / 2 + np.nan_to_num(self.fast(taken.size, result.size), posinf=0))
-        if self.reach:
-            lost = (taken.radius >= self.reach(taken.centre)) & np.isfinite(result.centre)
+        if self.terms:
+            radius = radius + 2 * self.ulps * arithmetic().roundoff * np.nan_to_num(self.terms(taken.centre), posinf=0)
+        if reach := self.reach or (self.reach_across if taken.centre.dtype.kind == "c" else None):
+            lost = (taken.radius >= reach(taken.centre)) & np.isfinite(result.centre)
             span = np.inf if result.centre.dtype.kind == "c" else self.peak + result.size
             radius = np.where(lost, np.maximum(radius, span), radius)
         return Value.of_ball(Ball(result.centre, radius, result.spill))
@@ -58,8 +64,8 @@ def _wave_error(x: np.ndarray, _: np.ndarray) -> np.ndarray:
     return 2.0**-21.19 * np.maximum(1, x / np.pi)
 
 
-exp = Library(np.exp, 3, fast=lambda x, y: (2 + 1.173 * x) * 2.0**-23 * y)
-expm1 = Library(special("expm1"), 3)
+exp = Library(np.exp, 3, fast=lambda x, y: (2 + 1.173 * x) * 2.0**-23 * y, reach_across=lambda x: 1)
+expm1 = Library(special("expm1"), 3, reach_across=lambda x: 1)
 log = Library(np.log, 3, low=0, fast=lambda x, y: 2.0**-21.41)
 log2 = Library(np.log2, 3, low=0, fast=lambda x, y: 2.0**-22)
 log10 = Library(np.log10, 3, low=0, fast=lambda x, y: 2.0**-24)
@@ -76,15 +82,33 @@ asin = Library(np.arcsin, 4, low=-1, high=1)
 acos = Library(np.arccos, 4, low=-1, high=1)
 atan = Library(np.arctan, 5)
 
-sinh = Library(np.sinh, 4)
-cosh = Library(np.cosh, 4)
-tanh = Library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y)
+sinh = Library(np.sinh, 4, reach_across=lambda x: 1)
+cosh = Library(np.cosh, 4, reach_across=lambda x: 1)
+tanh = Library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y, reach_across=lambda x: np.abs(np.cosh(x)))
 asinh = Library(np.arcsinh, 4)
 acosh = Library(np.arccosh, 4, low=1)
 atanh = Library(np.arctanh, 5, low=-1, high=1)
 
 erf = Library(special("erf"), 16)
 erfc = Library(special("erfc"), 16)
+
+
+def _to_a_pole(x: np.ndarray) -> np.ndarray:
+    """The gamma function has them at 0, −1, −2 and so on."""
+    return np.abs(x - np.minimum(np.rint(x), 0))
+
+
+def _trigamma(x: np.ndarray) -> np.ndarray:
+    """By reflection below 0, where SciPy takes a step for each unit."""
+    direct = special("zeta")(2, np.where(x < 0, 1 - x, x))
+    return np.where(x < 0, (np.pi / np.sin(np.pi * _to_a_pole(x))) ** 2 - direct, direct)
+
+
+# OpenCL has no figure for these, so they take the one that it has for erf and tgamma.
+erfinv = Library(special("erfinv"), 16, low=-1, high=1)
+lgamma = Library(special("gammaln"), 16, reach=_to_a_pole, terms=lambda x: 1 + special("gammaln")(1 - np.minimum(x, 0)))
+digamma = Library(special("psi"), 16, reach=_to_a_pole, terms=lambda x: 1 + np.log1p(-np.minimum(x, 0)))
+trigamma = Library(_trigamma, 16, reach=_to_a_pole)
 
 
 def _swing(function: Callable[[Any], Any], ball: Ball, low: float = -np.inf) -> np.ndarray:
@@ -108,7 +132,9 @@ def power(x: Operand, y: Operand) -> Value:
     if centre.dtype.kind == "c":
         logarithm = log(Value.of_ball(Ball(base.centre.astype(centre.dtype), base.radius, base.spill)))
         polar = exp(logarithm * y).ball
-        return Value.of_ball(Ball(centre, np.where(np.isfinite(centre), polar.radius, np.inf), polar.spill))
+        # A library may take a negative power as the reciprocal of a positive one, which overflows.
+        usable = np.isfinite(centre) & (np.abs(centre) > 64 / arithmetic().accumulator.largest)
+        return Value.of_ball(Ball(centre, np.where(usable, polar.radius, np.inf), polar.spill))
     radius = _swing(lambda size: size**exponent.centre, Ball(base.size, base.radius), low=0)
     radius = radius + _swing(lambda each: base.size**each, exponent)
     if arithmetic().fast:

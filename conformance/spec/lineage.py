@@ -31,7 +31,8 @@ def _text(shape: Any) -> str:
 class Lineage(Generator):
     """`labels` gives each argument and output of `own` the name of the one in `root` whose shape or value it has.
 
-    An input of `root` that a gradient does not take is given the shape of the gradient's first input.
+    An input of `root` that a gradient does not take is given the shape of the gradient's first input, or where
+    operands broadcast, that of their result.
     """
 
     family: Family
@@ -43,6 +44,8 @@ class Lineage(Generator):
         """The arguments of `root`, and the attributes that only the gradient has."""
         present = {self.labels.get(name, name): each for name, each in reversed(arguments.items()) if each is not None}
         first = next((arguments[name] for name in self.own.input_names if arguments.get(name) is not None), None)
+        if isinstance(self.family, Broadcasting):
+            first = present.get(self.root.output_names[0], first)
         hidden = {each.name: None if each.optional else first for each in self.root.inputs}
         return {**self.root.defaults, **hidden, **present}
 
@@ -58,7 +61,8 @@ class Lineage(Generator):
                     isinstance(self.family, Broadcasting) and self.labels[name] in derived
                 )
                 raise InvalidArgument(f"{name} has shape {_text(shape_of(arguments[name]))}, not {which}{_text(must)}")
-        return {name: (derived | shapes)[self.labels[name]] for name in self.own.output_names}
+        absent = [each.name for each in self.own.outputs if each.like and arguments[each.like] is None]
+        return {name: (derived | shapes)[self.labels[name]] for name in self.own.output_names} | dict.fromkeys(absent)
 
     @cached_property
     def _generator(self) -> Generator:

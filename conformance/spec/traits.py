@@ -12,9 +12,9 @@ class Trait:
     fields: Mapping[str, Any]
 
 
-def tries(*values: Any) -> Trait:
-    """The values of an attribute to probe, beside its default."""
-    return Trait({"probes": values})
+def tries(*values: Any, usual: Any = None) -> Trait:
+    """The values of an attribute to probe, beside its default. Other probes take `usual`, if it is given."""
+    return Trait({"probes": values, "usual": usual})
 
 
 def updates(name: str) -> Trait:

@@ -1,0 +1,26 @@
+"""The error function, the gamma function's kin, and their gradients."""
+
+from math import pi, sqrt
+
+import numpy as np
+from scipy import special
+
+from ..plain import Formulas
+from .orders import Array
+
+
+def digamma_grad(x: Array, out_grad: Array) -> Array:
+    # SciPy takes a step for each unit below 0, so those are reflected.
+    direct = special.zeta(2, np.where(x < 0, 1 - x, x))
+    return out_grad * np.where(x < 0, (pi / np.sin(pi * (x - np.rint(x)))) ** 2 - direct, direct)
+
+
+FORMULAS: Formulas = {
+    "erf": special.erf,
+    "erf_grad": lambda x, out_grad: out_grad * (2 / sqrt(pi) * np.exp(-x * x)),
+    "erfinv": special.erfinv,
+    "erfinv_grad": lambda out, out_grad: out_grad * (sqrt(pi) / 2 * np.exp(out * out)),
+    "lgamma": special.gammaln,
+    "lgamma_grad": lambda x, d_out: d_out * special.psi(x),
+    "digamma": special.psi,
+}

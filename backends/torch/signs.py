@@ -1,0 +1,13 @@
+"""Sizes and signs, and their gradients."""
+
+import torch
+
+from .counterparts import Counterparts, backward, lacking, orders
+
+COUNTERPARTS: Counterparts = {
+    **orders("abs", torch.abs),
+    "sign": torch.sgn,
+    "copysign": lambda x, y: torch.copysign(x, y) if x.is_floating_point() else lacking("integer result"),
+    "copysign_grad": backward(torch.copysign, operands=2),
+    "heaviside": torch.heaviside,
+}

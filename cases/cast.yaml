@@ -1,0 +1,8 @@
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+kernel: cast
+cases:
+  - name: by-value
+    dtypes: [float16, bfloat16, float32, float64, complex64, complex128]
+    inputs: {x: [-2, 0, 0.5, 3]}
+    attrs: {out_dtype: int32}
+    expect: {out: [-2, 0, 0, 3]}

@@ -1,0 +1,63 @@
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+kernel: divide
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5]}
+    expect: {out: [-2, 0, -0.5, 6]}
+  - name: integers
+    dtypes: [int16, int32, int64, int8]
+    inputs: {x: [-7, 7, -3, 5], y: [2, -2, 3, 5]}
+    expect: {out: [-3, -3, -1, 1]}
+---
+kernel: divide_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5], out: [-2, 0, -0.5, 6], dout: [2, 0.25, -0.5, 1]}
+    expect: {dx: [2, 0.125, 0.5, 2], dy: [4, 0, 0.25, -12]}
+---
+kernel: divide_double_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs:
+      y: [-2.5, 0.25, 1.5, 3]
+      out: [1, 2, -1, 0.5]
+      grad_out: [0.5, -1, 3, 2]
+      dx: [-0.2, -4, 2, 0.6666666666666666]
+      ddx: [-1, 1.5, 2, 0.5]
+      ddy: [3, 1, 0.5, -2]
+    expect:
+      dy: [0.32, -8, -3.333333333333333, -0.3333333333333333]
+      dout: [0.6, 4, -1, 1.3333333333333333]
+      ddout: [1.6, -2, 1.6666666666666665, 0.5]
+---
+kernel: floor_divide
+cases:
+  - name: by-value
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5]}
+    expect: {out: [-2, 0, -1, 6]}
+  - name: integers
+    dtypes: [int16, int32, int64, int8]
+    inputs: {x: [-7, 7, -3, 5], y: [2, -2, 3, 5]}
+    expect: {out: [-4, -4, -1, 1]}
+---
+kernel: remainder
+cases:
+  - name: by-value
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5]}
+    expect: {out: [0, 0, -0.5, 0]}
+  - name: integers
+    dtypes: [int32, int64]
+    inputs: {x: [-7, 7, -3, 5], y: [2, -2, 3, 5]}
+    expect: {out: [1, -1, 0, 0]}
+---
+kernel: remainder_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, bfloat16, float16]
+    inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5], dout: [0.5, -1, 3, 2]}
+    expect: {dx: [0.5, -1, 3, 2], dy: [1, 0, 3, -12]}

@@ -1,0 +1,85 @@
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+kernel: exp
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [0.1353352832366127, 1, 1.6487212707001282, 20.085536923187668]}
+---
+kernel: exp_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {out: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [0.25, 2, -2, 3.999999999999999]}
+---
+kernel: expm1
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-0.8646647167633873, 0, 0.6487212707001282, 19.085536923187668]}
+---
+kernel: expm1_grad
+cases:
+  - name: by-value
+    inputs: {out: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [1.25, 4, -3.0000000000000004, 4.500000000000001]}
+---
+kernel: log
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [0.25, 1, 2, 8]}
+    expect: {out: [-1.3862943611198906, 0, 0.6931471805599453, 2.0794415416798357]}
+---
+kernel: log_grad
+cases:
+  - name: by-value
+    inputs: {x: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [4, 2, -0.5, 0.0625]}
+---
+kernel: log_double_grad
+cases:
+  - name: by-value
+    inputs: {x: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
+    expect: {dx: [-8, 2, 0.75, -0.015625], ddout: [2, -1, 1.5, 0.25]}
+---
+kernel: log2
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [0.25, 1, 2, 8]}
+    expect: {out: [-2, 0, 1, 3]}
+---
+kernel: log2_grad
+cases:
+  - name: by-value
+    inputs: {x: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [5.7707801635558535, 2.8853900817779268, -0.7213475204444817, 0.09016844005556021]}
+---
+kernel: log10
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [0.25, 1, 2, 8]}
+    expect: {out: [-0.6020599913279624, 0, 0.3010299956639812, 0.9030899869919435]}
+---
+kernel: log10_grad
+cases:
+  - name: by-value
+    inputs: {x: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [1.7371779276130075, 0.8685889638065037, -0.21714724095162594, 0.027143405118953242]}
+---
+kernel: log1p
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [0.25, 1, 2, 8]}
+    expect: {out: [0.22314355131420976, 0.6931471805599453, 1.0986122886681098, 2.1972245773362196]}
+---
+kernel: log1p_grad
+cases:
+  - name: by-value
+    inputs: {x: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [0.8, 1, -0.3333333333333333, 0.05555555555555555]}

@@ -1,0 +1,135 @@
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+kernel: square
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [4, 0, 0.25, 9]}
+  - name: integers
+    dtypes: [int32, int64]
+    inputs: {x: [-7, 7, -3, 5]}
+    expect: {out: [49, 49, 9, 25]}
+---
+kernel: square_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [-4, 0, -1, 3]}
+---
+kernel: square_double_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
+    expect: {dx: [1, -4, -6, 2], ddout: [-2, 0, 3, 12]}
+---
+kernel: reciprocal
+cases:
+  - name: by-value
+    inputs: {x: [-2.5, 0.25, 1.5, 3]}
+    expect: {out: [-0.4, 4, 0.6666666666666666, 0.3333333333333333]}
+---
+kernel: reciprocal_grad
+cases:
+  - name: by-value
+    inputs: {out: [-2.5, 0.25, 1.5, 3], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [-6.25, -0.125, 2.25, -4.5]}
+---
+kernel: sqrt
+cases:
+  - name: by-value
+    inputs: {x: [0.25, 1, 2, 8]}
+    expect: {out: [0.5, 1, 1.4142135623730951, 2.8284271247461903]}
+---
+kernel: sqrt_grad
+cases:
+  - name: by-value
+    inputs: {out: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [2, 1, -0.25, 0.03125]}
+---
+kernel: sqrt_double_grad
+cases:
+  - name: by-value
+    inputs: {out: [0.25, 1, 2, 8], dx: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
+    expect: {dout: [-2, 2, 1.5, -0.125], ddout: [1, -0.5, 0.75, 0.125]}
+---
+kernel: rsqrt
+cases:
+  - name: by-value
+    inputs: {x: [0.25, 1, 2, 8]}
+    expect: {out: [2, 1, 0.7071067811865475, 0.35355339059327373]}
+---
+kernel: rsqrt_grad
+cases:
+  - name: by-value
+    inputs: {out: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
+    expect: {dx: [-0.0078125, -1, 4, -128]}
+---
+kernel: rsqrt_double_grad
+cases:
+  - name: by-value
+    inputs: {out: [0.25, 1, 2, 8], dx: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
+    expect: {dout: [6, -6, -4.5, 0.375], ddout: [-0.00390625, 0.5, -12, -512]}
+---
+kernel: pow
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3]}
+    attrs: {factor: 3}
+    expect: {out: [-8, 0, 0.125, 27]}
+  - name: integers
+    dtypes: [int32, int64]
+    inputs: {x: [-7, 7, -3, 5]}
+    attrs: {factor: 3}
+    expect: {out: [-343, 343, -27, 125]}
+---
+kernel: pow_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
+    attrs: {factor: 3}
+    expect: {dx: [12, 0, -0.75, 13.5]}
+---
+kernel: pow_double_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
+    attrs: {factor: 3}
+    expect: {dx: [-6, 0, -9, 18], ddout: [6, 0, 2.25, 54]}
+---
+kernel: pow_triple_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
+    inputs:
+      x: [-2, 0, 0.5, 3]
+      dout: [1, 2, -1, 0.5]
+      ddx: [0.5, -1, 3, 2]
+      d_dx: [2, 0.25, -0.5, 1]
+      d_ddout: [-1, 1.5, 2, 0.5]
+    attrs: {factor: 3}
+    expect: {out_d_x: [12, -3, 27, 24], out_d_dout: [-12, 0, -4.5, 36], out_d_ddx: [-36, 0, 3, 22.5]}
+---
+kernel: elementwise_pow
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, bfloat16, float16]
+    inputs: {x: [0.25, 1, 2, 8], y: [1, 2, -1, 0.5]}
+    expect: {out: [0.25, 1, 0.5, 2.8284271247461903]}
+  - name: integers
+    dtypes: [int32, int64]
+    inputs: {x: [-7, 7, -3, 5], y: [2, 1, 3, 0]}
+    expect: {out: [49, 7, -27, 1]}
+---
+kernel: elementwise_pow_grad
+cases:
+  - name: by-value
+    dtypes: [float32, float64, complex64, complex128, bfloat16, float16]
+    inputs: {x: [0.25, 1, 2, 8], y: [1, 2, -1, 0.5], dout: [0.5, -1, 3, 2]}
+    expect:
+      dx: [0.5, -2, -0.75, 0.3535533905932738]
+      dy: [-0.17328679513998632, 0, 1.0397207708399179, 11.763097721622566]

@@ -1,0 +1,49 @@
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+kernel: erf
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3]}
+    expect: {out: [-0.9953222650189527, 0, 0.5204998778130465, 0.9999779095030014]}
+---
+kernel: erf_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2, 0, 0.5, 3], out_grad: [1, 2, -1, 0.5]}
+    expect: {x_grad: [0.020666985354092053, 2.256758334191025, -0.8787825789354448, 6.962652597337393e-05]}
+---
+kernel: erfinv
+cases:
+  - name: by-value
+    inputs: {x: [-0.75, 0, 0.125, 0.5]}
+    expect: {out: [-0.8134198475976185, 0, 0.11123545184094996, 0.4769362762044699]}
+---
+kernel: erfinv_grad
+cases:
+  - name: by-value
+    inputs: {out: [-0.75, 0, 0.125, 0.5], out_grad: [1, 2, -1, 0.5]}
+    expect: {x_grad: [1.5553766926394699, 1.7724538509055159, -0.9001829688164624, 0.5689689486171867]}
+---
+kernel: lgamma
+cases:
+  - name: by-value
+    inputs: {x: [-2.5, 0.25, 1.5, 3]}
+    expect: {out: [-0.05624371649767405, 1.2880225246980774, -0.12078223763524522, 0.6931471805599453]}
+---
+kernel: lgamma_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2.5, 0.25, 1.5, 3], d_out: [1, 2, -1, 0.5]}
+    expect: {d_x: [1.1031566406452433, -8.454907066752531, -0.036489973978576194, 0.4613921675492335]}
+---
+kernel: digamma
+cases:
+  - name: by-value
+    inputs: {x: [-2.5, 0.25, 1.5, 3]}
+    expect: {out: [1.1031566406452433, -4.2274535333762655, 0.036489973978576194, 0.922784335098467]}
+---
+# These are from mpmath.
+kernel: digamma_grad
+cases:
+  - name: by-value
+    inputs: {x: [-2.5, 0.25, 1.5, 3], out_grad: [1, 2, -1, 0.5]}
+    expect: {x_grad: [9.539246644989124, 34.39465830901422, -0.9348022005446793, 0.19746703342411323]}

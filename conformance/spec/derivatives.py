@@ -1,0 +1,43 @@
+"""The gradients of each order of a function of one operand, from its derivatives.
+
+A complex gradient is the conjugate one. An input that is absent, and a derivative that is None, count as zero.
+"""
+
+from functools import reduce
+from operator import add, mul
+
+from .functions import either, zeros
+from .values import Value
+
+Factor = Value | None
+
+
+def conj(factor: Factor) -> Factor:
+    return None if factor is None else factor.conj()
+
+
+def over(x: Value, y: Value) -> Value:
+    """x/y, which a gradient may compute as x·(1/y)."""
+    return either(x / y, x * (1 / y))
+
+
+def products(*terms: tuple[Factor, ...]) -> Value:
+    """The sum of the products that have all their factors."""
+    whole = [reduce(mul, factors) for factors in terms if all(each is not None for each in factors)]
+    return reduce(add, whole) if whole else zeros(())  # type: ignore
+
+
+def second_order(dout: Factor, ddx: Factor, slope: Factor, bend: Factor) -> tuple[Value, Value]:
+    """The gradients of dout·conj(slope) by the operand and by dout. `bend` is the derivative of `slope`."""
+    return products((dout, conj(ddx), conj(bend))), products((ddx, slope))
+
+
+def third_order(
+    dout: Factor, ddx: Factor, d_dx: Factor, d_ddout: Factor, slope: Factor, bend: Factor, twist: Factor
+) -> tuple[Value, Value, Value]:
+    """The gradients of `second_order` by the operand, by dout and by ddx. `twist` is the derivative of `bend`."""
+    return (
+        products((dout, conj(ddx), conj(d_dx), conj(twist)), (d_ddout, conj(ddx), conj(bend))),
+        products((d_dx, ddx, bend)),
+        products((dout, conj(d_dx), conj(bend)), (d_ddout, conj(slope))),
+    )
