@@ -191,7 +191,8 @@ def causes(results: Sequence[Result]) -> dict[str, list[Group]]:
     for group in groups(results):
         found[group.example.backend, group.example.cause or group.example.verdict].append(group)
     return {
-        f"{cause}: {_count(len(alike), 'kernel')} failed on {backend}": alike
+        # A line that starts with "error:" says that the request was wrong.
+        f"{'exception' if cause is Cause.ERROR else cause}: {_count(len(alike), 'kernel')} failed on {backend}": alike
         for (backend, cause), alike in sorted(found.items())
     }
 

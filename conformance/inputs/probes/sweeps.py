@@ -13,6 +13,7 @@ from ..modes import choices, singles
 from .maker import Maker
 
 ALL_VALUES, EXHAUSTIVE = "all-values", "exhaustive"
+_MODAL = (Kind.BOOL, Kind.STRING, Kind.DTYPE)
 
 
 def sweepable(signature: Signature, dtype: str) -> bool:
@@ -26,7 +27,7 @@ def is_chunk(case: Case) -> bool:
 
 
 def _modes(maker: Maker, dtypes: Sequence[str]) -> list[Case]:
-    """The default attributes, and then each other value of a bool or a string. Each name is what follows a label."""
+    """The default attributes, and then each other value of a bool, string or dtype. A name lacks its label."""
     signature, attrs = maker.signature, maker.signature.attrs
     dtypes = tuple(dtype for dtype in dtypes if dtype in signature.dtypes and sweepable(signature, dtype))
     if not dtypes:
@@ -35,7 +36,7 @@ def _modes(maker: Maker, dtypes: Sequence[str]) -> list[Case]:
     usual |= maker.case(maker.main[0], {}, "").attrs
     needed = {name: value for name, value in usual.items() if attrs[name].default is None}
     case = Case(signature.name, "", {signature.input_names[0]: Bits()}, needed, dtypes=dtypes, generated=True)
-    fixed = [name for name, attr in attrs.items() if attr.inert or attr.kind not in (Kind.BOOL, Kind.STRING)]
+    fixed = [name for name, attr in attrs.items() if attr.inert or attr.kind not in _MODAL]
     return [case, *(with_attrs(case, mode) for mode in singles(signature, fixed))]
 
 
