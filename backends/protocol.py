@@ -80,6 +80,8 @@ class Backend:
 
     `validates=True` hands the backend invalid arguments too, which it must refuse itself. `specs` adds kernel
     specifications of the backend's own. `versions` names what it is built on, for the saved results.
+    `alignment` is the bytes to which its kernels need every array aligned; by default, only the size of an element.
+    `thread_safe=True` promises that several threads may call its kernels at once.
     """
 
     def __init__(
@@ -90,12 +92,18 @@ class Backend:
         validates: bool = False,
         specs: Sequence[Any] = (),
         versions: Mapping[str, str] | None = None,
+        alignment: int = 1,
+        thread_safe: bool = False,
     ) -> None:
         if not isinstance(name, str) or not name:
             raise UsageError(f'a backend needs a name, as in Backend("mine"), not {name!r}')
         if not isinstance(device, Device):
             raise UsageError(f"device must be an instance of a Device subclass, not {device!r}")
+        if type(alignment) is not int or not 0 < alignment <= 4096 or alignment.bit_count() > 1:
+            raise UsageError(f"alignment must be a number of bytes, a power of two up to 4096, not {alignment!r}")
         self.name = name
+        self.alignment = alignment
+        self.thread_safe = thread_safe
         self.device = device
         self.validates = validates
         self.specs = tuple(specs)

@@ -90,10 +90,21 @@ _WORDS = {
     Sign.MISTAKE: "the result is what it would be if {0}",
     Sign.FURTHER_CALL: "on a further call, with {0} values in the same buffers",
     Sign.STRIDED: "only with strided views: {0}",
+    Sign.SWEPT: "the first call that fails is where {0}",
+    Sign.OFFSET: (
+        "only at these offsets in bytes from a 64-byte boundary: {0}; "
+        "if the kernels need aligned memory, declare Backend(alignment=N)"
+    ),
+    Sign.THREADS: "with ctx.threads = {0}",
+    Sign.SHARED: "with one tensor passed as {0}",
+    Sign.AFTER_SHARED: "after a call of the same shapes with one tensor passed as {0}",
+    Sign.AFTER_OTHER: "after a call in the same buffers that differed only in this: {0}",
+    Sign.AFTER_CHANGE: "only after one element of {0} was changed in place",
+    Sign.CONCURRENT: "only while other threads call the kernel, though the backend declares thread_safe=True",
     Sign.AFTER_TIMING: "right at first, and wrong only after timing",
 }
 # These go with any fault, so they do not tell one from another.
-_INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL)
+_INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL, Sign.SWEPT)
 
 
 def _fact(fact: Any) -> Any:

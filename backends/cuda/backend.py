@@ -7,6 +7,7 @@ from ..errors import Unavailable
 from ..plain import core_table, served
 from ..protocol import Backend
 from ..prototype import Prototype
+from .arguments import PACK_BYTES
 from .device import CudaDevice
 from .launch import SIMULATOR_TUNING, card_tuning
 from .packs import cuda
@@ -31,7 +32,7 @@ def _programs(device: CudaDevice) -> Programs:
 
 
 def register(name: str, programs: Programs) -> Backend:
-    backend = Backend(name, device=programs.device, versions=_versions())
+    backend = Backend(name, device=programs.device, versions=_versions(), alignment=PACK_BYTES)
 
     def adapt(prototypes: Mapping[str, Prototype]) -> None:
         for prototype, function in served(prototypes, core_table(__package__ or "")):

@@ -35,7 +35,7 @@ def _output(ctx: Context, result: Any, dtype: np.dtype, others: list[np.ndarray]
 
 
 def load(variant: str) -> Backend:
-    backend = Backend("cpu:numpy", versions={"numpy": np.__version__, "scipy": scipy.__version__})
+    backend = Backend("cpu:numpy", versions={"numpy": np.__version__, "scipy": scipy.__version__}, thread_safe=True)
 
     def register(prototypes: Mapping[str, Prototype]) -> None:
         for prototype, kernel in kernels(prototypes):

@@ -60,7 +60,7 @@ def load_file(path: Path, sanitizers: Sequence[str]) -> Backend:
 def _backend(name: str, device: Device) -> Backend:
     # After heap corruption Paddle's handler hangs, which turns a crash into a timeout.
     paddle.disable_signal_handler()
-    backend = Backend(name, device=device, versions={"paddle": VERSION})
+    backend = Backend(name, device=device, versions={"paddle": VERSION}, alignment=64)
     backend.refuses_like = "paddle" if device.name == HOST.name else None
     return backend
 

@@ -1,6 +1,6 @@
 """A case's memory on a device: inputs and outputs between guard bands, and the checks that go with them."""
 
-import ctypes
+import threading
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -15,64 +15,67 @@ from ..inputs.views import Stride
 from .findings import Cause, Clue, Finding, Sign
 
 GUARD_BYTES = 4096
-# PHI's allocators align at least this well, so a kernel may rely on it.
-_ALIGNMENT = 64
+#: Arrays start on such a boundary, as they do from PHI's allocators, unless a call gives them an offset.
+BOUNDARY = 64
 #: All-ones bytes are NaN or -1. The other poison is an ordinary number in every dtype, so that adding to it shows.
 POISONS = (0xFF, 0x41)
 _BANDS = {poison: bytes([poison]) * GUARD_BYTES for poison in POISONS}
 
 
-def _aligned(nbytes: int) -> tuple[np.ndarray, int]:
-    """A buffer, and its address."""
-    raw = np.empty(nbytes + _ALIGNMENT, np.uint8)
-    address = ctypes.addressof(ctypes.c_char.from_buffer(raw.data))
-    skip = -address % _ALIGNMENT
-    return raw[skip : skip + nbytes], address + skip
+def allocation(at: int) -> str:
+    """The name of what a call's `ctx.empty` returns, counted from 0."""
+    return f"ctx.empty #{at + 1}"
 
 
 @dataclass
 class _Band:
-    """`nbytes` of a buffer between two guard bands."""
+    """`nbytes` of a buffer, from `lead` on, between two guard bands."""
 
     buffer: Any
-    nbytes: int
-    #: The address of the first byte after the leading band.
-    start: int
+    address: int
+    size: int
+    lead: int = 0
+    nbytes: int = 0
     #: What the buffer held before the call; kept for inputs.
     image: np.ndarray | None = None
     array: Any = None
     layout: object = None
 
+    @property
+    def start(self) -> int:
+        return self.address + self.lead
+
 
 class Arena:
     """Buffers keep their addresses from call to call, which exposes a kernel that remembers what they held."""
 
-    def __init__(self, device: Device, lean: bool) -> None:
-        self._device, self._lean = device, lean
+    def __init__(self, device: Device, lean: bool, alignment: int) -> None:
+        self._device, self._lean, self._boundary = device, lean, max(alignment, BOUNDARY)
         self._poison = POISONS[0]
+        self._offsets: Mapping[str, int] = {}
         self._inputs: dict[str, _Band] = {}
         self._outputs: list[_Band] = []
-        self._allocated = 0
+        self._allocated, self._allocating = 0, threading.Lock()
         self._bare: dict[str, tuple[Any, np.ndarray, int]] = {}
         self._bare_outputs: list[Any] = []
         self._placed: dict[str, np.ndarray] = {}
 
-    def begin(self, poison: int) -> None:
-        self._poison, self._allocated = poison, 0
+    def begin(self, poison: int, offsets: Mapping[str, int]) -> None:
+        self._poison, self._offsets, self._allocated = poison, offsets, 0
         self._bare, self._bare_outputs, self._placed = {}, [], {}
 
-    def _fill(self, band: _Band | None, image: np.ndarray) -> _Band:
-        device, nbytes = self._device, len(image) - 2 * GUARD_BYTES
-        if band is not None and band.nbytes == nbytes:
-            device.write(band.buffer, image)
-            return band
-        if device is HOST:
-            buffer, address = _aligned(len(image))
-            buffer[...] = image
-            return _Band(buffer, nbytes, address + GUARD_BYTES)
-        buffer = device.upload(image.copy())
-        span = device.span(buffer)
-        return _Band(buffer, nbytes, span[0] + GUARD_BYTES if span else 0)
+    def _band(self, band: _Band | None, name: str, nbytes: int, itemsize: int) -> _Band:
+        """The old band if it has room, and not far too much."""
+        size = nbytes + 2 * GUARD_BYTES + self._boundary
+        if band is None or not size <= band.size <= 4 * size:
+            # A small buffer has room for the same shape in a wider dtype.
+            size += min(3 * nbytes, 2 * GUARD_BYTES)
+            buffer = self._device.empty((size,), np.dtype(np.uint8))
+            band = _Band(buffer, (self._device.span(buffer) or [0])[0], size)
+        offset = self._offsets.get(name, 0)
+        band.lead = GUARD_BYTES + (offset + -offset % itemsize - band.address) % self._boundary
+        band.nbytes = nbytes
+        return band
 
     def place(self, name: str, array: np.ndarray, stride: Stride = Stride.CONTIGUOUS) -> Any:
         """An input on the device."""
@@ -82,14 +85,14 @@ class Arena:
             self._bare[name] = (uploaded, array, _digest(array))
             return uploaded
         offset, strides, nbytes = stride.of(array)
-        image = np.empty(nbytes + 2 * GUARD_BYTES, np.uint8)
-        image.fill(self._poison)
-        layout = (GUARD_BYTES + offset, array.shape, array.dtype, strides)
-        HOST.view(image, *layout)[...] = array
-        band = self._inputs[name] = self._fill(self._inputs.get(name), image)
+        band = self._inputs[name] = self._band(self._inputs.get(name), name, nbytes, array.itemsize)
+        band.image = np.empty(band.size, np.uint8)
+        band.image.fill(self._poison)
+        layout = (band.lead + offset, array.shape, array.dtype, strides)
+        HOST.view(band.image, *layout)[...] = array
+        self._device.write(band.buffer, band.image)
         if band.layout != layout or tuple(band.array.shape) != array.shape:
             band.array, band.layout = self._device.view(band.buffer, *layout), layout
-        band.image = image
         return band.array
 
     def empty(self, shape: Any, dtype: Any) -> Any:
@@ -104,14 +107,17 @@ class Arena:
                 self._device.upload(np.full(nbytes, self._poison, np.uint8).view(dtype).reshape(shape))
             )
             return self._bare_outputs[-1]
-        at, self._allocated = self._allocated, self._allocated + 1
-        previous = self._outputs[at] if at < len(self._outputs) else None
-        size = nbytes + 2 * GUARD_BYTES
-        # The host fills its buffer in place, so that a huge output is not held twice.
-        image = np.ndarray(size, np.uint8, _BANDS[self._poison], strides=(0,))
-        band = self._fill(previous, image if self._device is HOST else image.copy())
-        self._outputs[at : at + 1] = [band]
-        return self._device.view(band.buffer, GUARD_BYTES, shape, dtype)
+        # A kernel's own threads may allocate at once.
+        with self._allocating:
+            at, self._allocated = self._allocated, self._allocated + 1
+            previous = self._outputs[at] if at < len(self._outputs) else None
+            band = self._band(previous, allocation(at), nbytes, dtype.itemsize)
+            self._outputs[at : at + 1] = [band]
+        if self._device is HOST:
+            band.buffer.fill(self._poison)
+        else:
+            self._device.write(band.buffer, np.full(band.size, self._poison, np.uint8))
+        return self._device.view(band.buffer, band.lead, shape, dtype)
 
     def home(self, array: Any) -> int | None:
         """Which of this call's allocations holds an array, if any."""
@@ -150,7 +156,8 @@ class Arena:
 
     def _overrun(self, band: _Band, now: np.ndarray, name: str) -> Finding | None:
         """What was written into the bands. A write that reaches far into one may have gone on beyond it."""
-        for side, guard in (("past", now[GUARD_BYTES + band.nbytes :]), ("before", now[:GUARD_BYTES])):
+        past, before = band.lead + band.nbytes, band.lead - GUARD_BYTES
+        for side, guard in (("past", now[past : past + GUARD_BYTES]), ("before", now[before : band.lead])):
             if guard.tobytes() != _BANDS[self._poison]:
                 changed = np.flatnonzero((guard if side == "past" else guard[::-1]) != self._poison)
                 reach = int(changed[-1]) + 1

@@ -132,6 +132,14 @@ class Sign(StrEnum):
     # Which call it was
     FURTHER_CALL = auto()
     STRIDED = auto()
+    SWEPT = auto()
+    OFFSET = auto()
+    THREADS = auto()
+    SHARED = auto()
+    AFTER_SHARED = auto()
+    AFTER_OTHER = auto()
+    AFTER_CHANGE = auto()
+    CONCURRENT = auto()
     AFTER_TIMING = auto()
 
 

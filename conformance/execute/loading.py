@@ -8,7 +8,7 @@ from typing import Any
 from ...backends.errors import UsageError, foreign_traceback, unknown
 from ...backends.protocol import Backend, Kernel
 from ...backends.prototype import Prototype
-from ..files.case import Case
+from ..files.case import Case, Series
 from ..kernels import SPECS
 from ..spec.definition import Definition
 from ..spec.released import Spec
@@ -34,6 +34,7 @@ class Description:
     #: Registered pairs whose dtype the kernel is not specified for. They are not among `kernels`.
     unspecified: frozenset[tuple[str, str]] = frozenset()
     unjudged: tuple[str, ...] = ()
+    thread_safe: bool = False
 
     def beside(self, added: Collection[str]) -> "Description":
         """Where `added` are the kernels that are not the built-in ones, it lacks those that it means otherwise."""
@@ -42,6 +43,8 @@ class Description:
 
     def dtypes_for(self, case: Case, selected: Sequence[str]) -> Sequence[str]:
         """The dtypes in which this backend gets a row for the case."""
+        if case.series is Series.CALLERS and not self.thread_safe:
+            return []
         if not case.one_dtype:
             return selected
         return [next((dtype for dtype in selected if (case.kernel, dtype) in self.kernels), selected[0])]
@@ -133,4 +136,5 @@ def describe(backend: Backend, specs: Mapping[str, Definition]) -> Description:
         frozenset(backend.untuned),
         unspecified,
         tuple(backend.unjudged),
+        backend.thread_safe,
     )

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any
 
 import numpy as np
 
 from ...backends.device import Device
-from ...backends.protocol import Context, Kernel
+from ...backends.protocol import Backend, Context, Kernel
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
 from ..inputs.arguments import LEAN_BYTES, Arguments
 from ..spec.signature import Signature
@@ -36,11 +36,33 @@ class Call:
     unguarded: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Placement:
+    """How a call differs from the usual one, its arguments aside."""
+
+    strides: Mapping[str, Stride] = field(default_factory=dict)
+    #: Bytes past a boundary, by the name of an input's array or of an allocation.
+    offsets: Mapping[str, int] = field(default_factory=dict)
+    #: Arguments that are one object on the host are one on the device.
+    shared: bool = False
+    threads: int | None = None
+
+
+USUAL = Placement()
+
+
 def context(signature: Signature, arguments: Arguments, empty: Callable[[Any, Any], Any], threads: int) -> Context:
     shapes = dict.fromkeys(signature.output_names) | (
         {} if isinstance(arguments.shapes, Exception) else {**arguments.shapes}
     )
     return Context(shapes, asked_for(signature, arguments), empty, threads, arguments.dtypes)
+
+
+def kernel_of(backend: Backend, signature: Signature, dtype: str) -> Kernel:
+    """With the outputs that the specification lets any kernel make in place."""
+    kernel = backend.kernels[signature.name, dtype]
+    updated = {each.name: each.updates for each in signature.outputs if each.updates}
+    return replace(kernel, inplace={**updated, **kernel.inplace}) if updated else kernel
 
 
 def invoke(kernel: Kernel, ctx: Context, values: Mapping[str, Any], device: Device) -> Any:
@@ -50,35 +72,41 @@ def invoke(kernel: Kernel, ctx: Context, values: Mapping[str, Any], device: Devi
     return returned
 
 
+def _place(arena: Arena, name: str, tensor: Any, placement: Placement, placed: dict[int, Any]) -> Any:
+    if placement.shared and id(tensor) in placed:
+        return placed[id(tensor)]
+    if isinstance(tensor, Coo | Csr | list):
+        parts = [_place(arena, name + part, array, placement, placed) for part, array in arrays_of(tensor).items()]
+        placed[id(tensor)] = parts if isinstance(tensor, list) else type(tensor)(*parts, tensor.shape)  # type: ignore
+    else:
+        placed[id(tensor)] = arena.place(name, tensor, placement.strides.get(name, Stride.CONTIGUOUS))
+    return placed[id(tensor)]
+
+
 class Subject:
     """One kernel on one case. Its calls share their buffers."""
 
-    def __init__(self, kernel: Kernel, signature: Signature, device: Device, threads: int, watch: Watch) -> None:
-        self._kernel, self._signature, self._device = kernel, signature, device
+    def __init__(self, backend: Backend, signature: Signature, threads: int, watch: Watch) -> None:
+        self._backend, self._signature, self._device = backend, signature, backend.device
         self._threads, self._watch = threads, watch
         self._arena: Arena | None = None
         # Held, so that the allocator cannot hand the same memory to the next call.
-        self._previous = Spans(device, {})
+        self._previous = Spans(self._device, {})
 
-    def call(self, arguments: Arguments, poison: int, strides: Mapping[str, Stride] | None = None) -> Call:
+    def call(self, arguments: Arguments, poison: int, placement: Placement = USUAL) -> Call:
         """Raises KernelRaised for whatever the kernel raises, and Unsupported for strides that the device lacks."""
         device, lean = self._device, arguments.nbytes > LEAN_BYTES
-        arena = self._arena = self._arena or Arena(device, lean)
-        arena.begin(poison)
+        arena = self._arena = self._arena or Arena(device, lean, self._backend.alignment)
+        arena.begin(poison, placement.offsets)
+        kernel = kernel_of(self._backend, self._signature, arguments.dtype.name)
         values = self._signature.handed(arguments.values)
-        for name in self._signature.input_names:
-            tensor = values[name]
-            if isinstance(tensor, Coo | Csr):
-                placed = [arena.place(name + part, array) for part, array in arrays_of(tensor).items()]
-                values[name] = type(tensor)(*placed, tensor.shape)  # type: ignore
-            elif isinstance(tensor, list):
-                values[name] = [arena.place(name + part, array) for part, array in arrays_of(tensor).items()]
-            elif tensor is not None:
-                values[name] = arena.place(name, tensor, (strides or {}).get(name, Stride.CONTIGUOUS))
-        ctx = context(self._signature, arguments, arena.empty, self._threads)
+        placed: dict[int, Any] = {}
+        for name in (name for name in self._signature.input_names if values[name] is not None):
+            values[name] = _place(arena, name, values[name], placement, placed)
+        ctx = context(self._signature, arguments, arena.empty, placement.threads or self._threads)
         try:
             with self._watch(), nullcontext() if lean else poisoned_heap(poison, self._likely_sizes(arguments)):
-                returned = invoke(self._kernel, ctx, values, device)
+                returned = invoke(kernel, ctx, values, device)
             outputs = by_name(returned, self._signature, arguments, device)
             if isinstance(outputs, Finding):
                 return Call(poison, None, outputs)
@@ -95,7 +123,7 @@ class Subject:
         # Outputs that each have an allocation to themselves can share memory with nothing but shared indices.
         if own or len(set(allocations)) < len(allocations) or not self._only_shared_indices(homes, arrays, values):
             inputs = flatten({name: values[name] for name in self._signature.input_names})
-            taken, finding = self._sharing(arrays, own, inputs)
+            taken, finding = self._sharing(kernel, arrays, own, inputs)
         finding = next(arena.damage(arrays, set(taken.values())), finding)
         unguarded = tuple(owner(name) for name in own if name not in taken)
         return Call(poison, fetched, finding, unguarded)
@@ -121,13 +149,13 @@ class Subject:
         return sizes
 
     def _sharing(
-        self, arrays: Mapping[str, Any], own: Mapping[str, Any], inputs: Mapping[str, Any]
+        self, kernel: Kernel, arrays: Mapping[str, Any], own: Mapping[str, Any], inputs: Mapping[str, Any]
     ) -> tuple[dict[str, str], Finding | None]:
         """The input that each in-place output took, and the first sharing of memory that is not allowed."""
         device, spans = self._device, Spans(self._device, arrays)
         taken, faults = {}, []
         for name, source in spans.overlaps(Spans(device, inputs)):
-            if self._kernel.inplace.get(owner(name)) == owner(source):
+            if kernel.inplace.get(owner(name)) == owner(source):
                 taken[name] = source
             elif not (is_index(name) and is_index(source)):
                 faults.append(Clue(Sign.ALIASES_INPUT, name, source))

@@ -1,8 +1,8 @@
 """A case: one kernel, where its inputs come from, and what must come out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from ...backends.errors import UsageError
 from ...backends.tensors import Shape, Tensor
+from ..spec.forms import Form
 from ..spec.limits import check_tensor_bytes
 
 LARGE = "large"
@@ -34,6 +35,9 @@ class Draw(StrEnum):
     TIES = "ties"
     MASKED = "masked"
     DOMINANT = "dominant"
+    HALFWAY = "halfway"
+    HUGE = "huge"
+    ZEROS = "zeros"
 
 
 class Pattern(StrEnum):
@@ -51,6 +55,31 @@ class Pattern(StrEnum):
     LONG_COLUMN = "long-column"
     POWER_LAW = "power-law"
     CORNERS = "corners"
+    DIAGONAL = "diagonal"
+    BANDED = "banded"
+    EQUAL_ROWS = "equal-rows"
+
+
+class Order(StrEnum):
+    """The order in which the entries of a pattern are stored."""
+
+    KEPT = "kept"
+    SHUFFLED = "shuffled"
+    SHUFFLED_IN_ROWS = "shuffled-in-rows"
+
+
+class Series(Enum):
+    """What changes between the calls of a probe. judge/series.py makes them."""
+
+    SIZES = auto()
+    LAUNCHES = auto()
+    OFFSETS = auto()
+    THREADS = auto()
+    SHARED = auto()
+    ARGUMENTS = auto()
+    DTYPES = auto()
+    VALUES = auto()
+    CALLERS = auto()
 
 
 class Refusal(StrEnum):
@@ -70,6 +99,7 @@ class Generated:
     pattern: Pattern = Pattern.UNIFORM
     index_dtype: str = "int64"
     dense_dims: int = 0
+    order: Order = Order.KEPT
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +143,19 @@ class Tolerance:
     atol: float = 0.0
 
 
+@dataclass(frozen=True)
+class Sweep:
+    """A form at many sizes, whose calls make one result."""
+
+    form: Form
+    #: The sizes that change, by symbol or as "nnz".
+    points: Sequence[Mapping[str, int]]
+    #: Those that do not.
+    sizes: Mapping[str, int]
+    #: Fields of each generated input.
+    source: Mapping[str, Any]
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     kernel: str
@@ -134,6 +177,9 @@ class Case:
     one_dtype: bool = False
     file: Path | None = None
     line: int = 0
+    #: Further calls. With a sweep, they take the place of the usual ones.
+    series: Series | None = None
+    sweep: Sweep | None = None
 
 
 class CannotHold(UsageError):

@@ -11,13 +11,13 @@ from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import UsageError, unknown
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor
 from ..spec.limits import check_tensor_bytes
-from .case import Draw, Generated, Listed, Pattern, Source, Stored, Written
+from .case import Draw, Generated, Listed, Order, Pattern, Source, Stored, Written
 from .casting import cast
 from .yamlfile import Fields, number
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
-_GENERATED = ("shape", "layout", "draw", "fill", "nnz", "density", "pattern", "index_dtype", "dense_dims")
+_GENERATED = ("shape", "layout", "draw", "fill", "nnz", "density", "pattern", "order", "index_dtype", "dense_dims")
 _KEYS = {
     "file": ("file", "key", "layout", "index_dtype"),
     "data": ("data", "shape", "layout", "index_dtype"),
@@ -109,6 +109,7 @@ def _generated(fields: Fields, index_dtype: str) -> Generated:
         choice(fields, "pattern", Pattern, Pattern.UNIFORM),
         index_dtype,
         fields.amount("dense_dims", whole=True, most=len(shape or ())) or 0,
+        choice(fields, "order", Order, Order.KEPT),
     )
 
 

@@ -19,7 +19,7 @@ from ..spec.domains import Integers
 from ..spec.evaluation import evaluate
 from ..spec.forms import Outline, slot
 from ..spec.precision import Origin
-from .draws import BEYOND_DOMAIN, INDEPENDENT, draw, seeded
+from .draws import BEYOND_DOMAIN, INDEPENDENT, WHOLE, draw, seeded
 from .footprint import LEAN_BYTES, footprint
 from .patterns import structure
 from .sources import load, slots, to_layout
@@ -171,7 +171,7 @@ class Binder:
 
     def _origin(self, generated: Mapping[str, Generated]) -> Origin:
         kinds = {source.draw for name, source in generated.items() if slot(name)[0] in self._read}
-        if self._all_drawn and kinds == {Draw.EXACT}:
+        if self._all_drawn and kinds and kinds <= WHOLE:
             return Origin.EXACT
         independent = self._all_drawn and kinds <= INDEPENDENT
         return Origin.INDEPENDENT if independent or LARGE in self._case.tags else Origin.ANY

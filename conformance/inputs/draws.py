@@ -25,6 +25,8 @@ _SCALED = {
 #: The draws that only a kernel which is no polynomial needs.
 NONLINEAR = (*_SCALED, Draw.EDGES, Draw.TIES, Draw.MASKED, Draw.DOMINANT)
 INDEPENDENT = {Draw.RANDOM, Draw.POSITIVE, Draw.TIMES_10, Draw.TIMES_60, Draw.THOUSANDTHS}
+#: Whole numbers, whose short sums are known to the last bit.
+WHOLE = {Draw.EXACT, Draw.HALFWAY, Draw.HUGE}
 BEYOND_DOMAIN = (Draw.SPECIAL, Draw.INFINITE, Draw.EDGES, Draw.MASKED)
 
 
@@ -124,6 +126,16 @@ def _reals(
         values = np.ldexp(values.clip(-3.9, 3.9), rng.integers(-reach, reach + 1, size).astype(np.int32))
     elif kind is Draw.TINY:
         values *= max(each.smallest_normal for each in formats) / 4
+    elif kind is Draw.HALFWAY:
+        # Neighbours are 1 or 2 apart here, so that a sum with small whole numbers often lies halfway between two.
+        values = np.copysign(np.rint(rng.uniform(0.5, 2, size) * 2.0 ** min(each.bits for each in formats)), values)
+    elif kind is Draw.HUGE:
+        # Two of these add up to just below the tie from which a sum rounds to infinity, to the tie, or to far past it.
+        limits = min(formats, key=lambda each: each.largest)
+        step = float(limits.ulp(np.array(limits.largest)))
+        values = np.copysign(rng.choice([limits.largest, limits.largest - step, step / 2, step / 4, 1], size), values)
+    elif kind is Draw.ZEROS:
+        values *= rng.random(size) < 0.4
     elif kind is Draw.INFINITE:
         # Where a kernel that pads a tail by loading an end again, and weighting it 0, makes a NaN.
         values[[0, -1]] = np.inf

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...backends.errors import UsageError
 from ...backends.tensors import Layout, Shape, Tensor
-from ..files.case import Generated, Pattern
+from ..files.case import Generated, Order, Pattern
 from ..spec.limits import check_tensor_bytes
 from ..spec.signature import MAX_RANK
 from ..spec.sparse import MAX_CELLS, assemble
@@ -40,6 +40,10 @@ def structure(
     rows = prod(shape[:-1]) if layout is Layout.CSR else 0
     reserve(check_tensor_bytes((nnz * (split + 4 + prod(shape[split:])) + 3 * rows,), 8))
     at = draw_positions(rng, source.pattern, shape[:split], nnz)
+    if source.order is not Order.KEPT:
+        at = rng.permutation(at)
+    if source.order is Order.SHUFFLED_IN_ROWS and split:
+        at = at[np.argsort(at // shape[split - 1], kind="stable")]
     at = np.unique(at) if coalesced else at
     return assemble(layout, at, np.broadcast_to(zero, (len(at), *shape[split:])), shape, np.dtype(source.index_dtype))
 
@@ -86,11 +90,21 @@ def draw_positions(rng: np.random.Generator, pattern: Pattern, sparse: Shape, nn
             marks += [2**bits + step for bits in (24, 31, 32, 53) for step in (-1, 0, 1)]
             kept = list(dict.fromkeys(mark for mark in marks if 0 <= mark < cells))[:nnz]
             return _fill_up(rng, np.array(kept, np.int64), cells, nnz)
+        case Pattern.DIAGONAL | Pattern.BANDED:
+            height, row = sparse[-2] if sparse[1:] else 1, np.arange(min(rows, nnz))[:, None]
+            reach = 0 if pattern is Pattern.DIAGONAL else max(1, (nnz // rows - 1) // 2)
+            cols = row % height + np.arange(-reach, reach + 1)
+            return (row * width + cols)[(cols >= 0) & (cols < width)][:nnz]
+        case Pattern.EQUAL_ROWS:
+            length = max(1, nnz // rows)
+            return np.concatenate([row * width + _distinct(rng, width, length) for row in range(min(rows, nnz))])
         case _:
             return _distinct(rng, cells, nnz)
 
 
 def _distinct(rng: np.random.Generator, cells: int, count: int) -> np.ndarray:
+    if count == cells:
+        return np.arange(cells)
     if cells <= max(4 * count, 4096):
         return np.sort(rng.permutation(cells)[:count])
     return _fill_up(rng, np.zeros(0, np.int64), cells, count)

@@ -1,31 +1,30 @@
 """One case, on one kernel, in one dtype: the calls that it takes and the verdict that they earn."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ...backends.errors import InvalidArgument, Unimplemented, Unsupported, UsageError, foreign_traceback
 from ...backends.protocol import Backend
-from ..execute.arena import POISONS, Stride
+from ..execute.arena import POISONS
+from ..execute.callers import together
 from ..execute.findings import Cause, Clue, Finding, Sign
-from ..execute.subject import Call, KernelRaised, Subject, Watch
-from ..files.case import Case, Expectation, Refusal
+from ..execute.subject import USUAL, Call, KernelRaised, Placement, Subject, Watch, kernel_of
+from ..files.case import Case, Expectation, Refusal, Series
 from ..inputs.arguments import LEAN_BYTES, Binder
-from ..inputs.draws import seeded
 from ..inputs.sources import load, slots
-from ..inputs.views import strided_views
 from ..spec.definition import Definition
 from ..spec.precision import Allowance, Origin
 from .explanation import explained, identical
 from .judge import Judge
 from .randomness import repeatability
 from .records import Verdict
+from .series import Step, Steps
 
 # Neither poison keeps step with a fault that comes on every second or third call.
 _POISON_ORDER = (0, 1, 1, 0, 0)
-_STRIDED_BYTES = 1 << 20
 _ERRORS = {Refusal.INVALID_ARGUMENT: InvalidArgument, Refusal.UNIMPLEMENTED: Unimplemented}
 
 
@@ -53,7 +52,10 @@ def verdict_of(finding: Finding | None) -> Verdict:
 
 @dataclass
 class Trial:
-    """After `run`, `judge` and `outputs` hold the case's own arguments and what the kernel made of them."""
+    """After `run`, `judge` and `outputs` hold the case's own arguments and what the kernel made of them.
+
+    For a sweep they hold its last call, which is the one that failed.
+    """
 
     backend: Backend
     spec: Definition
@@ -71,13 +73,10 @@ class Trial:
     def __post_init__(self) -> None:
         self._binder = Binder(self.spec, self.case, self.dtype, self.settings.seed, self.shared, self.backend.device)
         self.arguments = self._binder.first()
-        kernel = self.backend.kernels[self.case.kernel, self.dtype]
-        updated = {each.name: each.updates for each in self.spec.prototype.outputs if each.updates}
-        self.kernel = replace(kernel, inplace={**updated, **kernel.inplace}) if updated else kernel
-        self._subject = Subject(
-            self.kernel, self.spec.signature, self.backend.device, self.settings.threads, self.watch
-        )
+        self.kernel = kernel_of(self.backend, self.spec.signature, self.dtype)
+        self._subject = Subject(self.backend, self.spec.signature, self.settings.threads, self.watch)
         self._unguarded: dict[str, None] = {}
+        self._detail = ""
 
     def run(self, thorough: bool = True) -> Outcome:
         """Raises UsageError where the case itself is wrong. Unless `thorough`, the kernel is called once."""
@@ -113,7 +112,7 @@ class Trial:
         except Unsupported as error:
             # From the device, which cannot hold an input.
             return self._raised(error, expect)
-        return Outcome(verdict_of(finding), finding, unguarded=tuple(self._unguarded))
+        return Outcome(verdict_of(finding), finding, detail=self._detail, unguarded=tuple(self._unguarded))
 
     def _raised(self, error: BaseException, expect: Expectation) -> Outcome:
         if isinstance(error, Unsupported):
@@ -157,6 +156,9 @@ class Trial:
         )
         if not thorough:
             return self._repeat(judge, 1, explain=self.arguments.nbytes <= LEAN_BYTES) or judge.undecided
+        steps = Steps(self.backend, self.spec, self.case, self.arguments, self.settings.seed)
+        if self.case.sweep:
+            return self._callers(steps, expect) if self.case.series is Series.CALLERS else self._walk(steps, expect)
         varies = self._binder.varies and not expect.outputs
         # The call on new values meets the other poison, so a probe, of which there are thousands, needs no repeat.
         least = 1 if varies and self.case.generated else 2 if varies else 5
@@ -173,20 +175,59 @@ class Trial:
             judge, self.outputs or {}, lambda each: self._subject.call(each, POISONS[1]).outputs
         ):
             return finding
-        if self.kernel.strided and self.arguments.nbytes <= _STRIDED_BYTES:
-            rng = seeded(self.settings.seed, self.case.name, "strides")
-            for arguments, strides in strided_views(self.spec, self.arguments, rng):
-                viewed = judge if arguments is self.arguments else Judge(self.spec, arguments, self.settings.allow)
-                if finding := self._call_strided(viewed, strides):
-                    return finding
-        return undecided
+        return self._walk(steps, expect) or undecided
 
-    def _call(self, judge: Judge, turn: int, right: Call | None = None) -> Call:
-        call = self._subject.call(judge.arguments, POISONS[_POISON_ORDER[turn % len(_POISON_ORDER)]])
+    def _walk(self, steps: Iterable[Step], expect: Expectation) -> Finding | None:
+        """The first fault in these calls. If the kernel declines some of a sweep's, the rest are still made."""
+        judge, right, declined = self.judge, self.outputs, None
+        assert judge is not None
+        for turn, step in enumerate(steps):
+            if step.arguments is not judge.arguments:
+                judge, right = Judge(self.spec, step.arguments, self.settings.allow), None
+                if self.case.sweep:
+                    self.judge, self.arguments, self.outputs = judge, step.arguments, None
+            if step.primer:
+                with suppress(KernelRaised, Unsupported):
+                    if (damage := self._subject.call(step.primer, POISONS[0]).finding) and damage.taints:
+                        return damage.noting(*step.clues)
+            try:
+                call = self._call(judge, turn, right, step.placement)
+                finding = call.finding and self._explained(judge, [call], turn, step.placement)
+                right = call.outputs
+            except (KernelRaised, Unsupported) as raised:
+                error = (raised.__cause__ if isinstance(raised, KernelRaised) else None) or raised
+                finding = None if step.excuses(error) else self._raised(error, expect).finding
+                declined = declined or (raised if self.case.sweep and not step.excuses(error) else None)
+                self._detail = foreign_traceback(error) if finding else ""
+            if finding:
+                return finding.noting(*step.clues)
+        if declined:
+            raise declined
+        return None
+
+    def _callers(self, steps: Steps, expect: Expectation) -> Finding | None:
+        alone = list(steps)
+        if finding := self._walk(alone, expect):
+            return finding
+        judges = [Judge(self.spec, step.arguments, self.settings.allow) for step in alone]
+        try:
+            with self.watch():
+                calls = together(self.backend, self.spec.signature, [step.arguments for step in alone])
+            findings = (call.finding or judges[at].assess(call.outputs or {}) for at, call in calls)
+            finding = next(filter(None, findings), None)
+        except KernelRaised as raised:
+            finding = self._raised(raised.__cause__ or raised, expect).finding
+        return finding and finding.noting(Clue(Sign.CONCURRENT))
+
+    def _call(
+        self, judge: Judge, turn: int, right: Mapping[str, Any] | None = None, placement: Placement = USUAL
+    ) -> Call:
+        """`right` are outputs that have passed."""
+        call = self._subject.call(judge.arguments, POISONS[_POISON_ORDER[turn % len(_POISON_ORDER)]], placement)
         self._unguarded |= dict.fromkeys(call.unguarded)
         if judge is self.judge and self.outputs is None:
             self.outputs = call.outputs
-        if call.finding or call.outputs is None or (right and identical(call.outputs, right.outputs)):
+        if call.finding or call.outputs is None or identical(call.outputs, right):
             return call
         return replace(call, finding=judge.assess(call.outputs))
 
@@ -195,30 +236,27 @@ class Trial:
     ) -> Finding | None:
         calls: list[Call] = []
         while len(calls) < runs and not (calls and calls[-1].finding):
-            calls.append(self._call(judge, start + len(calls), calls[-1] if calls else None))
+            calls.append(self._call(judge, start + len(calls), calls[-1].outputs if calls else None))
+        return calls[-1].finding and self._explained(judge, calls, start, USUAL, stale, explain)
+
+    def _explained(
+        self,
+        judge: Judge,
+        calls: list[Call],
+        start: int,
+        placement: Placement,
+        stale: Mapping[str, Any] | None = None,
+        again: bool = True,
+    ) -> Finding | None:
+        """The finding of the last of these calls, with what calling `again` adds."""
         last = calls[-1]
         if last.finding is None or last.finding.cause is Cause.MEMORY or last.outputs is None:
             return last.finding
         if judge is self.judge:
             self.outputs = last.outputs
-        while explain and len(calls) < len(_POISON_ORDER):
-            calls.append(self._call(judge, start + len(calls)))
+        while again and len(calls) < len(_POISON_ORDER):
+            calls.append(self._call(judge, start + len(calls), None, placement))
         finding = explained(calls, last, stale)
         if stale is not None:
             return finding.noting(Clue(Sign.FURTHER_CALL, "exact" if judge.arguments.origin is Origin.EXACT else "new"))
         return finding
-
-    def _call_strided(self, judge: Judge, strides: Mapping[str, Stride]) -> Finding | None:
-        try:
-            call = self._subject.call(judge.arguments, POISONS[0], strides)
-            finding = call.finding
-            if not finding and call.outputs and not (judge is self.judge and identical(call.outputs, self.outputs)):
-                finding = judge.assess(call.outputs)
-        except Unsupported:
-            return None
-        except KernelRaised as raised:
-            if isinstance(raised.__cause__, Unsupported):
-                return None
-            assert raised.__cause__ is not None
-            finding = self._raised(raised.__cause__, Expectation()).finding
-        return finding and finding.noting(Clue(Sign.STRIDED, {name: kind.value for name, kind in strides.items()}))

@@ -10,11 +10,14 @@ from ..instances import subsets
 from .maker import Maker
 from .sizes import TILES
 
+_MANY_VARIANTS = 40
+
 
 def shapes(maker: Maker) -> Iterator[Case]:
     """Each form with distinct extents, and with equal ones, which hide a wrong axis from any shape check."""
     for form in maker.main + maker.variants:
-        yield maker.case(form, {}, "shape", each=form.role is Role.MAIN or not form.symbols)
+        case = maker.case(form, {}, "shape", each=form.role is Role.MAIN or not form.symbols)
+        yield maker.brief(form, case) if form.role is Role.VARIANT and len(maker.variants) > _MANY_VARIANTS else case
         if form.role is Role.MAIN or (len(form.symbols) in (2, 3) and form.attrs):
             yield maker.case(form, dict.fromkeys(form.symbols, 4), "equal")
     for form in maker.main:
@@ -57,4 +60,7 @@ def optional(maker: Maker) -> Iterator[Case]:
         yield from itertools.chain.from_iterable(partial_calls(maker, case) for case in cases)
     for at, form in enumerate(maker.variants):
         cases = list(partial_calls(maker, maker.case(form, {}, "shape")))
-        yield from cases[:2] if len(form.symbols) > 6 else cases[at % 4 :: 4]
+        step = 4 if maker.core or len(maker.variants) <= _MANY_VARIANTS else 16
+        yield from (
+            maker.brief(form, case) for case in (cases[:2] if len(form.symbols) > 6 else cases[at % step :: step])
+        )

@@ -1,21 +1,23 @@
 """Probes of sparse tensors: where their entries lie, how many there are, and vast shapes."""
 
+import itertools
 from collections.abc import Iterator
 from math import prod
 
 from ....backends.tensors import Layout
-from ...files.case import Case, Pattern
+from ...files.case import Case, Order, Pattern
 from ...spec.forms import Form
-from .maker import Maker
+from .maker import Maker, once
 from .sizes import MORE_TAILS, TAILS
 
+_REGULAR = (Pattern.DIAGONAL, Pattern.BANDED, Pattern.EQUAL_ROWS)
 _VAST_BITS = (31, 32, 53, 63)
 
 
 def sparse(maker: Maker) -> Iterator[Case]:
     long = (Pattern.LONG_ROW, Pattern.LONG_COLUMN)
     for at, form in enumerate(maker.main if maker.sparse else ()):
-        for pattern in (each for each in Pattern if each not in long and maker.allows(each)):
+        for pattern in (each for each in Pattern if each not in (*long, *_REGULAR) and maker.allows(each)):
             each = at == 0 and pattern in (Pattern.REPEATED, Pattern.ZEROS)
             yield maker.case(form, {}, pattern, each=each and pattern is Pattern.ZEROS, pattern=pattern)
             source = {"pattern": pattern, "index_dtype": "int32"}
@@ -37,8 +39,29 @@ def sparse(maker: Maker) -> Iterator[Case]:
         ample = maker.sized(form, (101, 97) if len(form.symbols) < 3 else (101, 97, 3))
         for nnz in (17, 4097):
             yield maker.case(form, ample, f"entries-{nnz}-int32", nnz=nnz, index_dtype="int32")
-        for nnz in (*TAILS, *MORE_TAILS) if at == 0 else TAILS[1:3]:
+        for nnz in TAILS[1:3] if at else (*TAILS, *MORE_TAILS) if maker.core else (17, *TAILS[2:]):
             yield maker.case(form, ample, f"entries-{nnz}", each=at == 0 and nnz in (17, 1056), nnz=nnz)
+
+
+def regular(maker: Maker) -> Iterator[Case]:
+    """Patterns for which a kernel may have a fast path, in and out of order, and ones that only look like them."""
+    if not maker.sparse:
+        return
+    coo = any(each.layout is Layout.COO for each in maker.signature.inputs)
+    orders = [Order.KEPT] if maker.signature.coalesced else list(Order)[: 2 + coo]
+    for form in maker.main:
+        square = dict.fromkeys(form.symbols, 16 if len(form.symbols) < 3 else 6)
+        for sizes, order in itertools.product((square, maker.medium(form)), orders):
+            outline = form.outlines(sizes)[maker.sparse[0]]
+            rows = prod(outline.shape[: len(outline.shape) - outline.dense_dims - 1])
+            sources = {"full": {"nnz": 2**62}, "one-a-row": {"pattern": Pattern.EQUAL_ROWS, "nnz": rows}}
+            for label, source in (sources | {pattern: {"pattern": pattern} for pattern in _REGULAR}).items():
+                label = label if order is Order.KEPT else f"{order}-{label}"
+                case = maker.case(form, sizes, label, order=order, **source)
+                yield once(form, case)
+        if maker.allows(Pattern.REPEATED):
+            source = {"pattern": Pattern.REPEATED, "nnz": 2**62, "index_dtype": "int32"}
+            yield maker.case(form, square, "repeated-int32-full", **source)
 
 
 def vast(maker: Maker) -> Iterator[Case]:

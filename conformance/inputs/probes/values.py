@@ -4,13 +4,14 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ....backends.dtypes import HALF
 from ....backends.prototype import DtypeRule
 from ...files.case import Case, Draw
 from ...spec.forms import Form
 from ..draws import NONLINEAR
 from ..instances import redrawn, scalar_names, with_attrs
 from ..modes import pairs, singles
-from .maker import Maker
+from .maker import Maker, once
 
 _SCALARS = (0.0, 1.0, -1.0, 0.3)
 # Close enough to 0 and to 1 for a shortcut that compares with a tolerance.
@@ -47,6 +48,33 @@ def values(maker: Maker) -> Iterator[Case]:
             yield from _one_input(maker, maker.case(form, {}, "subnormal", each=at == 0), Draw.TINY)
             yield from _one_zero(maker, maker.case(form, medium, "special", each=at == 0, draw=Draw.SPECIAL))
         yield from _scalars(maker, form)
+
+
+def halves(maker: Maker) -> Iterator[Case]:
+    """Results that are ties, that overflow and that are subnormal in half precision, from each input in turn."""
+    signature = maker.signature
+    read = [name for name in maker.numeric if name in signature.read_by(signature.output_names)]
+    dtypes = tuple(dtype for dtype in signature.dtypes if dtype in HALF)
+    # Factors above 1, so that no order of the multiplications overflows sooner than the result.
+    scalars = dict(zip(scalar_names(signature), itertools.cycle((-1.5, 2.5))))
+    kinds = {Draw.HALFWAY: "half-tie", Draw.HUGE: "half-overflow", Draw.TINY: "half-subnormal"}
+    for form in (maker.main if maker.computes else []) if signature.polynomial else maker.leading:
+        groups = {name: [name] for name in read if name not in form.absent}
+        for kind, label in kinds.items():
+            case = maker.case(form, maker.ample(form), label, each=True, draw=Draw.EXACT)
+            # Products of halfway values are too large to be ties, and a sum is subnormal only if all its terms are.
+            for suffix, names in (groups | ({"all": read} if read[1:] and kind is not Draw.HALFWAY else {})).items():
+                if suffix == "all" or form is maker.main[0] or kind is Draw.HALFWAY or not read[1:]:
+                    inputs = {**case.inputs, **{name: redrawn(case.inputs[name], draw=kind) for name in names}}
+                    changed = replace(case, name=f"{case.name},of={suffix}", inputs=inputs, dtypes=dtypes)
+                    yield once(form, replace(changed, attrs={**case.attrs, **scalars}))
+
+
+def zeros(maker: Maker) -> Iterator[Case]:
+    """Zeros of both signs, which a kernel that moves values must keep."""
+    for form in maker.main if maker.signature.polynomial else ():
+        case = maker.case(form, maker.medium(form), "signed-zero", each=True, draw=Draw.ZEROS)
+        yield once(form, replace(case, dtypes=maker.floating))
 
 
 def _scalars(maker: Maker, form: Form) -> Iterator[Case]:

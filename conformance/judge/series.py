@@ -1,0 +1,192 @@
+"""The further calls of a case: other sizes, addresses and thread counts, and calls that follow one another."""
+
+import itertools
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from ...backends.dtypes import DTYPES, is_floating
+from ...backends.errors import InvalidArgument, Unsupported, UsageError
+from ...backends.protocol import Backend
+from ...backends.tensors import Layout
+from ..execute.arena import BOUNDARY, allocation
+from ..execute.findings import Clue, Sign
+from ..execute.returned import flatten
+from ..execute.subject import USUAL, Placement, kernel_of
+from ..files.case import Case, Series
+from ..inputs.arguments import Arguments, Binder
+from ..inputs.changes import alternatives, edits, sharings
+from ..inputs.draws import seeded
+from ..inputs.instances import instance
+from ..inputs.views import strided_views
+from ..spec.definition import Definition
+
+_THREADS = (1, 2, 3, 7)
+_STRIDED_BYTES = 1 << 20
+# Sixteen times this is half of the default --timeout. A kernel that loops in Python is slow, but not wrong.
+_SLOW_SECONDS = 2.0
+_VALUES_AN_ATTRIBUTE = 3
+
+
+@dataclass(frozen=True)
+class Step:
+    arguments: Arguments
+    #: What a fault in this call is reported with.
+    clues: tuple[Clue, ...] = ()
+    placement: Placement = USUAL
+    #: The arguments of a call that comes just before. It is not judged, since its faults belong to other rows.
+    primer: Arguments | None = None
+
+    def placed(self, clue: Clue, placement: Placement) -> "Step":
+        return Step(self.arguments, (clue, *self.clues), placement)
+
+    def excuses(self, error: BaseException) -> bool:
+        """Whether the error says only that the call cannot be placed so."""
+        # Numba's set_num_threads refuses more threads than the worker was started with.
+        if self.placement.threads and str(error).startswith("The number of threads must be between 1 and"):
+            return True
+        return isinstance(error, Unsupported) and bool(self.placement.strides or self.placement.offsets)
+
+
+@dataclass(frozen=True)
+class Steps:
+    backend: Backend
+    spec: Definition
+    case: Case
+    #: The case's own.
+    arguments: Arguments
+    seed: int
+
+    def __iter__(self) -> Iterator[Step]:
+        series = {
+            Series.LAUNCHES: self._launches,
+            Series.OFFSETS: self._offsets,
+            Series.THREADS: self._threads,
+            Series.SHARED: self._shared,
+            Series.ARGUMENTS: self._other_arguments,
+            Series.DTYPES: self._other_dtypes,
+            Series.VALUES: self._other_values,
+        }
+        yield from series.get(self.case.series, self._sizes)() if self.case.series else ()
+        yield from () if self.case.sweep else self._strided()
+
+    @property
+    def _points(self) -> list[Mapping[str, int]]:
+        return list(self.case.sweep.points) if self.case.sweep else []
+
+    def _case_at(self, point: Mapping[str, int]) -> Case:
+        sweep = self.case.sweep
+        assert sweep is not None
+        source = {**sweep.source, **({"nnz": point["nnz"]} if "nnz" in point else {})}
+        case = instance(self.spec.signature, sweep.form, {**sweep.sizes, **point}, self.case.name, **source)
+        return replace(case, outputs=self.case.outputs)
+
+    def _bound(self, case: Case, dtype: str = "", seed: int = 0) -> Arguments | None:
+        """None where the shape check refuses."""
+        dtype = dtype or self.arguments.dtype.name
+        try:
+            arguments = Binder(self.spec, case, dtype, self.seed + seed, device=self.backend.device).first()
+        except UsageError:
+            return None
+        return None if isinstance(arguments.shapes, InvalidArgument) else arguments
+
+    def _step(self, point: Mapping[str, int], seed: int = 0) -> Step | None:
+        if not point:
+            return Step(self.arguments)
+        arguments = self._bound(self._case_at(point), seed=seed)
+        inputs = ((name, each) for name, each in arguments.values.items()) if arguments else ()
+        shapes = {name: list(each.shape) for name, each in inputs if hasattr(each, "shape")}
+        return arguments and Step(arguments, (Clue(Sign.SWEPT, {**point, **shapes}),))
+
+    def _sizes(self) -> Iterator[Step]:
+        # A point that comes again gets new values.
+        points = self._points or [{}]
+        return filter(None, map(self._step, points, itertools.count()))
+
+    def _launches(self) -> Iterator[Step]:
+        for at, step in enumerate(self._sizes()):
+            # The first call may have been slow because it compiled.
+            for _ in range(2):
+                start = time.monotonic()
+                yield step
+                if (seconds := time.monotonic() - start) < _SLOW_SECONDS or at + 1 >= len(self._points):
+                    break
+            else:
+                raise Unsupported(f"too slow for 16 times the size at which it passed in {seconds:.0f} s")
+
+    def _strided(self) -> Iterator[Step]:
+        kernel = self.backend.kernels[self.case.kernel, self.arguments.dtype.name]
+        if kernel.strided and self.arguments.nbytes <= _STRIDED_BYTES:
+            rng = seeded(self.seed, self.case.name, "strides")
+            for arguments, strides in strided_views(self.spec, self.arguments, rng):
+                clue = Clue(Sign.STRIDED, {name: kind.value for name, kind in strides.items()})
+                yield Step(arguments, (clue,), Placement(strides=strides))
+
+    def _offsets(self) -> Iterator[Step]:
+        """All arrays at each offset; each alone at the least one; each at another."""
+        for step in self._sizes():
+            yield step
+            arguments, least = step.arguments, self.backend.alignment
+            inputs = flatten({name: arguments.values[name] for name in self.spec.signature.input_names})
+            units = {name: max(array.itemsize, least) for name, array in inputs.items()}
+            leaves = arguments.leaves.values()
+            made = sum({Layout.DENSE: 1, Layout.COO: 2, Layout.CSR: 3}[leaf.layout] for leaf in leaves)
+            unit = max(least, min(leaf.dtype.itemsize for leaf in leaves))
+            units |= {allocation(at): unit for at in range(made)}
+            shifts = [dict.fromkeys(units, count) for count in range(1, BOUNDARY // min(units.values()))]
+            shifts += [*({name: 1} for name in units), dict(zip(units, itertools.count(1)))]
+            for counts in shifts if self.backend.device.guards and least < BOUNDARY else ():
+                offsets = {name: offset for name, n in counts.items() if (offset := n * units[name] % BOUNDARY)}
+                yield step.placed(Clue(Sign.OFFSET, offsets), Placement(offsets=offsets))
+
+    def _threads(self) -> Iterator[Step]:
+        for step, count in itertools.product(self._sizes(), _THREADS):
+            yield step.placed(Clue(Sign.THREADS, count), Placement(threads=count))
+
+    def _shared(self) -> Iterator[Step]:
+        """Each group of inputs has two shapes that the kernel has not seen: one that it first meets shared."""
+        taken = kernel_of(self.backend, self.spec.signature, self.arguments.dtype.name).inplace.values()
+        for at, step in enumerate(self._sizes()):
+            found = sharings(self.spec, step.arguments, taken)
+            if at and at // 2 >= len(found):
+                return
+            yield from [step] * (at % 2 or not found)
+            for group, arguments in found[at // 2 :: len(self._points) // 2]:
+                names = " and ".join(group)
+                yield Step(arguments, (Clue(Sign.SHARED, names), *step.clues), Placement(shared=True))
+                yield step.placed(Clue(Sign.AFTER_SHARED, names), USUAL)
+
+    def _other_arguments(self) -> Iterator[Step]:
+        """Each change comes at a shape that the kernel has not seen, so that it is the first to be remembered."""
+        signature, points = self.spec.signature, itertools.cycle(self._points)
+        point = next(points)
+        others = alternatives(signature, self._case_at(point), point)
+        yield Step(self.arguments)
+        for what, count in [(what, len(values)) for what, values in others.items()]:
+            done = 0
+            for at in range(count):
+                value, other = others[what][at % len(others[what])]
+                if done < _VALUES_AN_ATTRIBUTE and (primer := self._bound(other)) and (step := self._step(point)):
+                    yield Step(step.arguments, (Clue(Sign.AFTER_OTHER, {what: value}), *step.clues), USUAL, primer)
+                    done, point = done + 1, next(points)
+                    others = alternatives(signature, self._case_at(point), point)
+
+    def _other_dtypes(self) -> Iterator[Step]:
+        """After a dtype of the same size, a narrower one and a wider one, at shapes that no other row has."""
+        dtypes, own = self.spec.signature.dtypes, self.arguments.dtype
+        others = [
+            DTYPES[name] for name in dtypes if name != own.name and (self.case.kernel, name) in self.backend.kernels
+        ]
+        others.sort(key=lambda each: (is_floating(each) != is_floating(own), abs(each.itemsize - own.itemsize)))
+        nearest = {(each.itemsize > own.itemsize, each.itemsize < own.itemsize): each for each in reversed(others)}
+        yield Step(self.arguments)
+        for other, point in zip(nearest.values(), self._points[dtypes.index(own.name) :: len(dtypes)], strict=False):
+            if step := self._step(point):
+                clues = (Clue(Sign.AFTER_OTHER, {"the dtype": other.name}), *step.clues)
+                yield Step(step.arguments, clues, USUAL, self._bound(self._case_at(point), other.name))
+
+    def _other_values(self) -> Iterator[Step]:
+        for step in self._sizes():
+            yield step
+            for name, arguments in edits(self.spec, step.arguments, seeded(self.seed, self.case.name, "edits")):
+                yield Step(arguments, (Clue(Sign.AFTER_CHANGE, name), *step.clues))
