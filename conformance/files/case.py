@@ -12,6 +12,7 @@ from ...backends.errors import UsageError
 from ...backends.tensors import Shape, Tensor
 from ..spec.forms import Form
 from ..spec.limits import check_tensor_bytes
+from .bits import Bits
 
 LARGE = "large"
 
@@ -127,7 +128,7 @@ class Listed:
 
 
 #: None is an absent input.
-Source: TypeAlias = Generated | Written | Stored | Listed | None
+Source: TypeAlias = Generated | Written | Stored | Bits | Listed | None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ...backends.dtypes import DTYPES, is_floating
@@ -36,6 +36,8 @@ class Step:
     placement: Placement = USUAL
     #: The arguments of a call that comes just before. It is not judged, since its faults belong to other rows.
     primer: Arguments | None = None
+    #: Calls with less changed, which are made if this one fails, to say more of the fault.
+    narrower: Iterable["Step"] = ()
 
     def placed(self, clue: Clue, placement: Placement) -> "Step":
         return Step(self.arguments, (clue, *self.clues), placement)
@@ -96,7 +98,9 @@ class Steps:
         arguments = self._bound(self._case_at(point), seed=seed)
         inputs = ((name, each) for name, each in arguments.values.items()) if arguments else ()
         shapes = {name: list(each.shape) for name, each in inputs if hasattr(each, "shape")}
-        return arguments and Step(arguments, (Clue(Sign.SWEPT, {**point, **shapes}),))
+        alone = ({name: size} for name, size in point.items() if self.case.series is Series.SIZES and len(point) > 1)
+        narrower = filter(None, map(self._step, alone))
+        return arguments and Step(arguments, (Clue(Sign.SWEPT, {**point, **shapes}),), narrower=narrower)
 
     def _sizes(self) -> Iterator[Step]:
         # A point that comes again gets new values.
@@ -147,7 +151,7 @@ class Steps:
         """Each group of inputs has two shapes that the kernel has not seen: one that it first meets shared."""
         taken = kernel_of(self.backend, self.spec.signature, self.arguments.dtype.name).inplace.values()
         for at, step in enumerate(self._sizes()):
-            found = sharings(self.spec, step.arguments, taken)
+            found = sharings(self.spec, step.arguments, taken)[: len(self._points)]
             if at and at // 2 >= len(found):
                 return
             yield from [step] * (at % 2 or not found)

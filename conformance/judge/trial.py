@@ -157,8 +157,10 @@ class Trial:
         if not thorough:
             return self._repeat(judge, 1, explain=self.arguments.nbytes <= LEAN_BYTES) or judge.undecided
         steps = Steps(self.backend, self.spec, self.case, self.arguments, self.settings.seed)
+        if self.case.series is Series.CALLERS:
+            return self._callers(steps, expect)
         if self.case.sweep:
-            return self._callers(steps, expect) if self.case.series is Series.CALLERS else self._walk(steps, expect)
+            return self._walk(steps, expect) or self._repeatability()
         varies = self._binder.varies and not expect.outputs
         # The call on new values meets the other poison, so a probe, of which there are thousands, needs no repeat.
         least = 1 if varies and self.case.generated else 2 if varies else 5
@@ -171,11 +173,11 @@ class Trial:
             if finding := self._repeat(again, 1, stale=self.outputs, start=1):
                 return finding
             undecided = again.undecided and undecided
-        if finding := repeatability(
-            judge, self.outputs or {}, lambda each: self._subject.call(each, POISONS[1]).outputs
-        ):
-            return finding
-        return self._walk(steps, expect) or undecided
+        return self._repeatability() or self._walk(steps, expect) or undecided
+
+    def _repeatability(self) -> Finding | None:
+        assert self.judge is not None
+        return repeatability(self.judge, self.outputs or {}, lambda each: self._subject.call(each, POISONS[1]).outputs)
 
     def _walk(self, steps: Iterable[Step], expect: Expectation) -> Finding | None:
         """The first fault in these calls. If the kernel declines some of a sweep's, the rest are still made."""
@@ -200,6 +202,12 @@ class Trial:
                 declined = declined or (raised if self.case.sweep and not step.excuses(error) else None)
                 self._detail = foreign_traceback(error) if finding else ""
             if finding:
+                if not finding.taints:
+                    held = self.judge, self.arguments, self.outputs, self._detail
+                    with suppress(KernelRaised, Unsupported):
+                        if narrowed := self._walk(step.narrower, expect):
+                            return narrowed
+                    self.judge, self.arguments, self.outputs, self._detail = held
                 return finding.noting(*step.clues)
         if declined:
             raise declined

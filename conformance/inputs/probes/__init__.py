@@ -9,13 +9,13 @@ probes that run in every dtype.
 
 from ...files.case import Case
 from ...spec.signature import Signature
-from . import calls, shapes, sizes, sparse, values
+from . import calls, shapes, sizes, sparse, sweeps, values
 from .maker import Maker
 
 _GROUPS = (
     *(shapes.shapes, shapes.empty, shapes.optional, values.values, sparse.sparse, sizes.tails, sizes.sums, sparse.vast),
-    *(values.modes, values.ranges, values.indices, values.halves, values.zeros, sparse.regular, sizes.every),
-    *(sizes.launches, calls.alignment, calls.threads, calls.shared, calls.changes),
+    *(values.modes, values.ranges, values.indices, values.halves, values.zeros, sweeps.all_values, sparse.regular),
+    *(calls.alignment, calls.shared, calls.changes, calls.threads, sizes.every, sizes.launches),
 )
 
 

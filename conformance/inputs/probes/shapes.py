@@ -7,9 +7,10 @@ from dataclasses import replace
 from ...files.case import Case
 from ...spec.forms import Role
 from ..instances import subsets
-from .maker import Maker
+from .maker import Maker, once
 from .sizes import TILES
 
+# A broadcasting kernel has hundreds, which differ only in their index logic.
 _MANY_VARIANTS = 40
 
 
@@ -17,7 +18,7 @@ def shapes(maker: Maker) -> Iterator[Case]:
     """Each form with distinct extents, and with equal ones, which hide a wrong axis from any shape check."""
     for form in maker.main + maker.variants:
         case = maker.case(form, {}, "shape", each=form.role is Role.MAIN or not form.symbols)
-        yield maker.brief(form, case) if form.role is Role.VARIANT and len(maker.variants) > _MANY_VARIANTS else case
+        yield once(form, case) if form.role is Role.VARIANT and len(maker.variants) > _MANY_VARIANTS else case
         if form.role is Role.MAIN or (len(form.symbols) in (2, 3) and form.attrs):
             yield maker.case(form, dict.fromkeys(form.symbols, 4), "equal")
     for form in maker.main:
@@ -61,6 +62,4 @@ def optional(maker: Maker) -> Iterator[Case]:
     for at, form in enumerate(maker.variants):
         cases = list(partial_calls(maker, maker.case(form, {}, "shape")))
         step = 4 if maker.core or len(maker.variants) <= _MANY_VARIANTS else 16
-        yield from (
-            maker.brief(form, case) for case in (cases[:2] if len(form.symbols) > 6 else cases[at % step :: step])
-        )
+        yield from (once(form, case) for case in (cases[:2] if len(form.symbols) > 6 else cases[at % step :: step]))

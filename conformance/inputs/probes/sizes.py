@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import prod
 
+from ....backends.tensors import Layout
 from ...files.case import Case, Draw, Pattern, Series
 from ...spec.forms import Form
-from .maker import Maker
+from .maker import Maker, once
 
 # Every dtype meets the first row, and every main form the second. The first forms meet the rest.
 _DTYPE_TAILS = (17, 64, 1056)
 TAILS = (1, 129, 1056, 4097)
-MORE_TAILS = (2, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 255, 256, 257, 511, 512, 513, 1023, 1024, 1025)
-MORE_TAILS += (2047, 2048, 2049, 4096, 8193)
+_LONG_TAILS = (255, 256, 257, 511, 512, 513, 1023, 1024, 1025, 2047, 2048, 2049, 4096, 8193)
+MORE_TAILS = (2, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, *_LONG_TAILS)
 TILES = ((33, 35, 9, 2), (259, 67, 2, 2), (8, 8, 8, 8), (64, 128, 2, 2), (2, 67, 259, 2), (2, 2, 67, 130))
 # Past 2^20 elements, by which most kernels have switched to threads or to several blocks.
 _MILLION = (1031, 1027)
@@ -35,7 +36,8 @@ def tails(maker: Maker) -> Iterator[Case]:
             extents = (*TAILS, *MORE_TAILS) if more and maker.core else TAILS
             for extent in extents if maker.core else (*_DTYPE_TAILS[: 2 * more], *TAILS[2:]):
                 each = maker.computes and form in maker.leading and extent in _DTYPE_TAILS
-                yield maker.case(form, {symbol: extent} if extent < 2000 else short | {symbol: extent}, "tail", each)
+                case = maker.case(form, {symbol: extent} if extent < 2000 else short | {symbol: extent}, "tail", each)
+                yield case if each or extent in TAILS else once(form, case)
         if maker.computes and len(form.symbols) == 1:
             yield maker.case(form, {form.symbols[0]: 1059}, "tail", each=True)
         if at == 0 and not maker.sparse and len(form.symbols) in (1, 2):
@@ -61,23 +63,45 @@ def sums(maker: Maker) -> Iterator[Case]:
             yield replace(racing, repeat=_RACE_CALLS, series=Series.THREADS)
 
 
-def _narrow(form: Form, symbol: str) -> dict[str, int]:
-    """Sizes at which an axis is as long as `symbol`, if that is only ever a factor."""
-    extents = [extent for name in form.shapes for extent in form.extents(name) if symbol in extent]
-    return {} if [symbol] in extents else {each: 1 for extent in extents for each in extent if each.isidentifier()}
+def _together(maker: Maker, form: Form) -> list[list[str]]:
+    """The symbols in groups that can be long at once: no dense tensor has more than two of a group, nor a product."""
+    layouts = {each.name: each.layout for each in maker.signature.inputs}
+    dense = [
+        name for name in form.shapes if layouts.get(name, Layout.COO if maker.sparse else Layout.DENSE) is Layout.DENSE
+    ]
+    tensors = [[factor for extent in form.extents(name) for factor in extent] for name in dense]
+    # An output may have every symbol, as a broadcast does.
+    tensors += [] if maker.sparse else [form.symbols]
+    groups: list[list[str]] = []
+    for symbol in form.symbols:
+        fits = (g for g in groups if all(sum(each in (*g, symbol) for each in tensor) <= 2 for tensor in tensors))
+        if group := next(fits, None):
+            group.append(symbol)
+        else:
+            groups.append([symbol])
+    return groups
 
 
 def every(maker: Maker) -> Iterator[Case]:
-    """Each extent on each axis in turn. Sparse entries reach the last row and column, which a tile leaves out."""
-    for at, form in enumerate(maker.main):
-        extents = [*_EVERY, *(n for n in MORE_TAILS if n > _EVERY[-1] and form in maker.leading and not maker.core)]
-        for symbol in form.symbols:
-            points, sizes = [{symbol: extent} for extent in extents], _narrow(form, symbol) | {symbol: 47}
-            yield maker.series(Series.SIZES, form, f"every-{symbol}", sizes, points, pattern=Pattern.CORNERS)
-        if maker.sparse and (at == 0 or form in maker.leading):
-            sizes, points = maker.sized(form, (101, 97, 3)), [{"nnz": extent} for extent in extents]
-            sizes = maker.sized(form, (13, 11, 3)) if maker.core else sizes
-            yield maker.series(Series.SIZES, form, "every-nnz", sizes, points, pattern=Pattern.CORNERS)
+    """Each extent on each axis, and each count of entries. These reach the last row and column, as a tile may not.
+
+    Several axes change at once, in opposite directions, since a call costs far more than its elements do.
+    """
+    for form in maker.main:
+        for at, group in enumerate(_together(maker, form)):
+            names = group + ["nnz"] * (bool(maker.sparse) and at == 0)
+            # Each starts elsewhere, so that extents differ and there is room for the entries.
+            runs = [_EVERY[:: -1 if place % 2 else 1] for place in range(len(names))]
+            points = [
+                {
+                    name: run[(step + place // 2 * 43) % len(run)]
+                    for place, (name, run) in enumerate(zip(names, runs, strict=True))
+                }
+                for step in range(len(_EVERY))
+            ]
+            if form is maker.main[0] and not maker.core:
+                points += [{symbol: extent} for symbol in group for extent in _LONG_TAILS]
+            yield maker.series(Series.SIZES, form, f"every-{'-'.join(names)}", {}, points, pattern=Pattern.CORNERS)
 
 
 def launches(maker: Maker) -> Iterator[Case]:
@@ -85,7 +109,8 @@ def launches(maker: Maker) -> Iterator[Case]:
     kind = Draw.EXACT if maker.signature.polynomial else Draw.RANDOM
     for at, form in enumerate(maker.main):
         # The reference of a kernel that is no polynomial takes up to a second for a million elements.
-        extents = _LAUNCHES if maker.signature.polynomial or at == 0 else _LAUNCHES[:1]
+        # With one axis, `million` is past both limits.
+        extents = _LAUNCHES if maker.signature.polynomial or (at == 0 and form.symbols[1:]) else _LAUNCHES[:1]
         for symbol in form.symbols:
             points = [dict.fromkeys(form.symbols, 1) | {symbol: extent} for extent in extents]
             source = {"draw": kind, "pattern": Pattern.CORNERS, "nnz": 200}

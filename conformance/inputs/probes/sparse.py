@@ -40,7 +40,8 @@ def sparse(maker: Maker) -> Iterator[Case]:
         for nnz in (17, 4097):
             yield maker.case(form, ample, f"entries-{nnz}-int32", nnz=nnz, index_dtype="int32")
         for nnz in TAILS[1:3] if at else (*TAILS, *MORE_TAILS) if maker.core else (17, *TAILS[2:]):
-            yield maker.case(form, ample, f"entries-{nnz}", each=at == 0 and nnz in (17, 1056), nnz=nnz)
+            case = maker.case(form, ample, f"entries-{nnz}", each=at == 0 and nnz in (17, 1056), nnz=nnz)
+            yield case if nnz in (17, *TAILS) else once(form, case)
 
 
 def regular(maker: Maker) -> Iterator[Case]:

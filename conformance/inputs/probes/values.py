@@ -100,11 +100,11 @@ def modes(maker: Maker) -> Iterator[Case]:
     for form in maker.main:
         leading, last = form in maker.leading, form.symbols[-1:]
         for attrs in singles(maker.signature, form.attrs):
-            yield with_attrs(maker.case(form, maker.ample(form), "mode", each=leading), attrs)
+            yield once(form, with_attrs(maker.case(form, maker.ample(form), "mode", each=leading), attrs))
             for extent in (0, 1, 17, 1056) if leading else ():
-                yield with_attrs(maker.case(form, dict.fromkeys(last, extent), "mode"), attrs)
+                yield once(form, with_attrs(maker.case(form, dict.fromkeys(last, extent), "mode"), attrs))
         for attrs in pairs(maker.signature, form.attrs):
-            yield with_attrs(maker.case(form, maker.ample(form), "mode"), attrs)
+            yield once(form, with_attrs(maker.case(form, maker.ample(form), "mode"), attrs))
 
 
 def ranges(maker: Maker) -> Iterator[Case]:
@@ -113,13 +113,14 @@ def ranges(maker: Maker) -> Iterator[Case]:
     for form in maker.main if read and not maker.signature.polynomial else ():
         modes = [{}, *singles(maker.signature, form.attrs)] if form in maker.leading else [{}]
         for attrs, kind in itertools.product(modes, NONLINEAR[:-1]):
-            case = with_attrs(maker.case(form, maker.ample(form), kind, each=form is maker.main[0]), attrs)
+            each = form is maker.main[0] and (not attrs or kind is Draw.EDGES)
+            case = once(form, with_attrs(maker.case(form, maker.ample(form), kind, each), attrs))
             for names in [read[:1], *[read] * (len(read) > 1 and not attrs)]:
                 inputs = {**case.inputs, **{name: redrawn(case.inputs[name], draw=kind) for name in names}}
                 yield replace(case, name=case.name + ",in=all" * (len(names) > 1), inputs=inputs)
         for symbol in form.symbols if form.symbols[1:] and not maker.sparse else ():
             sizes = dict.fromkeys(form.symbols, 36 if len(form.symbols) == 2 else 6 if len(form.symbols) == 3 else 3)
-            yield maker.case(form, sizes | {symbol: 4101}, Draw.DOMINANT, draw=Draw.DOMINANT)
+            yield once(form, maker.case(form, sizes | {symbol: 4101}, Draw.DOMINANT, draw=Draw.DOMINANT))
 
 
 def indices(maker: Maker) -> Iterator[Case]:
