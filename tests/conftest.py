@@ -1,7 +1,9 @@
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
+import tempfile
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +13,19 @@ import pytest
 ROOT = Path(__file__).parent.parent
 #: `make sweep` sets this. Without it, what is exhaustive is sampled, so that CI stays short.
 SWEEP = bool(os.environ.get("PHI_RUN_SWEEP"))
+# Importing these is half the time of a short command. One that does not exist is passed over.
+PRELOADED = [
+    *(f"phi_run.{name}" for name in ("runner.cli", "runner.request", "runner.check.checking", "reports.destinations")),
+    *("pytest", "rich.console", "typer._adapters", "pydantic.plugin._loader"),
+]
+FORKED = """
+import os, runpy, sys
+os.chdir(folder)
+for descriptor, path in enumerate(streams, 1):
+    os.dup2(os.open(path, os.O_WRONLY), descriptor)
+sys.argv = command
+runpy.run_path(command[0], run_name="__main__")
+"""
 MV_BACKEND = """
 import ctypes, os, sys, time
 import numpy as np
@@ -67,16 +82,36 @@ def executable():
 
 
 @pytest.fixture
-def phi(tmp_path, executable):
+def launch(request):
+    """Runs a Python script, forked from a warm process, unless this is a sweep or the test may set variables."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(PRELOADED)
+
+    def run(command, folder):
+        if SWEEP or "monkeypatch" in request.fixturenames:
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
+            return done.returncode, done.stdout, done.stderr
+        with tempfile.NamedTemporaryFile("r") as out, tempfile.NamedTemporaryFile("r") as err:
+            names = {"command": command, "folder": folder, "streams": (out.name, err.name)}
+            process = context.Process(target=exec, args=(FORKED, names))
+            process.start()
+            process.join(600)
+            process.kill()
+            return process.exitcode, out.read(), err.read()
+
+    return run
+
+
+@pytest.fixture
+def phi(tmp_path, executable, launch):
     """Runs the command in a scratch folder. With `rows`, also reads back its --json."""
 
     def run(*words, rows=False):
         saved = tmp_path / "rows.json"
         saved.unlink(missing_ok=True)
-        command = [executable, *map(str, words), *["--json", str(saved)] * rows]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+        done = launch([executable, *map(str, words), *["--json", str(saved)] * rows], tmp_path)
         found = json.loads(saved.read_text())["results"] if saved.exists() else []
-        return Ran(done.returncode, done.stdout, done.stderr, found)
+        return Ran(*done, found)
 
     return run
 

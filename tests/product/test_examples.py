@@ -17,7 +17,7 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-@pytest.mark.parametrize("name", ["with_ctypes", "with_torch"])
+@pytest.mark.parametrize("name", ["with_ctypes", pytest.param("with_torch", marks=pytest.mark.sweep)])
 def test_the_c_kernel_holds_and_a_planted_bug_is_named(phi, examples, name):
     if name == "with_torch" and not importlib.util.find_spec("torch"):
         pytest.skip("PyTorch is not installed")

@@ -41,7 +41,9 @@ def test_a_search_that_could_not_run_says_why(monkeypatch):
     assert broken.turn(0, 1, math.inf, 1) is None and broken.problem.startswith("InvalidArgument")
 
 
-@pytest.mark.parametrize(("effect", "verdict"), [("out[-1] += 1", "fail"), ("os.abort()", "crash")])
+@pytest.mark.parametrize(
+    ("effect", "verdict"), [("out[-1] += 1", "fail"), pytest.param("os.abort()", "crash", marks=pytest.mark.sweep)]
+)
 def test_a_failure_is_shrunk_to_a_short_file_that_check_replays(phi, mv_backend, tmp_path, effect, verdict):
     backend = mv_backend(f"if len(x) > 1024: {effect}")
     assert phi("fuzz", "--backend", backend, "--cases", 120, "--out", "found").code == 1

@@ -30,6 +30,7 @@ def test_each_way_to_die_costs_one_result(phi, mv_backend, mv_cases):
     assert "mine.py" in rows["rows-2"]["detail"] and "mine.py" in rows["rows-9"]["detail"]
 
 
+@pytest.mark.sweep
 def test_a_memory_blow_up_is_killed(phi, mv_backend, mv_cases):
     fault = "while len(x) == 1: state[len(state)] = np.ones(1 << 27, np.uint8)"
     ran = phi("check", mv_cases(1, 2), "--backend", mv_backend(fault), "--timeout", 300, rows=True)

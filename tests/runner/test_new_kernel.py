@@ -1,3 +1,4 @@
+import contextlib
 import shlex
 
 import pytest
@@ -10,8 +11,9 @@ from phi_run.runner.cli.starter import write_kernel_starter
 
 
 @pytest.fixture(autouse=True)
-def in_scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def in_scratch(tmp_path):
+    with contextlib.chdir(tmp_path):
+        yield
 
 
 def test_the_starter_passes_as_written_and_fails_once_its_backend_is_wrong(phi, tmp_path):
