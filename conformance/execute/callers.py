@@ -1,11 +1,12 @@
 """One kernel, called from several threads at once."""
 
+import gc
 import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from typing import Any
 
@@ -50,7 +51,10 @@ def together(backend: Backend, signature: Signature, callers: Sequence[Arguments
             raise
 
     calls = []
-    with ThreadPoolExecutor(len(callers)) as pool:
+    with ExitStack() as stack, ThreadPoolExecutor(len(callers)) as pool:
+        # Python 3.11 can crash if it collects garbage while a generator is traced.
+        stack.callback(gc.enable if gc.isenabled() else gc.disable)
+        gc.disable()
         for pauses in _PAUSES:  # noqa: B007
             calls += pool.map(call, range(len(callers)))
     return calls

@@ -108,11 +108,16 @@ def launches(maker: Maker) -> Iterator[Case]:
     """Exact values, since a sum of a million random ones hides its last terms."""
     kind = Draw.EXACT if maker.signature.polynomial else Draw.RANDOM
     for at, form in enumerate(maker.main):
-        # The reference of a kernel that is no polynomial takes up to a second for a million elements.
-        # With one axis, `million` is past both limits.
-        extents = _LAUNCHES if maker.signature.polynomial or (at == 0 and form.symbols[1:]) else _LAUNCHES[:1]
+        # A million elements cost as much as a hundred probes, and far more if the kernel is no polynomial. Further
+        # forms collapse to the first ones, and `million` is past both limits where the first has one axis.
+        if not maker.signature.polynomial:
+            far = form.symbols * (at == 0 and len(form.symbols) > 1)
+        elif maker.sparse:
+            far = [each for each in form.symbols if not any(each in other.symbols for other in maker.main[:at])]
+        else:
+            far = form.symbols * (form in maker.leading or len(form.symbols) == 1)
         for symbol in form.symbols:
-            points = [dict.fromkeys(form.symbols, 1) | {symbol: extent} for extent in extents]
+            points = [dict.fromkeys(form.symbols, 1) | {symbol: n} for n in _LAUNCHES[: 1 + (symbol in far)]]
             source = {"draw": kind, "pattern": Pattern.CORNERS, "nnz": 200}
             yield maker.series(Series.LAUNCHES, form, f"launch-{symbol}", {}, points, **source)
         if maker.sparse:
