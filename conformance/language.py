@@ -28,6 +28,7 @@ from .spec.functions import (
     where,
     zeros,
 )
+from .spec.groups import Others, Over, Prefixes, log_summed, multiplied, summed
 from .spec.laws import Random, bernoulli
 from .spec.library import (
     acos,
@@ -59,6 +60,7 @@ from .spec.library import (
     tanh,
 )
 from .spec.lifting import on_values
+from .spec.reducing import Reducing, Scanning
 from .spec.terms import Entries
 from .spec.traits import INERT, UNREAD, reads, tries, updates
 from .spec.values import Condition, Value, value
@@ -89,13 +91,18 @@ __all__ = [
     "Ints",
     "InvalidArgument",
     "Layout",
+    "Others",
+    "Over",
     "Permutation",
     "Pointwise",
+    "Prefixes",
     "Random",
+    "Reducing",
     "Returned",
     "Role",
     "Rowwise",
     "Scalar",
+    "Scanning",
     "Shape",
     "Value",
     "Within",
@@ -128,9 +135,11 @@ __all__ = [
     "log1p",
     "log2",
     "log10",
+    "log_summed",
     "maximum",
     "minimum",
     "mistake",
+    "multiplied",
     "on_values",
     "open_at",
     "power",
@@ -145,6 +154,7 @@ __all__ = [
     "sqrt",
     "stepped",
     "stored",
+    "summed",
     "tan",
     "tanh",
     "third_order",

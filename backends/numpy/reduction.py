@@ -6,6 +6,7 @@ from math import prod
 import numpy as np
 
 from ..dtypes import DTYPES, is_floating
+from ..plain import Formulas
 from ..protocol import Context
 from ..tensors import Shape
 from .precision import accumulator, widen
@@ -93,10 +94,6 @@ def max_grad(
     return np.where(tied, _divided(kept(out_grad, x, axes), tied.sum(axes, keepdims=True)), 0)
 
 
-amax, amin = max_, min_
-min_grad = amax_grad = amin_grad = max_grad
-
-
 def argmax(ctx: Context, x: np.ndarray, axis: int, keepdims: bool, flatten: bool, dtype: str) -> np.ndarray:
     return np.array(
         np.argmax(widen(x), None if flatten or not x.ndim else int(axis), keepdims=keepdims), dtype, order="C"
@@ -115,3 +112,6 @@ def all_(x: np.ndarray, dims: Dims, keep_dim: bool) -> np.ndarray:
 
 def any_(x: np.ndarray, dims: Dims, keep_dim: bool) -> np.ndarray:
     return np.asarray(x.any(axes_of(x, dims), keepdims=keep_dim))
+
+
+FORMULAS: Formulas = {"amax": max_, "amin": min_} | dict.fromkeys(("min_grad", "amax_grad", "amin_grad"), max_grad)

@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.linalg import vector_norm
 
 from ..errors import Unsupported
-from .counterparts import Counterparts, widened
-from .reduction import backward, over
+from .counterparts import Counterparts, backward, widened
+from .reduction import over
 
 _frobenius_norm = over(lambda x, dims, keep_dim: vector_norm(x, 2, dims, keep_dim))
 _logsumexp = over(torch.logsumexp)
@@ -27,7 +27,7 @@ def _p_norm(x: Tensor, porder: float, axis: int, epsilon: float, keepdim: bool, 
 
 def _p_norm_grad(x: Tensor, out: Tensor, up: Tensor, porder: float, axis: int, *attrs: Any) -> Tensor:
     """PyTorch shares the gradient of a largest or smallest |x| among ties, each of which gets all of it here."""
-    gradient = backward(_p_norm, 2)(x, up, porder, axis, *attrs)
+    gradient = backward(_p_norm)(x, up, porder, axis, *attrs)
     if not isinf(porder):
         return gradient
     epsilon, _, asvector = attrs
@@ -37,11 +37,11 @@ def _p_norm_grad(x: Tensor, out: Tensor, up: Tensor, porder: float, axis: int, *
 
 COUNTERPARTS: Counterparts = {
     "squared_l2_norm": widened(_squared_l2_norm),
-    "squared_l2_norm_grad": widened(backward(_squared_l2_norm, 2)),
+    "squared_l2_norm_grad": backward(_squared_l2_norm),
     "frobenius_norm": _frobenius_norm,
-    "frobenius_norm_grad": widened(lambda x, out, up, *attrs: backward(_frobenius_norm, 2)(x, up.real, *attrs)),
+    "frobenius_norm_grad": lambda x, out, up, *attrs: backward(_frobenius_norm)(x, up.real, *attrs),
     "p_norm": _p_norm,
     "p_norm_grad": widened(_p_norm_grad),
     "logsumexp": widened(_logsumexp),
-    "logsumexp_grad": widened(backward(_logsumexp, 3)),
+    "logsumexp_grad": backward(_logsumexp, skipped=1),
 }

@@ -1,13 +1,12 @@
 """Sums, means, products, extremes and logical reductions over any set of axes, and their gradients."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from ..errors import Unsupported
-from .counterparts import Counterparts, vjp, widened
+from .counterparts import Counterparts, backward
 
 Dims = Sequence[int]
 
@@ -21,15 +20,6 @@ def over(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return reduce
 
 
-def backward(forward: Callable[..., Tensor], tensors: int) -> Callable[..., Tensor]:
-    """The gradient that takes this many tensors, x first and the upstream one last, and then the attributes."""
-
-    def gradient(*arguments: Any) -> Tensor:
-        return vjp(lambda x: forward(x, *arguments[tensors:]), arguments[tensors - 1], arguments[0])[0]
-
-    return gradient
-
-
 def _sum(x: Tensor, dims: Dims, out_dtype: str | None, keep_dim: bool) -> Tensor:
     dtype = out_dtype and getattr(torch, out_dtype)
     x = x.real if dtype and not dtype.is_complex and dtype != torch.bool else x
@@ -40,7 +30,7 @@ def _sum(x: Tensor, dims: Dims, out_dtype: str | None, keep_dim: bool) -> Tensor
 def _mean(x: Tensor, dims: Dims, keep_dim: bool) -> Tensor:
     if not (x.is_floating_point() or x.is_complex()):
         raise Unsupported("PyTorch has no mean of integers")
-    return torch.mean(x, dims, keep_dim)
+    return torch.mean(x, list(dims), keep_dim)
 
 
 @over
@@ -59,17 +49,17 @@ _MAX, _MIN = over(torch.amax), over(torch.amin)
 
 COUNTERPARTS: Counterparts = {
     "sum": _sum,
-    "sum_grad": backward(over(torch.sum), 2),
+    "sum_grad": backward(over(torch.sum)),
     "mean": _mean,
-    "mean_grad": backward(_mean, 2),
+    "mean_grad": backward(_mean),
     "mean_all": torch.mean,
-    "mean_all_grad": backward(torch.mean, 2),
+    "mean_all_grad": backward(torch.mean),
     "prod": _prod,
-    "prod_grad": widened(backward(_prod, 3)),
+    "prod_grad": backward(_prod, skipped=1),
     **dict.fromkeys(("max", "amax"), _MAX),
     **dict.fromkeys(("min", "amin"), _MIN),
-    **dict.fromkeys(("max_grad", "amax_grad"), backward(_MAX, 3)),
-    **dict.fromkeys(("min_grad", "amin_grad"), backward(_MIN, 3)),
+    **dict.fromkeys(("max_grad", "amax_grad"), backward(_MAX, skipped=1)),
+    **dict.fromkeys(("min_grad", "amin_grad"), backward(_MIN, skipped=1)),
     "argmax": _place(torch.argmax),
     "argmin": _place(torch.argmin),
     "all": over(torch.all),

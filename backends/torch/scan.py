@@ -6,8 +6,7 @@ from math import inf
 import torch
 from torch import Tensor
 
-from .counterparts import Counterparts, widened
-from .reduction import backward
+from .counterparts import Counterparts, backward
 
 
 def _scan(function: Callable[[Tensor, int], Tensor], identity: float) -> Callable[..., Tensor]:
@@ -33,9 +32,9 @@ def _cumprod(x: Tensor, dim: int, exclusive: bool, reverse: bool) -> Tensor:
 
 COUNTERPARTS: Counterparts = {
     "cumsum": _cumsum,
-    "cumsum_grad": backward(_cumsum, 2),
+    "cumsum_grad": backward(_cumsum),
     "cumprod": _cumprod,
-    "cumprod_grad": widened(backward(_cumprod, 3)),
+    "cumprod_grad": backward(_cumprod, skipped=1),
     "logcumsumexp": _logcumsumexp,
-    "logcumsumexp_grad": widened(backward(_logcumsumexp, 3)),
+    "logcumsumexp_grad": backward(_logcumsumexp, skipped=1),
 }

@@ -10,6 +10,7 @@ from ...backends.errors import InvalidArgument
 from ..spec.balls import Ball
 from ..spec.declare import Dtype, Ints, Scalar, gradient, kernel
 from ..spec.definition import Definition
+from ..spec.domains import Integers
 from ..spec.functions import either, unspecified, where
 from ..spec.groups import Others, Over, anywhere, chained, likely_sum, multiplied, passed, summed
 from ..spec.reducing import Arranged, Reducing, factors, lone, moving, whole
@@ -23,8 +24,9 @@ _ANY, _NONEMPTY = Reducing(), Reducing(identity=False)
 
 def _raw(of: Definition) -> Definition:
     """The kernel with `reduce_all`, as its gradient sees it. PHI registers it as `sum_raw` and so on."""
+    traits: dict[str, Any] = dict(of.domains)
 
-    @kernel(of.lineage.family, of.prototype.native, name=of.name, polynomial=of.polynomial, **of.domains)
+    @kernel(of.lineage.family, of.prototype.native, name=of.name, polynomial=of.polynomial, **traits)
     def raw(x: Value, dims: Ints = (), keep_dim: bool = False, reduce_all: bool = False) -> Value:
         return of.reference(x, dims)
 
@@ -84,7 +86,7 @@ def sum_grad(x: Value, out_grad: Value, **attrs: Any) -> Value:
     return out_grad.broadcast_to(x.shape)
 
 
-@kernel(_ANY, (*_ORDERED, "bool", *COMPLEX), polynomial=True)
+@kernel(_ANY, (*_ORDERED, "bool", *COMPLEX), polynomial=True, x=Integers(-1000, 1000))
 def mean(x: Value, dims: Ints = (), keep_dim: bool = False) -> Value:
     """Σ x / n over `dims`. The mean of no elements is NaN, and a mean of truths is true if any is.
 
