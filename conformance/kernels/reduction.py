@@ -86,7 +86,14 @@ def sum_grad(x: Value, out_grad: Value, **attrs: Any) -> Value:
     return out_grad.broadcast_to(x.shape)
 
 
-@kernel(_ANY, (*_ORDERED, "bool", *COMPLEX), polynomial=True, x=Integers(-1000, 1000))
+class _Summable(Integers):
+    """Integers whose sums do not overflow. Truths are left as they are."""
+
+    def narrowed(self, drawn: np.ndarray, rng: np.random.Generator, beyond: bool) -> np.ndarray:
+        return drawn if drawn.dtype == bool else super().narrowed(drawn, rng, beyond)
+
+
+@kernel(_ANY, (*_ORDERED, "bool", *COMPLEX), polynomial=True, x=_Summable(-1000, 1000))
 def mean(x: Value, dims: Ints = (), keep_dim: bool = False) -> Value:
     """Σ x / n over `dims`. The mean of no elements is NaN, and a mean of truths is true if any is.
 
