@@ -12,6 +12,7 @@ from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, UsageError
 from ...backends.prototype import DtypeRule, Input, Kind
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, values_of, with_values
+from ..files.bits import Bits
 from ..files.case import LARGE, Case, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
 from ..spec.definition import Definition, Saved
@@ -98,7 +99,7 @@ class Binder:
     def _take(self, name: str, source: Source) -> None:
         if isinstance(source, Generated):
             self._generated[name] = source
-        elif not isinstance(source, Written | Stored):
+        elif not isinstance(source, Written | Stored | Bits):
             self._given[name] = None
         else:
             each = self._inputs[slot(name)[0]]

@@ -9,6 +9,7 @@ from enum import IntEnum
 from ..execute.findings import Cause
 from ..inputs.scope import matches
 from .idle import idle, nothing_ran
+from .ranges import within
 from .records import KnownFailure, Result, Run, Verdict
 
 GLOBS = ("kernel", "case", "dtype", "backend")
@@ -44,7 +45,8 @@ class Known:
 
     def covering(self, row: Result) -> list[KnownFailure]:
         candidates = (*self._by_case.get(row.case, ()), *self._globs)
-        return [entry for entry in candidates if all(among(getattr(row, key), getattr(entry, key)) for key in GLOBS)]
+        named = (entry for entry in candidates if all(among(getattr(row, key), getattr(entry, key)) for key in GLOBS))
+        return [entry for entry in named if not entry.inputs or within(row, entry.inputs)]
 
     def skipped(self, row: Result) -> Result | None:
         """The row as a listed skip, if it must not be run."""

@@ -17,6 +17,7 @@ from ..execute.findings import Cause
 from ..files.yamlfile import Fields, parse_documents, read_documents
 from ..inputs.scope import matches
 from .gate import GLOBS, listed, stale
+from .ranges import read_ranges, written_ranges, wrong_ranges
 from .records import Environment, KnownFailure, Run
 
 
@@ -35,7 +36,7 @@ def _entries(documents: Iterable[Any], path: Path) -> Iterator[tuple[int, KnownF
 
 
 def _entry(fields: Fields) -> KnownFailure:
-    fields.only([*GLOBS, "flaky", "skip", "reason"])
+    fields.only([*GLOBS, "inputs", "flaky", "skip", "reason"])
     kernel, case, dtype = (_globs(fields, key) for key in GLOBS[:3])
     [backend] = _globs(fields, "backend", several=False)
     try:
@@ -44,7 +45,8 @@ def _entry(fields: Fields) -> KnownFailure:
         fields.refuse("dtype", str(error))
     globs = [tuple(each) if each[1:] else each[0] for each in (kernel, case, dtype)]
     switches = fields.switch("flaky"), fields.switch("skip")
-    return KnownFailure(globs[0], globs[1], globs[2], canonical(backend), *switches, fields.text("reason"))
+    entry = KnownFailure(globs[0], globs[1], globs[2], canonical(backend), *switches, fields.text("reason"))
+    return replace(entry, inputs=read_ranges(fields))
 
 
 def _globs(fields: Fields, key: str, several: bool = True) -> list[str]:
@@ -79,13 +81,15 @@ def known_failures_text(run: Run, updated: Path | None = None) -> str:
     for row in run.results:
         if row.verdict.breaks and row.cause is not Cause.BAD_CASE:
             kernel, case, backend = map(glob.escape, (row.kernel, row.case, row.backend))
-            entries.append(KnownFailure(kernel, case, row.dtype, backend, row.flaky, reason=row.message))
+            entry = KnownFailure(kernel, case, row.dtype, backend, row.flaky, reason=row.message)
+            entries.append(replace(entry, inputs=wrong_ranges(row)))
     return _edited(updated, entries) if updated else _dumped(entries)
 
 
 def _dumped(entries: Iterable[KnownFailure]) -> str:
     plain = KnownFailure()
     fields = [{key: value for key, value in vars(entry).items() if value != getattr(plain, key)} for entry in entries]
+    fields = [each | {"inputs": written_ranges(each["inputs"])} if "inputs" in each else each for each in fields]
     return yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, width=10_000, allow_unicode=True)
 
 

@@ -38,6 +38,8 @@ class Ball:
     @cached_property
     def tame(self) -> bool:
         """Whether no element is near overflow, which spares most operations their special cases."""
+        if arithmetic().bare:
+            return True
         reach = np.max(self.size, initial=0) + np.max(self.radius, initial=0)
         return bool(reach < arithmetic().accumulator.largest / _HEADROOM) and not np.any(self.spill)
 
@@ -54,7 +56,7 @@ class Ball:
 
     def given(self, roundoff: float) -> "Ball":
         """An input carries one rounding, which gives the problem's own condition."""
-        if self.centre.dtype.kind == "i":
+        if self.centre.dtype.kind == "i" or arithmetic().bare:
             return self
         flushed = arithmetic().accumulator.smallest_normal * arithmetic().flushes
         return Ball(self.centre, np.where(np.isfinite(self.centre), roundoff * self.size + flushed, 0.0))
@@ -67,6 +69,8 @@ class Ball:
         return rounded(self.centre + other.centre, self.radius + other.radius, (self, other), spill=spill)
 
     def __mul__(self, other: "Ball") -> "Ball":
+        if arithmetic().bare:
+            return Ball(np.asarray(self.centre * other.centre))
         radius = self.size * other.radius + (other.size + other.radius) * self.radius
         spill = False if self.tame and other.tame else self.vast | other.vast
         return rounded(self.centre * other.centre, radius, (self, other), spill=spill)
@@ -116,6 +120,8 @@ class Ball:
 def rounded(centre: Any, radius: Any, operands: Sequence[Ball], ulps: Any = 0.5, spill: Any = False) -> Ball:
     """The result of one operation, given the radius that its operands alone account for."""
     centre = np.asarray(centre)
+    if arithmetic().bare:
+        return Ball(centre)
     if centre.dtype.kind == "i":
         return Ball(centre, reduce(operator.add, (each.radius for each in operands)))
     rules, is_complex = arithmetic(), centre.dtype.kind == "c"
@@ -144,6 +150,8 @@ def through(function: Callable[[Any], Any], ball: Ball, ulps: Any, low: float, h
     """A library function that is monotonic across each radius, and real from `low` to `high`."""
     at = ball.centre.astype(np.result_type(ball.centre, np.float64), copy=False)
     centre = function(at)
+    if arithmetic().bare:
+        return Ball(np.asarray(centre))
     if at.dtype.kind == "c":
         ends = [at + step * ball.radius for step in (1, -1, 1j, -1j)]
     else:

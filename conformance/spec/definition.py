@@ -17,8 +17,8 @@ from ...backends.errors import InvalidArgument, UsageError
 from ...backends.prototype import DtypeRule, Input, Kind, Output, Prototype
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, values_of, with_values
 from .balls import Ball
-from .domains import Domain
-from .families import call_with
+from .domains import Domain, Integers
+from .families import Pointwise, call_with
 from .laws import Random
 from .lineage import Lineage
 from .precision import Arithmetic, format_of
@@ -83,6 +83,7 @@ class Definition:
         plain = {each.name: getattr(self.prototype, each.name) for each in fields(Prototype)}
         with self._blamed():
             forms = self.lineage.forms
+        reals = (each.otherwise if isinstance(each, Integers) else each for each in self.domains.values())
         return Signature(
             **plain,
             forms=forms,
@@ -90,6 +91,9 @@ class Definition:
             polynomial=self.polynomial,
             coalesced=self.coalesced,
             constrained=frozenset({*self.saved, *self.domains}),
+            pointwise=isinstance(self.lineage.family, Pointwise)
+            and not (self.saved or self.returned)
+            and all(each is None or each.porous for each in reals),
         )
 
     def dtype_of(self, tensor: Input | Output, dtype: np.dtype, arguments: Mapping[str, Any]) -> np.dtype:

@@ -84,6 +84,8 @@ class Arithmetic:
     mistake: str | None = None
     #: Filled with those that it offers.
     mistakes: dict[str, None] = field(default_factory=dict)
+    #: Only the centres are wanted, at a fraction of the cost. The radii then mean nothing.
+    bare: bool = False
 
     @cached_property
     def accumulator(self) -> Format:

@@ -28,6 +28,8 @@ class Signature(Prototype):
     coalesced: bool
     #: The inputs that are saved or have a domain, and so cannot take just any value.
     constrained: frozenset[str]
+    #: Each element of an output is a function of the same element of the inputs, which may be any number.
+    pointwise: bool = False
 
     def read_by(self, outputs: Sequence[str]) -> set[str]:
         """The inputs whose values these outputs depend on."""
