@@ -20,7 +20,7 @@ FORMULAS: Formulas = {
     "erf_grad": lambda x, out_grad: out_grad * (2 / sqrt(pi) * np.exp(-x * x)),
     "erfinv": special.erfinv,
     "erfinv_grad": lambda out, out_grad: out_grad * (sqrt(pi) / 2 * np.exp(out * out)),
-    "lgamma": special.gammaln,
+    "lgamma": lambda x: np.where(np.isinf(x), np.inf, special.gammaln(x)),
     "lgamma_grad": lambda x, d_out: d_out * special.psi(x),
     "digamma": special.psi,
 }

@@ -120,4 +120,6 @@ def _moved(tensor: Any, delta: Any, step: float) -> Any:
 def _products(left: Any, right: Any) -> np.ndarray:
     """The terms of a real inner product. PHI's gradient of a complex kernel is the conjugate one."""
     both = zip(_items(left), _items(right), strict=True)
-    return np.concatenate([np.real(np.conj(densify(a)) * densify(b)).ravel() for a, b in both])
+    # An output at the end of the range, as a log-sum of nothing is, has no slope.
+    factors = ((densify(a), np.where(np.abs(densify(b)) > 1e100, 0, densify(b))) for a, b in both)
+    return np.concatenate([np.real(np.conj(a) * b).ravel() for a, b in factors])

@@ -268,12 +268,16 @@ class Binder:
             return np.full(shape, cast(np.array(source.fill), dtypes[0], each.name))
         reals = (arguments[name] for name in spec.prototype.attrs if type(arguments[name]) in (int, float))
         kinks = (*spec.kinks, *reals) if source.draw is Draw.EDGES else ()
+        beyond = source.draw in BEYOND_DOMAIN
         if isinstance(domain, Integers):
             if not is_floating(dtypes[0]):
-                return domain.narrowed(draw(rng, source.draw, shape, dtypes), rng, source.draw in BEYOND_DOMAIN)
+                return domain.narrowed(draw(rng, source.draw, shape, dtypes), rng, beyond)
             domain = domain.otherwise
-        if domain is None or dtypes[0].kind == "c" or (domain.porous and source.draw in BEYOND_DOMAIN):
+        native = domain is not None and domain.native and len(dtypes) == 1
+        if domain is None or (domain.porous and beyond) or (dtypes[0].kind == "c" and not native):
             return draw(rng, source.draw, shape, dtypes, longest, which, kinks)
+        if native:
+            return domain.fold(draw(rng, source.draw, shape, dtypes, longest, which, kinks), rng, arguments)
         plain = draw(rng, source.draw, shape, dtypes if is_floating(dtypes[0]) else [DTYPES["float32"]], kinks=kinks)
         with np.errstate(all="ignore"):
             folded = np.asarray(domain.fold(plain.astype(np.float64), rng, arguments))

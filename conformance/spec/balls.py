@@ -93,6 +93,8 @@ class Ball:
         # 0/0 and ∞/∞, where the reference has an infinity.
         undefined = (other.centre == 0) & (self.size <= self.radius) & (self.radius > 0)
         undefined = undefined | (np.isinf(self.centre) & other.overflows)
+        # The reference's own overflow.
+        undefined = undefined | (np.isinf(centre) & np.isfinite(self.centre) & (other.centre != 0))
         return rounded(centre, radius, (self, divisor), _DIVIDE_ULPS, self.overflows | undefined)
 
     def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any) -> "Ball":

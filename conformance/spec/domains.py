@@ -15,6 +15,8 @@ Arguments = Mapping[str, Any]
 class Domain:
     #: Values outside it are drawn too, since the result is defined there: NaN, as a rule.
     porous = False
+    #: `fold` also takes and returns draws in their own dtype, complex and integer ones included.
+    native = False
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         """Values of the domain, in the place of these float64 draws. Of other inputs, only shapes are known."""

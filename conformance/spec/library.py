@@ -98,6 +98,11 @@ def _to_a_pole(x: np.ndarray) -> np.ndarray:
     return np.abs(x - np.minimum(np.rint(x), 0))
 
 
+def _log_gamma(x: np.ndarray) -> np.ndarray:
+    """At −∞ it is +∞, as in C and not as in SciPy."""
+    return np.where(np.isinf(x), np.inf, special("gammaln")(x))
+
+
 def _trigamma(x: np.ndarray) -> np.ndarray:
     """By reflection below 0, where SciPy takes a step for each unit."""
     direct = special("zeta")(2, np.where(x < 0, 1 - x, x))
@@ -106,7 +111,7 @@ def _trigamma(x: np.ndarray) -> np.ndarray:
 
 # OpenCL has no figure for these, so they take the one that it has for erf and tgamma.
 erfinv = Library(special("erfinv"), 16, low=-1, high=1)
-lgamma = Library(special("gammaln"), 16, reach=_to_a_pole, terms=lambda x: 1 + special("gammaln")(1 - np.minimum(x, 0)))
+lgamma = Library(_log_gamma, 16, reach=_to_a_pole, terms=lambda x: 1 + special("gammaln")(1 - np.minimum(x, 0)))
 digamma = Library(special("psi"), 16, reach=_to_a_pole, terms=lambda x: 1 + np.log1p(-np.minimum(x, 0)))
 trigamma = Library(_trigamma, 16, reach=_to_a_pole)
 
