@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...backends.dtypes import DTYPES, is_floating
-from ...backends.errors import InvalidArgument, UsageError
+from ...backends.errors import InvalidArgument, Misspecified
 from ...backends.tensors import arrays_of, map_arrays, values_of, with_values
 from ..files.case import Case, Listed, Source, Written
 from ..inputs.arguments import Binder
@@ -18,6 +18,7 @@ from ..spec.evaluation import evaluate
 from ..spec.forms import Role
 from ..spec.precision import Arithmetic
 from ..spec.sparse import densify
+from ..spec.vetting import vet, vet_shapes
 
 # A central difference errs by about step² from truncation and by 2^-53 / step from rounding. Near a pole or a kink only
 # the smaller step is good enough.
@@ -27,14 +28,18 @@ _AGREEMENT = 1e-7
 
 def prove(spec: Definition) -> None:
     """Raises UsageError for a reference that is wrong in form, or is not the gradient that it claims to be."""
-    dtype = "float64" if "float64" in spec.signature.dtypes else spec.signature.dtypes[0]
-    for case in _cases(spec, Role.MAIN):
-        arguments = Binder(spec, case, dtype, seed=0).first()
-        if not isinstance(arguments.shapes, InvalidArgument):
-            spec.expected(arguments.values, arguments.shapes, Arithmetic(arguments.dtype))
-    if fault := gradient_fault(spec):
+    with spec.blamed():
+        vet(spec)
+        dtype = "float64" if "float64" in spec.signature.dtypes else spec.signature.dtypes[0]
+        for case in _cases(spec, Role.MAIN):
+            arguments = Binder(spec, case, dtype, seed=0).first()
+            if not isinstance(arguments.shapes, InvalidArgument):
+                vet_shapes(spec, arguments.values)
+                spec.expected(arguments.values, arguments.shapes, Arithmetic(arguments.dtype))
+        fault = gradient_fault(spec)
+    if fault:
         file, line = source_of(spec.reference)
-        raise UsageError(f"{file}:{line}: the reference of {spec.name} fails its gradient check: {fault}")
+        raise Misspecified(f"{file}:{line}: the reference of {spec.name} fails its gradient check: {fault}")
 
 
 def gradient_fault(spec: Definition, steps: tuple[float, ...] = STEPS, dtype: str = "float64") -> str | None:

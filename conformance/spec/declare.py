@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
 from ...backends.dtypes import HALF, dtype_name
-from ...backends.errors import UsageError, unknown
+from ...backends.errors import Misspecified, UsageError, suggestion, unknown
 from ...backends.prototype import Attr, DtypeRule, Input, Kind, Output, Prototype
 from ...backends.tensors import Coo, Csr, Layout
 from .definition import Definition, Derivative, Saved, source_of
@@ -69,6 +69,8 @@ class _Draft:
         if isinstance(trait, Trait):
             self.unread += [name] * (trait is UNREAD)
             return trait.fields
+        if isinstance(trait, Index) and trait.into not in self.records:
+            raise UsageError(unknown("input", trait.into, self.of_kind(Input)))
         if isinstance(trait, Domain):
             self.domains[name] = trait
             return {"dtype": DtypeRule.INDEX} if isinstance(trait, Index | Permutation) else {}
@@ -80,7 +82,7 @@ class _Draft:
         return {"dtype": trait if isinstance(trait, DtypeRule) else dtype_name(trait)}
 
     def prototype(self, function: Callable[..., Any], native: Sequence[str], polynomial: bool) -> Prototype:
-        inputs, native = self.of_kind(Input), tuple(map(dtype_name, native))
+        inputs, native = self.of_kind(Input), tuple(map(dtype_name, [native] if isinstance(native, str) else native))
         read = tuple(name for name in inputs if name not in self.unread) if self.unread else None
         outputs = [replace(each, reads=each.reads or read) for each in self.of_kind(Output).values()]
         for name in (name for each in outputs for name in (*(each.reads or ()), *filter(None, [each.updates]))):
@@ -131,9 +133,9 @@ def _located(define: Callable[[Any], Definition]) -> Callable[[Callable[..., Any
     def decorate(function: Callable[..., Any]) -> Definition:
         try:
             return define(function)
-        except (UsageError, TypeError, NameError) as error:
+        except (ValueError, TypeError, NameError, AttributeError) as error:
             file, line = source_of(function)
-            raise UsageError(f"{file}:{line}: the specification of {function.__name__} is wrong: {error}") from None
+            raise Misspecified(f"{file}:{line}: the specification of {function.__name__} is wrong: {error}") from None
 
     return decorate
 
@@ -214,6 +216,9 @@ def gradient(
             draft.records |= {key: each for key, each in forward.attrs.items() if key not in draft.records}
         inputs = draft.of_kind(Input)
         new = [key for key in inputs if there(key) not in theirs]
+        if not upstream and len(new) > len(forward.outputs):
+            likely = max(new, key=lambda key: bool(suggestion(key, forward.input_names)))
+            raise UsageError(unknown(f"argument or output of {forward.name}", likely, theirs))
         ups = dict(upstream or zip(forward.output_names, new, strict=False))
         here = {there(key): key for key in draft.records if key not in ups.values()}
         counterparts = {key: there(key) for key in draft.records} | {key: output for output, key in ups.items()}
@@ -257,7 +262,9 @@ def gradient(
 def _targets(outputs: Mapping[str, Output], forward: Prototype) -> dict[str, str]:
     real = iter(each.name for each in forward.inputs if each.dtype in set(DtypeRule) - {DtypeRule.INDEX})
     targets = {name: each.like or next(real, "") for name, each in outputs.items()}
-    for target in targets.values():
+    for name, target in targets.items():
+        if not target:
+            raise UsageError(f"{forward.name} has no real input left for {name} to be the gradient of")
         if target not in forward.input_names:
             raise UsageError(unknown(f"input of {forward.name}", target, forward.input_names))
     return targets

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...backends.dtypes import DTYPES, is_floating
-from ...backends.errors import InvalidArgument, UsageError
+from ...backends.errors import InvalidArgument, Misspecified, UsageError
 from ...backends.prototype import DtypeRule, Input, Kind, Output, Prototype
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, values_of, with_values
 from .balls import Ball
@@ -29,6 +29,7 @@ from .values import Value, value
 
 #: An array stands for values that are only moved, and None for ones that are unspecified.
 Expected: TypeAlias = Terms | Ball | np.ndarray | Entries | Random | None
+_NOT_AN_ARRAY = ". A Value is no array: its functions come from phi_run.conformance.language, not from NumPy or math"
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Definition:
     @cached_property
     def signature(self) -> Signature:
         plain = {each.name: getattr(self.prototype, each.name) for each in fields(Prototype)}
-        with self._blamed():
+        with self.blamed():
             forms = self.lineage.forms
         reals = (each.otherwise if isinstance(each, Integers) else each for each in self.domains.values())
         return Signature(
@@ -117,7 +118,7 @@ class Definition:
         for name in sparse[1:] if self.coalesced else ():
             if not same_indices(arguments[name], arguments[sparse[0]]):
                 raise InvalidArgument(f"{name} must have the entries of {sparse[0]}, in the same order")
-        with self._blamed():
+        with self.blamed():
             shapes = self.lineage.shapes(arguments)
         for name, domain in self.domains.items():
             if arguments[name] is not None:
@@ -133,7 +134,7 @@ class Definition:
     ) -> dict[str, Expected]:
         """What each output must be, those of a list as "out[0]" and so on. `shapes` is what `validate` gave."""
         outputs, found = self.prototype.outputs, {}
-        with self._blamed(), rules.in_force():
+        with self.blamed(), rules.in_force():
             values = {name: self._taken(name, each, rules) for name, each in arguments.items()}
             for name in self.returned:
                 given = (returned or {}).get(name, np.zeros(shapes.get(name, ()), np.int64))
@@ -162,6 +163,8 @@ class Definition:
         results, count = self.reference(**values), len(self.prototype.outputs)
         if count > 1 and (not isinstance(results, tuple | list) or len(results) != count):
             raise ValueError(f"it must return ({', '.join(self.prototype.output_names)})")
+        if count == 1 and isinstance(results, tuple) and not self.prototype.outputs[0].listed:
+            raise ValueError(f"it must return {self.prototype.output_names[0]} alone, not {len(results)} values")
         return results if count > 1 else (results,)
 
     def _taken(self, name: str, argument: Any, rules: Arithmetic) -> Any:
@@ -184,7 +187,7 @@ class Definition:
         return with_values(argument, taken)
 
     @contextmanager
-    def _blamed(self) -> Iterator[None]:
+    def blamed(self) -> Iterator[None]:
         """Turns an error in the specification's own code into one that names the kernel and the line."""
         try:
             yield
@@ -192,11 +195,13 @@ class Definition:
             raise
         except Exception as error:
             file, line = source_of(self.reference)
-            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-            cause = f"{type(error).__name__}: {error}"
-            raise UsageError(
-                f"{file}:{lines[-1] if lines else line}: the specification of {self.name} is wrong: {cause}"
-            ) from None
+            frames = [each for each in traceback.walk_tb(error.__traceback__) if each[0].f_code.co_filename == file]
+            cause = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
+            if frames:
+                frame, line = frames[-1]
+                valued = any(isinstance(each, Value) for each in frame.f_locals.values())
+                cause += _NOT_AN_ARRAY * (valued and isinstance(error, TypeError | AttributeError))
+            raise Misspecified(f"{file}:{line}: the specification of {self.name} is wrong: {cause}") from None
 
 
 def source_of(function: Callable[..., Any]) -> tuple[str, int]:

@@ -52,7 +52,7 @@ class Family:
 
     def generator(self, root: Prototype, attrs: Mapping[str, Any]) -> Generator:
         """`root` is the forward kernel, and `attrs` are those of the kernel or the gradient that is probed."""
-        if callable(self._forms[0]):
+        if self._forms and callable(self._forms[0]):
             return self._forms[0]()
         first = {FIRST: root.input_names[0]} if root.inputs else {}
         return Generator(*(form.renamed(lambda name: [first.get(name, name)]) for form in self._forms))  # type: ignore

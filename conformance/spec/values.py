@@ -39,6 +39,8 @@ class Condition:
         return Condition(~self.holds, self.unsure)
 
     def __bool__(self) -> bool:
+        if self.holds.size > 1:
+            raise ValueError("a condition holds element by element; choose with where(condition, then, otherwise)")
         return bool(self.holds)
 
 
@@ -199,6 +201,8 @@ class Value:
 
     def __pow__(self, exponent: int) -> "Value":
         """A small whole power, by multiplication."""
+        if not isinstance(exponent, int) or exponent < 1:
+            raise ValueError(f"** takes a whole number from 1 up, not {exponent!r}; use power, sqrt or a division")
         return self if exponent == 1 else self * self ** (exponent - 1)
 
     __radd__, __rmul__ = __add__, __mul__
