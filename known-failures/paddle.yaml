@@ -1,4 +1,4 @@
-# Defects of PaddlePaddle 3.3.1 on the CPU. docs/frameworks.md has a reproducer for each.
+# Defects of PaddlePaddle 3.3.1 on the CPU. scripts/ reproduces those of the core kernels without phi-run.
 
 # reshape_csr and its gradient
 - {kernel: reshape_csr, case: last-batch-empty, flaky: true, reason: &batch "an empty last batch writes past the end of crows"}

@@ -1,4 +1,4 @@
-# Defects of PyTorch 2.13.0 on the CPU. docs/frameworks.md has a reproducer for each.
+# Defects of PyTorch 2.13.0 on the CPU. scripts/ reproduces those of the core kernels without phi-run.
 - kernel: addmm_coo_dense
   dtype: "*float16"
   reason: COO addmm rounds to the half-precision dtype after every term

@@ -8,7 +8,7 @@ from pathlib import Path
 from shutil import which
 
 from ..device import HOST, Device
-from ..errors import Unavailable, UsageError, unknown
+from ..errors import Unavailable, UsageError, suggestion
 from ..paddle import paddle
 from ..paddle.device import VERSION, PaddleDevice
 from ..paddle.registry import registry_names
@@ -94,8 +94,7 @@ def _why_empty(table: Table, prototypes: Mapping[str, Prototype]) -> str:
         return f"registers kernels only for {', '.join(sorted(devices))}; judge those with --backend phi:DEVICE"
     if specified := [name for name in names if name in prototypes]:
         return f"registers {specified[0]} in none of its dtypes, which are {', '.join(prototypes[specified[0]].dtypes)}"
-    nearest = unknown("kernel", names[0], prototypes).partition("; did you")
-    return f"registers only {', '.join(names)}, which phi-run does not specify{''.join(nearest[1:])}"
+    return f"registers only {', '.join(names)}, which phi-run does not specify{suggestion(names[0], prototypes)}"
 
 
 def _demangled(message: str) -> str:

@@ -111,8 +111,8 @@ def _in_any_order(run: Run, values: Mapping[str, Any]) -> Sequence[Any]:
     if len(sizes) < 2 or all(np.max(each, initial=0) < _ORDINARY for each in sizes):
         return results
     # What an underflow may have lost, once the other factors have scaled it.
-    lost = reduce(        np.multiply, (np.where(np.isfinite(each), np.fmax(each, 1), 1) for each in sizes), limits.smallest_normal
-    )
+    gains = (np.where(np.isfinite(each), np.fmax(each, 1), 1) for each in sizes)
+    lost = reduce(np.multiply, gains, limits.smallest_normal)
     vast = lost > limits.smallest_normal * limits.largest / 64
 
     def widened(result: Value) -> Value:

@@ -14,7 +14,7 @@ from .definition import Definition, Derivative
 from .families import Family
 from .forms import Generator
 from .lineage import Lineage
-from .signature import RESERVED
+from .signature import RESERVED, Signature
 
 _KINDS = {bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STRING}
 
@@ -34,7 +34,15 @@ class Gradient:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Spec:
-    """`check` and `reference` take the kernel's arguments by keyword, and return a value for each output."""
+    """A kernel that is a sum of products. `check` and `reference` take its arguments by keyword.
+
+    `attrs` holds defaults, which also give the types: a float is rounded to float32, and None is a list of extents.
+    `check` returns each output's shape, or raises InvalidArgument. `reference` returns for each output `terms`, or a
+    sum of them, from which the bound is derived; an array of copied values, which must be exact; or `Entries`, if it is
+    sparse. A factor may be a function's values, computed in float64, but the bound then allows that function no error.
+    `generator` is `Broadcast` for an elementwise kernel, or a `Generator` of `Form`s. With `gradient`, the reference is
+    checked by finite differences at loading.
+    """
 
     name: str
     summary: str
@@ -48,6 +56,17 @@ class Spec:
     gradient: Gradient | None = None
     #: A case file that `phi-run check` adds to its suite.
     cases: Path | str | None = None
+
+    @property
+    def signature(self) -> Signature:
+        return self.definition.signature
+
+    def validate(self, arguments: Mapping[str, Any]) -> dict[str, Shape]:
+        """Each output's shape, or InvalidArgument."""
+        return self.definition.validate(arguments)
+
+    def expected(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(zip(self.definition.prototype.output_names, self.reference(**arguments), strict=True))
 
     @cached_property
     def definition(self) -> Definition:

@@ -1,9 +1,10 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from phi_run.backends.discovery import load_backend
-from phi_run.backends.errors import UsageError
+from phi_run.backends.errors import InvalidArgument, UsageError
 from phi_run.conformance.execute.loading import describe, specs_for
 
 SOURCE = Path(__file__).with_name("released_specs.py")
@@ -19,6 +20,15 @@ def test_a_right_backend_passes(phi, sweep):
     ran = phi(*CHECK, SOURCE, "--strict", *["--shard", "1/3"] * (not sweep), rows=True)
     assert ran.code == 0, ran.out + ran.err
     assert {row["kernel"] for row in ran.rows} == {"spmm_grad", "refold", "refold_grad", "shift_grad"}
+
+
+def test_a_spec_can_be_asked_directly():
+    spec = next(each for each in load_backend(str(SOURCE)).specs if each.name == "shift_grad")
+    arguments = {"bias": np.ones(3), "dout": np.ones((2, 3))}
+    assert spec.signature.input_names == ("bias", "dout") and spec.validate(arguments) == {"dbias": (3,)}
+    assert spec.expected(arguments)["dbias"].longest == 2
+    with pytest.raises(InvalidArgument):
+        spec.validate(arguments | {"bias": np.ones(2)})
 
 
 def test_a_kernel_that_ignores_a_bool_fails(phi, write):

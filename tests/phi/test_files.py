@@ -45,6 +45,7 @@ def test_a_library_leaves_the_stock_kernel_in_place(phi, mv_cases, write):
     assert {row["backend"]: row["verdict"] for row in ran.rows} == {"faults.so": "fail", "phi": "pass"}
 
 
+@pytest.mark.sweep
 def test_a_sanitizers_report_has_the_file_and_line(phi, mv_cases):
     ran = phi("check", mv_cases(1, 10, 11), "--backend", FAULTS, "--sanitize", "undefined,address", rows=True)
     line = {text.partition("// ")[2]: at for at, text in enumerate(FAULTS.read_text().splitlines(), 1)}
@@ -54,6 +55,7 @@ def test_a_sanitizers_report_has_the_file_and_line(phi, mv_cases):
     assert not found and "faults.cc:address,undefined --kernel mv --case rows-10" in ran.out
 
 
+@pytest.mark.sweep
 def test_a_file_from_paddles_development_branch(phi, shared):
     ran = phi("check", "--backend", shared / "phi-sources/mv_grad_kernel.cc", "--strict", "--jobs", 1)
     assert ran.code == 0, ran.out + ran.err
@@ -74,6 +76,7 @@ def test_a_wrong_request(phi, write, name, content, words, said):
     assert ran.code == 2 and said in " ".join(ran.err.split()) and "'two'" not in ran.err
 
 
+@pytest.mark.sweep
 def test_a_starter_compiles_and_is_judged(phi):
     words = ["--kernel", "add", "--kernel", "add_double_grad", "--kernel", "reshape_csr"]
     assert phi("new", "backend", "mine", "--lang", "cc", *words).code == 0
