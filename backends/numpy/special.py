@@ -9,6 +9,11 @@ from ..plain import Formulas
 from .orders import Array
 
 
+def lgamma(x: Array) -> Array:
+    # SciPy's is −∞ at −∞, and overflows for a subnormal x.
+    return np.select([np.isinf(x), np.abs(x) < 1e-30], [np.abs(x), -np.log(np.abs(x))], special.gammaln(x))
+
+
 def digamma_grad(x: Array, out_grad: Array) -> Array:
     # SciPy takes a step for each unit below 0, so those are reflected.
     direct = special.zeta(2, np.where(x < 0, 1 - x, x))
@@ -20,7 +25,6 @@ FORMULAS: Formulas = {
     "erf_grad": lambda x, out_grad: out_grad * (2 / sqrt(pi) * np.exp(-x * x)),
     "erfinv": special.erfinv,
     "erfinv_grad": lambda out, out_grad: out_grad * (sqrt(pi) / 2 * np.exp(out * out)),
-    "lgamma": lambda x: np.where(np.isinf(x), np.inf, special.gammaln(x)),
     "lgamma_grad": lambda x, d_out: d_out * special.psi(x),
     "digamma": special.psi,
 }

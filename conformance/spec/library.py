@@ -99,8 +99,8 @@ def _to_a_pole(x: np.ndarray) -> np.ndarray:
 
 
 def _log_gamma(x: np.ndarray) -> np.ndarray:
-    """At −∞ it is +∞, as in C and not as in SciPy."""
-    return np.where(np.isinf(x), np.inf, special("gammaln")(x))
+    """As C has it. SciPy's is −∞ at −∞, and +∞ at a subnormal number."""
+    return np.where(np.isinf(x), np.inf, np.where(np.abs(x) < 1e-300, -np.log(np.abs(x)), special("gammaln")(x)))
 
 
 def _trigamma(x: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What compiles too much for CI: `make sweep-phi`."""
+"""What compiles too much for CI: `make sweep`."""
 
 import shutil
 import subprocess

@@ -1,11 +1,9 @@
 import os
 import zlib
 
-import pytest
-
 from phi_run.conformance.kernels import SPECS
 
-#: `make sweep-specs` sets this. Without it, the costly tests take each family's first kernel and a quarter of the rest.
+#: `make sweep` sets this. Without it, the costly tests take each family's first kernel and a quarter of the rest.
 SWEEP = bool(os.environ.get("PHI_RUN_SWEEP"))
 
 
@@ -17,8 +15,3 @@ def pytest_generate_tests(metafunc):
         firsts = {spec.family: name for name, spec in reversed(SPECS.items())}.values()
         names = [name for name in SPECS if SWEEP or name in firsts or zlib.crc32(name.encode()) % 4 == 0]
         metafunc.parametrize("sampled", [SPECS[name] for name in names], ids=names)
-
-
-@pytest.fixture
-def sweep():
-    return SWEEP
