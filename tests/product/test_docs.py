@@ -6,6 +6,7 @@ import importlib.util
 import inspect
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -17,7 +18,7 @@ import yaml
 
 from phi_run.backends import Backend, Context
 from phi_run.conformance.execute.loading import ENTRY_POINTS
-from phi_run.conformance.files.case import Draw, Pattern
+from phi_run.conformance.files.case import Draw, Order, Pattern
 from phi_run.conformance.inputs.scope import shipped_suites
 from phi_run.runner.cli import app
 
@@ -44,9 +45,19 @@ def quoted(page):
     return re.findall(r"`([^`]+)`", prose(page))
 
 
-def shell(command, folder):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    return subprocess.run(command, shell=True, cwd=folder, env=environment, capture_output=True, text=True, timeout=600)
+@pytest.fixture
+def shell(tmp_path, phi):
+    """The exit code and the output of a command in a scratch folder. One that needs no shell is spared its start-up."""
+    path = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+    def run(command):
+        if command.startswith("phi-run ") and not re.search(r"[*>|$#]", re.sub("'.*?'", "", command)):
+            ran = phi(*shlex.split(command)[1:])
+            return ran.code, ran.out + ran.err
+        done = subprocess.run(command, shell=True, cwd=tmp_path, env=path, capture_output=True, text=True, timeout=600)
+        return done.returncode, done.stdout + done.stderr
+
+    return run
 
 
 def wording(line):
@@ -56,7 +67,7 @@ def wording(line):
 
 
 @each_page([page for page in PAGES if "```console" in page.read_text()])
-def test_commands_print_what_the_page_shows(page, tmp_path):
+def test_commands_print_what_the_page_shows(page, shell, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     unused = set()
     for language, file, text in BLOCK.findall(page.read_text()):
@@ -65,16 +76,15 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
             unused = {name for name in unused if Path(name).stem not in text} | {file}
         for session in re.split(r"(?m)^\$ ", text)[1:] if language == "console" else ():
             command, *shown = session.splitlines()
-            done = shell(command, tmp_path)
-            output = done.stdout + done.stderr
-            assert done.returncode == (2 if "\nerror: " in session else "Failed." in session), f"{command}\n{output}"
+            code, output = shell(command)
+            assert code == (2 if "\nerror: " in session else "Failed." in session), f"{command}\n{output}"
             printed = set(map(wording, output.splitlines()))
             assert not [line for line in shown if wording(line) and wording(line) not in printed], output
             unused = {name for name in unused if name not in command}
     assert not unused, "no command uses these files"
 
 
-def test_the_workflow_gives_a_backend_with_one_kernel_only_a_few_skips(tmp_path):
+def test_the_workflow_gives_a_backend_with_one_kernel_only_a_few_skips(shell, tmp_path):
     files = {file: text for _, file, text in BLOCK.findall((ROOT / "docs/ci.md").read_text())}
     (tmp_path / "kernels").mkdir()
     for name in ("mine.py", "suite.yaml"):
@@ -83,10 +93,10 @@ def test_the_workflow_gives_a_backend_with_one_kernel_only_a_few_skips(tmp_path)
     for job in yaml.safe_load(WORKFLOW.read_text())["jobs"].values():
         [command] = [step["run"] for step in job["steps"] if step.get("run", "").startswith("phi-run")]
         for shard in job.get("strategy", {}).get("matrix", {}).get("shard", [None]):
-            done = shell(command.replace("${{ matrix.shard }}", str(shard)), tmp_path)
-            assert done.returncode == 0, done.stdout + done.stderr
+            code, output = shell(command.replace("${{ matrix.shard }}", str(shard)))
+            assert code == 0, output
     # One for each dtype of mv that the backend lacks.
-    assert re.search(r" pass, 3 skip, \d+ xfail\. Passed\.", done.stdout), done.stdout
+    assert re.search(r" pass, 3 skip, \d+ xfail\. Passed\.", output), output
 
 
 def python_names(page):
@@ -112,13 +122,13 @@ def test_python_names_resolve():
     assert done.returncode == 0, done.stderr
 
 
-def test_snippets_without_a_file_run(tmp_path):
+def test_snippets_without_a_file_run(shell, tmp_path):
     """tests/frameworks runs the one for PyTorch."""
     blocks = (block for page in PAGES if page.name != "frameworks.md" for block in BLOCK.findall(page.read_text()))
-    for code in (code for language, file, code in blocks if language == "python" and not file):
-        (tmp_path / "snippet.py").write_text(code)
-        done = shell("python snippet.py", tmp_path)
-        assert done.returncode == 0, done.stderr
+    for snippet in (text for language, file, text in blocks if language == "python" and not file):
+        (tmp_path / "snippet.py").write_text(snippet)
+        code, output = shell("python snippet.py")
+        assert code == 0, output
 
 
 def flags_of(command):
@@ -169,7 +179,7 @@ def options(function):
     ("page", "names"),
     [
         ("commands.md", [*COMMANDS, *shipped_suites()]),
-        ("case-files.md", [*Draw, *Pattern]),
+        ("case-files.md", [*Draw, *Pattern, *Order]),
         ("backends.md", [*options(Backend), *options(Backend.kernel), *(n for n in dir(Context) if n[0] != "_")]),
     ],
 )
