@@ -22,6 +22,7 @@ from phi_run.conformance.judge.knownfile import known_failures_text, read_known_
 from phi_run.conformance.judge.records import Environment, Run
 from phi_run.conformance.judge.trial import Settings
 from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.language import Pointwise, Value, isnan, kernel, where
 from phi_run.conformance.spec.evaluation import numbers_of
 from phi_run.conformance.spec.precision import Arithmetic
 from phi_run.reports.page import to_html
@@ -126,6 +127,20 @@ def test_any_nan_answers_a_nan_but_a_number_does_not(sweep):
     assert sweep(lambda x: np.where(np.isnan(x), -np.nan, tanh(x))).verdict == "pass"
     row = sweep(lambda x: np.where(x.view(np.uint16) == 0x7C01, np.inf, tanh(x)))
     assert (row.verdict, row.worst_input, row.mismatch.off) == ("fail", "nan", 1)
+
+
+@pytest.mark.parametrize(("pattern", "verdict"), [(0x7C01, "pass"), (0x7E01, "fail")])
+def test_only_a_signalling_nan_may_give_nan_in_place_of_a_number(monkeypatch, pattern, verdict):
+    @kernel(Pointwise(), ["float32"])
+    def scrub(x: Value) -> Value:
+        """x, with 0 for NaN."""
+        return where(isnan(x), 0, x)
+
+    backend = Backend("mine", specs=[scrub])
+    backend.kernel("scrub", dtypes=["float16"])(lambda ctx, x: np.where((x != x) & (x.view("u2") != pattern), 0, x))
+    monkeypatch.setattr(executor, "load_backend", lambda name: backend)
+    (case,) = sweeps.all_values(Maker(scrub.signature))
+    assert executor.Executor("mine").check(executor.Job(case, "float16", Settings())).result.verdict == verdict
 
 
 @pytest.mark.parametrize(

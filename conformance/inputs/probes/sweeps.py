@@ -17,7 +17,7 @@ _MODAL = (Kind.BOOL, Kind.STRING, Kind.DTYPE)
 
 
 def sweepable(signature: Signature, dtype: str) -> bool:
-    if not getattr(signature, "pointwise", False) or len(signature.inputs) != 1 or "float" not in dtype:
+    if not signature.pointwise or len(signature.inputs) != 1 or "float" not in dtype:
         return False
     return signature.inputs[0].layout is Layout.DENSE and signature.inputs[0].dtype == DtypeRule.KERNEL
 
