@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := backends cases conformance reports runner
 
-.PHONY: run test sweep lint install install-phi install-all alarms lowest
+.PHONY: run test sample sweep lint install install-phi install-all alarms lowest
 
 run: install
 	$(BIN)/phi-run kernel add_grad --dtype float64
@@ -11,25 +11,48 @@ run: install
 test: install-phi
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
-# All that CI only samples. It alone finds stale known failures. A step that fails does not stop the rest.
+# `make sample` checks a share of core's cases on each backend, in every dtype, as CI does. `make sweep` runs all that
+# CI only samples, and it alone finds stale known failures. Each step is a target too, such as sweep-torch.
 SEEDS ?= 0
-SWEEPS := sweep-tests sweep-numpy sweep-cpu sweep-cpu-full sweep-cuda-sim sweep-paddle sweep-phi sweep-torch
-.PHONY: $(SWEEPS)
+BACKENDS := cpu-full phi paddle torch numpy cuda-sim cpu
+SAMPLES := $(BACKENDS:%=sample-%)
+SWEEPS := $(BACKENDS:%=sweep-%)
+.PHONY: $(SAMPLES) $(SWEEPS) sweep-tests
+
+%-cpu-full: CHECK := --backend cpu:full --strict
+%-numpy: CHECK := --backend cpu:numpy --strict
+%-cpu: CHECK := --backend cpu
+%-cuda-sim: CHECK := --backend cuda:sim
+%-paddle: CHECK := --backend paddle --known-failures known-failures/paddle.yaml
+%-phi: CHECK := --backend phi --known-failures known-failures/phi.yaml
+%-torch: CHECK := --backend torch --known-failures known-failures/torch.yaml
+
+sample: $(SAMPLES)
+
+# Prime, so that a share does not keep step with a kernel's forms.
+SHARD := 1/17
+sample-cpu-full: SHARD := 2/7
+sample-numpy: SHARD := 3/11
+sample-cpu: SHARD := 4/31
+# It loads what that compiled.
+sample-cpu: sample-cpu-full
+# One worker each, since two would compile the same kernels; make -j fills the cores.
+$(SAMPLES): install-all
+	$(BIN)/phi-run check $(CHECK) --shard $(SHARD) --jobs 1
+
+# A step that fails does not stop the rest.
 sweep: install-all
-	$(MAKE) --no-print-directory --keep-going -j1 $(SWEEPS)
+	$(MAKE) --no-print-directory --keep-going -j1 sweep-tests $(SWEEPS)
 
 sweep-tests: install-all
 	PHI_RUN_SWEEP=1 $(BIN)/pytest -q -n 2 --dist worksteal -o python_files="test_*.py sweep.py"
 
-sweep-numpy: CHECK := --backend cpu:numpy --suite all --strict
-sweep-cpu: CHECK := --backend cpu --suite all
-sweep-cpu-full: CHECK := --backend cpu:full --strict
-sweep-cuda-sim: CHECK := --backend cuda:sim
-sweep-paddle: CHECK := --backend paddle --known-failures known-failures/paddle.yaml
-sweep-phi: CHECK := --backend phi --suite all --known-failures known-failures/phi.yaml
-sweep-torch: CHECK := --backend torch --suite all --known-failures known-failures/torch.yaml
-$(filter-out sweep-tests,$(SWEEPS)): install-all
-	status=0; for seed in $(SEEDS); do $(BIN)/phi-run check $(CHECK) --seed $$seed || status=1; done; exit $$status
+sweep-numpy: SUITE := --suite all
+sweep-cpu: SUITE := --suite all
+sweep-phi: SUITE := --suite all
+sweep-torch: SUITE := --suite all
+$(SWEEPS): install-all
+	code=0; for seed in $(SEEDS); do $(BIN)/phi-run check $(CHECK) $(SUITE) --seed $$seed || code=1; done; exit $$code
 
 lint: install
 	$(BIN)/ruff check .

@@ -38,7 +38,9 @@ def test_the_bound_is_the_contracts_formula():
     assert drawn.bound == pytest.approx(half_ulp + 40 * 2**-24 * drawn.magnitude)
 
 
-@pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64"])
+@pytest.mark.parametrize(
+    "dtype", ["bfloat16", "float32", *(pytest.param(each, marks=pytest.mark.sweep) for each in ("float16", "float64"))]
+)
 def test_exact_values_show_one_dropped_term_in_a_million(dtype):
     exact = Generated((2, 1_000_000), Draw.EXACT)
     judge = judge_of("mv", dtype, x=exact, vec=Generated((1_000_000,), Draw.EXACT))
