@@ -182,7 +182,8 @@ def softplus(x: Value, beta: Double = 1.0, threshold: Double = 20.0) -> Value:
 @gradient(softplus, "dx")
 def softplus_grad(x: Value, dout: Value, beta: Double, threshold: Double) -> Value:
     """dout·conj(σ(beta·x)), or dout above the threshold."""
-    return where(real(beta * x) > threshold, dout, dout * _sigmoid(beta * x).conj())
+    rise = exp(beta * x).conj()
+    return where(real(beta * x) > threshold, dout, either(dout * _sigmoid(beta * x).conj(), dout * rise / (1 + rise)))
 
 
 @gradient(softplus_grad, "dx ddout", dtypes=_WITH_HALF)

@@ -7,7 +7,7 @@ from ..spec.declare import gradient, kernel
 from ..spec.derivatives import conj, products
 from ..spec.domains import Divisor
 from ..spec.families import Broadcasting
-from ..spec.functions import either, stepped, stored
+from ..spec.functions import either, isnan, open_at, stepped, stored
 from ..spec.integers import floored, in_integers, quotient
 from ..spec.traits import UNREAD
 from ..spec.values import Value
@@ -62,5 +62,9 @@ def remainder(x: Value, y: Value) -> Value:
 
 @gradient(remainder, "dx dy", dtypes=(*_FEW, "bfloat16"))
 def remainder_grad(x: Value, y: Value, dout: Value) -> tuple[Value, ...]:
-    """dx = dout and dy = −dout·(x // y), each summed to its operand's shape."""
-    return dout, -dout * floored(x, y)[0]
+    """dx = dout and dy = −dout·(x // y), each summed to its operand's shape. The rounded x/y may be floored for it."""
+    whole = floored(x, y)[0]
+    if not in_integers():
+        rounded = (x / y).array.astype(np.float32 if x.array.itemsize < 8 else np.float64)
+        whole = open_at(isnan(whole), either(whole, np.floor(rounded)))
+    return dout, -dout * whole

@@ -135,10 +135,11 @@ def elementwise_pow(x: Value, y: Value) -> Value:
 def elementwise_pow_grad(x: Value, y: Value, dout: Value) -> tuple[Value, ...]:
     """dx = dout·conj(y·x^(y − 1)), or 0 where y is 0. dy = dout·conj(x^y·log x), or 0 where x is 0 and y is not below.
 
-    Where the power is NaN they are unspecified. In integers the factor of dout is cut toward 0.
+    They are unspecified where the power is NaN, and at a complex 0. In integers the factor of dout is cut toward 0.
     """
     base, exponent = floating(x), floating(y)
     out = power(base, exponent)
     dx = where(y == 0, 0, dout * cut(exponent * power(base, exponent - 1)).conj())
     dy = where((x == 0) & (y >= 0), 0, dout * cut(out * log(base)).conj())
-    return open_at(isnan(out), dx), open_at(isnan(out), dy)
+    undefined = isnan(out) | (x == 0) if x.array.dtype.kind == "c" else isnan(out)
+    return open_at(undefined, dx), open_at(undefined, dy)

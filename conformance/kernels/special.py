@@ -1,11 +1,14 @@
 """The error function, the gamma function's kin, and their gradients."""
 
-from math import pi
+from math import inf, pi
+
+import numpy as np
 
 from ...backends.dtypes import REAL
 from ..spec.declare import gradient, kernel
 from ..spec.domains import Within
 from ..spec.families import Pointwise
+from ..spec.functions import exactly, where
 from ..spec.library import digamma, erf, erfinv, exp, lgamma, trigamma
 from ..spec.values import Value
 
@@ -36,8 +39,8 @@ def erfinv_grad(out: Value, out_grad: Value) -> Value:
 
 @kernel(Pointwise(), REAL, kinks=[2])
 def lgamma_(x: Value) -> Value:
-    """log |Γ(x)|."""
-    return lgamma(x)
+    """log |Γ(x)|, which is +∞ at 0, −1, −2 and so on."""
+    return where((x <= 0) & (x == exactly(np.rint, x)), inf, lgamma(x))
 
 
 @gradient(lgamma_, "d_x")

@@ -6,7 +6,7 @@ A complex gradient is the conjugate one. An input that is absent, and a derivati
 from functools import reduce
 from operator import add, mul
 
-from .functions import either, zeros
+from .functions import either, in_any_order, zeros
 from .values import Value
 
 Factor = Value | None
@@ -23,8 +23,10 @@ def over(x: Value, y: Value) -> Value:
 
 def products(*terms: tuple[Factor, ...]) -> Value:
     """The sum of the products that have all their factors."""
-    whole = [reduce(mul, factors) for factors in terms if all(each is not None for each in factors)]
-    return reduce(add, whole) if whole else zeros(())  # type: ignore
+    whole = [
+        [each for each in factors if each is not None] for factors in terms if not any(each is None for each in factors)
+    ]
+    return reduce(add, (in_any_order(reduce(mul, each), each) for each in whole)) if whole else zeros(())
 
 
 def second_order(dout: Factor, ddx: Factor, slope: Factor, bend: Factor) -> tuple[Value, Value]:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from functools import cache, reduce
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,17 +12,14 @@ from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.shapes import align, place
 from ...backends.tensors import Shape
-from .balls import Ball
 from .forms import Broadcast, Form, Generator, Role
-from .functions import joined
+from .functions import in_any_order, joined
 from .precision import arithmetic
 from .terms import BLOCK
 from .values import Value, value
 
 #: In a form, the kernel's first input, whatever its name.
 FIRST = "_"
-# No product of a few inputs below this size comes near the ends of float32's range.
-_ORDINARY = 2.0**16
 #: Runs a reference, and gives a value for each output.
 Run = Callable[[Mapping[str, Any]], Sequence[Any]]
 
@@ -103,26 +100,8 @@ class Pointwise(Family):
 
 
 def _in_any_order(run: Run, values: Mapping[str, Any]) -> Sequence[Any]:
-    """A kernel may multiply its inputs in any order, and so overflow or underflow where the reference does not."""
-    results, limits = list(map(value, run(values))), arithmetic().accumulator
-    sizes = [
-        each.ball.size for each in values.values() if isinstance(each, Value) and each.verbatim and not each.integral
-    ]
-    if len(sizes) < 2 or all(np.max(each, initial=0) < _ORDINARY for each in sizes):
-        return results
-    # What an underflow may have lost, once the other factors have scaled it.
-    gains = (np.where(np.isfinite(each), np.fmax(each, 1), 1) for each in sizes)
-    lost = reduce(np.multiply, gains, limits.smallest_normal)
-    vast = lost > limits.smallest_normal * limits.largest / 64
-
-    def widened(result: Value) -> Value:
-        if result.exact is not None or (result.terms and result.terms.depth < 2):
-            return result
-        ball, computed = result.ball, result.ball.radius > 0
-        radius = ball.radius + np.where(computed, lost, 0.0)
-        return Value.of_ball(Ball(*np.broadcast_arrays(ball.centre, radius, ball.spill | (computed & vast))))
-
-    return list(map(widened, results))
+    inputs = [each for each in values.values() if isinstance(each, Value) and each.verbatim and not each.integral]
+    return [in_any_order(value(each), inputs) for each in run(values)]
 
 
 def _evaluated(part: Value) -> Value:

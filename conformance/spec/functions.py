@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from .balls import Ball, hull, through
 from .precision import arithmetic, format_of
 from .values import Condition, Operand, Value, value
 
+# No product of a few factors below this size comes near the ends of float32's range.
+_ORDINARY = 2.0**16
 _PARTS = (np.real, np.imag)
 
 
@@ -107,6 +110,21 @@ def regrouped(main: Value, *others: Value) -> Value:
     radius = main.ball.radius + sum(np.nan_to_num(each.ball.radius, nan=np.inf, posinf=np.inf) for each in others)
     spill = np.any(np.broadcast_arrays(main.ball.spill, *(each.ball.overflows for each in others)), axis=0)
     return Value.of_ball(Ball(main.ball.centre, np.where(np.isnan(main.array), main.ball.radius, radius), spill))
+
+
+def in_any_order(result: Value, factors: Sequence[Value]) -> Value:
+    """A kernel may multiply the factors of `result` in any order, and so overflow or underflow where it does not."""
+    if len(factors) < 2 or result.exact is not None or (result.terms and result.terms.depth < 2):
+        return result
+    sizes, limits = [each.ball.size for each in factors], arithmetic().accumulator
+    if result.integral or all(np.max(each, initial=0) < _ORDINARY for each in sizes):
+        return result
+    # What an underflow may have lost, once the other factors have scaled it.
+    gains = (np.where(np.isfinite(each), np.fmax(each, 1), 1) for each in sizes)
+    lost, ball = reduce(np.multiply, gains, limits.smallest_normal), result.ball
+    computed, vast = ball.radius > 0, lost > limits.smallest_normal * limits.largest / 64
+    radius, spill = ball.radius + np.where(computed, lost, 0.0), ball.spill | (computed & vast)
+    return Value.of_ball(Ball(*np.broadcast_arrays(ball.centre, radius, spill)))
 
 
 def settled(operand: Value) -> Value:

@@ -42,8 +42,8 @@ class Library:
         if self.terms:
             radius = radius + 2 * self.ulps * arithmetic().roundoff * np.nan_to_num(self.terms(taken.centre), posinf=0)
         if reach := self.reach or (self.reach_across if taken.centre.dtype.kind == "c" else None):
-            lost = (taken.radius >= reach(taken.centre)) & np.isfinite(result.centre)
-            span = np.inf if result.centre.dtype.kind == "c" else self.peak + result.size
+            lost = (taken.radius >= reach(taken.centre)) & np.isfinite(taken.centre)
+            span = np.inf if result.centre.dtype.kind == "c" else np.fmin(self.peak + result.size, np.inf)
             radius = np.where(lost, np.maximum(radius, span), radius)
         return Value.of_ball(Ball(result.centre, radius, result.spill))
 
@@ -140,6 +140,10 @@ def power(x: Operand, y: Operand) -> Value:
         # A library may take a negative power as the reciprocal of a positive one, which overflows.
         usable = np.isfinite(centre) & (np.abs(centre) > 64 / arithmetic().accumulator.largest)
         return Value.of_ball(Ball(centre, np.where(usable, polar.radius, np.inf), polar.spill))
+    # A root may be taken by sqrt, which differs from pow at −∞.
+    base = Ball(
+        base.centre, np.where(np.isneginf(base.centre) & (exponent.centre % 1 != 0), np.inf, base.radius), base.spill
+    )
     radius = _swing(lambda size: size**exponent.centre, Ball(base.size, base.radius), low=0)
     radius = radius + _swing(lambda each: base.size**each, exponent)
     if arithmetic().fast:
