@@ -1,6 +1,7 @@
 """Where a backend's arrays live. The host is the identity device."""
 
 from collections.abc import Callable
+from math import prod
 from time import perf_counter
 from typing import Any
 
@@ -112,3 +113,9 @@ class Host(Device):
 
 
 HOST = Host()
+
+
+def aligned_empty(shape: Any, dtype: Any, alignment: int = 64, allocate: Callable[..., Any] = np.empty) -> np.ndarray:
+    """NumPy itself aligns to 16 bytes."""
+    memory = allocate((prod(shape) if np.iterable(shape) else shape) * np.dtype(dtype).itemsize + alignment, np.uint8)
+    return np.ndarray(shape, dtype, memory, -memory.__array_interface__["data"][0] % alignment)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from .device import HOST, Device
+from .device import HOST, Device, aligned_empty
 from .dtypes import registered_name
 from .errors import UsageError, unknown
 from .prototype import Prototype
@@ -117,6 +118,19 @@ class Backend:
         self.refuses_like: str | None = None
         #: Compiled kernels that it holds and cannot register, since nothing specifies them.
         self.unjudged: list[str] = []
+
+    @property
+    def empty(self) -> Callable[[Any, Any], Any]:
+        """`ctx.empty` without guard bands. A device other than the host aligns its own memory."""
+        if self.device is not HOST:
+            return self.device.empty
+        return np.empty if self.alignment <= 16 else partial(aligned_empty, alignment=self.alignment)
+
+    def upload(self, array: np.ndarray) -> Any:
+        if self.device is HOST and array.__array_interface__["data"][0] % self.alignment:
+            original, array = array, aligned_empty(array.shape, array.dtype, self.alignment)
+            array[...] = original
+        return self.device.upload(array)
 
     def kernel(
         self,

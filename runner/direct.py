@@ -65,14 +65,14 @@ def call(
         order = None if registered.strided and device is HOST else "C"
         copy = updated or None
         values[each.name] = map_arrays(
-            lambda a, o=order, c=copy: device.upload(np.array(a, order=o, copy=c)), values[each.name]
+            lambda a, o=order, c=copy: loaded.upload(np.array(a, order=o, copy=c)), values[each.name]
         )
     wanted = signature.wanted([outputs] if isinstance(outputs, str) else outputs)
     asked = [
         each.name for each in signature.outputs if each.name in shapes and (each.name in wanted or not each.optional)
     ]
     dtypes = {each.name: spec.dtype_of(each, dtype, values) for each in signature.outputs}
-    ctx = Context(dict.fromkeys(signature.output_names) | shapes, asked, device.empty, threads or cores(), dtypes)
+    ctx = Context(dict.fromkeys(signature.output_names) | shapes, asked, loaded.empty, threads or cores(), dtypes)
     returned = invoke(registered, ctx, signature.handed(values), device)
     if device is HOST:
         return returned

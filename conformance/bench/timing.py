@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.device import HOST, Device
+from ...backends.device import Device
 from ...backends.tensors import map_arrays, nbytes_of
 from ..execute.findings import Finding
 from ..execute.returned import by_name
@@ -53,9 +53,7 @@ class Stopwatch:
         self._offset = (_PAGE // 2 + look * _OFFSET_STEP) % _PAGE
         self._trial, self._device = trial, trial.backend.device
         signature, threads = trial.spec.signature, trial.settings.threads
-        self._ctx = context(
-            signature, trial.arguments, np.empty if self._device is HOST else self._device.empty, threads
-        )
+        self._ctx = context(signature, trial.arguments, trial.backend.empty, threads)
         self._values = signature.handed(trial.arguments.values)
         self._evict = _evictor(self._device) if cold else None
         self._returned: Any = None
@@ -75,7 +73,9 @@ class Stopwatch:
     def _prepare(self, names: Any) -> None:
         for name in names:
             saved = self._trial.arguments.values[name]
-            self._values[name] = map_arrays(lambda array: self._device.upload(_placed(array, self._offset)), saved)
+            self._values[name] = map_arrays(
+                lambda array: self._trial.backend.upload(_placed(array, self._offset)), saved
+            )
         prepare = self._trial.kernel.prepare
         with self._trial.watch():
             self._arguments: Mapping[str, Any] = prepare(self._ctx, **self._values) if prepare else self._values

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.device import HOST, Device
+from ...backends.device import HOST
+from ...backends.protocol import Backend
 from ..inputs.views import Stride
 from .findings import Cause, Clue, Finding, Sign
 
@@ -49,8 +50,9 @@ class _Band:
 class Arena:
     """Buffers keep their addresses from call to call, which exposes a kernel that remembers what they held."""
 
-    def __init__(self, device: Device, lean: bool, alignment: int) -> None:
-        self._device, self._lean, self._boundary = device, lean, max(alignment, BOUNDARY)
+    def __init__(self, backend: Backend, lean: bool) -> None:
+        self._device, self._upload, self._lean = backend.device, backend.upload, lean
+        self._boundary = max(backend.alignment, BOUNDARY)
         self._poison = POISONS[0]
         self._offsets: Mapping[str, int] = {}
         self._inputs: dict[str, _Band] = {}
@@ -81,7 +83,7 @@ class Arena:
         """An input on the device."""
         self._placed[name] = array
         if self._lean or not self._device.guards:
-            uploaded = self._device.upload(array if self._lean else np.array(array, order="C"))
+            uploaded = self._upload(array if self._lean else np.array(array, order="C"))
             self._bare[name] = (uploaded, array, _digest(array))
             return uploaded
         offset, strides, nbytes = stride.of(array)

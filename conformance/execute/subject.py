@@ -96,7 +96,7 @@ class Subject:
     def call(self, arguments: Arguments, poison: int, placement: Placement = USUAL) -> Call:
         """Raises KernelRaised for whatever the kernel raises, and Unsupported for strides that the device lacks."""
         device, lean = self._device, arguments.nbytes > LEAN_BYTES
-        arena = self._arena = self._arena or Arena(device, lean, self._backend.alignment)
+        arena = self._arena = self._arena or Arena(self._backend, lean)
         arena.begin(poison, placement.offsets)
         kernel = kernel_of(self._backend, self._signature, arguments.dtype.name)
         values = self._signature.handed(arguments.values)
@@ -105,7 +105,7 @@ class Subject:
             values[name] = _place(arena, name, values[name], placement, placed)
         ctx = context(self._signature, arguments, arena.empty, placement.threads or self._threads)
         try:
-            with self._watch(), nullcontext() if lean else poisoned_heap(poison, self._likely_sizes(arguments)):
+            with nullcontext() if lean else poisoned_heap(poison, self._likely_sizes(arguments)), self._watch():
                 returned = invoke(kernel, ctx, values, device)
             outputs = by_name(returned, self._signature, arguments, device)
             if isinstance(outputs, Finding):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.device import HOST, Device
+from ...backends.device import HOST, Device, aligned_empty
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, UsageError
 from ...backends.prototype import DtypeRule, Input, Kind
@@ -206,7 +206,8 @@ class Binder:
             if self._decides_validity(each):
                 continue
             if nbytes > LEAN_BYTES and each.name not in self._read:
-                drawn = np.zeros(shape, tensors[name].dtype)  # Pages that are never touched cost nothing.
+                # Pages that are never touched cost nothing.
+                drawn = aligned_empty(shape, tensors[name].dtype, allocate=np.zeros)
             else:
                 drawn = self._drawn(rng, spec, each, source, shape, values, longest, which)
                 which += each.name in self._read and source.fill is None

@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from ...backends.device import aligned_empty
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from ..files.case import Draw
@@ -48,7 +49,8 @@ def draw(
 
     Exact values suit sums of `longest` terms; `which` tells apart tensors that are multiplied together.
     """
-    result = np.empty(shape, dtypes[0])
+    # A huge input goes to the kernel uncopied.
+    result = (aligned_empty if prod(shape) > _CHUNK else np.empty)(shape, dtypes[0])
     flat = result.reshape(-1)
     if all(dtype.kind == "c" for dtype in dtypes):
         flat = flat.view(np.real(flat).dtype)

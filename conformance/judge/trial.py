@@ -25,6 +25,8 @@ from .series import Step, Steps
 
 # Neither poison keeps step with a fault that comes on every second or third call.
 _POISON_ORDER = (0, 1, 1, 0, 0)
+# A larger step that fails is not called again, since each diagnosis may take seconds.
+_EXPLAINED_BYTES = 1 << 20
 _ERRORS = {Refusal.INVALID_ARGUMENT: InvalidArgument, Refusal.UNIMPLEMENTED: Unimplemented}
 
 
@@ -194,7 +196,8 @@ class Trial:
                         return damage.noting(*step.clues)
             try:
                 call = self._call(judge, turn, right, step.placement)
-                finding = call.finding and self._explained(judge, [call], turn, step.placement)
+                again = step.arguments.nbytes <= _EXPLAINED_BYTES
+                finding = call.finding and self._explained(judge, [call], turn, step.placement, None, again)
                 right = call.outputs
             except (KernelRaised, Unsupported) as raised:
                 error = (raised.__cause__ if isinstance(raised, KernelRaised) else None) or raised

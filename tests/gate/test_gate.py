@@ -11,8 +11,17 @@ from .specimens import FAULTS, VARIANTS, FaultClass
 from .trial import Trial
 
 
+#: What runs without PHI_RUN_SWEEP, beside the first fault of each class.
+QUICK_VARIANTS = ("plain-mv_grad", "needs-alignment", "splits-sums", "sets-numba-threads", "locked-scratch")
+FIRST_FAULTS = {fault.fault: fault.name for fault in reversed(FAULTS)}
+
+
 def each(specimens):
-    return pytest.mark.parametrize("specimen", specimens, ids=lambda specimen: specimen.name)
+    sample = {*QUICK_VARIANTS, *FIRST_FAULTS.values()}
+    marks = {each.name: () if each.name in sample else pytest.mark.sweep for each in specimens}
+    return pytest.mark.parametrize(
+        "specimen", [pytest.param(each, id=each.name, marks=marks[each.name]) for each in specimens]
+    )
 
 
 @pytest.fixture(scope="module")

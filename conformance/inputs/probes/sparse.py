@@ -51,7 +51,7 @@ def regular(maker: Maker) -> Iterator[Case]:
     coo = any(each.layout is Layout.COO for each in maker.signature.inputs)
     orders = [Order.KEPT] if maker.signature.coalesced else list(Order)[: 2 + coo]
     for form in maker.main:
-        square = dict.fromkeys(form.symbols, 16 if len(form.symbols) < 3 else 6)
+        square = dict.fromkeys(form.symbols, 16 if len(form.symbols) < 4 else 9)
         for sizes, order in itertools.product((square, maker.medium(form)), orders):
             outline = form.outlines(sizes)[maker.sparse[0]]
             rows = prod(outline.shape[: len(outline.shape) - outline.dense_dims - 1])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from phi_run.backends import Backend
@@ -23,6 +23,16 @@ class FaultClass(Enum):
     MALFORMED = "Malformed output"
     RACE = "Race"
     CRASH = "Crash, hang"
+    ALIGNMENT = "Alignment"
+    SHARED = "One tensor passed twice"
+    CACHE = "Short cache keys"
+    PATTERN = "Regular sparse patterns"
+    THREADS = "Thread counts"
+    LAUNCH = "Launch limits"
+    TILE = "Odd tiles"
+    HALF = "Conversion to half"
+    ZERO = "The sign of zero"
+    CALLERS = "Concurrent callers"
 
 
 @dataclass(frozen=True)
@@ -36,21 +46,24 @@ class Specimen:
     says: str = ""
     #: The verdict of the row that exposes the fault.
     verdict: str = "fail"
+    #: Arguments of Backend.
+    declares: Mapping[str, object] = field(default_factory=dict)
 
     def backend(self):
         # One neutral name for all, so that the harness learns nothing from it.
-        backend = Backend("specimen")
+        backend = Backend("specimen", **self.declares)
         for name, (implementation, dtypes) in self.kernels.items():
             kernel = implementation()
             backend.kernel(name, dtypes, strided=kernel.strided, inplace=kernel.inplace)(kernel.run)
         return backend
 
 
-def fault(fault_class, kernel, dtype="float32", says="", verdict="fail"):
-    """Turn the decorated class into a specimen. It is registered for one dtype, so the gate has to probe that one."""
+def fault(fault_class, kernel, dtype="float32", says="", verdict="fail", **declares):
+    """Turn the decorated class into a specimen. It is registered only for `dtype`, so the gate has to probe that."""
 
     def plant(implementation):
         words = re.sub(r"(?<=.)(?=[A-Z])", "-", implementation.__name__).lower()
-        return Specimen(f"{kernel}-{words}", {kernel: (implementation, (dtype,))}, fault_class, says, verdict)
+        kernels = {kernel: (implementation, tuple(dtype.split()))}
+        return Specimen(f"{kernel}-{words}", kernels, fault_class, says, verdict, declares)
 
     return plant

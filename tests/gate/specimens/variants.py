@@ -1,11 +1,12 @@
 """Right backends that differ in ways which a careless judge takes for faults."""
 
+import threading
 from types import MappingProxyType
 
 import numpy as np
 
 from phi_run.backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
-from phi_run.backends.tensors import with_values
+from phi_run.backends.tensors import arrays_of, with_values
 
 from . import orders
 from .honest.add import Add, AddDoubleGrad, AddGrad, AddTripleGrad
@@ -14,6 +15,7 @@ from .honest.empty_like import EmptyLike
 from .honest.mv import Mv, MvGrad
 from .honest.reshape import Reshape, ReshapeGrad
 from .honest.steps import OwnMemory
+from .pointers import address
 from .specimen import Specimen
 
 #: Each kernel's honest class and all of its dtypes.
@@ -120,14 +122,78 @@ class SharedIndices:
         return with_values(x, self.store(ctx, np.ones(x.values.shape), x.dtype))
 
 
-def variant(name, *groups):
+class NeedsAlignment:
+    """Wrong for any array that lacks the 32 bytes which it declares."""
+
+    def run(self, ctx, **arguments):
+        arrays = [array for each in arguments.values() if hasattr(each, "shape") for array in arrays_of(each).values()]
+        assert not any(address(array) % 32 for array in (*arrays, ctx.empty(1, np.uint8)) if array.size)
+        return super().run(ctx, **arguments)
+
+
+class Memoised:
+    """Remembers its last result, under a key that has everything."""
+
+    last = (None, None)
+
+    def reduce(self, dout, axes):
+        key = dout.shape, dout.dtype, dout.tobytes(), axes
+        if self.last[0] != key:
+            self.last = key, super().reduce(dout, axes).copy()
+        return self.last[1]
+
+
+class DoublesOneTensor:
+    def run(self, ctx, x, y, axis):
+        return self.store(ctx, 2 * self.widen(x), x.dtype) if x is y else super().run(ctx, x, y, axis)
+
+
+class SplitsSums:
+    """Its order of summation follows the thread count."""
+
+    def run(self, ctx, **arguments):
+        self.threads = ctx.threads
+        return super().run(ctx, **arguments)
+
+    def total(self, terms):
+        return sum(part.sum(axis=0, dtype=terms.dtype) for part in np.array_split(terms, self.threads))
+
+
+class SetsNumbaThreads:
+    """Numba refuses more threads than it started with."""
+
+    def run(self, ctx, x, vec):
+        import numba
+
+        numba.set_num_threads(ctx.threads)
+        return super().run(ctx, x, vec)
+
+
+class LockedScratch:
+    lock = threading.Lock()
+
+    def total(self, terms):
+        with self.lock:
+            self.scratch = terms.copy()
+            return super().total(self.scratch)
+
+
+class UnlockedScratch:
+    """Right, since it does not claim to be thread-safe."""
+
+    def total(self, terms):
+        self.scratch = terms.copy()
+        return super().total(self.scratch)
+
+
+def variant(name, *groups, **declares):
     """Each group is a class to mix into honest kernels, and their dtypes by kernel name."""
     kernels = {
         kernel: (type(mixin.__name__, (mixin, HONEST[kernel][0]), {}), tuple(dtypes.split()))
         for mixin, dtypes_by_kernel in groups
         for kernel, dtypes in dtypes_by_kernel.items()
     }
-    return Specimen(name, kernels)
+    return Specimen(name, kernels, declares=declares)
 
 
 SUMS = {
@@ -167,4 +233,11 @@ VARIANTS = [
     variant("sorted-entries", (SortedEntries, RESHAPE)),
     variant("shuffled-entries", (ShuffledEntries, RESHAPE)),
     variant("shared-indices", (SharedIndices, {"empty_like_coo": "float32", "empty_like_csr": "bool"})),
+    variant("needs-alignment", (NeedsAlignment, {"mv_grad": "float16 float64", "reshape_csr": "int8"}), alignment=32),
+    variant("memoised", (Memoised, {"add_grad": "float16 float32"})),
+    variant("doubles-one-tensor", (DoublesOneTensor, {"add": "bfloat16 int8"})),
+    variant("splits-sums", (SplitsSums, {"mv": "bfloat16 float32", "mv_grad": "float64"})),
+    variant("sets-numba-threads", (SetsNumbaThreads, {"mv": "float32"})),
+    variant("locked-scratch", (LockedScratch, {"mv": "float32", "mv_grad": "float16"}), thread_safe=True),
+    variant("unlocked-scratch", (UnlockedScratch, {"mv": "float32"})),
 ]
