@@ -36,6 +36,10 @@ cases:
   - name: from-out
     inputs: {out: [-0.5, 0, 0.75], dout: [2, 1, -4], ddx: [1, 3, 0.5]}
     expect: {dout_new: [2, 0, 3], ddout: [0.75, 3, 0.21875]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {out: [1+2j], dout: [3+1j], ddx: [3+1j]}
+    expect: {dout_new: [-20+40j], ddout: [16-8j]}
 ---
 kernel: tanh_triple_grad
 cases:
@@ -47,6 +51,14 @@ cases:
       d_dout_new: [2, 0.25, -0.5, 1]
       d_ddout: [-1, 1.5, 2, 0.5]
     expect: {d_out_new: [-2.75, 1, -4.5, -3], d_dout: [1.5, 0, 0.375, -2], d_ddx: [2.5625, 1.5, 1.84375, -0.125]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {out: [1+2j], dout: [3+1j], ddx: [3+1j], d_dout_new: [3+1j], d_ddout: [3+1j]}
+    expect: {d_out_new: [-80+60j], d_dout: [8-44j], d_ddx: [-12+56j]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {out: [0.75], dout: [-1.3125], ddx: [-1.3125], d_dout_new: [-1.3125], d_ddout: [-1.3125]}
+    expect: {d_out_new: [1.93798828125], d_dout: [-2.583984375], d_ddx: [-3.158203125]}
 ---
 kernel: stanh
 cases:
@@ -77,6 +89,10 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [0.11920292202211755, 0.5, 0.6224593312018546, 0.9525741268224334]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5]}
+    expect: {out: [0.6224593312018546]}
 ---
 kernel: sigmoid_grad
 cases:
@@ -89,6 +105,10 @@ cases:
   - name: by-value
     inputs: {out: [0.125, 0.25, 0.5, 0.875], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
     expect: {dout_new: [0.375, -1, 0, -0.75], ddout: [0.0546875, -0.1875, 0.75, 0.21875]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {out: [1+2j], dout: [3+1j], ddx: [3+1j]}
+    expect: {dout_new: [-10+40j], ddout: [14-2j]}
 ---
 kernel: sigmoid_triple_grad
 cases:
@@ -103,18 +123,42 @@ cases:
       d_out_new: [-2.375, 0.25, -3, -2.75]
       d_dout: [0.75, -0.125, 0, -1.5]
       d_ddx: [1.390625, 0.53125, 0.5, -0.3203125]
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {out: [1+2j], dout: [3+1j], ddx: [3+1j], d_dout_new: [3+1j], d_ddout: [3+1j]}
+    expect: {d_out_new: [-70+60j], d_dout: [16-38j], d_ddx: [50j]}
 ---
 kernel: logsigmoid
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [-2.1269280110429727, -0.6931471805599453, -0.4740769841801067, -0.04858735157374206]}
+  - name: minus-infinity
+    dtypes: [float32, float64]
+    inputs: {x: [-.inf]}
+    expect: {out: [-.inf]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5]}
+    expect: {out: [-0.4740769841801067]}
 ---
 kernel: logsigmoid_grad
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0.8807970779778824, 1, -0.37754066879814546, 0.023712936588783394]}
+  - name: minus-infinity
+    dtypes: [float32, float64]
+    inputs: {x: [-.inf], dout: [1]}
+    expect: {dx: [1]}
+  - name: exp-overflows
+    dtypes: [complex64, complex128]
+    inputs: {x: [-1000], dout: [1]}
+    expect: {dx: [1]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5], dout: [1]}
+    expect: {dx: [0.37754066879814546]}
 ---
 kernel: logit
 cases:
@@ -133,6 +177,10 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [-0.2384058440442351, 0, 0.3112296656009273, 2.8577223804672998]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5]}
+    expect: {out: [0.3112296656009273]}
 ---
 kernel: silu_grad
 cases:
@@ -142,6 +190,14 @@ cases:
       out: [-0.2384058440442351, 0, 0.3112296656009273, 2.8577223804672998]
       dout: [0.5, -1, 3, 2]
     expect: {dx: [-0.04539212439244773, -0.5, 2.2198835619079555, 2.1762082120303385]}
+  - name: exp-overflows
+    dtypes: [float32, float64]
+    inputs: {x: [-1000], out: [0], dout: [1]}
+    expect: {dx: [0]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5], out: [0.3112296656009273], dout: [1]}
+    expect: {dx: [0.7399611873026519]}
 ---
 kernel: swish
 cases:
@@ -160,12 +216,20 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [0.1269280110429725, 0.6931471805599453, 0.9740769841801067, 3.048587351573742]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5]}
+    expect: {out: [0.9740769841801067]}
 ---
 kernel: softplus_grad
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0.11920292202211755, 1, -0.6224593312018546, 0.4762870634112166]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5], dout: [1]}
+    expect: {dx: [0.6224593312018546]}
 ---
 kernel: softplus_double_grad
 cases:
@@ -174,6 +238,22 @@ cases:
     expect:
       dx: [0.05249679270175325, -0.5, -0.7050111366047834, 0.045176659730912]
       ddout: [0.05960146101105877, -0.5, 1.8673779936055637, 1.9051482536448665]
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], dout: [3+1j], ddx: [3+1j]}
+    expect: {dx: [1.4088880756994153+4.207182797053217j], ddout: [2.6608073864349993+2.231731482416808j]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: [0.3125], dout: [0.9375], ddx: [0.9375]}
+    expect: {dx: [0.2144482632199667], ddout: [0.5414019048616986]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5], dout: [1], ddx: [1]}
+    expect: {dx: [0.2350037122015945], ddout: [0.6224593312018546]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [30], dout: [.inf], ddx: [.inf]}
+    expect: {dx: [0], ddout: [.inf]}
 ---
 kernel: mish
 cases:
@@ -186,6 +266,11 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [-0.1083550924203939, 1.2, -0.8864243753577272, 0.5105534554647218]}
+  - name: above-threshold
+    dtypes: [float32, float64]
+    inputs: {x: [3], dout: [1]}
+    attrs: {threshold: 2.5}
+    expect: {dx: [1.024652865183051]}
 ---
 kernel: softsign
 cases:
@@ -198,3 +283,7 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0.1111111111111111, 2, -0.4444444444444444, 0.03125]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], dout: [3+1j]}
+    expect: {dx: [0.7135254915624211-0.11803398874989479j]}

@@ -5,6 +5,10 @@ cases:
     dtypes: [float32, float64, complex64, complex128, bfloat16, float16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5]}
     expect: {out: [-3, -2, 1.5, 2.5]}
+  - name: infinite-part
+    dtypes: [complex64, complex128]
+    inputs: {x: [1], y: ["1+infj"]}
+    expect: {out: ["-infj"]}
 ---
 kernel: subtract_grad
 cases:
@@ -45,6 +49,18 @@ cases:
       ddx: [2, 0.25, -0.5, 1]
       ddy: [-1, 1.5, 2, 0.5]
     expect: {dx: [-0.5, -1.5, 6, 1], dy: [1, -0.25, -1.5, 2], ddout: [4, 0.5, 1.5, 2]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], y: [3+1j], dout: [3+1j], ddx: [3+1j], ddy: [3+1j]}
+    expect: {dx: [10], dy: [10], ddout: [9+13j]}
+  - name: rounds-once
+    dtypes: [bfloat16]
+    inputs: {x: [0.9375], y: [-1.3125], dout: [-1.3125], ddx: [-1.3125], ddy: [-1.3125]}
+    expect: {dx: [1.72265625], dy: [1.72265625], ddout: [0.4921875]}
+  - name: infinite-part
+    dtypes: [complex64, complex128]
+    inputs: {x: [1], y: ["1+infj"], dout: ["1+infj"], ddx: ["1+infj"], ddy: ["1+infj"]}
+    expect: {dx: ["inf+nanj"], dy: ["inf+nanj"], ddout: ["nan+infj"]}
 ---
 kernel: multiply_triple_grad
 cases:
@@ -65,6 +81,22 @@ cases:
       d_dout: [-2.5, 1, 0.5, 0]
       d_ddx: [1.125, 4, 6, 3]
       d_ddy: [-0.5, -1, 0, 2]
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], y: [3+1j], dout: [3+1j], ddx: [3+1j], ddy: [3+1j], d_dx: [3+1j], d_dy: [3+1j], d_ddout: [3+1j]}
+    expect: {d_x: [10], d_y: [10], d_dout: [16+12j], d_ddx: [20], d_ddy: [15-5j]}
+  - name: rounds-once
+    dtypes: [bfloat16]
+    inputs:
+      x: [0.9375]
+      y: [-1.3125]
+      dout: [-1.3125]
+      ddx: [-1.3125]
+      ddy: [-1.3125]
+      d_dx: [-1.3125]
+      d_dy: [-1.3125]
+      d_ddout: [-1.3125]
+    expect: {d_x: [1.72265625], d_y: [1.72265625], d_dout: [3.4453125], d_ddx: [3.4453125], d_ddy: [0.4921875]}
 ---
 kernel: scale
 cases:

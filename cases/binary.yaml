@@ -10,6 +10,10 @@ cases:
   - name: tie-is-halved
     inputs: {x: [[1, 5], [3, 2]], y: [3, 4], dout: [[1, 3], [4, 8]]}
     expect: {dx: [[0, 3], [2, 0]], dy: [3, 8]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, bfloat16]
+    inputs: {x: [-2], y: [1], dout: [.inf]}
+    expect: {dx: [0], dy: [.inf]}
 ---
 kernel: minimum
 cases:
@@ -24,6 +28,10 @@ cases:
     dtypes: [float32, float64, bfloat16, float16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3], dout: [0.5, -1, 3, 2]}
     expect: {dx: [0.5, -0.5, 0, 1], dy: [0, -0.5, 3, 1]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, bfloat16]
+    inputs: {x: [-2], y: [1], dout: [.inf]}
+    expect: {dx: [.inf], dy: [0]}
 ---
 kernel: fmax
 cases:
@@ -31,6 +39,14 @@ cases:
     dtypes: [float32, float64, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3]}
     expect: {out: [1, 0, 0.5, 3]}
+  - name: every-bit
+    dtypes: [int32]
+    inputs: {x: [16777217], y: [0]}
+    expect: {out: [16777217]}
+  - name: every-bit-2
+    dtypes: [int64]
+    inputs: {x: [9007199254740993], y: [0]}
+    expect: {out: [9007199254740993]}
 ---
 kernel: fmax_grad
 cases:
@@ -38,6 +54,10 @@ cases:
     dtypes: [float32, float64, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3], out_grad: [0.5, -1, 3, 2]}
     expect: {x_grad: [0, -1, 3, 2], y_grad: [0.5, 0, 0, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {x: [-2], y: [1], out_grad: [.inf]}
+    expect: {x_grad: [0], y_grad: [.inf]}
 ---
 kernel: fmin
 cases:
@@ -45,6 +65,14 @@ cases:
     dtypes: [float32, float64, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3]}
     expect: {out: [-2, 0, -1, 3]}
+  - name: every-bit
+    dtypes: [int32]
+    inputs: {x: [-16777217], y: [0]}
+    expect: {out: [-16777217]}
+  - name: every-bit-2
+    dtypes: [int64]
+    inputs: {x: [-9007199254740993], y: [0]}
+    expect: {out: [-9007199254740993]}
 ---
 kernel: fmin_grad
 cases:
@@ -52,3 +80,7 @@ cases:
     dtypes: [float32, float64, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3], out_grad: [0.5, -1, 3, 2]}
     expect: {x_grad: [0.5, -1, 0, 2], y_grad: [0, 0, 3, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {x: [-2], y: [1], out_grad: [.inf]}
+    expect: {x_grad: [.inf], y_grad: [0]}

@@ -6,3 +6,8 @@ cases:
     inputs: {x: [-2, 0, 0.5, 3]}
     attrs: {out_dtype: int32}
     expect: {out: [-2, 0, 0, 3]}
+  - name: underflows
+    dtypes: [bfloat16, float32, float64, complex64, complex128]
+    inputs: {x: [6.2297e-24]}
+    attrs: {out_dtype: float16}
+    expect: {out: [0]}

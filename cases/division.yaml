@@ -32,6 +32,10 @@ cases:
       dy: [0.32, -8, -3.333333333333333, -0.3333333333333333]
       dout: [0.6, 4, -1, 1.3333333333333333]
       ddout: [1.6, -2, 1.6666666666666665, 0.5]
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {y: [1+2j], out: [3+1j], grad_out: [3+1j], dx: [0.2+1.4000000000000001j], ddx: [3+1j], ddy: [3+1j]}
+    expect: {dy: [-0.7999999999999996+4.4j], dout: [-2-4j], ddout: [-3+1j]}
 ---
 kernel: floor_divide
 cases:
@@ -43,6 +47,10 @@ cases:
     dtypes: [int16, int32, int64, int8]
     inputs: {x: [-7, 7, -3, 5], y: [2, -2, 3, 5]}
     expect: {out: [-4, -4, -1, 1]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: {fill: -10672, shape: [64]}, y: {fill: 7, shape: [64]}}
+    expect: {out: {fill: -1525, shape: [64]}}
 ---
 kernel: remainder
 cases:

@@ -5,6 +5,14 @@ cases:
     dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [0.1353352832366127, 1, 1.6487212707001282, 20.085536923187668]}
+  - name: full-precision
+    dtypes: [complex128]
+    inputs: {x: [0.5]}
+    expect: {out: [1.6487212707001282]}
+  - name: underflows
+    dtypes: [float16]
+    inputs: {x: [-53.375]}
+    expect: {out: [6.599819049123722e-24]}
 ---
 kernel: exp_grad
 cases:
@@ -19,6 +27,10 @@ cases:
     dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [-0.8646647167633873, 0, 0.6487212707001282, 19.085536923187668]}
+  - name: near-zero
+    dtypes: [complex64, complex128]
+    inputs: {x: [8.673617379884035e-19]}
+    expect: {out: [8.673617379884035e-19]}
 ---
 kernel: expm1_grad
 cases:
@@ -44,6 +56,10 @@ cases:
   - name: by-value
     inputs: {x: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
     expect: {dx: [-8, 2, 0.75, -0.015625], ddout: [2, -1, 1.5, 0.25]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], dout: [3+1j], ddx: [3+1j]}
+    expect: {dx: [1.2-1.6j], ddout: [1-1j]}
 ---
 kernel: log2
 cases:
@@ -77,6 +93,18 @@ cases:
     dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
     inputs: {x: [0.25, 1, 2, 8]}
     expect: {out: [0.22314355131420976, 0.6931471805599453, 1.0986122886681098, 2.1972245773362196]}
+  - name: near-zero
+    dtypes: [complex64, complex128]
+    inputs: {x: [8.673617379884035e-19]}
+    expect: {out: [8.673617379884035e-19]}
+  - name: subnormal-parts
+    dtypes: [complex64]
+    inputs: {x: [7.346839692639297e-40+7.346839692639297e-40j]}
+    expect: {out: [7.346839692639297e-40+7.346839692639297e-40j]}
+  - name: subnormal-parts-2
+    dtypes: [complex128]
+    inputs: {x: [8.691694759794e-311+8.691694759794e-311j]}
+    expect: {out: [8.691694759794e-311+8.691694759794e-311j]}
 ---
 kernel: log1p_grad
 cases:

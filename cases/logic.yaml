@@ -5,6 +5,10 @@ cases:
     dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3]}
     expect: {out: [false, true, false, true]}
+  - name: tiny-difference
+    dtypes: [float32, float64, complex64, complex128, bfloat16]
+    inputs: {x: [8.673617379884035e-19], y: [0]}
+    expect: {out: [false]}
 ---
 kernel: not_equal
 cases:
@@ -12,6 +16,10 @@ cases:
     dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 0, -1, 3]}
     expect: {out: [true, false, true, false]}
+  - name: tiny-difference
+    dtypes: [float32, float64, complex64, complex128, bfloat16]
+    inputs: {x: [8.673617379884035e-19], y: [0]}
+    expect: {out: [true]}
 ---
 kernel: less_than
 cases:

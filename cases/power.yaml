@@ -23,6 +23,10 @@ cases:
     dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
     expect: {dx: [1, -4, -6, 2], ddout: [-2, 0, 3, 12]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], dout: [3+1j], ddx: [3+1j]}
+    expect: {dx: [20], ddout: [2+14j]}
 ---
 kernel: reciprocal
 cases:
@@ -41,6 +45,10 @@ cases:
   - name: by-value
     inputs: {x: [0.25, 1, 2, 8]}
     expect: {out: [0.5, 1, 1.4142135623730951, 2.8284271247461903]}
+  - name: infinite-operand
+    dtypes: [float32]
+    inputs: {x: {fill: .inf, shape: [64]}}
+    expect: {out: {fill: .inf, shape: [64]}}
 ---
 kernel: sqrt_grad
 cases:
@@ -59,6 +67,10 @@ cases:
   - name: by-value
     inputs: {x: [0.25, 1, 2, 8]}
     expect: {out: [2, 1, 0.7071067811865475, 0.35355339059327373]}
+  - name: negative-subnormal
+    dtypes: [float32]
+    inputs: {x: {fill: -1e-40, shape: [64]}}
+    expect: {out: {fill: .nan, shape: [64]}}
 ---
 kernel: rsqrt_grad
 cases:
@@ -71,6 +83,10 @@ cases:
   - name: by-value
     inputs: {out: [0.25, 1, 2, 8], dx: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
     expect: {dout: [6, -6, -4.5, 0.375], ddout: [-0.00390625, 0.5, -12, -512]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {out: [2.375], dx: [-0.875], ddx: [-0.875]}
+    expect: {dout: [0.9671052631578947], ddout: [5.8609619140625]}
 ---
 kernel: pow
 cases:
@@ -84,6 +100,21 @@ cases:
     inputs: {x: [-7, 7, -3, 5]}
     attrs: {factor: 3}
     expect: {out: [-343, 343, -27, 125]}
+  - name: minus-infinity
+    dtypes: [float32, float64]
+    inputs: {x: {fill: -.inf, shape: [64]}}
+    attrs: {factor: 5}
+    expect: {out: {fill: -.inf, shape: [64]}}
+  - name: full-precision
+    dtypes: [float64, complex128]
+    inputs: {x: [7]}
+    attrs: {factor: 0.3}
+    expect: {out: [1.792789962520997]}
+  - name: rounds-once
+    dtypes: [bfloat16]
+    inputs: {x: [1000]}
+    attrs: {factor: 0.3}
+    expect: {out: [7.943282347242814]}
 ---
 kernel: pow_grad
 cases:
@@ -92,6 +123,11 @@ cases:
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     attrs: {factor: 3}
     expect: {dx: [12, 0, -0.75, 13.5]}
+  - name: full-precision
+    dtypes: [float64, complex128]
+    inputs: {x: [7], dout: [1]}
+    attrs: {factor: 0.3}
+    expect: {dx: [0.07683385553661416]}
 ---
 kernel: pow_double_grad
 cases:
@@ -100,6 +136,11 @@ cases:
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
     attrs: {factor: 3}
     expect: {dx: [-6, 0, -9, 18], ddout: [6, 0, 2.25, 54]}
+  - name: full-precision
+    dtypes: [float64, complex128]
+    inputs: {x: [7], dout: [1], ddx: [1]}
+    attrs: {factor: 0.3}
+    expect: {dx: [-0.007683385553661417], ddout: [0.07683385553661416]}
 ---
 kernel: pow_triple_grad
 cases:
@@ -113,6 +154,11 @@ cases:
       d_ddout: [-1, 1.5, 2, 0.5]
     attrs: {factor: 3}
     expect: {out_d_x: [12, -3, 27, 24], out_d_dout: [-12, 0, -4.5, 36], out_d_ddx: [-36, 0, 3, 22.5]}
+  - name: full-precision
+    dtypes: [float64, complex128]
+    inputs: {x: [7], dout: [1], ddx: [1], d_dx: [1], d_ddout: [1]}
+    attrs: {factor: 0.3}
+    expect: {out_d_x: [-0.005817420490629359], out_d_dout: [-0.007683385553661417], out_d_ddx: [0.06915046998295274]}
 ---
 kernel: elementwise_pow
 cases:
@@ -133,3 +179,7 @@ cases:
     expect:
       dx: [0.5, -2, -0.75, 0.3535533905932738]
       dy: [-0.17328679513998632, 0, 1.0397207708399179, 11.763097721622566]
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], y: [3+1j], dout: [3+1j]}
+    expect: {dx: [-16.401010184280036-2.02050398556709j], dy: [0.5486086722190193+15.983810865536508j]}

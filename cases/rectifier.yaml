@@ -4,18 +4,30 @@ cases:
   - name: both-signs
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [0, 0, 0.5, 3]}
+  - name: nan-stays
+    dtypes: [float32, float64]
+    inputs: {x: [.nan]}
+    expect: {out: [.nan]}
 ---
 kernel: relu_grad
 cases:
   - name: zero-blocks
     inputs: {out: [0, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0, 0, -1, 0.5]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {out: [-2], dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: relu_double_grad
 cases:
   - name: by-value
     inputs: {out: [0, 0.5, 3, 6], ddx: [1, 2, -1, 0.5]}
     expect: {ddout: [0, 2, -1, 0.5]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, float16]
+    inputs: {out: [-2], ddx: [.inf]}
+    expect: {ddout: [0]}
 ---
 kernel: relu6
 cases:
@@ -28,6 +40,10 @@ cases:
   - name: by-value
     inputs: {out: [0, 0.5, 3, 6], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0, 2, -1, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {out: [-2], dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: leaky_relu
 cases:
@@ -52,12 +68,20 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [0, 0, 0, 3]}
+  - name: infinite-operand
+    dtypes: [float32, float64]
+    inputs: {x: [-.inf]}
+    expect: {out: [0]}
 ---
 kernel: thresholded_relu_grad
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0, 0, 0, 0.5]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {x: [-2], dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: elu
 cases:
@@ -76,6 +100,14 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
     expect: {dx: [0.06766764161830635, 0, 0, 0], ddout: [0.06766764161830635, -1, 3, 2]}
+  - name: exp-overflows
+    dtypes: [float32, float64, float16]
+    inputs: {x: [1000], dout: [1], ddx: [1]}
+    expect: {dx: [0], ddout: [1]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [1], dout: [.inf], ddx: [.inf]}
+    expect: {dx: [0], ddout: [.inf]}
 ---
 kernel: celu
 cases:
@@ -88,12 +120,24 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0.1353352832366127, 2, -1, 0.5]}
+  - name: exp-overflows
+    dtypes: [float32, float64]
+    inputs: {x: [1000], dout: [1]}
+    expect: {dx: [1]}
 ---
 kernel: celu_double_grad
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
     expect: {dx: [0.06766764161830635, 0, 0, 0], ddout: [0.06766764161830635, -1, 3, 2]}
+  - name: exp-overflows
+    dtypes: [float32, float64, float16]
+    inputs: {x: [1000], dout: [1], ddx: [1]}
+    expect: {dx: [0], ddout: [1]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {x: [1], dout: [.inf], ddx: [.inf]}
+    expect: {dx: [0], ddout: [.inf]}
 ---
 kernel: selu
 cases:
@@ -106,6 +150,11 @@ cases:
   - name: by-value
     inputs: {out: [-1.5, 0, 0.5, 3], d_out: [1, 2, -1, 0.5]}
     expect: {d_x: [0.25809934634303033, 3.5161986926860607, -1.0507010221481323, 0.5253505110740662]}
+  - name: full-precision
+    dtypes: [float64]
+    inputs: {out: [-1.5], d_out: [1]}
+    attrs: {scale: 1.0507010221481323, alpha: 1.6732631921768188}
+    expect: {d_x: [0.25809934634303033]}
 ---
 kernel: hardtanh
 cases:
@@ -118,6 +167,10 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0, 2, -1, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {x: [-2], dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: clip
 cases:
@@ -146,6 +199,10 @@ cases:
   - name: by-value
     inputs: {out: [0, 0.25, 0.5, 1], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0, 0.33333340287208557, -0.16666670143604279, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {out: [-2], dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: hardswish
 cases:
@@ -158,6 +215,10 @@ cases:
   - name: by-value
     inputs: {x: [-4, -3, 0.5, 7], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0, 0, -0.6666666666666666, 0.5]}
+  - name: infinite-operand
+    dtypes: [float32, float64, complex64, complex128]
+    inputs: {x: [.inf], dout: [1]}
+    expect: {dx: [1]}
 ---
 kernel: hard_shrink
 cases:
@@ -170,15 +231,27 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [1, 0, -1, 0.5]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {x: [0], dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: softshrink
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [-1.5, 0, 0, 2.5]}
+  - name: infinite-operand
+    dtypes: [float32, float64]
+    inputs: {x: [.inf]}
+    expect: {out: [.inf]}
 ---
 kernel: softshrink_grad
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5]}
     expect: {dx: [1, 0, 0, 0.5]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {x: [0], dout: [.inf]}
+    expect: {dx: [0]}

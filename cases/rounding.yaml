@@ -12,6 +12,10 @@ cases:
     dtypes: [float32, float64, float16, bfloat16]
     inputs: {dout: [-2.5, -0.75, 0.5, 1.5]}
     expect: {dx: [0, 0, 0, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: floor
 cases:
@@ -26,6 +30,10 @@ cases:
     dtypes: [float32, float64, float16, bfloat16]
     inputs: {dout: [-2.5, -0.75, 0.5, 1.5]}
     expect: {dx: [0, 0, 0, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, float16, bfloat16]
+    inputs: {dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: trunc
 cases:
@@ -33,6 +41,10 @@ cases:
     dtypes: [float32, float64, float16, bfloat16]
     inputs: {x: [-2.5, -0.75, 0.5, 1.5]}
     expect: {out: [-2, -0.0, 0, 1]}
+  - name: every-bit
+    dtypes: [int64]
+    inputs: {x: [9007199254740993]}
+    expect: {out: [9007199254740993]}
 ---
 kernel: trunc_grad
 cases:
@@ -54,6 +66,10 @@ cases:
     dtypes: [float32, float64, float16, bfloat16]
     inputs: {dout: [-2.5, -0.75, 0.5, 1.5]}
     expect: {dx: [0, 0, 0, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64]
+    inputs: {dout: [.inf]}
+    expect: {dx: [0]}
 ---
 kernel: round
 cases:
@@ -68,3 +84,7 @@ cases:
     dtypes: [float32, float64, complex64, complex128, float16, bfloat16]
     inputs: {dout: [-2.5, -0.75, 0.5, 1.5]}
     expect: {dx: [0, 0, 0, 0]}
+  - name: blocks-infinity
+    dtypes: [float32, float64, complex64, complex128]
+    inputs: {dout: [.inf]}
+    expect: {dx: [0]}

@@ -4,18 +4,34 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3]}
     expect: {out: [-0.9953222650189527, 0, 0.5204998778130465, 0.9999779095030014]}
+  - name: near-zero
+    dtypes: [float16, bfloat16]
+    inputs: {x: [9.5367431640625e-07]}
+    expect: {out: [1.0761062308265404e-06]}
 ---
 kernel: erf_grad
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], out_grad: [1, 2, -1, 0.5]}
     expect: {x_grad: [0.020666985354092053, 2.256758334191025, -0.8787825789354448, 6.962652597337393e-05]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: [0.3125], out_grad: [0.75]}
+    expect: {x_grad: [0.7675465999501481]}
 ---
 kernel: erfinv
 cases:
   - name: by-value
     inputs: {x: [-0.75, 0, 0.125, 0.5]}
     expect: {out: [-0.8134198475976185, 0, 0.11123545184094996, 0.4769362762044699]}
+  - name: near-zero
+    dtypes: [float32, float64]
+    inputs: {x: [8.673617379884035e-19]}
+    expect: {out: [7.686793263128236e-19]}
+  - name: infinite-operand
+    dtypes: [float32, float64]
+    inputs: {x: [2]}
+    expect: {out: [.nan]}
 ---
 kernel: erfinv_grad
 cases:
@@ -47,3 +63,7 @@ cases:
   - name: by-value
     inputs: {x: [-2.5, 0.25, 1.5, 3], out_grad: [1, 2, -1, 0.5]}
     expect: {x_grad: [9.539246644989124, 34.39465830901422, -0.9348022005446793, 0.19746703342411323]}
+  - name: full-precision
+    dtypes: [float64]
+    inputs: {x: [1.5], out_grad: [1]}
+    expect: {x_grad: [0.9348022005446793]}

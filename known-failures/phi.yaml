@@ -35,19 +35,11 @@
 - {kernel: "*_grad", case: million-tenths*, reason: &running "a running sum in the dtype itself"}
 - {kernel: "*_grad", case: many-ones*, reason: *running}
 
-# NaN and infinity
-- {kernel: relu, case: &odd "special-*", reason: &relu "NaN gives 0: relu([nan]) is [nan]"}
-- {kernel: relu, case: edges-*, reason: *relu}
-- {kernel: relu_csr, case: *odd, reason: *relu}
-- {kernel: relu_csr, case: edges-*, reason: *relu}
-
-- {kernel: relu*_grad, case: *odd, reason: &leak "dout is multiplied by 0, not blocked: out [0] and dout [inf] give [0]"}
-- {kernel: relu*_grad, case: "[em]*,in=all", reason: *leak}
-- {kernel: relu*_grad, case: "infinite-*,in=dout", reason: *leak}
-
-- {kernel: maximum_grad, case: *odd, reason: &loser "dout is multiplied by 0, not blocked: x [0], y [1] and dout [inf] give dx [0]"}
-- {kernel: maximum_grad, case: "[em]*,in=all", reason: *loser}
-- {kernel: maximum_grad, case: "infinite-*,in=dout", reason: *loser}
+# NaN and infinity in sparse, row-wise and window kernels
+- {kernel: relu_csr, case: [special-*, edges-*], reason: "NaN gives 0: relu([nan]) is [nan]"}
+- kernel: relu_csr_grad
+  case: [special-*, "[em]*,in=all", "infinite-*,in=dout"]
+  reason: "dout is multiplied by 0, not blocked: out [0] and dout [inf] give [0]"
 
 - {kernel: softmax, case: "special-*,axis=-1*", dtype: float32, reason: &row "a NaN may not reach the rest of a long row, all of which is NaN"}
 - {kernel: softmax, case: "edges-*,axis=-1", dtype: float32, reason: *row}
@@ -70,11 +62,8 @@
 - {kernel: layer_norm_grad, case: "*,only=x_grad+bias_grad", reason: *scale}
 - {kernel: layer_norm_grad, case: "empty-*,only=[sb]*", reason: "with an empty x, as in empty-0x4, a null x_grad is allocated"}
 
-- {kernel: tanh_double_grad, dtype: complex*, reason: "dout_new lacks tanh_grad's conjugates: out 1+2j, dout 3+5j and ddx 7+11j give -160+300j"}
-
 # Arithmetic that is too narrow
 - {kernel: pool2d_grad, case: "*,pooling_type=avg*", dtype: float64, reason: an average's weight is rounded to float32}
 - {kernel: dropout*, case: "*,p=0.1", dtype: "*float16", reason: "1 - p is rounded to the dtype before the division"}
 - {kernel: embedding_grad, dtype: "*float16", reason: "repeated ids are summed in the dtype itself, as in tail-17+4x2"}
 - {kernel: pool2d_grad, dtype: float16, reason: overlapping windows are summed in the dtype itself}
-- {kernel: tanh_double_grad, dtype: float16, reason: "each operation is rounded to the dtype, as in shape-0d"}
