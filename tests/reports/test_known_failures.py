@@ -53,3 +53,17 @@ def test_check_updates_a_list_in_place(command, write, mv_backend, mv_cases):
     line = f"check {mv_cases(2)} --backend {mv_backend('out += 1')} --known-failures known.yaml"
     assert (command(f"{line} --write-known-failures known.yaml"), command(line)) == (1, 0)
     assert path.read_text().startswith("# Ours\n- {kernel: add}\n- {kernel: mv, case: rows-2")
+
+
+def test_an_entry_may_list_several_globs(command, write, mv_backend, mv_cases, capsys):
+    line = f"check {mv_cases(2, 3, 4)} --backend {mv_backend('out += 1')} --known-failures known.yaml --json r.json"
+    write("known.yaml", "- {kernel: [mv, mv_gard], case: [rows-2, '*-3'], dtype: [fp32, int*]}")
+    assert command(line) == 1 and "unknown kernel 'mv_gard'" in capsys.readouterr().out
+    write("known.yaml", "- {kernel: [mv, add], case: [rows-2, '*-[34]'], dtype: [fp32, int*]}")
+    assert (command(line), command("report r.json")) == (0, 0)
+
+
+@pytest.mark.parametrize(("globs", "words"), [("[]", "is blank"), ("[a, '']", "is blank"), ("[010]", "quote any")])
+def test_a_list_of_globs_that_may_not_mean_what_it_says_is_refused(write, globs, words):
+    with pytest.raises(UsageError, match=words):
+        read_known_failures(write("known.yaml", f"- case: {globs}\n"))

@@ -9,6 +9,7 @@ from phi_run.backends.tensors import map_arrays, values_of, with_values
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.suite import usual_dtype
 from phi_run.conformance.judge.judge import Judge
+from phi_run.conformance.spec.evaluation import evaluate
 
 from .judging import cases_of, failures, numpy_kernel
 
@@ -79,6 +80,18 @@ def specified_outputs(spec, dtype):
     return found
 
 
+def tells_apart(spec, dtype):
+    """Whether narrowing changes the right answer for any bit pattern that is tried. It never does for isnan."""
+    signature, rng = spec.signature, np.random.default_rng(0)
+    if not signature.pointwise or signature.attrs or len(signature.inputs) > 1:
+        return True
+    patterns = np.frombuffer(rng.bytes(1 << 18), DTYPES[dtype])
+    patterns = np.concatenate([patterns, patterns << 4 * patterns.itemsize]) if "int" in dtype else patterns
+    narrow = patterns.astype(DTYPES[NARROWER[dtype]]).astype(dtype)
+    first, second = (evaluate(spec, {signature.input_names[0]: x}, DTYPES[dtype], rng) for x in (patterns, narrow))
+    return any(not np.array_equal(first[name], second[name]) for name in first)
+
+
 def faults(spec):
     """By name: the wrong kernel, its dtype, and which cases may show it."""
     signature, right = spec.signature, numpy_kernel(spec.name)
@@ -91,7 +104,8 @@ def faults(spec):
     for wide in (
         each for each in NARROWER if each in signature.dtypes and any(nonzero for _, nonzero in outputs.values())
     ):
-        yield f"{wide} run in {NARROWER[wide]}", narrowed(right, signature, wide), wide, anywhere
+        if tells_apart(spec, wide):
+            yield f"{wide} run in {NARROWER[wide]}", narrowed(right, signature, wide), wide, anywhere
     for name, attr in signature.attrs.items():
         if not attr.inert and not attr.required:
             default = signature.handed({**dict.fromkeys(signature.attrs, ()), name: attr.default})[name]
