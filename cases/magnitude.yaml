@@ -83,6 +83,10 @@ cases:
     inputs: {x: [[nan, 1, 2], [1, nan, 2], [1, 2, nan]]}
     attrs: {porder: inf}
     expect: {out: [nan, nan, nan]}
+  - name: negative-order
+    inputs: {x: [1, 2]}
+    attrs: {porder: -1.5}
+    expect: {out: 0.8172402336228962}
 ---
 kernel: p_norm_grad
 cases:
@@ -119,6 +123,10 @@ cases:
     inputs: {x: {shape: [2, 0]}}
     attrs: {axis: [1]}
     expect: {out: [-inf, -inf]}
+  - name: rank-5
+    inputs: {x: [[[[[1]]], [[[2]]]], [[[[3]]], [[[4]]]]]}
+    attrs: {axis: [1]}
+    expect: {out: [[[[2.313261687518223]]], [[[4.313261687518223]]]]}
 ---
 kernel: logsumexp_grad
 cases:
@@ -126,3 +134,11 @@ cases:
     inputs: {in_: [[1, 2], [0, -inf]], out: [2.313261687518223, 0], out_grad: [2, 3]}
     attrs: {axis: [1]}
     expect: {in_grad: [[0.5378828427399901, 1.4621171572600096], [3, 0]]}
+  - name: rank-5
+    inputs:
+      in_: [[[[[1]]], [[[2]]]], [[[[3]]], [[[4]]]]]
+      out: [[[[2.313261687518223]]], [[[4.313261687518223]]]]
+      out_grad: [[[[1]]], [[[2]]]]
+    attrs: {axis: [1]}
+    expect:
+      in_grad: [[[[[0.26894142136999505]]], [[[0.7310585786300048]]]], [[[[0.5378828427399903]]], [[[1.46211715726001]]]]]

@@ -51,6 +51,11 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]]}
     attrs: {dims: [2]}
     expect: {error: invalid_argument}
+  - name: no-elements-cast
+    dtypes: [float16, bfloat16, float32, float64, int32]
+    inputs: {x: {shape: [0]}}
+    attrs: {out_dtype: int16}
+    expect: {out: 0}
 ---
 kernel: sum_grad
 cases:
@@ -114,6 +119,9 @@ cases:
   - name: matrix
     inputs: {x: [[1, 5, 3], [4, 2, 6]]}
     expect: {out: 3.5}
+  - name: past-256
+    inputs: {x: [256, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]}
+    expect: {out: 16.9375}
 ---
 kernel: mean_all_grad
 cases:
@@ -139,6 +147,10 @@ cases:
     dtypes: [int32]
     inputs: {x: [65537, 65537]}
     expect: {out: 131073}
+  - name: rounded-once
+    dtypes: [float16, bfloat16, float32, float64]
+    inputs: {x: {shape: [48], fill: 1.0234375}}
+    expect: {out: 3.0404904830541555}
 ---
 kernel: prod_grad
 cases:
@@ -190,6 +202,13 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]], out: 6, out_grad: 2}
     attrs: {dims: [1], reduce_all: true}
     expect: {x_grad: [[0, 0, 0], [0, 0, 2]]}
+  - name: rank-5
+    inputs:
+      x: [[[[[1]], [[2]]], [[[3]], [[4]]]], [[[[8]], [[7]]], [[[6]], [[5]]]]]
+      out: [[[4]], [[8]]]
+      out_grad: [[[3]], [[5]]]
+    attrs: {dims: [1, 2]}
+    expect: {x_grad: [[[[[0]], [[0]]], [[[0]], [[3]]]], [[[[5]], [[0]]], [[[0]], [[0]]]]]}
 ---
 kernel: amax
 cases:
@@ -221,6 +240,13 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]], out: 6, out_grad: 2}
     attrs: {dims: [1], reduce_all: true}
     expect: {x_grad: [[0, 0, 0], [0, 0, 2]]}
+  - name: rank-5
+    inputs:
+      x: [[[[[1]], [[2]]], [[[3]], [[4]]]], [[[[8]], [[7]]], [[[6]], [[5]]]]]
+      out: [[[4]], [[8]]]
+      out_grad: [[[3]], [[5]]]
+    attrs: {dims: [1, 2]}
+    expect: {x_grad: [[[[[0]], [[0]]], [[[0]], [[3]]]], [[[[5]], [[0]]], [[[0]], [[0]]]]]}
 ---
 kernel: min
 cases:
@@ -252,6 +278,13 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]], out: 1, out_grad: 2}
     attrs: {dims: [1], reduce_all: true}
     expect: {x_grad: [[2, 0, 0], [0, 0, 0]]}
+  - name: rank-5
+    inputs:
+      x: [[[[[1]], [[2]]], [[[3]], [[4]]]], [[[[8]], [[7]]], [[[6]], [[5]]]]]
+      out: [[[1]], [[5]]]
+      out_grad: [[[3]], [[5]]]
+    attrs: {dims: [1, 2]}
+    expect: {x_grad: [[[[[3]], [[0]]], [[[0]], [[0]]]], [[[[0]], [[0]]], [[[0]], [[5]]]]]}
 ---
 kernel: amin
 cases:
@@ -283,6 +316,13 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]], out: 1, out_grad: 2}
     attrs: {dims: [1], reduce_all: true}
     expect: {x_grad: [[2, 0, 0], [0, 0, 0]]}
+  - name: rank-5
+    inputs:
+      x: [[[[[1]], [[2]]], [[[3]], [[4]]]], [[[[8]], [[7]]], [[[6]], [[5]]]]]
+      out: [[[1]], [[5]]]
+      out_grad: [[[3]], [[5]]]
+    attrs: {dims: [1, 2]}
+    expect: {x_grad: [[[[[3]], [[0]]], [[[0]], [[0]]]], [[[[0]], [[0]]], [[[0]], [[5]]]]]}
 ---
 kernel: argmax
 cases:
@@ -310,6 +350,9 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]]}
     attrs: {dtype: int16}
     expect: {error: invalid_argument}
+  - name: rank-7
+    inputs: {x: [[[[[[[1]]]]]], [[[[[[2]]]]]]]}
+    expect: {out: [[[[[[1]]]]]]}
 ---
 kernel: argmin
 cases:
@@ -337,6 +380,9 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]]}
     attrs: {dtype: int16}
     expect: {error: invalid_argument}
+  - name: rank-7
+    inputs: {x: [[[[[[[1]]]]]], [[[[[[2]]]]]]]}
+    expect: {out: [[[[[[0]]]]]]}
 ---
 kernel: all
 cases:

@@ -50,6 +50,13 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]]}
     attrs: {exclusive: true, reverse: true}
     expect: {out: [[15, 3, 1], [12, 6, 1]]}
+  - name: rank-0
+    inputs: {x: 3}
+    expect: {out: 3}
+  - name: exclusive-rank-0
+    inputs: {x: 3}
+    attrs: {dim: 0, exclusive: true}
+    expect: {out: 1}
 ---
 kernel: cumprod_grad
 cases:
@@ -67,6 +74,13 @@ cases:
     dtypes: [complex64, complex128]
     inputs: {x: [1+2j, 0+3j, 2], out: [1+2j, -6+3j, -12+6j], dout: [1, 0+1j, 2]}
     expect: {dx: [4-12j, 6-7j, -12-6j]}
+  - name: rank-0
+    inputs: {x: 3, out: 3, dout: 2}
+    expect: {dx: 2}
+  - name: exclusive-rank-0
+    inputs: {x: 3, out: 1, dout: 2}
+    attrs: {dim: 0, exclusive: true}
+    expect: {dx: 0}
 ---
 kernel: logcumsumexp
 cases:
@@ -83,9 +97,19 @@ cases:
   - name: infinite
     inputs: {x: [1, inf, inf]}
     expect: {out: [1, inf, inf]}
+  - name: exclusive-of-one
+    dtypes: [float16, bfloat16, float32, float64]
+    inputs: {x: [5]}
+    attrs: {exclusive: true}
+    expect: {out: [-inf]}
 ---
 kernel: logcumsumexp_grad
 cases:
   - name: both-signs
     inputs: {x: [1, 2, 3], out: [1, 2.313261687518223, 3.4076059644443806], d_out: [1, -2, 3]}
     expect: {d_x: [0.7322088767711512, -0.7279317440956166, 1.9957228673244658]}
+  - name: exclusive-of-one
+    dtypes: [float16, bfloat16, float32, float64]
+    inputs: {x: [5], out: [-inf], d_out: [3]}
+    attrs: {exclusive: true}
+    expect: {d_x: [0]}
