@@ -250,10 +250,6 @@ cases:
     dtypes: [complex128]
     inputs: {x: [0.5], dout: [1], ddx: [1]}
     expect: {dx: [0.2350037122015945], ddout: [0.6224593312018546]}
-  - name: blocks-infinity
-    dtypes: [float32, float64, float16, bfloat16]
-    inputs: {x: [30], dout: [.inf], ddx: [.inf]}
-    expect: {dx: [0], ddout: [.inf]}
 ---
 kernel: mish
 cases:

@@ -104,10 +104,6 @@ cases:
     dtypes: [float32, float64, float16]
     inputs: {x: [1000], dout: [1], ddx: [1]}
     expect: {dx: [0], ddout: [1]}
-  - name: blocks-infinity
-    dtypes: [float32, float64, float16, bfloat16]
-    inputs: {x: [1], dout: [.inf], ddx: [.inf]}
-    expect: {dx: [0], ddout: [.inf]}
 ---
 kernel: celu
 cases:
@@ -134,10 +130,6 @@ cases:
     dtypes: [float32, float64, float16]
     inputs: {x: [1000], dout: [1], ddx: [1]}
     expect: {dx: [0], ddout: [1]}
-  - name: blocks-infinity
-    dtypes: [float32, float64, float16, bfloat16]
-    inputs: {x: [1], dout: [.inf], ddx: [.inf]}
-    expect: {dx: [0], ddout: [.inf]}
 ---
 kernel: selu
 cases:

@@ -44,11 +44,11 @@ cases:
     attrs: {out_dtype: float16}
     expect: {out: 2050}
   - name: repeated-axis
-    inputs: {x: [[1, 5, 3], [4, 2, 6]]}
+    inputs: {x: {shape: [2, 3]}}
     attrs: {dims: [0, -2]}
     expect: {error: invalid_argument}
   - name: invalid-axis
-    inputs: {x: [[1, 5, 3], [4, 2, 6]]}
+    inputs: {x: {shape: [2, 3]}}
     attrs: {dims: [2]}
     expect: {error: invalid_argument}
   - name: no-elements-cast

@@ -4,7 +4,7 @@ from math import nan, pi
 
 from ...backends.dtypes import COMPLEX, REAL
 from ..spec.declare import Double, gradient, kernel
-from ..spec.derivatives import second_order, third_order
+from ..spec.derivatives import second_order, third_order, unbent
 from ..spec.domains import Within
 from ..spec.families import Pointwise
 from ..spec.functions import clamped, either, maximum, real, where
@@ -193,7 +193,7 @@ def softplus_double_grad(x: Value, dout: Value, ddx: Value, beta: Double, thresh
     dx, ddout = second_order(dout, ddx, s, beta * s * (1 - s))
     rise = exp(beta * x)
     dx = either(dx, dout * ddx.conj() * beta * rise.conj() / ((1 + rise) ** 2).conj())
-    return where(linear, 0, dx), where(linear, ddx, ddout)
+    return where(linear, unbent(dout, ddx), dx), where(linear, ddx, ddout)
 
 
 @kernel(Pointwise(), REAL, threshold=tries(2.5))

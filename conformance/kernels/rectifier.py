@@ -1,6 +1,6 @@
 """Activations that are made of pieces, and their gradients. NaN stays NaN, and a gradient at NaN is unspecified.
 
-Where a piece is flat the gradient is 0, whatever dout is.
+Where a piece is flat the first gradient is 0, whatever dout is.
 """
 
 from math import inf
@@ -9,6 +9,7 @@ from typing import Any
 from ...backends.dtypes import COMPLEX, REAL
 from ...backends.errors import InvalidArgument
 from ..spec.declare import Double, Scalar, gradient, kernel
+from ..spec.derivatives import unbent
 from ..spec.families import Pointwise
 from ..spec.functions import clamped, either, isnan, maximum, open_at, real, where
 from ..spec.integers import scalar
@@ -108,7 +109,7 @@ def elu_grad(x: Value, out: Value, dout: Value, alpha: float) -> Value:
 def elu_double_grad(x: Value, dout: Value, ddx: Value, alpha: float) -> tuple[Value, ...]:
     """Above 0, dx = 0 and ddout = ddx. Otherwise ddout = ddx·alpha·e^x and dx = dout·ddout, or at 0 also 0."""
     slope = alpha * exp(x)
-    return _by_piece(x, _negative(x), dout * ddx * slope), _by_piece(x, x > 0, ddx, ddx * slope)
+    return _by_piece(x, _negative(x), dout * ddx * slope, unbent(dout, ddx)), _by_piece(x, x > 0, ddx, ddx * slope)
 
 
 @kernel(Pointwise(), REAL, alpha=tries(0.3, 2.5, -2.0))
@@ -127,7 +128,8 @@ def celu_grad(x: Value, dout: Value, alpha: float) -> Value:
 def celu_double_grad(x: Value, dout: Value, ddx: Value, alpha: float) -> tuple[Value, ...]:
     """Above 0, dx = 0 and ddout = ddx. Otherwise ddout = ddx·e^(x/alpha) and dx = dout·ddout/alpha, or at 0 also 0."""
     slope = exp(x / alpha)
-    return _by_piece(x, _negative(x), dout * ddx * slope / alpha), _by_piece(x, x > 0, ddx, ddx * slope)
+    dx = _by_piece(x, _negative(x), dout * ddx * slope / alpha, unbent(dout, ddx))
+    return dx, _by_piece(x, x > 0, ddx, ddx * slope)
 
 
 @kernel(Pointwise(), REAL, scale=tries(2.5))

@@ -83,8 +83,9 @@ class Ball:
         centre, least = self.centre / other.centre, other.size - other.radius
         radius = np.where(least > 0, (self.radius + np.abs(centre) * other.radius) / least, np.inf)
         if centre.dtype.kind == "c":
-            # A library may take the reciprocal of the divisor first.
-            radius = np.where(least > _HEADROOM * arithmetic().accumulator.smallest_normal, radius, np.inf)
+            # A library may take the reciprocal of the divisor first. Its products with the dividend may underflow.
+            limits = arithmetic().accumulator
+            radius = np.where(least > _HEADROOM * limits.smallest_normal, radius + limits.smallest / least, np.inf)
         if self.tame and other.tame and np.isfinite(radius).all():
             return rounded(centre, radius, (self, other), _DIVIDE_ULPS)
         # A divisor that overflowed gives zero. One that may be zero, but is not exactly, gives anything.

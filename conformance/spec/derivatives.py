@@ -6,6 +6,9 @@ A complex gradient is the conjugate one. An input that is absent, and a derivati
 from functools import reduce
 from operator import add, mul
 
+import numpy as np
+
+from .balls import Ball
 from .functions import either, in_any_order, zeros
 from .values import Value
 
@@ -43,3 +46,9 @@ def third_order(
         products((d_dx, ddx, bend)),
         products((dout, conj(d_dx), conj(bend)), (d_ddout, conj(slope))),
     )
+
+
+def unbent(dout: Value, ddx: Value) -> Value:
+    """dout·ddx·f″ on a straight piece: 0, or the NaN that PHI and PyTorch both give where dout·ddx is not finite."""
+    product = (dout * ddx).ball
+    return Value.of_ball(Ball(np.zeros(product.centre.shape), 0.0, product.vast | ~np.isfinite(product.centre)))

@@ -140,10 +140,10 @@ def power(x: Operand, y: Operand) -> Value:
         # A library may take a negative power as the reciprocal of a positive one, which overflows.
         usable = np.isfinite(centre) & (np.abs(centre) > 64 / arithmetic().accumulator.largest)
         return Value.of_ball(Ball(centre, np.where(usable, polar.radius, np.inf), polar.spill))
-    # A root may be taken by sqrt, which differs from pow at −∞.
-    base = Ball(
-        base.centre, np.where(np.isneginf(base.centre) & (exponent.centre % 1 != 0), np.inf, base.radius), base.spill
-    )
+    # A root may be taken by sqrt or rsqrt, which differ from pow at −∞ and at −0.
+    rooted = np.isneginf(base.centre) & (exponent.centre % 1 != 0)
+    rooted = rooted | ((base.centre == 0) & np.signbit(base.centre) & (exponent.centre == -0.5))
+    base = Ball(base.centre, np.where(rooted, np.inf, base.radius), base.spill)
     radius = _swing(lambda size: size**exponent.centre, Ball(base.size, base.radius), low=0)
     radius = radius + _swing(lambda each: base.size**each, exponent)
     if arithmetic().fast:

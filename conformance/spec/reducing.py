@@ -18,6 +18,7 @@ from .groups import by_rows
 from .terms import Terms
 from .values import Value, value
 
+_MOST_FACTORS = 4096
 # Shapes and axes. The first, a middle and the last axis are each reduced at length, and so are all at once.
 _SETS = {
     Role.MAIN: [("m n", (-1,)), ("m n", (0,)), ("a b c", (1,)), ("n", ())],
@@ -218,7 +219,11 @@ def factors(rows: np.ndarray, rng: np.random.Generator) -> None:
     zero = (rows == 0) & (rng.random(rows.shape) < 3 / length)
     if is_floating(rows.dtype):
         wide = np.where(rows == 0, 1, rows.astype(np.complex128 if rows.dtype.kind == "c" else np.float64))
-        rows[...] = np.sign(wide) * np.exp(min(2 / length**0.5, 100 / length) * rng.standard_normal(rows.shape))
+        # A million factors would each be so near 1 that their roundings all go one way. So most are 1 in size.
+        count = min(length, _MOST_FACTORS)
+        logs = min(2 / count**0.5, 100 / count) * rng.standard_normal(rows.shape)
+        logs[:, 1:-1] *= rng.random(length - 2) < count / length
+        rows[...] = np.sign(wide) * np.exp(logs)
     else:
         rows |= 1
     rows[zero] = 0

@@ -10,7 +10,6 @@ import pytest
 from .specimens import FAULTS, VARIANTS, FaultClass
 from .trial import Trial
 
-
 #: What runs without PHI_RUN_SWEEP, beside the first fault of each class.
 QUICK_VARIANTS = ("plain-mv_grad", "needs-alignment", "splits-sums", "sets-numba-threads", "locked-scratch")
 FIRST_FAULTS = {fault.fault: fault.name for fault in reversed(FAULTS)}
