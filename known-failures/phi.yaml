@@ -67,3 +67,294 @@
 - {kernel: dropout*, case: "*,p=0.1", dtype: "*float16", reason: "1 - p is rounded to the dtype before the division"}
 - {kernel: embedding_grad, dtype: "*float16", reason: "repeated ids are summed in the dtype itself, as in tail-17+4x2"}
 - {kernel: pool2d_grad, dtype: float16, reason: overlapping windows are summed in the dtype itself}
+
+# NaN, infinity and overflow in pointwise kernels
+- kernel: relu
+  case: [nan-stays, special-*, edges-*]
+  reason: "NaN gives 0"
+- kernel: [relu_grad, relu_double_grad, relu6_grad, thresholded_relu_grad, hardtanh_grad, hardsigmoid_grad, hard_shrink_grad, softshrink_grad]
+  case: [blocks-infinity, special-*, edges-*, infinite-*, masked-*]
+  reason: "where the slope is 0, dout is multiplied by it, so that an infinity or a NaN leaks"
+- kernel: [maximum_grad, minimum_grad, fmax_grad, fmin_grad, heaviside_grad]
+  dtype: "*float*"
+  case: [blocks-infinity, special-*, edges-*, infinite-*, masked-*]
+  reason: "dout is multiplied by a mask, so that an infinity or a NaN leaks"
+- kernel: [ceil_grad, floor_grad, rint_grad, round_grad]
+  dtype: ["*float*", complex*]
+  case: [blocks-infinity, special-*, infinite-*]
+  reason: "the gradient is 0·dout"
+- {kernel: [ceil_grad, floor_grad], case: all-values, inputs: [inf, -inf, nan], reason: the gradient is 0·dout}
+- kernel: [thresholded_relu, softshrink, hardswish_grad, erfinv]
+  case: [infinite-operand, special-*, edges-*, infinite-*, masked-*]
+  reason: "an infinite x gives NaN, or a NaN is lost"
+- kernel: [abs_grad, abs_double_grad]
+  dtype: [float32, float64]
+  case: [infinite-operand, special-*, edges-*, infinite-*, masked-*, subnormal-*]
+  reason: "the sign is computed as x/|x|"
+- kernel: sqrt
+  dtype: float32
+  case: [infinite-operand, special-*, edges-*, infinite-*]
+  reason: "the vector path is wrong at infinity and at negative subnormals"
+- kernel: rsqrt
+  dtype: float32
+  case: [negative-subnormal, edges-*]
+  reason: "a negative subnormal gives -inf, not NaN"
+- kernel: [logsigmoid, logsigmoid_grad]
+  dtype: [float32, float64]
+  case: [minus-infinity, special-*, edges-*, masked-*]
+  reason: "-inf gives NaN"
+- kernel: pow
+  dtype: [float32, float64]
+  case: [minus-infinity, special-*, edges-*, masked-*, "ties-*,factor=-1"]
+  reason: "an odd power of -inf or of -0 loses its sign"
+- kernel: digamma_grad
+  case: [infinite-operand, special-*, edges-*, infinite-*]
+  reason: "inf gives NaN"
+- kernel: [celu_grad, celu_double_grad, elu_double_grad]
+  dtype: [float32, float64]
+  case: [exp-overflows, special-*, edges-*, infinite-*, masked-*, plus-*, times-*, wide-*]
+  reason: "exp overflows on the piece that is not taken, and is multiplied by 0"
+- kernel: silu_grad
+  dtype: [float32, float64]
+  case: [exp-overflows, edges-*, times-60-*, wide-*]
+  reason: "exp(-x) overflows, and gives NaN"
+- kernel: logsigmoid_grad
+  dtype: complex64
+  case: [exp-overflows, edges-*, times-60-*, wide-*]
+  reason: "exp(-x) overflows, and gives NaN"
+- kernel: silu_grad
+  dtype: complex64
+  case: [exp-overflows-2, edges-*, times-60-*]
+  reason: "the square of exp(-x) overflows, and gives NaN"
+- kernel: [asinh_grad, acosh_grad]
+  dtype: float32
+  case: [square-overflows, edges-*]
+  reason: "x² overflows, and gives NaN"
+- kernel: [pow_double_grad, pow_triple_grad]
+  dtype: [float32, float64]
+  case: [vanishing-derivative, "edges-*,factor=0", "ties-*,factor=0"]
+  reason: "a derivative that is 0 is computed as 0·x^-n, which is NaN near 0"
+- kernel: pow_triple_grad
+  dtype: [float32, float64]
+  case: [vanishing-derivative-2, "edges-*,factor=1", "ties-*,factor=1"]
+  reason: "a derivative that is 0 is computed as 0·x^-n, which is NaN near 0"
+- kernel: [pow_double_grad, pow_triple_grad]
+  dtype: int*
+  case: "*,factor=0"
+  skip: true
+  reason: "an integer is raised to a negative power, which never ends"
+- kernel: pow_triple_grad
+  dtype: int*
+  case: "*,factor=1"
+  skip: true
+  reason: "an integer is raised to a negative power, which never ends"
+
+# Wrong formulas in pointwise kernels
+- kernel: [divide_double_grad, multiply_double_grad, multiply_triple_grad, square_double_grad, log_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad]
+  dtype: complex*
+  reason: "it does not conjugate, as in the case conjugates"
+- kernel: [sigmoid_double_grad, sigmoid_triple_grad, tanh_double_grad, tanh_triple_grad, softplus_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
+  dtype: complex*
+  reason: "it does not conjugate, as in the case conjugates"
+- kernel: [elementwise_pow_grad, softsign_grad]
+  dtype: complex*
+  reason: "the complex gradient is wrong, as in the case conjugates"
+- kernel: acosh_grad
+  dtype: complex*
+  reason: "the sign is wrong left of the imaginary axis, as in the case left-half-plane"
+- kernel: mish_grad
+  case: [above-threshold, "*,threshold=2.5"]
+  reason: "above the threshold, it is not the derivative of mish"
+- kernel: [equal, not_equal]
+  dtype: [bfloat16, float32, float64, complex*]
+  case: [tiny-difference, edges-*, "*subnormal-*", wide-*]
+  reason: "numbers within 1e-8 count as equal"
+- kernel: subtract_double_grad
+  dtype: float32
+  case: [lower-rank-first, shape-0d+*, shape-?+*, shape-?x?+?x?x*, "shape-1x3*+*,axis=1*", equal-4+*, equal-4x4+?x?x*]
+  reason: "where ddx has the lower rank, the result is negated"
+- kernel: divide_double_grad
+  dtype: float32
+  case: [lower-rank-first, "equal-4+4x1x4,axis=1", "shape-3+4x1x2,axis=1"]
+  reason: "with an axis and both operands broadcast, an intermediate has the wrong shape"
+- kernel: multiply_double_grad
+  dtype: float32
+  case: [empty-sum, empty-*x1+*x0*, empty-*x1x*+*x0x*]
+  reason: "a gradient that sums no terms is never written"
+- kernel: multiply_triple_grad
+  case: [broadcast, "*+[0-9a-cmn]*"]
+  skip: true
+  reason: "a broadcast gradient is not summed, but written past its end, which corrupts the heap"
+- kernel: [lerp, lerp_grad]
+  dtype: float32
+  case: [rank-7, shape-*x*x*x*x*x*x*+*]
+  reason: "it stops at rank 6"
+- kernel: atan2_grad
+  dtype: float32
+  case: "empty-*,only=*"
+  reason: "with empty inputs, as in empty-0,only=x_grad, a null gradient is allocated"
+- kernel: pow_double_grad
+  case: "*,only=ddout"
+  reason: "dx must be asked for, as shape-3,only=ddout shows"
+- kernel: pow_triple_grad
+  case: "*,only=out_d_d*"
+  reason: "out_d_x must be asked for, as shape-3,only=out_d_dout shows"
+- kernel: dropout
+  case: downgrades-in-test
+  reason: "in test mode, it refuses rank 1"
+
+# Lost precision in pointwise kernels
+- kernel: [multiply_grad, multiply_double_grad, multiply_triple_grad, elementwise_pow_grad, remainder_grad]
+  dtype: bfloat16
+  reason: "each step is rounded to the dtype, as in the case rounds-once"
+- kernel: scale
+  dtype: "*float16"
+  reason: "each step is rounded to the dtype, as in the case rounds-once"
+- kernel: [celu_double_grad, elu_double_grad, leaky_relu_double_grad, softplus_double_grad, tanh_double_grad, tanh_triple_grad, erf_grad, expm1_grad]
+  dtype: float16
+  reason: "each step is rounded to the dtype, as in the case rounds-once"
+- kernel: [log_double_grad, sqrt_double_grad, rsqrt_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
+  dtype: float16
+  reason: "each step is rounded to the dtype, as in the case rounds-once"
+- kernel: [exp, sigmoid, silu, silu_grad, logsigmoid, logsigmoid_grad, softplus, softplus_grad]
+  dtype: complex128
+  reason: "exp is computed in complex64, as in the case full-precision"
+- kernel: selu_grad
+  dtype: float64
+  reason: "it is computed in float32, as in the case full-precision"
+- kernel: [pow, pow_grad, pow_double_grad, pow_triple_grad]
+  dtype: float64
+  case: [full-precision, "*,factor=0.3"]
+  reason: "factor is rounded to float32"
+- kernel: [pow, pow_grad]
+  dtype: complex128
+  case: [full-precision, "*,factor=0.3"]
+  reason: "factor is rounded to float32"
+- kernel: [expm1, log1p]
+  dtype: complex*
+  reason: "it is exp(x) - 1 or log(1 + x), which cancel, as in the case near-zero"
+- kernel: erfinv
+  reason: "it goes through (x + 1)/2, which cancels, as in the case near-zero"
+- kernel: digamma_grad
+  dtype: float32
+  case: [far-negative, times-*, wide-*]
+  reason: "it loses digits at a negative x"
+- kernel: exp
+  dtype: float16
+  case: [underflows, times-60-*, wide-*, edges-*]
+  reason: "a float32 near 2^-77 is converted to a float16 of 2^-13, not 0"
+- {kernel: exp, dtype: float16, case: all-values, inputs: [[-70, -45]], reason: the same conversion}
+- kernel: cast
+  dtype: [bfloat16, float32, float64, complex*]
+  case: [underflows, edges-1031, wide-19]
+  reason: "a float32 near 2^-77 is converted to a float16 of 2^-13, not 0"
+- kernel: [fmax, fmin]
+  dtype: int*
+  reason: "integers go through float32, as in the cases every-bit*"
+- kernel: [trunc, copysign, copysign_grad]
+  dtype: int64
+  reason: "integers go through float64, as in the case every-bit"
+- kernel: elementwise_pow
+  dtype: int64
+  case: [every-bit, edges-*, masked-*]
+  reason: "integers go through float64"
+- kernel: elementwise_pow_grad
+  dtype: int*
+  case: [wraps, special-*]
+  reason: "integers go through float64, and saturate"
+- kernel: abs_double_grad
+  dtype: int*
+  reason: "ddx·x overflows before it is divided by |x|, as in the cases lowest-integer*"
+- kernel: copysign_grad
+  dtype: int8
+  reason: "the lowest integer gets the wrong sign, as in the case lowest-integer"
+- kernel: copysign_grad
+  dtype: [int16, int32]
+  case: [lowest-integer-*, special-*]
+  reason: "the lowest integer gets the wrong sign"
+
+# Reductions and scans
+- kernel: [argmax, argmin]
+  dtype: [float32, float64]
+  case: [nan-wins, special-*, edges-*]
+  reason: "NaN is skipped"
+- kernel: p_norm
+  case: [nan-wins, "edges-*,porder=*inf"]
+  reason: "a norm of infinite order skips NaN"
+- kernel: logsumexp
+  case: [infinite, special-*, edges-*, infinite-*]
+  reason: "an infinite peak gives NaN"
+- kernel: logcumsumexp
+  case: [masked, infinite, special-*, edges-*, infinite-*, masked-*]
+  reason: "NaN is skipped, -inf becomes the lowest finite value, and inf may give NaN"
+- kernel: prod_grad
+  dtype: [float32, float64]
+  case: [zeros, special-*, edges-*, ties-*]
+  reason: "the product is divided by x, so a 0 gives NaN"
+- kernel: prod_grad
+  dtype: int*
+  reason: "it multiplies by 1/x, which is 0, as in the case integers"
+- kernel: prod_grad
+  dtype: complex*
+  reason: "it does not conjugate, as in the case conjugates"
+- kernel: [frobenius_norm, frobenius_norm_grad]
+  dtype: complex*
+  reason: "it sums x², not |x|², as in the case complex"
+- kernel: frobenius_norm_grad
+  dtype: float64
+  reason: "1e-12 is added to the norm, as in the case small"
+- kernel: frobenius_norm_grad
+  dtype: float32
+  case: [small, "launch-m-*,axis=-1"]
+  reason: "1e-12 is added to the norm"
+- kernel: p_norm
+  dtype: float64
+  case: [cubic, negative-order, "*,porder=3.0", "*,porder=-1.5"]
+  reason: "1/porder is rounded to float32"
+- kernel: mean
+  dtype: int*
+  case: every-bit
+  reason: "integers go through float32"
+- kernel: mean_all
+  dtype: bfloat16
+  reason: "it sums in the dtype itself, as in the case past-256"
+- kernel: mean_all_grad
+  dtype: bfloat16
+  reason: "the count is rounded to the dtype, and that many elements are written, as in the case past-256"
+- kernel: sum
+  dtype: "*float16"
+  case: [cast-comes-first, "mode-19x37,*out_dtype=int32"]
+  reason: "x is summed before it is cast to out_dtype"
+- kernel: sum
+  dtype: ["*float*", int32]
+  case: [no-elements-cast, "mode-3x0,*out_dtype=*"]
+  reason: "with no elements, out_dtype is ignored"
+- kernel: [cumsum, cumsum_grad, logcumsumexp, logcumsumexp_grad]
+  case: [exclusive-of-one, "shape-0d,*exclusive=True"]
+  reason: "with one element, exclusive is ignored"
+- kernel: [cumprod, cumprod_grad]
+  case: [exclusive-rank-0, "shape-0d,*exclusive=True"]
+  reason: "at rank 0, exclusive is ignored"
+- kernel: [cumprod, cumprod_grad]
+  case: [rank-0, "shape-0d,dim=-1"]
+  reason: "at rank 0, an axis of -1 is refused"
+- kernel: [p_norm, p_norm_grad]
+  case: [rank-0, "shape-0d,axis=*"]
+  reason: "at rank 0, the shape is read out of bounds"
+- kernel: [argmax, argmin]
+  case: [rank-7, shape-?x?x?x?x?x?x?x*]
+  reason: "it stops at rank 6"
+- kernel: [logsumexp, logsumexp_grad]
+  case: [rank-5, shape-?x?x?x?x?*]
+  reason: "it stops at rank 4"
+- kernel: [max_grad, min_grad, amax_grad, amin_grad]
+  case: [rank-5, "shape-?x?x?x?x?,*", "shape-?x?x?x?x?x?,*"]
+  reason: "at ranks 5 and 6, x_grad is never written"
+- kernel: [max_grad, min_grad, amax_grad, amin_grad]
+  case: [long-*, launch-n-*, "launch-m-*,dims=0", launch-b-*, "dominant-6x4101x6,*"]
+  skip: true
+  reason: "its time grows with the square of the size"
+- kernel: cumprod_grad
+  case: [long-*, million-*, launch-n-*, "launch-m-*,dim=0", launch-b-*, "*4101*", "*4097*", "*2304*", "changed-value-n,*", "every-m-n-*,dim=-1"]
+  skip: true
+  reason: "its time grows with the cube of the axis"

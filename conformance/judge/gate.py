@@ -31,6 +31,13 @@ def among(name: str, globs: str | tuple[str, ...]) -> bool:
     return any(matches(name, each) for each in listed(globs))
 
 
+def _reaches(entry: KnownFailure, row: Result) -> bool:
+    """Whether what narrows the entry leaves the row in it. A row that passed has no cause, and may make it stale."""
+    if among(row.case, entry.unless) or (entry.cause and row.cause and row.cause != entry.cause):
+        return False
+    return not entry.inputs or within(row, entry.inputs)
+
+
 class Known:
     """Entries indexed by case name, so that a long written list costs no more for each row than a short one."""
 
@@ -46,7 +53,7 @@ class Known:
     def covering(self, row: Result) -> list[KnownFailure]:
         candidates = (*self._by_case.get(row.case, ()), *self._globs)
         named = (entry for entry in candidates if all(among(getattr(row, key), getattr(entry, key)) for key in GLOBS))
-        return [entry for entry in named if not entry.inputs or within(row, entry.inputs)]
+        return [entry for entry in named if _reaches(entry, row)]
 
     def skipped(self, row: Result) -> Result | None:
         """The row as a listed skip, if it must not be run."""

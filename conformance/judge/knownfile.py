@@ -20,6 +20,8 @@ from .gate import GLOBS, listed, stale
 from .ranges import read_ranges, written_ranges, wrong_ranges
 from .records import Environment, KnownFailure, Run
 
+_CAUSES = (Cause.VALUES, Cause.STRUCTURE, Cause.MEMORY, Cause.ERROR, Cause.CRASH, Cause.TIMEOUT, Cause.UNDECIDED)
+
 
 def read_known_failures(path: Path) -> tuple[KnownFailure, ...]:
     return tuple(replace(entry, where=f"{path}:{line}") for line, entry in _entries(read_documents(path), path))
@@ -36,7 +38,7 @@ def _entries(documents: Iterable[Any], path: Path) -> Iterator[tuple[int, KnownF
 
 
 def _entry(fields: Fields) -> KnownFailure:
-    fields.only([*GLOBS, "inputs", "flaky", "skip", "reason"])
+    fields.only([*GLOBS, "unless", "cause", "inputs", "flaky", "skip", "reason"])
     kernel, case, dtype = (_globs(fields, key) for key in GLOBS[:3])
     [backend] = _globs(fields, "backend", several=False)
     try:
@@ -46,14 +48,24 @@ def _entry(fields: Fields) -> KnownFailure:
     globs = [tuple(each) if each[1:] else each[0] for each in (kernel, case, dtype)]
     switches = fields.switch("flaky"), fields.switch("skip")
     entry = KnownFailure(globs[0], globs[1], globs[2], canonical(backend), *switches, fields.text("reason"))
-    return replace(entry, inputs=read_ranges(fields))
+    unless = tuple(_globs(fields, "unless")) if "unless" in fields else ()
+    return replace(entry, inputs=read_ranges(fields), unless=unless, cause=_cause(fields))
+
+
+def _cause(fields: Fields) -> str:
+    cause = fields.text("cause")
+    if "cause" in fields and cause not in _CAUSES:
+        fields.refuse("cause", f"`cause` is one of {', '.join(_CAUSES)}")
+    if cause and fields.switch("skip"):
+        fields.refuse("cause", "`cause` cannot go with `skip`, since a case that is not run has none")
+    return cause
 
 
 def _globs(fields: Fields, key: str, several: bool = True) -> list[str]:
     given = fields.get(key, "*")
     items = given if several and isinstance(given, list) else [given]
     if not items or any(item is None or not str(item).strip() for item in items):
-        fields.refuse(key, f'`{key}` is blank; write "*" to mean every {key}, and quote a name that starts with #')
+        fields.refuse(key, f'`{key}` is blank; write "*" to mean all, and quote a name that starts with #')
     if several and isinstance(given, list) and not all(isinstance(item, str) for item in items):
         fields.refuse(key, f"`{key}` must be a glob or a list of globs; quote any that is a number")
     return list(items) if several and isinstance(given, list) else [fields.text(key, "*")]

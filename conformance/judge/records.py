@@ -127,6 +127,10 @@ class KnownFailure:
     where: str = ""
     #: It covers only a sweep whose wrong inputs all lie in these ranges.
     inputs: tuple[tuple[str, str], ...] = ()
+    #: Globs of the cases that it does not cover.
+    unless: tuple[str, ...] = ()
+    #: It covers only failures with this cause.
+    cause: str = ""
 
 
 @dataclass(frozen=True)

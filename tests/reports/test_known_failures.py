@@ -67,3 +67,33 @@ def test_an_entry_may_list_several_globs(command, write, mv_backend, mv_cases, c
 def test_a_list_of_globs_that_may_not_mean_what_it_says_is_refused(write, globs, words):
     with pytest.raises(UsageError, match=words):
         read_known_failures(write("known.yaml", f"- case: {globs}\n"))
+
+
+@pytest.mark.parametrize(
+    ("entry", "code"),
+    [("unless: rows-3", 1), ("unless: [rows-9, x*]", 0), ("cause: values", 0), ("cause: crash", 1)],
+)
+def test_a_narrowed_entry_covers_no_other_failure(command, write, mv_backend, mv_cases, entry, code):
+    write("known.yaml", f"- {{kernel: mv, {entry}}}")
+    line = f"check {mv_cases(2, 3)} --backend {mv_backend('out += 1')} --known-failures known.yaml --json r.json"
+    assert (command(line), command("report r.json")) == (code, code)
+
+
+def test_an_entry_with_a_cause_goes_stale_too(command, write, mv_backend, mv_cases, capsys):
+    write("known.yaml", "- {kernel: mv, cause: values}")
+    assert command(f"check {mv_cases(2)} --backend {mv_backend('pass')} --known-failures known.yaml") == 1
+    assert "stale" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ("cause: value", "one of values"),
+        ("cause: ''", "one of"),
+        ("cause: crash, skip: true", "skip"),
+        ("unless: ''", "blank"),
+    ],
+)
+def test_a_narrowing_that_means_nothing_is_refused(write, entry, words):
+    with pytest.raises(UsageError, match=words):
+        read_known_failures(write("known.yaml", f"- {{{entry}}}"))
