@@ -1,4 +1,5 @@
-# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd. Those of
+# a case that is named for a defect are from there too, or else from NumPy and SciPy in those dtypes.
 kernel: gelu
 cases:
   - name: exact
@@ -40,6 +41,10 @@ cases:
     dtypes: [complex64, complex128]
     inputs: {out: [1+2j], dout: [3+1j], ddx: [3+1j]}
     expect: {dout_new: [-20+40j], ddout: [16-8j]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {out: [0.94921875], dout: [0.68359375], ddx: [0.5]}
+    expect: {dout_new: [-0.6488800048828125], ddout: [0.04949188232421875]}
 ---
 kernel: tanh_triple_grad
 cases:
@@ -99,6 +104,10 @@ cases:
   - name: by-value
     inputs: {out: [0.125, 0.25, 0.5, 0.875], dout: [1, 2, -1, 0.5]}
     expect: {dx: [0.109375, 0.375, -0.25, 0.0546875]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {out: [0.6953125], dout: [0.4609375]}
+    # Written values get twice the bound, which would hide it. In float64: {dx: [0.09765100479125977]}
 ---
 kernel: sigmoid_double_grad
 cases:
@@ -198,6 +207,10 @@ cases:
     dtypes: [complex128]
     inputs: {x: [0.5], out: [0.3112296656009273], dout: [1]}
     expect: {dx: [0.7399611873026519]}
+  - name: exp-overflows-2
+    dtypes: [complex64]
+    inputs: {x: [-84.75+23.25j], out: [0+0j], dout: [1+0j]}
+    expect: {dx: [7.468924131694002e-36-1.1332202840132186e-35j]}
 ---
 kernel: swish
 cases:

@@ -1,4 +1,5 @@
-# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd. Those of
+# a case that is named for a defect are from there too, or else from NumPy and SciPy in those dtypes.
 kernel: subtract
 cases:
   - name: by-value
@@ -23,6 +24,10 @@ cases:
     dtypes: [float32, float64, complex64, complex128, bfloat16, float16]
     inputs: {y: [-2, 0, 0.5, 3], dout: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2], ddy: [2, 0.25, -0.5, 1]}
     expect: {ddout: [-1.5, -1.25, 3.5, 1]}
+  - name: lower-rank-first
+    dtypes: [float32]
+    inputs: {y: [0], dout: [0], ddx: 5, ddy: [2]}
+    expect: {ddout: [3]}
 ---
 kernel: multiply
 cases:
@@ -37,6 +42,10 @@ cases:
     dtypes: [float32, float64, complex64, complex128, bfloat16, float16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5], dout: [0.5, -1, 3, 2]}
     expect: {dx: [0.5, -2, -3, 1], dy: [-1, 0, 1.5, 6]}
+  - name: rounds-once
+    dtypes: [bfloat16]
+    inputs: {x: [1.375, 0.6875], y: [2.3125], dout: [1.8125, 1.5625]}
+    # Written values get twice the bound, which would hide it. In float64: {dx: [4.19140625, 3.61328125], dy: [3.56640625]}
 ---
 kernel: multiply_double_grad
 cases:
@@ -61,6 +70,10 @@ cases:
     dtypes: [complex64, complex128]
     inputs: {x: [1], y: ["1+infj"], dout: ["1+infj"], ddx: ["1+infj"], ddy: ["1+infj"]}
     expect: {dx: ["inf+nanj"], dy: ["inf+nanj"], ddout: ["nan+infj"]}
+  - name: empty-sum
+    dtypes: [float32]
+    inputs: {x: [1], y: {shape: [0], data: []}, dout: {shape: [0], data: []}, ddx: [1], ddy: {shape: [0], data: []}}
+    expect: {dx: [0], dy: {shape: [0], data: []}, ddout: {shape: [0], data: []}}
 ---
 kernel: multiply_triple_grad
 cases:
@@ -97,6 +110,10 @@ cases:
       d_dy: [-1.3125]
       d_ddout: [-1.3125]
     expect: {d_x: [1.72265625], d_y: [1.72265625], d_dout: [3.4453125], d_ddx: [3.4453125], d_ddy: [0.4921875]}
+  - name: broadcast
+    dtypes: [float32]
+    inputs: {x: [1, 2], y: [3], dout: [1, 1], ddx: [2, 5], ddy: [1], d_dx: [1, 1], d_dy: [1], d_ddout: [1, 3]}
+    expect: {d_x: [1, 3], d_y: [17], d_dout: [3, 6], d_ddx: [4, 10], d_ddy: [9]}
 ---
 kernel: scale
 cases:
@@ -105,12 +122,21 @@ cases:
     inputs: {x: [-2, 0, 0.5, 3]}
     attrs: {scale: 2, bias: 1}
     expect: {out: [-3, 1, 2, 7]}
+  - name: rounds-once
+    dtypes: [float16, bfloat16]
+    inputs: {x: [1]}
+    attrs: {scale: 0.3, bias: -0.25}
+    expect: {out: [0.04999999999999999]}
 ---
 kernel: lerp
 cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5], weight: [0.5, -1, 3, 2]}
     expect: {out: [-0.5, -2, -4, -2]}
+  - name: rank-7
+    dtypes: [float32]
+    inputs: {x: [[[[[[[1]]]]]]], y: [[[[[[[3]]]]]]], weight: 0.25}
+    expect: {out: [[[[[[[1.5]]]]]]]}
 ---
 kernel: lerp_grad
 cases:
@@ -122,3 +148,7 @@ cases:
       out: [-0.5, -2, -4, -2]
       out_grad: [-1, 1.5, 2, 0.5]
     expect: {x_grad: [-0.5, 3, -4, -0.5], y_grad: [-0.5, -1.5, 6, 1]}
+  - name: rank-7
+    dtypes: [float32]
+    inputs: {x: [[[[[[[1]]]]]]], y: [[[[[[[3]]]]]]], weight: 0.25, out: [[[[[[[1.5]]]]]]], out_grad: [[[[[[[4]]]]]]]}
+    expect: {x_grad: [[[[[[[3]]]]]]], y_grad: [[[[[[[1]]]]]]]}

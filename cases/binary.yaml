@@ -1,4 +1,5 @@
-# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd. Those of
+# a case that is named for a defect are from there too, or else from NumPy and SciPy in those dtypes.
 kernel: maximum
 cases:
   - name: row
@@ -14,6 +15,11 @@ cases:
     dtypes: [float32, float64, bfloat16]
     inputs: {x: [-2], y: [1], dout: [.inf]}
     expect: {dx: [0], dy: [.inf]}
+  - name: subnormal-half
+    dtypes: [bfloat16]
+    inputs: {x: {shape: [16], fill: 1}, y: [1], dout: {shape: [16], fill: 9.183549615799121e-41}}
+    outputs: [dy]
+    expect: {dy: [7.346839692639297e-40]}
 ---
 kernel: minimum
 cases:
@@ -32,6 +38,11 @@ cases:
     dtypes: [float32, float64, bfloat16]
     inputs: {x: [-2], y: [1], dout: [.inf]}
     expect: {dx: [.inf], dy: [0]}
+  - name: subnormal-half
+    dtypes: [bfloat16]
+    inputs: {x: {shape: [16], fill: 1}, y: [1], dout: {shape: [16], fill: 9.183549615799121e-41}}
+    outputs: [dy]
+    expect: {dy: [7.346839692639297e-40]}
 ---
 kernel: fmax
 cases:

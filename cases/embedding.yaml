@@ -18,3 +18,11 @@ cases:
     inputs: {input: [2, 1, 2], weight: [[1, 2], [3, 4], [5, 6]], out_grad: [[1, 2], [7, 7], [10, 20]]}
     attrs: {padding_idx: 1}
     expect: {weight_grad: [[0, 0], [0, 0], [11, 22]]}
+  - name: infinite-part
+    dtypes: [complex64, complex128]
+    inputs: {input: [0], weight: [[0]], out_grad: [[1+infj]]}
+    expect: {weight_grad: [[1+infj]]}
+  - name: rounds-once
+    dtypes: [float16, bfloat16]
+    inputs: {input: [0, 0, 0, 0, 0], weight: [[0]], out_grad: [[4096], [1], [1], [1], [-4096]]}
+    expect: {weight_grad: [[3]]}

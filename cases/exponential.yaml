@@ -1,4 +1,5 @@
-# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd. Those of
+# a case that is named for a defect are from there too, or else from NumPy and SciPy in those dtypes.
 kernel: exp
 cases:
   - name: by-value
@@ -37,6 +38,10 @@ cases:
   - name: by-value
     inputs: {out: [0.25, 1, 2, 8], dout: [1, 2, -1, 0.5]}
     expect: {dx: [1.25, 4, -3.0000000000000004, 4.500000000000001]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {out: [0.69140625], dout: [0.26953125]}
+    # Written values get twice the bound, which would hide it. In float64: {dx: [0.4558868408203125]}
 ---
 kernel: log
 cases:
@@ -60,6 +65,10 @@ cases:
     dtypes: [complex64, complex128]
     inputs: {x: [1+2j], dout: [3+1j], ddx: [3+1j]}
     expect: {dx: [1.2-1.6j], ddout: [1-1j]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: [0.51171875], dout: [0.31640625], ddx: [0.82421875]}
+    expect: {dx: [-0.995920983625663], ddout: [1.6106870229007633]}
 ---
 kernel: log2
 cases:

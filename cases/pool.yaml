@@ -20,3 +20,8 @@ cases:
     inputs: {x: [[[[1, 8, 8], [4, 2, 6]]]], out: [[[[8, 8]]]], dout: [[[[1, 2]]]]}
     attrs: {kernel_size: [2, 2]}
     expect: {dx: [[[[0, 3, 0], [0, 0, 0]]]]}
+  - name: rounds-once
+    dtypes: [float16, bfloat16]
+    inputs: {x: [[[[0, 1, 0]]]], out: [[[[1, 1, 1]]]], dout: [[[[4096, 1, -4096]]]]}
+    attrs: {kernel_size: [1, 3], strides: [1, 1], paddings: [0, 1]}
+    expect: {dx: [[[[0, 1, 0]]]]}

@@ -1,4 +1,5 @@
-# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd. Those of
+# a case that is named for a defect are from there too, or else from NumPy and SciPy in those dtypes.
 kernel: square
 cases:
   - name: by-value
@@ -61,6 +62,10 @@ cases:
   - name: by-value
     inputs: {out: [0.25, 1, 2, 8], dx: [1, 2, -1, 0.5], ddx: [0.5, -1, 3, 2]}
     expect: {dout: [-2, 2, 1.5, -0.125], ddout: [1, -0.5, 0.75, 0.125]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {out: [0.2890625], dx: [0.51171875], ddx: [0.26953125]}
+    # Written values get twice the bound, which would hide it. In float64: {dout: [-0.47714315878378377], ddout: [0.46621621621621623]}
 ---
 kernel: rsqrt
 cases:
@@ -71,6 +76,14 @@ cases:
     dtypes: [float32]
     inputs: {x: {fill: -1e-40, shape: [64]}}
     expect: {out: {fill: .nan, shape: [64]}}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: [1.9375]}
+    # Written values get twice the bound, which would hide it. In float64: {out: [0.7184212081070996]}
+  - name: rounds-once-2
+    dtypes: [bfloat16]
+    inputs: {x: [1.5859375]}
+    # Written values get twice the bound, which would hide it. In float64: {out: [0.7940666671767441]}
 ---
 kernel: rsqrt_grad
 cases:
@@ -115,6 +128,11 @@ cases:
     inputs: {x: [1000]}
     attrs: {factor: 0.3}
     expect: {out: [7.943282347242814]}
+  - name: rounds-once-2
+    dtypes: [float16]
+    inputs: {x: [26000]}
+    attrs: {factor: 0.3}
+    # Written values get twice the bound, which would hide it. In float64: {out: [21.110183304010313]}
 ---
 kernel: pow_grad
 cases:
@@ -141,6 +159,22 @@ cases:
     inputs: {x: [7], dout: [1], ddx: [1]}
     attrs: {factor: 0.3}
     expect: {dx: [-0.007683385553661417], ddout: [0.07683385553661416]}
+  - name: vanishing-derivative
+    dtypes: [float32, float64]
+    inputs: {x: [0], dout: [1], ddx: [1]}
+    attrs: {factor: 0}
+    expect: {dx: [0], ddout: [0]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], dout: [3+1j], ddx: [3+1j]}
+    attrs: {factor: 3}
+    expect: {dx: [60-120j], ddout: [-39+27j]}
+  - name: without-dx
+    dtypes: [float32, float64, complex64, complex128, int32, int64]
+    inputs: {x: [2], dout: [1], ddx: [1]}
+    attrs: {factor: 3}
+    outputs: [ddout]
+    expect: {ddout: [12]}
 ---
 kernel: pow_triple_grad
 cases:
@@ -159,6 +193,27 @@ cases:
     inputs: {x: [7], dout: [1], ddx: [1], d_dx: [1], d_ddout: [1]}
     attrs: {factor: 0.3}
     expect: {out_d_x: [-0.005817420490629359], out_d_dout: [-0.007683385553661417], out_d_ddx: [0.06915046998295274]}
+  - name: vanishing-derivative
+    dtypes: [float32, float64]
+    inputs: {x: [0], dout: [1], ddx: [1], d_dx: [1], d_ddout: [1]}
+    attrs: {factor: 0}
+    expect: {out_d_x: [0], out_d_dout: [0], out_d_ddx: [0]}
+  - name: vanishing-derivative-2
+    dtypes: [float32, float64]
+    inputs: {x: [0], dout: [1], ddx: [1], d_dx: [1], d_ddout: [1]}
+    attrs: {factor: 1}
+    expect: {out_d_x: [0], out_d_dout: [0], out_d_ddx: [1]}
+  - name: conjugates
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j], dout: [3+1j], ddx: [3+1j], d_dx: [3+1j], d_ddout: [3+1j]}
+    attrs: {factor: 3}
+    expect: {out_d_x: [240-180j], out_d_dout: [-24+132j], out_d_ddx: [45-165j]}
+  - name: without-d-x
+    dtypes: [float32, float64, complex64, complex128, int32, int64]
+    inputs: {x: [2], dout: [1], ddx: [1], d_dx: [1], d_ddout: [1]}
+    attrs: {factor: 3}
+    outputs: [out_d_dout]
+    expect: {out_d_dout: [12]}
 ---
 kernel: elementwise_pow
 cases:
@@ -170,6 +225,10 @@ cases:
     dtypes: [int32, int64]
     inputs: {x: [-7, 7, -3, 5], y: [2, 1, 3, 0]}
     expect: {out: [49, 7, -27, 1]}
+  - name: every-bit
+    dtypes: [int64]
+    inputs: {x: [17], y: [13]}
+    expect: {out: [9904578032905937]}
 ---
 kernel: elementwise_pow_grad
 cases:
@@ -183,3 +242,22 @@ cases:
     dtypes: [complex64, complex128]
     inputs: {x: [1+2j], y: [3+1j], dout: [3+1j]}
     expect: {dx: [-16.401010184280036-2.02050398556709j], dy: [0.5486086722190193+15.983810865536508j]}
+  - name: blocks-infinity
+    dtypes: [float32]
+    inputs: {x: [0], y: [2], dout: [inf]}
+    outputs: [dy]
+    expect: {dy: [0]}
+  - name: rounds-once
+    dtypes: [bfloat16]
+    inputs: {x: [2.6875], y: [1.75], dout: [1.6875]}
+    # Written values get twice the bound, which would hide it. In float64: {dx: [6.1985939048513625], dy: [9.410857999369874]}
+  - name: lowest-exponent
+    dtypes: [int32]
+    inputs: {x: [2], y: [-2147483648], dout: [1]}
+    outputs: [dx]
+    expect: {dx: [0]}
+  - name: lowest-exponent-2
+    dtypes: [int64]
+    inputs: {x: [2], y: [-9223372036854775808], dout: [1]}
+    outputs: [dx]
+    expect: {dx: [0]}

@@ -1,4 +1,5 @@
-# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd. Those of
+# a case that is named for a defect are from there too, or else from NumPy and SciPy in those dtypes.
 kernel: relu
 cases:
   - name: both-signs
@@ -62,6 +63,10 @@ cases:
   - name: by-value
     inputs: {x: [-2, 0, 0.5, 3], ddx: [1, 2, -1, 0.5]}
     expect: {ddout: [0.01, 2, -1, 0.5]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: [-1.75], ddx: [-1.375]}
+    # Written values get twice the bound, which would hide it. In float64: {ddout: [-0.01375]}
 ---
 kernel: thresholded_relu
 cases:
@@ -104,6 +109,10 @@ cases:
     dtypes: [float32, float64, float16]
     inputs: {x: [1000], dout: [1], ddx: [1]}
     expect: {dx: [0], ddout: [1]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: [-1.0625], dout: [-0.75], ddx: [-1.375]}
+    # Written values get twice the bound, which would hide it. In float64: {dx: [0.356390463595005], ddout: [-0.47518728479334]}
 ---
 kernel: celu
 cases:
@@ -130,6 +139,10 @@ cases:
     dtypes: [float32, float64, float16]
     inputs: {x: [1000], dout: [1], ddx: [1]}
     expect: {dx: [0], ddout: [1]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: [-0.125], dout: [-2.8125], ddx: [-2.1875]}
+    # Written values get twice the bound, which would hide it. In float64: {dx: [5.429424303010695], ddout: [-1.9304619744038025]}
 ---
 kernel: selu
 cases:

@@ -128,6 +128,10 @@ cases:
   - name: matrix
     inputs: {x: [[1, 5, 3], [4, 2, 6]], out_grad: 3}
     expect: {x_grad: [[0.5, 0.5, 0.5], [0.5, 0.5, 0.5]]}
+  - name: past-256
+    dtypes: [bfloat16]
+    inputs: {x: {shape: [257], fill: 0}, out_grad: 1}
+    expect: {x_grad: {shape: [257], fill: 0.0038910505836575876}}
 ---
 kernel: prod
 cases:

@@ -12,6 +12,11 @@ cases:
     inputs: {x: [[0.25, 0.75], [0.5, 0.5]]}
     attrs: {axis: 2}
     expect: {error: invalid_argument}
+  - name: rounds-once
+    dtypes: [float16, bfloat16]
+    inputs: {x: [[2.9375, 2.5], [2.4375, 0.5]]}
+    attrs: {axis: 0}
+    # Written values get twice the bound, which would hide it. In float64: {out: [[0.6224593312018546, 0.8807970779778823], [0.37754066879814546, 0.11920292202211755]]}
 ---
 kernel: softmax_grad
 cases:

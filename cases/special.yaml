@@ -1,4 +1,5 @@
-# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd. Those of
+# a case that is named for a defect are from there too, or else from NumPy and SciPy in those dtypes.
 kernel: erf
 cases:
   - name: by-value
@@ -44,6 +45,10 @@ cases:
   - name: by-value
     inputs: {x: [-2.5, 0.25, 1.5, 3]}
     expect: {out: [-0.05624371649767405, 1.2880225246980774, -0.12078223763524522, 0.6931471805599453]}
+  - name: early-overflow
+    dtypes: [bfloat16]
+    inputs: {x: [4.04999e+36]}
+    expect: {out: [3.3733086700927166e+38]}
 ---
 kernel: lgamma_grad
 cases:
@@ -67,3 +72,15 @@ cases:
     dtypes: [float64]
     inputs: {x: [1.5], out_grad: [1]}
     expect: {x_grad: [0.9348022005446793]}
+  - name: infinite-operand
+    dtypes: [float32, float64]
+    inputs: {x: [inf], out_grad: [1]}
+    expect: {x_grad: [0]}
+  - name: far-negative
+    dtypes: [float32]
+    inputs: {x: [-174.25], out_grad: [1]}
+    expect: {x_grad: [19.733486357135348]}
+  - name: vast-negative
+    dtypes: [float32]
+    inputs: {x: [-5342891.5, 1], out_grad: [1, 1]}
+    expect: {x_grad: [9.869604213924804, 1.6449340668482264]}

@@ -1,4 +1,5 @@
-# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd.
+# Expected values were computed by PyTorch 2.13, in float64 or int64, and gradients by its autograd. Those of
+# a case that is named for a defect are from there too, or else from NumPy and SciPy in those dtypes.
 kernel: sin
 cases:
   - name: by-value
@@ -78,6 +79,10 @@ cases:
     dtypes: [complex64, complex128]
     inputs: {x: [1+2j], dout: [3+1j], ddx: [3+1j]}
     expect: {dx: [-20.327230070196656-30.518977991518j], ddout: [-7.537734498226898-9.044581637480988j]}
+  - name: rounds-once
+    dtypes: [float16]
+    inputs: {x: [0.765625], dout: [0.80859375], ddx: [0.40234375]}
+    expect: {dx: [-0.2345483665640746], ddout: [-0.2788192808842607]}
 ---
 kernel: cos_triple_grad
 cases:
@@ -167,6 +172,11 @@ cases:
     expect:
       x_grad: [0.1, -0.5, -2.4000000000000004, 0.10810810810810811]
       y_grad: [0.2, 0, -1.2000000000000002, -0.6486486486486487]
+  - name: empty-one-output
+    dtypes: [float32]
+    inputs: {x: {shape: [0], data: []}, y: {shape: [0], data: []}, out_grad: {shape: [0], data: []}}
+    outputs: [x_grad]
+    expect: {x_grad: {shape: [0], data: []}}
 ---
 kernel: sinh
 cases:

@@ -39,6 +39,7 @@
 - {kernel: relu_csr, case: [special-*, edges-*], reason: "NaN gives 0: relu([nan]) is [nan]"}
 - kernel: relu_csr_grad
   case: [special-*, "[em]*,in=all", "infinite-*,in=dout"]
+  cause: values
   reason: "dout is multiplied by 0, not blocked: out [0] and dout [inf] give [0]"
 
 - {kernel: softmax, case: "special-*,axis=-1*", dtype: float32, reason: &row "a NaN may not reach the rest of a long row, all of which is NaN"}
@@ -46,16 +47,16 @@
 
 - {kernel: pool2d, case: "special-*,kernel_size=3x3,*", reason: &lost "max drops a NaN that is not last: the window [nan, 1] gives nan"}
 - {kernel: pool2d, case: "edges-*,kernel_size=3x3,*", reason: *lost}
-- {kernel: pool2d, case: "masked-*,kernel_size=3x3,*", reason: "max starts from the lowest finite value: the window [-inf] gives -inf"}
+- {kernel: pool2d, case: "masked-*,kernel_size=3x3,*", dtype: [float32, float64], reason: "max starts from the lowest finite value: the window [-inf] gives -inf"}
 
 # Modes that are ignored, or wrong
-- {kernel: pool2d*, case: "*,kernel_size=3x3,*,adaptive=True", reason: &adaptive "max ignores adaptive: [[1, 2]] to 1x1 gives 2"}
+- {kernel: pool2d*, case: "*,kernel_size=3x3,*,adaptive=True*", reason: &adaptive "max ignores adaptive: [[1, 2]] to 1x1 gives 2"}
 - {kernel: pool2d*, case: "*,pooling_type=max,adaptive=True", reason: *adaptive}
-- {kernel: pool2d*, case: "*,paddings=0x2x1x0,pooling_type=avg,exclusive=False", reason: "the divisor takes the top and left paddings for the bottom and right: [[3]] with 2 rows below and a 3x1 window gives 1"}
+- {kernel: pool2d*, case: ["*,paddings=0x2x1x0,pooling_type=avg,exclusive=False", "*=avg,*exclusive=False,padding_algorithm=SAME"], reason: "the divisor takes the top and left paddings for the bottom and right: [[3]] with 2 rows below and a 3x1 window gives 1"}
 
 - {kernel: adamw, case: "mode-1,lr_ratio=*", reason: &ratio "lr_ratio scales the decay, but not the step"}
 - {kernel: adamw, case: "*,lr_ratio=*", reason: *ratio}
-- {kernel: adamw, case: "*,multi_precision=True", reason: "master_param is ignored, as in mode-1,multi_precision=True"}
+- {kernel: adamw, case: "*,multi_precision=True*", reason: "master_param is ignored, as in mode-1,multi_precision=True"}
 
 - {kernel: layer_norm_grad, case: "shape-3,*only=x_grad", reason: &scale "without scale_grad, x_grad leaves out scale"}
 - {kernel: layer_norm_grad, case: "*,only=x_grad", reason: *scale}
@@ -71,41 +72,51 @@
 # NaN, infinity and overflow in pointwise kernels
 - kernel: relu
   case: [nan-stays, special-*, edges-*]
+  cause: values
   reason: "NaN gives 0"
 - kernel: [relu_grad, relu_double_grad, relu6_grad, thresholded_relu_grad, hardtanh_grad, hardsigmoid_grad, hard_shrink_grad, softshrink_grad]
   case: [blocks-infinity, special-*, edges-*, infinite-*, masked-*]
+  cause: values
   reason: "where the slope is 0, dout is multiplied by it, so that an infinity or a NaN leaks"
 - kernel: [maximum_grad, minimum_grad, fmax_grad, fmin_grad, heaviside_grad]
   dtype: "*float*"
   case: [blocks-infinity, special-*, edges-*, infinite-*, masked-*]
+  cause: values
   reason: "dout is multiplied by a mask, so that an infinity or a NaN leaks"
 - kernel: [ceil_grad, floor_grad, rint_grad, round_grad]
   dtype: ["*float*", complex*]
   case: [blocks-infinity, special-*, infinite-*]
+  cause: values
   reason: "the gradient is 0·dout"
 - {kernel: [ceil_grad, floor_grad], case: all-values, inputs: [inf, -inf, nan], reason: the gradient is 0·dout}
 - kernel: [thresholded_relu, softshrink, hardswish_grad, erfinv]
   case: [infinite-operand, special-*, edges-*, infinite-*, masked-*]
+  cause: values
   reason: "an infinite x gives NaN, or a NaN is lost"
 - kernel: [abs_grad, abs_double_grad]
   dtype: [float32, float64]
   case: [infinite-operand, special-*, edges-*, infinite-*, masked-*, subnormal-*]
+  cause: values
   reason: "the sign is computed as x/|x|"
 - kernel: sqrt
   dtype: float32
   case: [infinite-operand, special-*, edges-*, infinite-*]
+  cause: values
   reason: "the vector path is wrong at infinity and at negative subnormals"
 - kernel: rsqrt
   dtype: float32
   case: [negative-subnormal, edges-*]
+  cause: values
   reason: "a negative subnormal gives -inf, not NaN"
 - kernel: [logsigmoid, logsigmoid_grad]
   dtype: [float32, float64]
   case: [minus-infinity, special-*, edges-*, masked-*]
+  cause: values
   reason: "-inf gives NaN"
 - kernel: pow
   dtype: [float32, float64]
   case: [minus-infinity, special-*, edges-*, masked-*, "ties-*,factor=-1"]
+  cause: values
   reason: "an odd power of -inf or of -0 loses its sign"
 - kernel: digamma_grad
   case: [infinite-operand, special-*, edges-*, infinite-*]
@@ -113,30 +124,37 @@
 - kernel: [celu_grad, celu_double_grad, elu_double_grad]
   dtype: [float32, float64]
   case: [exp-overflows, special-*, edges-*, infinite-*, masked-*, plus-*, times-*, wide-*]
+  cause: values
   reason: "exp overflows on the piece that is not taken, and is multiplied by 0"
 - kernel: silu_grad
   dtype: [float32, float64]
   case: [exp-overflows, edges-*, times-60-*, wide-*]
+  cause: values
   reason: "exp(-x) overflows, and gives NaN"
 - kernel: logsigmoid_grad
   dtype: complex64
   case: [exp-overflows, edges-*, times-60-*, wide-*]
+  cause: values
   reason: "exp(-x) overflows, and gives NaN"
 - kernel: silu_grad
   dtype: complex64
   case: [exp-overflows-2, edges-*, times-60-*]
+  cause: values
   reason: "the square of exp(-x) overflows, and gives NaN"
 - kernel: [asinh_grad, acosh_grad]
   dtype: float32
   case: [square-overflows, edges-*]
+  cause: values
   reason: "x² overflows, and gives NaN"
 - kernel: [pow_double_grad, pow_triple_grad]
   dtype: [float32, float64]
   case: [vanishing-derivative, "edges-*,factor=0", "ties-*,factor=0"]
+  cause: values
   reason: "a derivative that is 0 is computed as 0·x^-n, which is NaN near 0"
 - kernel: pow_triple_grad
   dtype: [float32, float64]
   case: [vanishing-derivative-2, "edges-*,factor=1", "ties-*,factor=1"]
+  cause: values
   reason: "a derivative that is 0 is computed as 0·x^-n, which is NaN near 0"
 - kernel: [pow_double_grad, pow_triple_grad]
   dtype: int*
@@ -152,26 +170,36 @@
 # Wrong formulas in pointwise kernels
 - kernel: [divide_double_grad, multiply_double_grad, multiply_triple_grad, square_double_grad, log_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad]
   dtype: complex*
+  unless: [by-value, empty-*]
   reason: "it does not conjugate, as in the case conjugates"
 - kernel: [sigmoid_double_grad, sigmoid_triple_grad, tanh_double_grad, tanh_triple_grad, softplus_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: complex*
+  unless: [empty-*, from-out]
+  cause: values
   reason: "it does not conjugate, as in the case conjugates"
 - kernel: [elementwise_pow_grad, softsign_grad]
   dtype: complex*
+  unless: empty-*
+  cause: values
   reason: "the complex gradient is wrong, as in the case conjugates"
 - kernel: acosh_grad
   dtype: complex*
+  unless: [by-value, empty-*]
+  cause: values
   reason: "the sign is wrong left of the imaginary axis, as in the case left-half-plane"
 - kernel: mish_grad
   case: [above-threshold, "*,threshold=2.5"]
+  cause: values
   reason: "above the threshold, it is not the derivative of mish"
 - kernel: [equal, not_equal]
   dtype: [bfloat16, float32, float64, complex*]
   case: [tiny-difference, edges-*, "*subnormal-*", wide-*]
+  cause: values
   reason: "numbers within 1e-8 count as equal"
 - kernel: subtract_double_grad
   dtype: float32
   case: [lower-rank-first, shape-0d+*, shape-?+*, shape-?x?+?x?x*, "shape-1x3*+*,axis=1*", equal-4+*, equal-4x4+?x?x*]
+  cause: values
   reason: "where ddx has the lower rank, the result is negated"
 - kernel: divide_double_grad
   dtype: float32
@@ -180,6 +208,7 @@
 - kernel: multiply_double_grad
   dtype: float32
   case: [empty-sum, empty-*x1+*x0*, empty-*x1x*+*x0x*]
+  cause: values
   reason: "a gradient that sums no terms is never written"
 - kernel: multiply_triple_grad
   case: [broadcast, "*+[0-9a-cmn]*"]
@@ -188,173 +217,241 @@
 - kernel: [lerp, lerp_grad]
   dtype: float32
   case: [rank-7, shape-*x*x*x*x*x*x*+*]
+  cause: error
   reason: "it stops at rank 6"
 - kernel: atan2_grad
   dtype: float32
-  case: "empty-*,only=*"
-  reason: "with empty inputs, as in empty-0,only=x_grad, a null gradient is allocated"
+  case: [empty-one-output, "empty-*,only=*"]
+  cause: error
+  reason: "with empty inputs, a null gradient is allocated"
 - kernel: pow_double_grad
-  case: "*,only=ddout"
-  reason: "dx must be asked for, as shape-3,only=ddout shows"
+  case: [without-dx, "*,only=ddout"]
+  cause: error
+  reason: "it fails unless dx is asked for"
 - kernel: pow_triple_grad
-  case: "*,only=out_d_d*"
-  reason: "out_d_x must be asked for, as shape-3,only=out_d_dout shows"
+  case: [without-d-x, "*,only=out_d_d*"]
+  cause: error
+  reason: "it fails unless out_d_x is asked for"
 - kernel: dropout
   case: downgrades-in-test
+  cause: error
   reason: "in test mode, it refuses rank 1"
 
 # Lost precision in pointwise kernels
+- kernel: [maximum_grad, minimum_grad]
+  dtype: bfloat16
+  case: [subnormal-half, "half-subnormal-*,of=dout"]
+  cause: values
+  reason: "at a tie, half of a subnormal dout is rounded before the sum"
 - kernel: [multiply_grad, multiply_double_grad, multiply_triple_grad, elementwise_pow_grad, remainder_grad]
   dtype: bfloat16
+  unless: [by-value, empty-*]
+  cause: values
   reason: "each step is rounded to the dtype, as in the case rounds-once"
 - kernel: scale
   dtype: "*float16"
+  unless: [by-value, empty-*]
+  cause: values
   reason: "each step is rounded to the dtype, as in the case rounds-once"
 - kernel: [celu_double_grad, elu_double_grad, leaky_relu_double_grad, softplus_double_grad, tanh_double_grad, tanh_triple_grad, erf_grad, expm1_grad]
   dtype: float16
+  unless: [by-value, empty-*, from-out]
+  cause: values
   reason: "each step is rounded to the dtype, as in the case rounds-once"
 - kernel: [log_double_grad, sqrt_double_grad, rsqrt_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: float16
+  unless: empty-*
+  cause: values
   reason: "each step is rounded to the dtype, as in the case rounds-once"
 - kernel: [exp, sigmoid, silu, silu_grad, logsigmoid, logsigmoid_grad, softplus, softplus_grad]
   dtype: complex128
+  unless: empty-*
+  cause: values
   reason: "exp is computed in complex64, as in the case full-precision"
 - kernel: selu_grad
   dtype: float64
+  unless: empty-*
+  cause: values
   reason: "it is computed in float32, as in the case full-precision"
 - kernel: [pow, pow_grad, pow_double_grad, pow_triple_grad]
   dtype: float64
   case: [full-precision, "*,factor=0.3"]
+  cause: values
   reason: "factor is rounded to float32"
 - kernel: [pow, pow_grad]
   dtype: complex128
   case: [full-precision, "*,factor=0.3"]
+  cause: values
   reason: "factor is rounded to float32"
 - kernel: [expm1, log1p]
   dtype: complex*
+  unless: [by-value, empty-*, subnormal-parts, subnormal-parts-2]
+  cause: values
   reason: "it is exp(x) - 1 or log(1 + x), which cancel, as in the case near-zero"
 - kernel: erfinv
+  unless: [by-value, empty-*]
+  cause: values
   reason: "it goes through (x + 1)/2, which cancels, as in the case near-zero"
 - kernel: digamma_grad
   dtype: float32
   case: [far-negative, times-*, wide-*]
+  cause: values
   reason: "it loses digits at a negative x"
 - kernel: exp
   dtype: float16
   case: [underflows, times-60-*, wide-*, edges-*]
+  cause: values
   reason: "a float32 near 2^-77 is converted to a float16 of 2^-13, not 0"
 - {kernel: exp, dtype: float16, case: all-values, inputs: [[-70, -45]], reason: the same conversion}
 - kernel: cast
   dtype: [bfloat16, float32, float64, complex*]
   case: [underflows, edges-1031, wide-19]
+  cause: values
   reason: "a float32 near 2^-77 is converted to a float16 of 2^-13, not 0"
 - kernel: [fmax, fmin]
   dtype: int*
+  unless: empty-*
+  cause: values
   reason: "integers go through float32, as in the cases every-bit*"
 - kernel: [trunc, copysign, copysign_grad]
   dtype: int64
+  unless: empty-*
+  cause: values
   reason: "integers go through float64, as in the case every-bit"
 - kernel: elementwise_pow
   dtype: int64
   case: [every-bit, edges-*, masked-*]
+  cause: values
   reason: "integers go through float64"
 - kernel: elementwise_pow_grad
   dtype: int*
-  case: [wraps, special-*]
-  reason: "integers go through float64, and saturate"
+  case: [lowest-exponent*, special-*]
+  cause: values
+  reason: "y - 1 wraps at the lowest y"
 - kernel: abs_double_grad
   dtype: int*
+  unless: empty-*
+  cause: values
   reason: "ddx·x overflows before it is divided by |x|, as in the cases lowest-integer*"
 - kernel: copysign_grad
   dtype: int8
+  unless: empty-*
+  cause: values
   reason: "the lowest integer gets the wrong sign, as in the case lowest-integer"
 - kernel: copysign_grad
   dtype: [int16, int32]
   case: [lowest-integer-*, special-*]
+  cause: values
   reason: "the lowest integer gets the wrong sign"
 
 # Reductions and scans
 - kernel: [argmax, argmin]
   dtype: [float32, float64]
   case: [nan-wins, special-*, edges-*]
+  cause: values
   reason: "NaN is skipped"
 - kernel: p_norm
   case: [nan-wins, "edges-*,porder=*inf"]
+  cause: values
   reason: "a norm of infinite order skips NaN"
 - kernel: logsumexp
   case: [infinite, special-*, edges-*, infinite-*]
+  cause: values
   reason: "an infinite peak gives NaN"
 - kernel: logcumsumexp
   case: [masked, infinite, special-*, edges-*, infinite-*, masked-*]
+  cause: values
   reason: "NaN is skipped, -inf becomes the lowest finite value, and inf may give NaN"
 - kernel: prod_grad
   dtype: [float32, float64]
   case: [zeros, special-*, edges-*, ties-*]
+  cause: values
   reason: "the product is divided by x, so a 0 gives NaN"
 - kernel: prod_grad
   dtype: int*
+  unless: empty-*
   reason: "it multiplies by 1/x, which is 0, as in the case integers"
 - kernel: prod_grad
   dtype: complex*
+  unless: [empty-*, no-zero]
+  cause: values
   reason: "it does not conjugate, as in the case conjugates"
 - kernel: [frobenius_norm, frobenius_norm_grad]
   dtype: complex*
-  reason: "it sums x², not |x|², as in the case complex"
+  unless: [empty-*, last-two-axes, no-elements]
+  cause: values
+  reason: "the norm is that of x², not |x|², as in the case complex of frobenius_norm"
 - kernel: frobenius_norm_grad
   dtype: float64
+  unless: empty-*
+  cause: values
   reason: "1e-12 is added to the norm, as in the case small"
 - kernel: frobenius_norm_grad
   dtype: float32
   case: [small, "launch-m-*,axis=-1"]
+  cause: values
   reason: "1e-12 is added to the norm"
 - kernel: p_norm
   dtype: float64
   case: [cubic, negative-order, "*,porder=3.0", "*,porder=-1.5"]
+  cause: values
   reason: "1/porder is rounded to float32"
 - kernel: mean
   dtype: int*
   case: every-bit
+  cause: values
   reason: "integers go through float32"
 - kernel: mean_all
   dtype: bfloat16
+  unless: [empty-*, matrix]
+  cause: values
   reason: "it sums in the dtype itself, as in the case past-256"
 - kernel: mean_all_grad
   dtype: bfloat16
+  unless: [empty-*, matrix]
   reason: "the count is rounded to the dtype, and that many elements are written, as in the case past-256"
 - kernel: sum
   dtype: "*float16"
   case: [cast-comes-first, "mode-19x37,*out_dtype=int32"]
+  cause: values
   reason: "x is summed before it is cast to out_dtype"
 - kernel: sum
   dtype: ["*float*", int32]
   case: [no-elements-cast, "mode-3x0,*out_dtype=*"]
+  cause: structure
   reason: "with no elements, out_dtype is ignored"
 - kernel: [cumsum, cumsum_grad, logcumsumexp, logcumsumexp_grad]
   case: [exclusive-of-one, "shape-0d,*exclusive=True"]
+  cause: values
   reason: "with one element, exclusive is ignored"
 - kernel: [cumprod, cumprod_grad]
   case: [exclusive-rank-0, "shape-0d,*exclusive=True"]
+  cause: values
   reason: "at rank 0, exclusive is ignored"
 - kernel: [cumprod, cumprod_grad]
   case: [rank-0, "shape-0d,dim=-1"]
+  cause: error
   reason: "at rank 0, an axis of -1 is refused"
 - kernel: [p_norm, p_norm_grad]
   case: [rank-0, "shape-0d,axis=*"]
   reason: "at rank 0, the shape is read out of bounds"
 - kernel: [argmax, argmin]
   case: [rank-7, shape-?x?x?x?x?x?x?x*]
+  cause: error
   reason: "it stops at rank 6"
 - kernel: [logsumexp, logsumexp_grad]
   case: [rank-5, shape-?x?x?x?x?*]
+  cause: error
   reason: "it stops at rank 4"
 - kernel: [max_grad, min_grad, amax_grad, amin_grad]
   case: [rank-5, "shape-?x?x?x?x?,*", "shape-?x?x?x?x?x?,*"]
+  cause: values
   reason: "at ranks 5 and 6, x_grad is never written"
 - kernel: [max_grad, min_grad, amax_grad, amin_grad]
   case: [long-*, launch-n-*, "launch-m-*,dims=0", launch-b-*, "dominant-6x4101x6,*"]
   skip: true
   reason: "its time grows with the square of the size"
 - kernel: cumprod_grad
-  case: [long-*, million-*, launch-n-*, "launch-m-*,dim=0", launch-b-*, "*4101*", "*4097*", "*2304*", "changed-value-n,*", "every-m-n-*,dim=-1"]
+  case: [long-*, million-*, launch-n-*, "launch-m-*,dim=0", launch-b-*, "*4101*", "*4097*", "*2304*", "tail-1056*,dim=0", "changed-value-n,*", "every-m-n-*,dim=-1"]
   skip: true
   reason: "its time grows with the cube of the axis"

@@ -15,69 +15,91 @@
 - kernel: [subtract, multiply_double_grad]
   dtype: complex*
   case: [infinite-part, special-*, infinite-*]
+  cause: values
   reason: "complex add multiplies y by 1+0j, so an infinity or NaN in one part makes the other NaN"
 - kernel: embedding_grad
   dtype: complex*
   case: [infinite-part, special-*, infinite-*]
+  cause: values
   reason: "complex add multiplies y by 1+0j, so an infinity or NaN in one part makes the other NaN"
 - kernel: copysign_grad
   dtype: "*float*"
   case: [blocks-infinity, special-*, edges-*, infinite-*]
+  cause: values
   reason: "at 0, dout is multiplied by 0, so that an infinity or a NaN leaks"
 - kernel: elementwise_pow_grad
   dtype: float32
   case: [blocks-infinity, special-*]
+  cause: values
   reason: "at 0, dout is multiplied by 0, so that an infinity or a NaN leaks"
 - kernel: [sinh, cosh]
   dtype: [bfloat16, float32, float64]
   case: [early-overflow*, edges-*, times-60-*]
+  cause: values
   reason: "the vector path overflows where exp does, before the result would"
 - {kernel: [sinh, cosh], dtype: bfloat16, case: all-values, inputs: [-89, 89], reason: the same overflow}
 - {kernel: lgamma, dtype: bfloat16, case: [early-overflow], reason: &lgamma it overflows just before the result would}
 - {kernel: lgamma, dtype: bfloat16, case: all-values, inputs: [[4.0e+36, 4.1e+36]], reason: *lgamma}
 - kernel: remainder
   dtype: [bfloat16, float32, float64]
-  case: [vast-quotient, edges-*, "half-subnormal-*,of=y"]
+  case: [vast-quotient*, edges-*, "half-subnormal-*,of=y"]
+  cause: values
   reason: "the vector path gives NaN where x/y overflows"
 - kernel: log1p
   dtype: complex*
   case: [subnormal-parts*, subnormal-*, edges-*]
+  cause: values
   reason: "subnormal parts give NaN"
 
 # Lost precision
 - kernel: [rsqrt, floor_divide, prod]
   dtype: "*float16"
+  unless: [by-value, empty-*, no-elements, outer-axes]
+  cause: values
   reason: "each step is rounded to the dtype, as in the cases round*-once"
 - kernel: sigmoid_grad
   dtype: float16
+  unless: [by-value, empty-*]
+  cause: values
   reason: "each step is rounded to the dtype, as in the case rounds-once"
 - kernel: pow
   dtype: "*float16"
-  case: [rounds-once, "*,factor=*"]
+  case: [rounds-once*, "*,factor=*"]
+  cause: values
   reason: "factor, or each step of a whole power, is rounded to the dtype"
 - kernel: softmax
   dtype: "*float16"
   case: [rounds-once, "*,axis=0*", "*x*x*,axis=1*"]
+  cause: values
   reason: "on any axis but the last, exp is rounded to the dtype before the division"
 - kernel: dropout
   dtype: "*float16"
-  case: [rounds-once, "*,p=0.1"]
-  reason: "1/(1 - p) is rounded to the dtype before the product"
+  case: "*,p=0.1"
+  cause: values
+  reason: "1/(1 - p) is rounded to the dtype before the product, as in mode-19x37,p=0.1"
 - kernel: [embedding_grad, pool2d_grad]
   dtype: "*float16"
+  unless: [empty-*, first-of-a-tie-adds-up, repeats-add-up]
+  cause: values
   reason: "repeats are summed in the dtype itself, as in the case rounds-once"
 - kernel: layer_norm_grad
   dtype: "*float16"
+  unless: empty-*
+  cause: values
   reason: "scale_grad and bias_grad are summed in the dtype itself, as in the case two-rows"
 - kernel: erf
   dtype: "*float16"
   case: [near-zero, edges-*, "*subnormal-*", positive-*, tail-*, thousandths-*, wide-*]
+  cause: values
   reason: "the vector path has only absolute accuracy near 0"
 - {kernel: erf, case: all-values, inputs: [[-0.1, 0.1]], reason: the same approximation}
 - kernel: digamma_grad
   dtype: float64
+  unless: [empty-*, infinite-operand]
+  cause: values
   reason: "its series has the terms for float32, as in the case full-precision"
 - kernel: digamma_grad
   dtype: float32
-  case: [far-negative, wide-*]
+  case: [vast-negative, wide-*]
+  cause: values
   reason: "it takes sin(πx) of a rounded πx"

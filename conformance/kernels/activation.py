@@ -193,7 +193,7 @@ def softplus_double_grad(x: Value, dout: Value, ddx: Value, beta: Double, thresh
     dx, ddout = second_order(dout, ddx, s, beta * s * (1 - s))
     rise = exp(beta * x)
     dx = either(dx, dout * ddx.conj() * beta * rise.conj() / ((1 + rise) ** 2).conj())
-    return where(linear, unbent(dout, ddx), dx), where(linear, ddx, ddout)
+    return where(linear, unbent(dout, ddx), dx), where(linear, ddx, either(ddout, ddx * rise / (1 + rise)))
 
 
 @kernel(Pointwise(), REAL, threshold=tries(2.5))
