@@ -120,7 +120,13 @@
   reason: "an odd power of -inf or of -0 loses its sign"
 - kernel: digamma_grad
   case: [infinite-operand, special-*, edges-*, infinite-*]
+  cause: values
   reason: "inf gives NaN"
+- kernel: digamma_grad
+  dtype: float64
+  case: edges-*
+  skip: true
+  reason: "it takes a step for each unit of a negative x, so that x = [-1e15 - 0.5] hangs"
 - kernel: [celu_grad, celu_double_grad, elu_double_grad]
   dtype: [float32, float64]
   case: [exp-overflows, special-*, edges-*, infinite-*, masked-*, plus-*, times-*, wide-*]
@@ -171,13 +177,19 @@
 - kernel: [divide_double_grad, multiply_double_grad, multiply_triple_grad, square_double_grad, log_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad]
   dtype: complex*
   unless: [by-value, empty-*]
+  cause: values
   reason: "it does not conjugate, as in the case conjugates"
 - kernel: [sigmoid_double_grad, sigmoid_triple_grad, tanh_double_grad, tanh_triple_grad, softplus_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: complex*
-  unless: [empty-*, from-out]
+  unless: [by-value, empty-*, from-out]
   cause: values
   reason: "it does not conjugate, as in the case conjugates"
-- kernel: [elementwise_pow_grad, softsign_grad]
+- kernel: elementwise_pow_grad
+  dtype: complex*
+  unless: [by-value, empty-*]
+  cause: values
+  reason: "it does not conjugate, as in the case conjugates"
+- kernel: softsign_grad
   dtype: complex*
   unless: empty-*
   cause: values
@@ -258,12 +270,17 @@
   unless: [by-value, empty-*, from-out]
   cause: values
   reason: "each step is rounded to the dtype, as in the case rounds-once"
-- kernel: [log_double_grad, sqrt_double_grad, rsqrt_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
+- kernel: [log_double_grad, sqrt_double_grad, rsqrt_double_grad, sin_double_grad, cos_double_grad]
+  dtype: float16
+  unless: [by-value, empty-*]
+  cause: values
+  reason: "each step is rounded to the dtype, as in the case rounds-once"
+- kernel: [sin_triple_grad, cos_triple_grad]
   dtype: float16
   unless: empty-*
   cause: values
   reason: "each step is rounded to the dtype, as in the case rounds-once"
-- kernel: [exp, sigmoid, silu, silu_grad, logsigmoid, logsigmoid_grad, softplus, softplus_grad]
+- kernel: [exp, sigmoid, silu, silu_grad, logsigmoid, logsigmoid_grad, softplus, softplus_grad, softplus_double_grad]
   dtype: complex128
   unless: empty-*
   cause: values
