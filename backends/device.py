@@ -117,5 +117,6 @@ HOST = Host()
 
 def aligned_empty(shape: Any, dtype: Any, alignment: int = 64, allocate: Callable[..., Any] = np.empty) -> np.ndarray:
     """NumPy itself aligns to 16 bytes."""
-    memory = allocate((prod(shape) if np.iterable(shape) else shape) * np.dtype(dtype).itemsize + alignment, np.uint8)
+    shape = tuple(shape) if np.iterable(shape) else (shape,)
+    memory = allocate(prod(shape) * np.dtype(dtype).itemsize + alignment, np.uint8)
     return np.ndarray(shape, dtype, memory, -memory.__array_interface__["data"][0] % alignment)

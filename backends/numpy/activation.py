@@ -25,8 +25,8 @@ def gelu_grad(x: Array, out_grad: Array, approximate: bool) -> Array:
 
 
 def sigmoid(x: Array) -> Array:
-    decay = np.exp(np.where(x.real < 0, x, -x))
-    return np.where(x.real < 0, decay, 1) / (1 + decay)
+    decay = np.exp(np.where(np.real(x) < 0, x, -x))
+    return np.where(np.real(x) < 0, decay, 1) / (1 + decay)
 
 
 def _softplus(x: Array) -> Array:
@@ -46,15 +46,15 @@ def swish_grad(x: Array, dout: Array) -> Array:
 
 
 def softplus(x: Array, beta: float, threshold: float) -> Array:
-    return np.where(beta * x.real > threshold, x, _softplus(beta * x) / beta)
+    return np.where(beta * np.real(x) > threshold, x, _softplus(beta * x) / beta)
 
 
 def softplus_grad(x: Array, dout: Array, beta: float, threshold: float) -> Array:
-    return np.where(beta * x.real > threshold, dout, dout * conj(sigmoid(beta * x)))
+    return np.where(beta * np.real(x) > threshold, dout, dout * conj(sigmoid(beta * x)))
 
 
 def softplus_double_grad(x: Array, dout: Array, ddx: Array, beta: float, threshold: float) -> tuple[Array, Array]:
-    s, linear = sigmoid(beta * x), beta * x.real > threshold
+    s, linear = sigmoid(beta * x), beta * np.real(x) > threshold
     dx, ddout = second(dout, ddx, s, beta * s * (1 - s))
     return np.where(linear, 0, dx), np.where(linear, ddx, ddout)
 
@@ -75,14 +75,14 @@ FORMULAS: Formulas = {
     "tanh": np.tanh,
     "tanh_grad": lambda out, dout: dout * conj(1 - out * out),
     "tanh_double_grad": lambda out, dout, ddx: second(dout, ddx, 1 - out * out, -2 * out),
-    "tanh_triple_grad": lambda out, *ups: third(out, *ups, 1 - out * out, -2 * out, -2),
+    "tanh_triple_grad": lambda out, *ups: third(out, *ups, slope=1 - out * out, bend=-2 * out, twist=-2),
     "stanh": lambda x, a, b: b * np.tanh(a * x),
     "stanh_grad": lambda x, dout, a, b: dout * a * b * conj(1 - np.tanh(a * x) ** 2),
     "tanh_shrink": lambda x: x - np.tanh(x),
     "tanh_shrink_grad": lambda x, dout: dout * np.tanh(x) ** 2,
     "sigmoid_grad": lambda out, dout: dout * conj(out * (1 - out)),
     "sigmoid_double_grad": lambda out, dout, ddx: second(dout, ddx, out * (1 - out), 1 - 2 * out),
-    "sigmoid_triple_grad": lambda out, *ups: third(out, *ups, out * (1 - out), 1 - 2 * out, -2),
+    "sigmoid_triple_grad": lambda out, *ups: third(out, *ups, slope=out * (1 - out), bend=1 - 2 * out, twist=-2),
     "logsigmoid": lambda x: -_softplus(-x),
     "logsigmoid_grad": lambda x, dout: dout * conj(sigmoid(-x)),
     "silu": lambda x: x * sigmoid(x),

@@ -32,11 +32,11 @@ def clip_grad(x: Array, out_grad: Array, low: float, high: float) -> Array:
 
 
 def hardswish(x: Array) -> Array:
-    return x * np.where(x.real < -3, 0, np.where(x.real > 3, 1, (x + 3) / 6))
+    return x * np.where(np.real(x) < -3, 0, np.where(np.real(x) > 3, 1, (x + 3) / 6))
 
 
 def hardswish_grad(x: Array, dout: Array) -> Array:
-    return np.where(x.real <= -3, 0, np.where(x.real >= 3, dout, dout * conj(x / 3 + 0.5)))
+    return np.where(np.real(x) <= -3, 0, np.where(np.real(x) >= 3, dout, dout * conj(x / 3 + 0.5)))
 
 
 FORMULAS: Formulas = {

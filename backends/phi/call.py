@@ -135,9 +135,9 @@ class Call:
         values = list(value) if isinstance(value, list | tuple) else [value]
         if type_ in ("int", "vector<int>") and not all(int(each) in _INT32 for each in values):
             raise Unsupported(f"PHI's {name} is of type {type_}, which cannot hold {value}")
-        if type_ == "Scalar" and DTYPES[self._dtype].kind in "iu" and abs(value) == np.inf:
+        if type_ == "Scalar" and DTYPES[self._dtype].kind in "iu" and abs(values[0]) == np.inf:
             # PHI's conversion of it is undefined. Paddle's Python API passes the end of the range instead.
-            values = [getattr(np.iinfo(self._dtype), "max" if value > 0 else "min")]
+            values = [getattr(np.iinfo(self._dtype), "max" if values[0] > 0 else "min")]
         self._shim.add_attr(self._call, (Number * len(values))(*map(_number, values)), len(values), b"")
 
     def _add_output(self, output: Output) -> list[int]:

@@ -21,5 +21,5 @@ COUNTERPARTS: Counterparts = {
     "multiply_grad": _multiply_grad,
     "multiply_double_grad": widened(_multiply_double_grad),
     "lerp": torch.lerp,
-    "lerp_grad": widened(lambda x, y, weight, out, up: vjp(lambda *ends: torch.lerp(*ends, weight), up, x, y)),
+    "lerp_grad": widened(lambda x, y, weight, out, up: vjp(lambda x, y: torch.lerp(x, y, weight), up, x, y)),
 }

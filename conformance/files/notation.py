@@ -79,7 +79,7 @@ def _list(fields: Fields, folder: Path) -> Listed:
     items = Fields(fields.path, fields.line)
     items.update({f"list[{at}]": item for at, item in enumerate(fields["list"])})
     sources = [read_source(items, name, folder) for name in items]
-    tensors = tuple(source for source in sources if not isinstance(source, Listed | None))
+    tensors = tuple(source for source in sources if isinstance(source, Generated | Written | Stored))
     return Listed(tensors) if len(tensors) == len(sources) else fields.refuse("list", "`list` holds only tensors")
 
 

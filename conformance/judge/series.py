@@ -110,13 +110,13 @@ class Steps:
     def _launches(self) -> Iterator[Step]:
         for at, step in enumerate(self._sizes()):
             # The first call may have been slow because it compiled.
-            for _ in range(2):
+            for last in (False, True):
                 start = time.monotonic()
                 yield step
                 if (seconds := time.monotonic() - start) < _SLOW_SECONDS or at + 1 >= len(self._points):
                     break
-            else:
-                raise Unsupported(f"too slow for 16 times the size at which it passed in {seconds:.0f} s")
+                if last:
+                    raise Unsupported(f"too slow for 16 times the size at which it passed in {seconds:.0f} s")
 
     def _strided(self) -> Iterator[Step]:
         kernel = self.backend.kernels[self.case.kernel, self.arguments.dtype.name]

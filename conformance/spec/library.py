@@ -48,7 +48,7 @@ class Library:
         return Value.of_ball(Ball(result.centre, radius, result.spill))
 
 
-def special(name: str) -> Callable[[Any], Any]:
+def special(name: str) -> Callable[..., Any]:
     """A function of scipy.special, which takes 0.2 s to import and so waits until it is called."""
 
     def call(*operands: Any) -> Any:

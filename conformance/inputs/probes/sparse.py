@@ -58,7 +58,7 @@ def regular(maker: Maker) -> Iterator[Case]:
             sources = {"full": {"nnz": 2**62}, "one-a-row": {"pattern": Pattern.EQUAL_ROWS, "nnz": rows}}
             for label, source in (sources | {pattern: {"pattern": pattern} for pattern in _REGULAR}).items():
                 label = label if order is Order.KEPT else f"{order}-{label}"
-                case = maker.case(form, sizes, label, order=order, **source)
+                case = maker.case(form, sizes, label, False, order=order, **source)
                 yield once(form, case)
         if maker.allows(Pattern.REPEATED):
             source = {"pattern": Pattern.REPEATED, "nnz": 2**62, "index_dtype": "int32"}
