@@ -21,8 +21,8 @@ from ..spec.sparse import densify
 from ..spec.vetting import vet, vet_shapes
 
 # A central difference errs by about step² from truncation and by 2^-53 / step from rounding. Near a pole or a kink only
-# the smaller step is good enough.
-STEPS = (2.0**-17, 2.0**-23)
+# a smaller step is good enough.
+STEPS = (2.0**-17, 2.0**-23, 2.0**-27)
 _AGREEMENT = 1e-7
 
 
@@ -94,13 +94,15 @@ def _faults(
         primal = values.get(link.targets.get(output, ""))
         if primal is None or not all(is_floating(values_of(each).dtype) for each in _items(primal)):
             continue
-        delta, slopes = random_like(primal), []
+        delta, slopes = _relative(random_like(primal), primal), []
         products = _products(claimed, delta)
         for step in steps:
             ends = (forward({link.targets[output]: _moved(primal, delta, move)}) for move in (step, -step))
             up, down = (np.concatenate([_products(upstream[key], end[key]) for key in upstream]) for end in ends)
-            slopes.append((up - down).sum() / (2 * step))
-            if abs(products.sum() - slopes[-1]) <= _AGREEMENT * (np.abs(products).sum() + np.abs(up).sum()):
+            # Outside its domain a kernel has no slope, and only there may its gradient be NaN.
+            total = np.nansum if np.isnan(up).any() else np.sum
+            slopes.append(total(up - down) / (2 * step))
+            if abs(total(products) - slopes[-1]) <= _AGREEMENT * (total(np.abs(products)) + total(np.abs(up))):
                 break
         else:
             yield f"{output} gives the slope {products.sum():.9g}, not {slopes[0]:.9g}"
@@ -114,6 +116,14 @@ def _source(tensor: Any) -> Source:
     if isinstance(tensor, list):
         return Listed(tuple(map(Written, tensor)))
     return None if tensor is None else Written(map_arrays(np.asarray, tensor))
+
+
+def _relative(delta: Any, primal: Any) -> Any:
+    """Small beside each small element, so that a step stays clear of a pole at 0."""
+    if isinstance(delta, list):
+        return [_relative(*pair) for pair in zip(delta, primal, strict=True)]
+    size = np.abs(values_of(primal))
+    return with_values(delta, np.asarray(values_of(delta) * np.where(size > 0, np.minimum(size, 1), 1)))
 
 
 def _moved(tensor: Any, delta: Any, step: float) -> Any:

@@ -37,7 +37,9 @@ def numbers_of(expected: Expected, shape: Any) -> Any:
     if isinstance(expected, Entries):
         return with_values(expected.like, numbers_of(expected.values, expected.like.values.shape))
     if not isinstance(expected, Terms):
-        return expected.centre if isinstance(expected, Ball) else np.zeros(shape) if expected is None else expected
+        if isinstance(expected, Ball):
+            return np.asarray(expected.centre)
+        return np.zeros(shape) if expected is None else expected
     if any(array.dtype.kind == "c" for array in expected.arrays):
         result = np.empty(shape, np.complex128)
         result.real, result.imag = (_summed(expected.part(imaginary)).reshape(shape) for imaginary in (False, True))

@@ -63,7 +63,7 @@ def shell(tmp_path, phi):
 def wording(line):
     """Numbers, the maps and bars drawn from them, and the environment of a reproduce line differ between machines."""
     line = re.sub(r"(?<=reproduce: ).*?(?=phi-run \w+ )", "", line)
-    return re.sub(r"(?<![a-z])[-+]?\d[-+\d.,e]*( ?[nµm]?s\b)?|noisy|[\s.~█]", "", line)
+    return re.sub(r"(?<![a-z])[-+]?\d[-+\d.,e]*( ?[nµm]?s\b)?|noisy|G(B|FLOP)/s|[\s.~█]", "", line)
 
 
 @each_page([page for page in PAGES if "```console" in page.read_text()])

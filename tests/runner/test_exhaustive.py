@@ -188,7 +188,8 @@ def test_shards_merge_and_a_failure_reproduces(phi, write, tmp_path):
     assert re.search(r"tanh +7\.\d+e\+04 at 3\.99\d+, bound \S+ \(of 8,388,608 values\)", merged.out)
     assert re.search(r"wrong from 3\.000\d+ to 3\.99999976", merged.out)
     json.loads((tmp_path / "rows.json").read_text(), parse_constant=pytest.fail)
-    assert merged.rows[1]["message"] in phi(*shlex.split(merged.rows[1]["command"])[1:]).out
+    words = shlex.split(merged.rows[1]["command"])
+    assert merged.rows[1]["message"] in phi(*words[words.index("phi-run") + 1 :]).out
 
 
 @pytest.mark.parametrize("flags", [["--kernel", "mv"], ["--kernel", "tanh", "--dtype", "float16"]])

@@ -52,9 +52,9 @@ def test_a_name_that_would_hide_a_module_is_refused(name):
         write_kernel_starter(name)
 
 
-@pytest.mark.parametrize("file", ["mine.py", "mine.yaml"])
+@pytest.mark.parametrize("file", ["kept.py", "kept.yaml"])
 def test_nothing_is_written_if_either_file_exists(file, write, tmp_path):
     kept = write(file, "precious")
     with pytest.raises(UsageError, match=f"{file} exists"):
-        write_kernel_starter("mine")
+        write_kernel_starter("kept")
     assert list(tmp_path.iterdir()) == [kept] and kept.read_text() == "precious"
