@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from .specimens import FAULTS, VARIANTS, FaultClass
+from .specimens import FAULTS, SPECIMENS, VARIANTS, FaultClass
 from .trial import Trial
 
 #: What runs without PHI_RUN_SWEEP, beside the first fault of each class.
@@ -37,6 +37,10 @@ def trial_of(request, tmp_path_factory):
         return Trial.read(folder / specimen.name)
 
     return trial
+
+
+def test_no_specimen_hides_another_of_its_name():
+    assert len(SPECIMENS) == len(FAULTS) + len(VARIANTS)
 
 
 def test_every_class_has_faults_in_several_kernels():

@@ -29,8 +29,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 WORKFLOW = ROOT / "examples/ci-workflow.yml"
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMANDS = typer.main.get_command(app).commands
-#: Of pytest, and of tests/gate/score.py.
-OTHERS_FLAGS = {"--lf", "--seeds"}
+#: Of pytest.
+OTHERS_FLAGS = {"--lf"}
 
 
 def each_page(pages):

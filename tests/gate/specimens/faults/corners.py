@@ -129,7 +129,7 @@ class GradientTiesAway(TiesAway, AddmmGrad):
 
 
 @fault(FaultClass.HALF, "add", "float16", says="expected -?inf")
-class Saturates(Add):
+class SaturatesInHalf(Add):
     """65504 + 65504 is 65504."""
 
     def plus(self, left, right):
