@@ -14,6 +14,7 @@ WIDE = (*REAL, "int16", "int32", "int64")
 SMALL = ("int8", "uint8", "bool")
 COMPLEX = ("complex64", "complex128")
 FLOATING = (*HALF, *REAL, *COMPLEX)
+EVERY = WIDE + SMALL + COMPLEX + HALF
 
 DTYPES: dict[str, np.dtype] = {
     name: np.dtype(ml_dtypes.bfloat16 if name == "bfloat16" else name)

@@ -56,6 +56,7 @@ class Kind(StrEnum):
     SCALAR = "number"
     STRING = "str"
     INTS = "list of whole numbers"
+    SCALARS = "list of numbers"
     DTYPE = "dtype"
 
 
@@ -72,6 +73,12 @@ class Attr:
     inert: bool = False
     #: A kernel receives these whole numbers as a tuple, as it does a shape, and not as a list.
     extents: bool = False
+    #: It is always the kernel's own dtype, which PHI chooses by it.
+    chooses: bool = False
+
+    def of_extents(self, extents: tuple[int, ...]) -> Any:
+        """Its value, where a form gives that in symbols."""
+        return extents if self.kind in (Kind.INTS, Kind.SCALARS) else extents[0]
 
     @property
     def required(self) -> bool:
@@ -97,9 +104,16 @@ class Prototype:
     def output_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.outputs)
 
+    @cached_property
+    def chooser(self) -> str | None:
+        """The attribute that names the kernel's dtype, if one does."""
+        return next((name for name, each in self.attrs.items() if each.chooses), None)
+
     def handed(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments as a kernel receives them."""
-        lists = (name for name, each in self.attrs.items() if each.kind is Kind.INTS and not each.extents)
+        lists = (
+            name for name, each in self.attrs.items() if each.kind in (Kind.INTS, Kind.SCALARS) and not each.extents
+        )
         return {**arguments, **{name: list(arguments[name]) for name in lists}}
 
     @cached_property

@@ -9,6 +9,11 @@ cases:
     inputs: {x: [-2, 0, 0.5, 3]}
     attrs: {approximate: true}
     expect: {out: [-0.04540230591222494, 0, 0.34571400982514394, 2.996362607918227]}
+  - name: gpt2-hidden
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [4, 1024, 3072]}}
+    attrs: {approximate: true}
 ---
 kernel: gelu_grad
 cases:
@@ -19,6 +24,11 @@ cases:
     inputs: {x: [-2, 0, 0.5, 3], out_grad: [1, 2, -1, 0.5]}
     attrs: {approximate: true}
     expect: {x_grad: [-0.0860992566236183, 1, -0.8673699035346424, 0.5057920833154848]}
+  - name: gpt2-hidden
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [4, 1024, 3072]}}
+    attrs: {approximate: true}
 ---
 kernel: tanh
 cases:
@@ -190,6 +200,10 @@ cases:
     dtypes: [complex128]
     inputs: {x: [0.5]}
     expect: {out: [0.3112296656009273]}
+  - name: llama-hidden
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [1, 2048, 11008]}}
 ---
 kernel: silu_grad
 cases:
@@ -211,6 +225,10 @@ cases:
     dtypes: [complex64]
     inputs: {x: [-84.75+23.25j], out: [0+0j], dout: [1+0j]}
     expect: {dx: [7.468924131694002e-36-1.1332202840132186e-35j]}
+  - name: llama-hidden
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [1, 2048, 11008]}}
 ---
 kernel: swish
 cases:
@@ -296,3 +314,26 @@ cases:
     dtypes: [complex64, complex128]
     inputs: {x: [1+2j], dout: [3+1j]}
     expect: {dx: [0.7135254915624211-0.11803398874989479j]}
+---
+kernel: swiglu
+cases:
+  - name: halves
+    inputs: {x: [[1, -2, 3, 0.5]]}
+    expect: {z: [[2.193175735890015, -0.11920292202211755]]}
+  - name: invalid-odd-extent
+    inputs: {x: {shape: [3]}}
+    expect: {error: invalid_argument}
+  - name: llama-hidden
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [1, 2048, 11008]}, y: {shape: [1, 2048, 11008]}}
+---
+kernel: swiglu_grad
+cases:
+  - name: two-operands
+    inputs: {x: [1, -2], y: [3, 0.5], dz: [2, -1]}
+    expect: {dx: [5.566023071228921, 0.04539212439244773], dy: [1.4621171572600098, 0.2384058440442351]}
+  - name: llama-hidden
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [1, 2048, 11008]}, y: {shape: [1, 2048, 11008]}}

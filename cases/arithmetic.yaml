@@ -35,6 +35,10 @@ cases:
     dtypes: [float32, float64, complex64, complex128, bfloat16, float16]
     inputs: {x: [-2, 0, 0.5, 3], y: [1, 2, -1, 0.5]}
     expect: {out: [-2, 0, -0.5, 1.5]}
+  - name: llama-norm-weight
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [1, 2048, 4096]}, y: {shape: [4096]}}
 ---
 kernel: multiply_grad
 cases:
@@ -46,6 +50,10 @@ cases:
     dtypes: [bfloat16]
     inputs: {x: [1.375, 0.6875], y: [2.3125], dout: [1.8125, 1.5625]}
     # Written values get twice the bound, which would hide it. In float64: {dx: [4.19140625, 3.61328125], dy: [3.56640625]}
+  - name: llama-norm-weight
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [1, 2048, 4096]}, y: {shape: [4096]}}
 ---
 kernel: multiply_double_grad
 cases:
@@ -152,3 +160,12 @@ cases:
     dtypes: [float32]
     inputs: {x: [[[[[[[1]]]]]]], y: [[[[[[[3]]]]]]], weight: 0.25, out: [[[[[[[1.5]]]]]]], out_grad: [[[[[[[4]]]]]]]}
     expect: {x_grad: [[[[[[[3]]]]]]], y_grad: [[[[[[[1]]]]]]]}
+---
+kernel: add_n
+cases:
+  - name: three
+    inputs: {x: {list: [[1, 2], [10, 20], [-4, 0]]}}
+    expect: {out: [7, 22]}
+  - name: invalid-shapes
+    inputs: {x: {list: [[1], [1, 2]]}}
+    expect: {error: invalid_argument}

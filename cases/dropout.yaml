@@ -17,6 +17,11 @@ cases:
     inputs: {x: [1]}
     attrs: {p: 1.5}
     expect: {error: invalid_argument}
+  - name: gpt2-scores
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [2, 12, 1024, 1024]}}
+    attrs: {p: 0.1}
 ---
 kernel: dropout_grad
 cases:
@@ -24,3 +29,8 @@ cases:
     inputs: {mask: [1, 0, 1], out_grad: [1, 2, -3]}
     attrs: {p: 0.75}
     expect: {x_grad: [4, 0, -12]}
+  - name: gpt2-scores
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {out_grad: {shape: [2, 12, 1024, 1024]}}
+    attrs: {p: 0.1}

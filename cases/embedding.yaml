@@ -11,6 +11,14 @@ cases:
   - name: invalid-negative-id
     inputs: {inputx: [-2], weight: [[1, 2], [3, 4], [5, 6]]}
     expect: {error: invalid_argument}
+  - name: gpt2
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {inputx: {shape: [4, 1024]}, weight: {shape: [50257, 768]}}
+  - name: llama
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {inputx: {shape: [1, 2048]}, weight: {shape: [32000, 4096]}}
 ---
 kernel: embedding_grad
 cases:
@@ -26,3 +34,11 @@ cases:
     dtypes: [float16, bfloat16]
     inputs: {input: [0, 0, 0, 0, 0], weight: [[0]], out_grad: [[4096], [1], [1], [1], [-4096]]}
     expect: {weight_grad: [[3]]}
+  - name: gpt2
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {input: {shape: [4, 1024]}, weight: {shape: [50257, 768]}}
+  - name: llama
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {input: {shape: [1, 2048]}, weight: {shape: [32000, 4096]}}

@@ -1,4 +1,4 @@
-# Expected values were computed by torch.optim.AdamW of PyTorch 2.13 in float64.
+# Expected values were computed by PyTorch 2.13: by the steps of torch.optim in float64, and by its unscaling in float32.
 kernel: adamw
 cases:
   - name: second-step
@@ -17,3 +17,47 @@ cases:
       moment2_out: [0.8125, 7]
       beta1_pow_out: [0.125]
       beta2_pow_out: [0.421875]
+  - name: gpt2-embedding
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {param: {shape: [50257, 768]}}
+  - name: llama-down
+    tags: [large]
+    dtypes: [bfloat16]
+    inputs: {param: {shape: [11008, 4096]}, master_param: {shape: [11008, 4096]}}
+    attrs: {multi_precision: true}
+---
+kernel: sgd
+cases:
+  - name: one-step
+    inputs: {param: [1, -2], learning_rate: [0.25], grad: [2, 4]}
+    expect: {param_out: [0.5, -3]}
+  - name: invalid-no-master
+    inputs: {param: {shape: [2]}, learning_rate: {shape: [1]}, grad: {shape: [2]}}
+    attrs: {multi_precision: true}
+    expect: {error: invalid_argument}
+  - name: resnet50-last-3x3
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {param: {shape: [512, 512, 3, 3]}}
+---
+kernel: momentum
+cases:
+  - name: nesterov-with-decay
+    inputs: {param: [1, -2], grad: [2, 4], velocity: [0.5, -1], learning_rate: [0.25]}
+    attrs: {mu: 0.5, use_nesterov: true, regularization_method: l2_decay, regularization_coeff: 0.25}
+    expect: {param_out: [0.125, -3.25], velocity_out: [2.5, 3]}
+  - name: resnet50-last-3x3
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {param: {shape: [512, 512, 3, 3]}}
+    attrs: {regularization_method: l2_decay, regularization_coeff: 0.0001}
+---
+kernel: check_finite_and_unscale
+cases:
+  - name: finite
+    inputs: {xs: {list: [[8, -4], [2]]}, scale: [4]}
+    expect: {outs: {list: [[2, -1], [0.5]]}, found_infinite: [false]}
+  - name: one-nan
+    inputs: {xs: {list: [[8, -4], [.nan]]}, scale: [4]}
+    expect: {found_infinite: [true]}

@@ -13,6 +13,16 @@ cases:
     inputs: {x: [[[[1, 8, 8], [4, 2, 6]]]]}
     attrs: {kernel_size: [2, 2], strides: [2, 2], paddings: [0, 1], pooling_type: avg, exclusive: false}
     expect: {out: [[[[1.25, 6]]]]}
+  - name: resnet50-stem
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [16, 64, 112, 112]}}
+    attrs: {kernel_size: [3, 3], strides: [2, 2], paddings: [1, 1]}
+  - name: resnet50-last
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [16, 2048, 7, 7]}}
+    attrs: {kernel_size: [1, 1], pooling_type: avg, adaptive: true}
 ---
 kernel: pool2d_grad
 cases:
@@ -25,3 +35,13 @@ cases:
     inputs: {x: [[[[0, 1, 0]]]], out: [[[[1, 1, 1]]]], dout: [[[[4096, 1, -4096]]]]}
     attrs: {kernel_size: [1, 3], strides: [1, 1], paddings: [0, 1]}
     expect: {dx: [[[[0, 1, 0]]]]}
+  - name: resnet50-stem
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [16, 64, 112, 112]}}
+    attrs: {kernel_size: [3, 3], strides: [2, 2], paddings: [1, 1]}
+  - name: resnet50-last
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [16, 2048, 7, 7]}}
+    attrs: {kernel_size: [1, 1], pooling_type: avg, adaptive: true}

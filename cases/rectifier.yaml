@@ -9,6 +9,10 @@ cases:
     dtypes: [float32, float64]
     inputs: {x: [.nan]}
     expect: {out: [.nan]}
+  - name: resnet50-stem
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [16, 64, 112, 112]}}
 ---
 kernel: relu_grad
 cases:
@@ -19,6 +23,10 @@ cases:
     dtypes: [float32, float64]
     inputs: {out: [-2], dout: [.inf]}
     expect: {dx: [0]}
+  - name: resnet50-stem
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {out: {shape: [16, 64, 112, 112]}}
 ---
 kernel: relu_double_grad
 cases:

@@ -100,6 +100,11 @@ cases:
     inputs: {x: [[true, false], [false, false]]}
     attrs: {dims: [1]}
     expect: {out: [true, false]}
+  - name: llama-norm
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [1, 2048, 4096]}}
+    attrs: {dims: [-1], keep_dim: true}
 ---
 kernel: mean_grad
 cases:
@@ -113,6 +118,11 @@ cases:
     inputs: {x: [[1, 5, 3], [4, 2, 6]], out_grad: [-7, 7]}
     attrs: {dims: [1]}
     expect: {x_grad: [[-2, -2, -2], [2, 2, 2]]}
+  - name: llama-norm
+    tags: [large]
+    dtypes: [float32, bfloat16]
+    inputs: {x: {shape: [1, 2048, 4096]}}
+    attrs: {dims: [-1], keep_dim: true}
 ---
 kernel: mean_all
 cases:

@@ -4,20 +4,21 @@ from ..backends.dtypes import COMPLEX, HALF, REAL
 from ..backends.errors import InvalidArgument
 from ..backends.prototype import DtypeRule
 from ..backends.tensors import Coo, Csr, Layout, Shape
-from .spec.declare import Double, Dtype, Ints, Returned, Scalar, gradient, kernel
+from .spec.contraction import matrix_product
+from .spec.declare import Double, Dtype, Ints, Returned, Scalar, Scalars, gradient, kernel
 from .spec.derivatives import second_order, third_order
-from .spec.domains import POSITIVE, Among, Distribution, Divisor, Index, Integers, Permutation, Within
-from .spec.families import FIRST, Broadcasting, Family, Pointwise, Rowwise, axis_of
-from .spec.forms import Form, Role
+from .spec.domains import POSITIVE, Among, Distribution, Divisor, Index, Integers, Permutation, When, Within
+from .spec.families import Broadcasting, Family, Pointwise, Rowwise, along, axis_of
+from .spec.forms import FIRST, Form, Role
 from .spec.functions import (
     clamped,
+    converted,
     either,
     exactly,
     isnan,
     joined,
     maximum,
     minimum,
-    mistake,
     open_at,
     real,
     regrouped,
@@ -29,7 +30,7 @@ from .spec.functions import (
     zeros,
 )
 from .spec.groups import Others, Over, Prefixes, log_summed, multiplied, summed
-from .spec.laws import Random, bernoulli
+from .spec.laws import Random, bernoulli, normal, uniform
 from .spec.library import (
     acos,
     acosh,
@@ -60,12 +61,14 @@ from .spec.library import (
     tanh,
 )
 from .spec.lifting import on_values
+from .spec.precision import mistake
 from .spec.reducing import Reducing, Scanning
 from .spec.terms import Entries
-from .spec.traits import INERT, UNREAD, reads, tries, updates
+from .spec.traits import CHOOSES, INERT, UNREAD, reads, tries, updates
 from .spec.values import Condition, Value, value
 
 __all__ = [
+    "CHOOSES",
     "COMPLEX",
     "FIRST",
     "HALF",
@@ -102,12 +105,15 @@ __all__ = [
     "Role",
     "Rowwise",
     "Scalar",
+    "Scalars",
     "Scanning",
     "Shape",
     "Value",
+    "When",
     "Within",
     "acos",
     "acosh",
+    "along",
     "asin",
     "asinh",
     "atan",
@@ -116,6 +122,7 @@ __all__ = [
     "axis_of",
     "bernoulli",
     "clamped",
+    "converted",
     "cos",
     "cosh",
     "digamma",
@@ -136,10 +143,12 @@ __all__ = [
     "log2",
     "log10",
     "log_summed",
+    "matrix_product",
     "maximum",
     "minimum",
     "mistake",
     "multiplied",
+    "normal",
     "on_values",
     "open_at",
     "power",
@@ -159,6 +168,7 @@ __all__ = [
     "tanh",
     "third_order",
     "tries",
+    "uniform",
     "unspecified",
     "updates",
     "value",

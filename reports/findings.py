@@ -91,6 +91,7 @@ _WORDS = {
     Sign.FURTHER_CALL: "on a further call, with {0} values in the same buffers",
     Sign.STRIDED: "only with strided views: {0}",
     Sign.SWEPT: "the first call that fails is where {0}",
+    Sign.PIECE: "only the elements at {0} to {1} along axis {2} were counted",
     Sign.OFFSET: (
         "only at these offsets in bytes from a 64-byte boundary: {0}; "
         "if the kernels need aligned memory, declare Backend(alignment=N)"
@@ -104,7 +105,7 @@ _WORDS = {
     Sign.AFTER_TIMING: "right at first, and wrong only after timing",
 }
 # These go with any fault, so they do not tell one from another.
-_INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL, Sign.SWEPT)
+_INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL, Sign.SWEPT, Sign.PIECE)
 
 
 def _fact(fact: Any) -> Any:

@@ -129,6 +129,8 @@ def _attr_facts(attr: Attr) -> str:
     facts = [attr.kind.name.lower(), "required" if attr.required else f"default {_default(attr)}"]
     if attr.kind is Kind.STRING and attr.probes:
         facts.append(f"one of {', '.join(map(repr, attr.probes))}, and any other is refused")
+    if attr.chooses:
+        return "dtype; always the kernel's own"
     return "; ".join(facts + ["has no effect on the result"] * attr.inert)
 
 

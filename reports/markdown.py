@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..conformance.bench.regression import Change, Comparison
 from ..conformance.judge.gate import Decision
 from ..conformance.judge.records import Run
+from .readiness import readiness
 from .speed import COMPARISON_HEADING, HEADING, comparison_cells, speed_notes, workloads
 from .summary import (
     SHOWN_IN_FULL,
@@ -48,6 +49,8 @@ def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _cell(cell: Cell | None) -> str:
     if cell is None:
         return ""
+    if cell.missing:
+        return "missing"
     if cell.verdict.breaks:
         return f"**{cell.counts[cell.verdict]} {cell.verdict}**"
     return cell.verdict.value + " (some skipped)" * cell.partial
@@ -58,6 +61,8 @@ def _head(run: Run, decision: Decision) -> Iterator[str]:
     yield f"**{conclusion(decision)}** {tally(run.results)}."
     yield _bullets("Note", decision.reasons)
     yield _bullets("Warning", run.environment.warnings)
+    for heading, found in readiness(run).items():
+        yield f"## Readiness of {_text(heading)}\n\n" + "\n".join(f"- {_text(each.headline)}" for each in found)
 
 
 def _bullets(label: str, texts: Sequence[str]) -> str:

@@ -11,6 +11,7 @@ from ..conformance.bench.regression import Comparison
 from ..conformance.judge.gate import Decision
 from ..conformance.judge.records import Run
 from . import profiles, speed, summary
+from .readiness import readiness
 
 _WIDTH, _HEIGHT = 560, 240
 # The kernels of one cause that are in view before a click, in a run of many.
@@ -70,6 +71,7 @@ def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()
         decision=decision,
         summary=summary,
         matrices=zip(summary.matrices(run), summary.matrices(run, fold=False), strict=True),
+        readiness=readiness(run),
         listed=_LISTED,
         speed=speed,
         comparisons=comparisons,

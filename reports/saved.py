@@ -134,11 +134,22 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
             backend: tuple(dict.fromkeys(glob for each in environments for glob in each.named.get(backend, ())))
             for backend in dict.fromkeys(backend for each in environments for backend in each.named)
         },
+        suites=_suites(environments),
         notes=tuple(dict.fromkeys(note for each in environments for note in each.notes)),
         shard=None,
         interrupted=any(each.interrupted for each in environments),
     )
     return Run(environment, tuple(rows.values()))
+
+
+def _suites(environments: Sequence[Environment]) -> dict[str, dict[str, tuple[str, ...]]]:
+    """Runs may differ in their dtypes. If they differ in their suites, some backend may have met only a part of one."""
+    found: dict[str, dict[str, tuple[str, ...]]] = {}
+    for name in (name for name in environments[0].suites if all(name in each.suites for each in environments)):
+        kernels = found[name] = {}
+        for kernel, dtypes in (item for each in environments for item in each.suites[name].items()):
+            kernels[kernel] = tuple(dict.fromkeys((*kernels.get(kernel, ()), *dtypes)))
+    return found
 
 
 def _shard_sets(runs: Sequence[tuple[Path, Run]]) -> Iterable[dict[tuple[int, int], Path]]:

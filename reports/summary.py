@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..backends.dtypes import DTYPES
 from ..conformance.execute.findings import Cause
+from ..conformance.files.case import EVERY_CASE
 from ..conformance.judge.gate import Decision, Exit
 from ..conformance.judge.profile import wrong_spans
 from ..conformance.judge.records import Result, Run, Verdict
@@ -23,6 +24,8 @@ _GRAVEST = (
 _REASONS_SHOWN, _SPANS_SHOWN = 4, 6
 #: Past this many kernels, a report has a line for each family, and its failures by cause.
 _MANY_KERNELS = 20
+#: Suites that were run whole have a line for each kernel up to this many, as many as a model launches.
+_MODEL_KERNELS = 100
 #: The kernels of one cause that such a report shows with all their evidence.
 SHOWN_IN_FULL = 3
 
@@ -60,6 +63,8 @@ def spans_text(spans: Sequence[Sequence[str]]) -> str:
 class Cell:
     verdict: Verdict
     counts: Mapping[Verdict, int]
+    #: The backend lacks the kernel in this dtype.
+    missing: bool = False
 
     @property
     def partial(self) -> bool:
@@ -137,10 +142,14 @@ def _families(results: Iterable[Result]) -> dict[tuple[str, str], str]:
 
 
 def matrices(run: Run, fold: bool = True) -> Iterator[Matrix]:
-    titles = _families(run.results) if fold and has_many_kernels(run.results) else {}
+    asked = {kernel: dtypes for suite in run.environment.suites.values() for kernel, dtypes in suite.items()}
+    fold = fold and has_many_kernels(run.results) and not 0 < len(asked) <= _MODEL_KERNELS
+    titles = _families(run.results) if fold else {}
     cells: dict[str, dict[str, dict[str, list[Result]]]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     for row in run.results:
-        cells[row.backend][titles.get((row.backend, row.kernel), row.kernel)][row.dtype].append(row)
+        # One skip stands for all the dtypes of an absent kernel.
+        for dtype in asked.get(row.kernel, [row.dtype]) if row.cause is Cause.ABSENT else [row.dtype]:
+            cells[row.backend][titles.get((row.backend, row.kernel), row.kernel)][dtype].append(row)
     simulated = {row.backend for row in run.results if row.simulated}
     for backend, kernels in cells.items():
         device = run.environment.devices.get(backend, "")
@@ -162,7 +171,8 @@ def matrices(run: Run, fold: bool = True) -> Iterator[Matrix]:
 def _cell(rows: Sequence[Result]) -> Cell:
     # A refusal by the shared shape check says nothing of the kernel.
     telling = {row.verdict for row in rows if row.cause is not Cause.REFUSED} or {Verdict.PASS}
-    return Cell(next(verdict for verdict in _GRAVEST if verdict in telling), Counter(row.verdict for row in rows))
+    missing = all(row.verdict is Verdict.SKIP and (row.case == EVERY_CASE or row.cause is Cause.ABSENT) for row in rows)
+    return Cell(next(each for each in _GRAVEST if each in telling), Counter(row.verdict for row in rows), missing)
 
 
 def groups(results: Iterable[Result]) -> list[Group]:
@@ -202,6 +212,10 @@ def tally(results: Sequence[Result]) -> str:
     return f"{_count(len(results), 'result')}: " + ", ".join(f"{counts[v]:,} {v}" for v in Verdict if counts[v])
 
 
+def sampling(share: float) -> str:
+    return f"every element was compared with the reference, and the bound derived for the farthest {share:.1%}"
+
+
 def notes(run: Run) -> Iterator[str]:
     yield from run.environment.notes
     rows = run.results
@@ -223,6 +237,8 @@ def notes(run: Run) -> Iterator[str]:
         yield f"{backend} allocates {shown} itself, not with ctx.empty, so those outputs were not guarded"
     if printed := sum(bool(row.printed) for row in rows if not row.verdict.breaks):
         yield f"kernels printed text in {_count(printed, 'result')} that did not fail; --json keeps it"
+    if shares := [row.sampled for row in rows if row.sampled < 1]:
+        yield f"{_count(len(shares), 'result')} sampled: {sampling(min(shares))}, or more"
     if run.environment.allow:
         yield f"the bound was widened by --allow {', '.join(run.environment.allow)}"
     if shard := run.environment.shard:

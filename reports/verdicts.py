@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ..conformance.judge.gate import Decision, Exit
 from ..conformance.judge.records import Result, Run, Verdict
 from .profiles import show_worst
+from .readiness import readiness
 from .screen import STYLES, Piece, Screen, verdict_piece
 from .summary import SHOWN_IN_FULL, Cell, Group, causes, conclusion, matrices, notes, one_line, tally
 
@@ -32,7 +33,17 @@ def short_dtype(dtype: str) -> str:
 def _cell(cell: Cell | None) -> Piece:
     if cell is None:
         return "-", "dim"
+    if cell.missing:
+        return "missing", "yellow"
     return _SHORT_VERDICTS.get(cell.verdict, cell.verdict.value) + "*" * cell.partial, STYLES[cell.verdict]
+
+
+def show_readiness(screen: Screen, run: Run) -> None:
+    for heading, found in readiness(run).items():
+        screen.line((one_line(heading), "bold"))
+        for each in found:
+            screen.line((f"  {one_line(each.headline)}", "green" if each.whole else "yellow"))
+        screen.line()
 
 
 def show_matrices(screen: Screen, run: Run) -> None:
@@ -104,6 +115,7 @@ def show_decision(decision: Decision) -> None:
 
 
 def show_run(screen: Screen, run: Run, decision: Decision) -> None:
+    show_readiness(screen, run)
     show_matrices(screen, run)
     show_worst(screen, run.results)
     show_failures(screen, run.results)

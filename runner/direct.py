@@ -50,6 +50,7 @@ def call(
     spec, signature, device = specs[kernel], specs[kernel].signature, loaded.device
     values = _completed(spec, arguments)
     dtype = _dtype(spec, values)
+    values |= {signature.chooser: dtype.name} if signature.chooser else {}
     registered = loaded.kernels.get((kernel, NAMES.get(dtype, "")))
     if registered is None:
         raise Unsupported(f"{loaded.name} has no {kernel} for {dtype}")
@@ -112,10 +113,12 @@ def _dtype(spec: Definition, values: dict[str, Any]) -> np.dtype:
         if not is_index(part)
     ]
     dtype = next((own for each, own in found if each.dtype == DtypeRule.KERNEL), None)
+    if chooser := spec.signature.chooser:
+        return DTYPES[values[chooser] or ("float32" if dtype is None else dtype.name)]
     if dtype is None:
         raise InvalidArgument(f"{spec.name} needs the inputs {', '.join(spec.signature.input_names)}")
     for each, own in found:
         right = spec.dtype_of(each, dtype, values)
-        if own != right and not (each.dtype == DtypeRule.INDEX and own == DTYPES["int32"]):
+        if own != right and not (spec.holds_indices(each, values) and own == DTYPES["int32"]):
             raise InvalidArgument(f"{each.name} is {own}, but beside {dtype} inputs it must be {right}")
     return dtype

@@ -158,7 +158,7 @@ def _source(name: str, text: str) -> Source:
 
 
 def _attribute(name: str, text: str, kind: Kind) -> Any:
-    if kind is Kind.INTS:
+    if kind in (Kind.INTS, Kind.SCALARS):
         return _extents(text)
     # YAML would read strings such as 1, null and [ij] as something else.
     if kind is Kind.STRING and not text.startswith(("'", '"')):

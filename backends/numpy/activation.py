@@ -45,6 +45,17 @@ def swish_grad(x: Array, dout: Array) -> Array:
     return dout * conj(sigmoid(x) * (1 + x * sigmoid(-x)))
 
 
+def swiglu(x: Array, y: Array | None) -> Array:
+    gate, up = np.split(x, 2, -1) if y is None else (x, y)
+    return gate * sigmoid(gate) * up
+
+
+def swiglu_grad(x: Array, y: Array | None, dz: Array) -> tuple[Array, Array]:
+    gate, up = np.split(x, 2, -1) if y is None else (x, y)
+    dx, dy = swish_grad(gate, dz * up), dz * (gate * sigmoid(gate))
+    return np.concatenate([dx, dy], -1) if y is None else dx, dy
+
+
 def softplus(x: Array, beta: float, threshold: float) -> Array:
     return np.where(beta * np.real(x) > threshold, x, _softplus(beta * x) / beta)
 

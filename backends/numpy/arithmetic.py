@@ -1,4 +1,4 @@
-"""Subtraction, multiplication and linear blends, and their gradients."""
+"""Subtraction, multiplication, linear blends and sums of lists, and their gradients."""
 
 from typing import Any
 
@@ -46,6 +46,7 @@ FORMULAS: Formulas = {
     "subtract": np.subtract,
     "subtract_grad": lambda x, y, dout, axis: (unbroadcast(dout, x, axis), -unbroadcast(dout, y, axis)),
     "multiply": np.multiply,
+    "add_n": lambda x: sum(x[1:], x[0]),
     "lerp": lambda x, y, weight: x + weight * (y - x),
     "lerp_grad": lambda x, y, weight, out, up: (unbroadcast((1 - weight) * up, x), unbroadcast(weight * up, y)),
 }

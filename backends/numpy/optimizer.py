@@ -1,4 +1,4 @@
-"""Optimizers."""
+"""Optimizers, and the unscaling of gradients."""
 
 import numpy as np
 
@@ -33,9 +33,41 @@ def adamw(
     moment1 = beta1 * moment1 + (1 - beta1) * grad
     moment2 = beta2 * moment2 + (1 - beta2) * (grad * grad)
     peak = np.maximum(moment2, moment2_max) if amsgrad and moment2_max is not None else moment2
-    rate, correction = learning_rate[0] * lr_ratio, np.sqrt(1 - beta2_pow[0])
+    rate, correction = learning_rate.flat[0] * lr_ratio, np.sqrt(1 - beta2_pow[0])
     weights = master_param if multi_precision and master_param is not None else param
     weights = weights - rate * coeff * weights if with_decay else weights
     weights = weights - rate * correction / (1 - beta1_pow[0]) * (moment1 / (np.sqrt(peak) + epsilon * correction))
     powers = (beta1_pow, beta2_pow) if use_global_beta_pow else (beta1_pow * beta1, beta2_pow * beta2)
     return weights, moment1, moment2, peak, *powers, weights
+
+
+def sgd(
+    param: np.ndarray, learning_rate: np.ndarray, grad: np.ndarray, master_param: Optional, multi_precision: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    weights = (master_param if multi_precision and master_param is not None else param) - learning_rate.flat[0] * grad
+    return weights, weights
+
+
+def momentum(
+    param: np.ndarray,
+    grad: np.ndarray,
+    velocity: np.ndarray,
+    learning_rate: np.ndarray,
+    master_param: Optional,
+    mu: float,
+    use_nesterov: bool,
+    regularization_method: str,
+    regularization_coeff: float,
+    multi_precision: bool,
+    rescale_grad: float,
+) -> tuple[np.ndarray, ...]:
+    weights = master_param if multi_precision and master_param is not None else param
+    grad = grad if rescale_grad == 1 else grad * rescale_grad
+    grad = grad + regularization_coeff * weights if regularization_method == "l2_decay" else grad
+    velocity = mu * velocity + grad
+    weights = weights - learning_rate.flat[0] * (grad + mu * velocity if use_nesterov else velocity)
+    return weights, velocity, weights
+
+
+def check_finite_and_unscale(xs: list[np.ndarray], scale: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
+    return [x / scale[0] for x in xs], np.array([not all(np.isfinite(x).all() for x in xs)])

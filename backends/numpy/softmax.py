@@ -1,4 +1,4 @@
-"""Softmax, and its gradient."""
+"""Softmax, its logarithm and the cross entropy, with their gradients."""
 
 import numpy as np
 
@@ -10,3 +10,50 @@ def softmax(x: np.ndarray, axis: int) -> np.ndarray:
 
 def softmax_grad(out: np.ndarray, out_grad: np.ndarray, axis: int) -> np.ndarray:
     return out * (out_grad - (out_grad * out).sum(axis, keepdims=True))
+
+
+def log_softmax(x: np.ndarray, axis: int) -> np.ndarray:
+    shifted = x - x.max(axis, keepdims=True, initial=-np.inf)
+    return shifted - np.log(np.exp(shifted).sum(axis, keepdims=True))
+
+
+def log_softmax_grad(out: np.ndarray, out_grad: np.ndarray, axis: int) -> np.ndarray:
+    return out_grad - np.exp(out) * out_grad.sum(axis, keepdims=True)
+
+
+def cross_entropy_with_softmax(
+    logits: np.ndarray,
+    label: np.ndarray,
+    soft_label: bool,
+    use_softmax: bool,
+    numeric_stable_mode: bool,
+    ignore_index: int,
+    axis: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    logs = log_softmax(logits, axis) if use_softmax else np.log(logits)
+    chances = np.exp(logs) if use_softmax else logits
+    if soft_label:
+        return chances, -(label * logs).sum(axis, keepdims=True)
+    counted = label != ignore_index
+    return chances, np.where(counted, -np.take_along_axis(logs, label * counted, axis), 0)
+
+
+def cross_entropy_with_softmax_grad(
+    label: np.ndarray,
+    softmax: np.ndarray,
+    loss_grad: np.ndarray,
+    soft_label: bool,
+    use_softmax: bool,
+    numeric_stable_mode: bool,
+    ignore_index: int,
+    axis: int,
+) -> np.ndarray:
+    if soft_label:
+        return loss_grad * (softmax - label) if use_softmax else -loss_grad * (label / softmax)
+    counted = label != ignore_index
+    upstream, places = np.where(counted, loss_grad, 0), label * counted
+    picked = np.take_along_axis(softmax, places, axis)
+    logits_grad = upstream * softmax if use_softmax else np.zeros(softmax.shape, softmax.dtype)
+    there = upstream * (picked - 1) if use_softmax else np.where(counted, -upstream / picked, 0)
+    np.put_along_axis(logits_grad, places, there, axis)
+    return logits_grad

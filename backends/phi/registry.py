@@ -20,6 +20,7 @@ _ATTR_TYPES = {
     Kind.SCALAR: ("Scalar",),
     Kind.STRING: ("string", "DataLayout"),
     Kind.INTS: ("IntArray", "vector<int>", "vector<int64_t>", "vector<Scalar>"),
+    Kind.SCALARS: ("vector<Scalar>", "vector<float>", "vector<double>"),
     Kind.DTYPE: ("DataType",),
 }
 CLASSES = {

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from ..errors import Unsupported
-from ..plain import as_kernel, core_table, modules_in, served
+from ..plain import as_kernel, core_table, modules_in, served, takes_context
 from ..protocol import Backend, Context
 from ..prototype import Prototype
 from ..tensors import Layout
@@ -31,7 +31,7 @@ def load(variant: str) -> Backend:
         table = core_table(__name__)
         tables = (getattr(module, "COUNTERPARTS", {}) for module in modules_in(__name__))
         for prototype, function in served(prototypes, ChainMap(table, *tables)):
-            kernel = function if function in table.values() else as_kernel(function, prototype, lambda x: x, _output)
+            kernel = function if takes_context(function) else as_kernel(function, prototype, lambda x: x, _output)
             dense = all(each.layout is Layout.DENSE for each in prototype.inputs)
             prepare = addmm.prepare if function in (addmm.addmm, addmm.addmm_grad) else None
             dtypes = device.storable(prototype.dtypes)

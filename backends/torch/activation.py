@@ -19,7 +19,20 @@ def _from_out(name: str) -> Counterparts:
     return {name: getattr(torch, name)} | {f"{name}_{order}": each for order, each in gradients.items()}
 
 
+def _swiglu(x: torch.Tensor, y: torch.Tensor | None) -> torch.Tensor:
+    gate, up = x.tensor_split(2, -1) if y is None else (x, y)
+    return functional.silu(gate) * up
+
+
+def _swiglu_grad(x: torch.Tensor, y: torch.Tensor | None, dz: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    gate, up = x.tensor_split(2, -1) if y is None else (x, y)
+    dx, dy = aten.silu_backward(dz * up, gate), functional.silu(gate).mul_(dz)
+    return torch.cat([dx, dy], -1) if y is None else dx, dy
+
+
 COUNTERPARTS: Counterparts = {
+    "swiglu": widened(_swiglu),
+    "swiglu_grad": widened(_swiglu_grad),
     "gelu": lambda x, approximate: functional.gelu(x, approximate=_form(approximate)),
     "gelu_grad": lambda x, up, approximate: aten.gelu_backward(up, x, approximate=_form(approximate)),
     **_from_out("tanh"),

@@ -1,4 +1,4 @@
-"""Subtraction, multiplication and linear blends, and their gradients."""
+"""Subtraction, multiplication, linear blends and sums of lists, and their gradients."""
 
 from typing import Any
 
@@ -15,6 +15,7 @@ def _multiply_double_grad(x: Tensor, y: Tensor, up: Tensor, ddx: Any, ddy: Any, 
 
 
 COUNTERPARTS: Counterparts = {
+    "add_n": lambda x: torch.stack(x).sum(0),
     "subtract": torch.sub,
     "subtract_grad": backward(at_axis(torch.sub), operands=2),
     "multiply": torch.mul,

@@ -9,6 +9,7 @@ from ...backends.tensors import Coo, Csr, Layout, nbytes_of
 from ..files.case import Case
 from ..inputs.instances import instance
 from ..judge.judge import Judge
+from ..judge.piecewise import PiecewiseJudge
 from ..spec.forms import Role
 from ..spec.signature import Signature
 from ..spec.terms import Entries, Terms
@@ -62,7 +63,7 @@ def cost(judge: Judge, signature: Signature) -> tuple[int, int]:
     nbytes = sum(nbytes_of(arguments.values[name]) for name in signature.read_by(arguments.wanted))
     operations = 0
     for name, leaf in arguments.leaves.items():
-        stated = judge.expected[name]
+        stated = None if isinstance(judge, PiecewiseJudge) else judge.expected[name]
         if isinstance(stated, Entries):
             # An output in the input's order may share its indices.
             nbytes += stated.like.values.nbytes if stated.ordered else nbytes_of(stated.like)

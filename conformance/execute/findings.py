@@ -133,6 +133,7 @@ class Sign(StrEnum):
     FURTHER_CALL = auto()
     STRIDED = auto()
     SWEPT = auto()
+    PIECE = auto()
     OFFSET = auto()
     THREADS = auto()
     SHARED = auto()

@@ -15,6 +15,8 @@ from ..spec.limits import check_tensor_bytes
 from .bits import Bits
 
 LARGE = "large"
+#: The name of the one skip that stands for all the cases of a kernel or dtype that a backend lacks.
+EVERY_CASE = "*"
 
 
 class Draw(StrEnum):
@@ -39,6 +41,7 @@ class Draw(StrEnum):
     HALFWAY = "halfway"
     HUGE = "huge"
     ZEROS = "zeros"
+    NAN = "nan"
 
 
 class Pattern(StrEnum):

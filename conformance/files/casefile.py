@@ -103,6 +103,9 @@ def _read_document(document: Fields, path: Path, signatures: Mapping[str, Signat
         inputs.only(signature.input_names, f"input of {signature.name}")
         for name, value in attrs.items():
             _at(attrs, name, signature.attribute, name, value)
+        chosen = attrs.get(signature.chooser) and (dtype_name(attrs[signature.chooser]),)
+        if chosen:
+            _at(attrs, str(signature.chooser), signature.require_dtype, *chosen)
         outputs = fields.names("outputs")
         wanted = _at(fields, "outputs", signature.wanted, outputs)
         expect = _expectation(fields, "expect", signature, path)
@@ -117,7 +120,7 @@ def _read_document(document: Fields, path: Path, signatures: Mapping[str, Signat
             None if outputs is None else wanted,
             expect,
             backends | _backends(fields, signature, path),
-            _dtypes(fields, signature) or dtypes,
+            _dtypes(fields, signature) or dtypes or chosen or None,
             frozenset([*(document.names("tags") or ()), *(fields.names("tags") or ())]),
             _tolerance(fields),
             fields.amount("repeat", whole=True, most=100_000) or 1,

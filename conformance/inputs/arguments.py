@@ -10,10 +10,10 @@ import numpy as np
 from ...backends.device import HOST, Device, aligned_empty
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, UsageError
-from ...backends.prototype import DtypeRule, Input, Kind
+from ...backends.prototype import Input
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, values_of, with_values
 from ..files.bits import Bits
-from ..files.case import LARGE, Case, Draw, Generated, Pattern, Source, Stored, Written
+from ..files.case import LARGE, CannotHold, Case, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
 from ..spec.definition import Definition, Saved
 from ..spec.domains import Integers
@@ -76,11 +76,17 @@ class Binder:
         self._read = signature.read_by(self._wanted)
         attrs = {name: v for name, v in signature.defaults.items() if v is not None} | dict(case.attrs)
         self._attrs = signature.defaults | {name: signature.attribute(name, v) for name, v in attrs.items()}
+        if chooser := signature.chooser:
+            if self._attrs[chooser] not in (None, dtype):
+                raise CannotHold(
+                    f"the attribute {chooser} chooses the {self._attrs[chooser]} kernel, not the {dtype} one"
+                )
+            self._attrs[chooser] = dtype
         self._unrounded: dict[str, Any] = {}
         self._written_attrs = {
             name: written
             for name, value in attrs.items()
-            if (written := signature.attribute(name, value, rounded=False)) != self._attrs[name]
+            if name != chooser and (written := signature.attribute(name, value, rounded=False)) != self._attrs[name]
         }
         # Both by slot: an input's name, or "x[0]" for a tensor of a list.
         self._given: dict[str, Tensor | None] = {}
@@ -92,7 +98,7 @@ class Binder:
         self._first_structure: tuple[Mapping[str, Any], Any] | None = None
 
     def _dtypes_of(self, each: Input, index_dtype: str | None) -> list[np.dtype]:
-        if each.dtype == DtypeRule.INDEX:
+        if self._spec.holds_indices(each, self._attrs):
             return [DTYPES[index_dtype or "int64"]]
         return list(dict.fromkeys(self._spec.dtype_of(each, dtype, self._attrs) for dtype in self._dtypes))
 
@@ -122,8 +128,10 @@ class Binder:
         missing = [name for name in required if self._attrs[name] is None]
         if not missing and all(source.shape is not None for source in self._generated.values()):
             return
-        lists = (name for name in required if name not in missing and self._signature.attrs[name].kind is Kind.INTS)
-        known = {name: Outline(self._attrs[name]) for name in lists}
+        shaped = {name for form in self._signature.forms for name in form.shapes}.intersection(required)
+        known = {
+            name: Outline(tuple(np.ravel(self._attrs[name]).tolist())) for name in sorted(shaped.difference(missing))
+        }
         known |= {name: Outline(s.shape, s.dense_dims) for name, s in self._generated.items() if s.shape is not None}
         sparse = [tensor for tensor in self._given.values() if isinstance(tensor, Coo | Csr)]
         for name, tensor in self._given.items():
@@ -135,7 +143,7 @@ class Binder:
         for name in (name for name in missing if self._attrs[name] is None):
             if name not in found:
                 raise UsageError(f"{self._signature.name} needs the attribute {name}")
-            self._attrs[name] = found[name].shape
+            self._attrs[name] = self._signature.attrs[name].of_extents(found[name].shape)
         for name, source in list(self._generated.items()):
             stem, at = slot(name)
             if source.shape is None and at == "[0]" and not any(slot(other)[0] == stem for other in known):
@@ -226,8 +234,8 @@ class Binder:
         return Arguments(self._gathered(tensors), dtype, wanted, shapes, leaves, origin, nbytes, own, unrounded, dtypes)
 
     def _decides_validity(self, each: Input) -> bool:
-        domain = self._spec.domains.get(each.name)
-        return each.dtype == DtypeRule.INDEX or bool(domain and domain.refuses(self._dtypes[0]))
+        domain = self._spec.domain(each.name, self._attrs)
+        return self._spec.holds_indices(each, self._attrs) or bool(domain and domain.refuses(self._dtypes[0]))
 
     def _leaves(self, shapes: Mapping[str, Any], dtypes: Mapping[str, np.dtype]) -> dict[str, Leaf]:
         leaves = {}
@@ -264,7 +272,7 @@ class Binder:
         longest: int = 1,
         which: int = 0,
     ) -> np.ndarray:
-        dtypes, domain = self._dtypes_of(each, source.index_dtype), spec.domains.get(each.name)
+        dtypes, domain = self._dtypes_of(each, source.index_dtype), spec.domain(each.name, arguments)
         if source.fill is not None:
             return np.full(shape, cast(np.array(source.fill), dtypes[0], each.name))
         reals = (arguments[name] for name in spec.prototype.attrs if type(arguments[name]) in (int, float))
@@ -294,13 +302,16 @@ class Binder:
         arguments = forward.defaults | {
             old: values[new] for old, new in saved.names.items() if old not in forward.output_names
         }
-        labels, names = self._spec.lineage.labels, self._signature.input_names
+        labels, names = self._spec.lineage.labels, self._spec.lineage.proxies
         for each in (each for each in forward.inputs if each.name not in arguments):
             kin = (name for name in names if labels[name] == saved.of.lineage.labels[each.name])
             first = next((values[name] for name in kin if values[name] is not None), values[names[0]])
             like = values_of(tensor if saved.of.coalesced else first).shape
             hidden = None if each.optional else self._drawn(rng, saved.of, each, source, like, arguments)
             arguments[each.name] = hidden
+        for each in (each for each in forward.inputs if arguments[each.name] is None and not each.optional):
+            like = saved.of.lineage.family.shapes(forward, arguments)[each.name]
+            arguments[each.name] = self._drawn(rng, saved.of, each, Generated(), like, arguments)
         arguments |= {name: values_of(arguments[name]) for name in forward.input_names}
         if not saved.of.gradient:
             arguments = saved.of.lineage.family.placed(arguments)

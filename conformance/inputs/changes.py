@@ -30,7 +30,8 @@ def alternatives(signature: Signature, case: Case, sizes: Mapping[str, int]) -> 
         values = [*choices(signature).get(name, ()), *(0.0, 1.0, 0.3) * (name in scalar_names(signature))]
         for form in signature.forms:
             if name in form.shapes:
-                values.append(form.outlines(dict.fromkeys(form.symbols, max(sizes.values())))[name].shape)
+                outline = form.outlines(dict.fromkeys(form.symbols, max(sizes.values(), default=2)))[name]
+                values.append(signature.attrs[name].of_extents(outline.shape))
             values.append(form.attrs.get(name, signature.defaults[name]))
         own = case.attrs.get(name, signature.defaults[name])
         others = (value for at, value in enumerate(values) if value not in (own, None, *values[:at]))
@@ -86,7 +87,7 @@ def edits(spec: Definition, arguments: Arguments, rng: np.random.Generator) -> I
     """The arguments as one inner value of each input changes after another, and then one index of a sparse one."""
     read, tied = spec.signature.read_by(arguments.wanted), _tied(spec)
     for name, tensor in _tensors(spec, arguments).items():
-        values, domain = np.array(values_of(tensor), order="C"), spec.domains.get(slot(name)[0])
+        values, domain = np.array(values_of(tensor), order="C"), spec.domain(slot(name)[0], arguments.values)
         flat = values.reshape(-1)
         if slot(name)[0] not in read - tied or not flat.size or not isinstance(domain, Among | Index | Within | None):
             continue

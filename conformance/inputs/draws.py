@@ -28,7 +28,7 @@ NONLINEAR = (*_SCALED, Draw.EDGES, Draw.TIES, Draw.MASKED, Draw.DOMINANT)
 INDEPENDENT = {Draw.RANDOM, Draw.POSITIVE, Draw.TIMES_10, Draw.TIMES_60, Draw.THOUSANDTHS}
 #: Whole numbers, whose short sums are known to the last bit.
 WHOLE = {Draw.EXACT, Draw.HALFWAY, Draw.HUGE}
-BEYOND_DOMAIN = (Draw.SPECIAL, Draw.INFINITE, Draw.EDGES, Draw.MASKED)
+BEYOND_DOMAIN = (Draw.SPECIAL, Draw.INFINITE, Draw.EDGES, Draw.MASKED, Draw.NAN)
 
 
 def seeded(*keys: object) -> np.random.Generator:
@@ -141,6 +141,8 @@ def _reals(
     elif kind is Draw.INFINITE:
         # Where a kernel that pads a tail by loading an end again, and weighting it 0, makes a NaN.
         values[[0, -1]] = np.inf
+    elif kind is Draw.NAN:
+        values[rng.choice([-1, rng.integers(size)])] = np.nan
     elif kind is Draw.SPECIAL:
         specials = np.array([np.nan, np.inf, -np.inf, 0.0, -0.0])
         places = rng.permutation(size)[: min(len(specials), (size + 2) // 3)]

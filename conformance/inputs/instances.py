@@ -38,7 +38,7 @@ def instance(
             cells = prod(shape[: len(shape) - dense_dims])
             nnz = source.get("nnz", min((cells * 2 + 4) // 5, _MOST_ENTRIES))
             inputs[each.name] = Generated(shape, dense_dims=dense_dims, **{**source, "nnz": min(nnz, cells)})
-    lists = {name: outlines[name].shape for name in signature.attrs if name in outlines}
+    lists = {name: each.of_extents(outlines[name].shape) for name, each in signature.attrs.items() if name in outlines}
     scalars = dict(zip(sorted(scalar_names(signature)), itertools.cycle(_USUAL_SCALARS)))
     scalars |= {name: attr.usual for name, attr in signature.attrs.items() if attr.usual is not None}
     shapes = dict.fromkeys("x".join(map(str, outline.shape)) or "0d" for outline in outlines.values())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...backends.errors import UsageError, suggestion, unknown
 from ...cases import SHIPPED, SUITES
-from ..files.case import LARGE, Case, Expectation
+from ..files.case import EVERY_CASE, LARGE, Case, Expectation
 from ..files.casefile import case_files, cases_in, read_cases
 from ..files.yamlfile import read_documents
 from ..kernels import SPECS
@@ -16,8 +16,6 @@ from ..spec.signature import Signature
 from .probes import probes, sweeps
 from .scope import Scope, matches
 
-#: The name of the one skip that stands for all the cases of a kernel or dtype that a backend lacks.
-EVERY_CASE = "*"
 #: The tag of the cases about where the `cpu` backend changes its method, which run only if asked for.
 THRESHOLDS = "thresholds"
 _THRESHOLD_CASES = SHIPPED / "cpu" / "thresholds.yaml"

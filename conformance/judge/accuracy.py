@@ -1,7 +1,7 @@
 """How far an output is from the reference, element by element, and how far honest orders of summation are."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -92,21 +92,37 @@ def _in_lanes(terms: np.ndarray, dtype: np.dtype) -> float:
 _ORDERS = {"sequential": sequential_sum, f"{_LANES} lanes": _in_lanes, "pairwise": pairwise_sum}
 
 
-def accuracy(name: str, part: Part, errors: Errors) -> Accuracy:
-    terms, dtype = part.bound.terms, errors.got.dtype
-    if terms is None:
-        return Accuracy(name, errors.worst, float(np.max(errors.bound, initial=0)), {}, 0)
-    finite = np.flatnonzero(np.isfinite(errors.reference)) if is_floating(dtype) and terms.copied is None else []
-    count = min(len(finite), _REPLAYED_ELEMENTS, max(1, _REPLAYED_TERMS // max(terms.longest, 1)))
-    chosen = [finite[at * len(finite) // count] for at in range(count)]
-    misses: dict[str, list[float]] = {"dump": [errors.error.item(at) for at in chosen]} if chosen else {}
-    accumulator = DTYPES["float64" if dtype == np.float64 else "float32"]
-    with np.errstate(all="ignore"):
-        for at in chosen:
-            index = tuple(map(int, np.unravel_index(at, terms.shape)))
-            window, each = part.window(tuple(slice(i, i + 1) for i in index)), terms.terms_at(index)
-            for order, add in _ORDERS.items():
-                total = np.float64(add(each, accumulator)).astype(dtype).astype(np.float64)
-                misses.setdefault(order, []).append(np.abs((total - window.value) - window.rest).item())
-        typical = {whose: float(np.sqrt(np.mean(np.square(values)))) for whose, values in misses.items()}
-    return Accuracy(name, errors.worst, float(np.max(errors.bound, initial=0)), typical, count)
+def _typical(part: Part, got: np.ndarray) -> tuple[dict[str, float], int]:
+    """The errors of the dump and of honest orders on some of the sums, and how many those are."""
+    terms, misses = part.bound.terms, {}
+    if terms is None or terms.copied is not None or not is_floating(got.dtype):
+        return {}, 0
+    count = min(got.size, _REPLAYED_ELEMENTS, max(1, _REPLAYED_TERMS // max(terms.longest, 1)))
+    accumulator = DTYPES["float64" if got.dtype == np.float64 else "float32"]
+    for at in range(count):
+        index = tuple(map(int, np.unravel_index(at * got.size // count, terms.shape)))
+        window, each = part.window(tuple(slice(i, i + 1) for i in index)), terms.terms_at(index)
+        sums = {order: np.float64(add(each, accumulator)).astype(got.dtype) for order, add in _ORDERS.items()}
+        for whose, total in {"dump": got[index], **sums}.items() if np.isfinite(window.value).all() else ():
+            misses.setdefault(whose, []).append(np.abs((total.astype(np.float64) - window.value) - window.rest).item())
+    typical = {whose: float(np.sqrt(np.mean(np.square(values)))) for whose, values in misses.items()}
+    return typical, len(misses.get("dump", ()))
+
+
+class Survey:
+    """The accuracy of each output, as "dy" or "dy.real", gathered a block at a time from the judges of its pieces."""
+
+    def __init__(self) -> None:
+        self.found: dict[str, Accuracy] = {}
+
+    def add(self, judge: Judge, outputs: Mapping[str, Any]) -> None:
+        for name, part in ((each, part) for each in outputs for part in judge.parts(each)):
+            got, label = part.of(judge.values(name, outputs[name])), name + part.suffix
+            so_far = self.found.get(label) or Accuracy(label, Worst(0, 0, 0, 0), 0.0, *_typical(part, got))
+            for block, window in part.windows():
+                right, error = part.compare(got, block, window)
+                worst, bound = Errors(got[block], window.value, error, window.bound, right).worst, np.max(window.bound)
+                *largest, _ = map(max, astuple(worst), astuple(so_far.worst))
+                worst = Worst(*largest, off=worst.off + so_far.worst.off)
+                so_far = replace(so_far, worst=worst, bound=max(so_far.bound, float(bound)))
+            self.found[label] = so_far

@@ -97,9 +97,15 @@ class SumBound:
         gain = self._gain if depth > 1 else 1.0
         drift = c * accumulator.roundoff * magnitude
         if self.rules.tight and self.origin is not Origin.EXACT and np.max(count, initial=0) > LONG_SUM:
-            drift = self._tightened(
-                block, drift, (count > LONG_SUM) & (count <= _LONGEST) & (drift > _BLUNT * np.abs(value))
-            )
+            blunt = (count > LONG_SUM) & (count <= _LONGEST) & (drift > _BLUNT * np.abs(value))
+            if not self.terms.rough:
+                drift = self._tightened(block, drift, blunt)
+            elif blunt.any() and all(each.rough for each in self.terms.products):
+                norm = np.sqrt(sum(each.squares(block) for each in self.terms.products))
+                likely = accumulator.roundoff * likely_error(count, np.abs(value), magnitude, norm)
+                drift = np.where(blunt, np.fmin(drift, likely), drift)
+        if output.bits > 24 and self.terms.rough:
+            drift = 2 * drift
         slack = drift + roundings * accumulator.smallest * gain
         if self.rules.allow and self.origin is not Origin.EXACT:
             slack = slack + self._allowed(magnitude, count * (depth + 1))

@@ -20,9 +20,9 @@ def counterfactuals(
     if not spec.polynomial and arguments.dtype == "float32" and not rules.flushes:
         yield Clue(Sign.FLUSHED), arguments, rules.allow | {Allowance.FLUSH_SUBNORMALS}, None
     yield from ((Clue(Sign.MISTAKE, words), arguments, rules.allow, words) for words in list(rules.mistakes))
-    settings = {name: (attr.default,) for name, attr in signature.attrs.items() if not attr.required} | choices(
-        signature
-    )
+    settings = {
+        name: (attr.default,) for name, attr in signature.attrs.items() if not (attr.required or attr.inert)
+    } | choices(signature)
     changes = [(Clue(Sign.OTHER_ATTR, name, each), name, each) for name in settings for each in settings[name]]
     changes = [(clue, name, each) for clue, name, each in changes if signature.attribute(name, each) != values[name]]
     optional = (each.name for each in signature.inputs if each.optional and values[each.name] is not None)

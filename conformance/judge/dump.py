@@ -6,7 +6,6 @@ from dataclasses import replace
 from ...backends.dtypes import DTYPES
 from ...backends.errors import InvalidArgument, UsageError
 from ...backends.tensors import Layout, Tensor, map_arrays, values_of, with_values
-from ..execute.findings import Finding
 from ..execute.returned import owner
 from ..files.case import Case, Generated, Listed, Stored
 from ..files.casting import cast
@@ -14,14 +13,15 @@ from ..inputs.arguments import Binder
 from ..inputs.sources import load, slots, to_layout
 from ..spec.definition import Definition
 from ..spec.precision import Allowance, Origin
-from .accuracy import Accuracy, accuracy, measure
-from .judge import Judge
+from .accuracy import Accuracy, Survey
+from .piecewise import judge_for
 from .structure import conformed
+from .trial import Outcome, verdict_of
 
 
 def judge_dump(
     spec: Definition, case: Case, dumped: Mapping[str, Stored | Listed], dtype: str, allow: frozenset[Allowance]
-) -> tuple[Finding | None, list[Accuracy]]:
+) -> tuple[Outcome, list[Accuracy]]:
     """Only an input whose values cannot matter is ever made up, in the shape that its dumped gradient has."""
     signature = spec.signature
     wanted = signature.wanted(list(dumped))
@@ -51,7 +51,7 @@ def judge_dump(
         raise UsageError(f"{signature.name} is judged by its own {name}; give it with --output {name}=FILE")
     if tensors.keys() != arguments.leaves.keys():
         raise UsageError(f"the dump has {', '.join(tensors)}, but these arguments make {', '.join(arguments.leaves)}")
-    judge = Judge(spec, replace(arguments, origin=Origin.ANY), allow)
+    judge = judge_for(spec, replace(arguments, origin=Origin.ANY), allow)
     got = {}
     for name, leaf in arguments.leaves.items():
         like = judge.structure(name)
@@ -61,8 +61,9 @@ def judge_dump(
             values = values_of(tensor)
             tensor = map_arrays(lambda a, v=values, to=like.index_dtype: a if a is v else cast(a, to, "index"), tensor)
         got[name] = with_values(tensor, cast(values_of(tensor), leaf.dtype, name))
-    finding = judge.assess(got) or judge.undecided
-    return finding, [accuracy(name, *found) for name, found in measure(judge, got).items()]
+    survey = Survey()
+    finding = judge.assess(got, survey.add) or judge.undecided
+    return Outcome(verdict_of(finding), finding, sampled=judge.sampled), list(survey.found.values())
 
 
 def _made_up(name: str, gradient: Tensor, layout: Layout) -> Generated:

@@ -1,6 +1,6 @@
 """Whether outputs are right: type, shape, dtype and sparse structure first, then values against the bound."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +20,7 @@ from ..spec.definition import Definition, Expected
 from ..spec.evaluation import numbers_of
 from ..spec.laws import Random
 from ..spec.precision import Allowance, Arithmetic
-from ..spec.terms import Entries, Terms, terms
+from ..spec.terms import Block, Entries, Terms, terms
 from .bound import BallBound, Bound, SumBound
 from .counterfactuals import counterfactuals
 from .diagnosis import Sample, diagnose, number_text
@@ -32,6 +32,9 @@ from .structure import conformed, in_order_of, structure_faults
 _NEGLIGIBLE = 2.0**-10
 # Each guess at a cause runs the reference again.
 _GUESSED_BYTES = 256 << 10
+_GUESSED_PIECE_BYTES = 8 << 20
+#: Called with a judge, and the tensors that it has just compared.
+Observer = Callable[["Judge", Mapping[str, Any]], None]
 
 
 def unlisted(outputs: Mapping[str, Any]) -> dict[str, Any]:
@@ -62,6 +65,10 @@ class Judge:
         self._parts: dict[str, list[Part]] = {}
         #: Set by `assess` where an output was right only by a bound that admits zeros too.
         self.undecided: Finding | None = None
+        #: Set by `assess`: the share of the elements whose bound was derived.
+        self.sampled = 1.0
+        #: Where these arguments are a piece of a larger call, the place of each output in that call's.
+        self.box: Mapping[str, Block] = {}
         for name, tensor in (written or {}).items():
             if name not in arguments.leaves:
                 raise UsageError(f"{name} is expected, but these arguments make only {', '.join(arguments.leaves)}")
@@ -74,32 +81,45 @@ class Judge:
         return self.spec.expected(self.arguments.values, self.shapes, self.rules, self._returned)
 
     @property
+    def laws(self) -> dict[str, Random]:
+        return {name: each for name, each in self.expected.items() if isinstance(each, Random)}
+
+    @property
     def leaves_a_choice(self) -> bool:
-        return any(name in self.spec.returned or isinstance(each, Random) for name, each in self.expected.items())
+        return any(name in self.shapes for name in self.spec.returned) or bool(self.laws)
+
+    def _entries(self, name: str) -> Entries | None:
+        expected = None if self.arguments.leaves[name].layout is Layout.DENSE else self.expected[name]
+        return expected if isinstance(expected, Entries) else None
 
     def structure(self, name: str) -> Coo | Csr | None:
-        expected = self.expected[name]
-        return expected.like if isinstance(expected, Entries) else None
+        entries = self._entries(name)
+        return entries and entries.like
 
-    def assess(self, outputs: Mapping[str, Any]) -> Finding | None:
+    def assess(self, outputs: Mapping[str, Any], seen: Observer = lambda *_: None) -> Finding | None:
         """The first fault in these host outputs."""
         tensors, leaves = unlisted(outputs), self.arguments.leaves
         with np.errstate(all="ignore"):
             if finding := next(filter(None, (self.malformed(name, tensors[name]) for name in leaves)), None):
                 return finding
-            self._follow(outputs)
-            drawn_first = sorted(leaves, key=lambda name: name not in self.spec.returned)
-            return next(filter(None, (self._wrong_values(name, tensors[name]) for name in drawn_first)), None)
+            self.follow(outputs)
+            return self.wrong(tensors, seen)
 
-    def _follow(self, outputs: Mapping[str, Any]) -> None:
+    def wrong(self, outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
+        """The first fault in the values of those well-formed outputs that are judged."""
+        names = sorted(filter(outputs.__contains__, self.arguments.leaves), key=lambda n: n not in self.spec.returned)
+        finding = next(filter(None, (self._wrong_values(name, outputs[name]) for name in names)), None)
+        seen(self, {name: outputs[name] for name in names})
+        return finding
+
+    def follow(self, outputs: Mapping[str, Any]) -> None:
         """Where the reference goes by a choice of the kernel's, each call has its own."""
         if returned := {name: outputs[name] for name in self.spec.returned if name in outputs}:
             self._returned, self._parts = returned, {}
             vars(self).pop("expected", None)
 
     def malformed(self, name: str, got: Any) -> Finding | None:
-        expected, leaf = self.expected[name], self.arguments.leaves[name]
-        entries = expected if isinstance(expected, Entries) else None
+        entries, leaf = self._entries(name), self.arguments.leaves[name]
         clues = structure_faults(name, got, leaf, entries)
         if not clues and name in self._written:
             written = self._written[name]
@@ -174,12 +194,12 @@ class Judge:
         expected = self.expected[name]
         if isinstance(expected, Entries) and not expected.ordered and not isinstance(got, np.ndarray):
             index = (int(np.arange(got.nnz)[in_order_of(got, expected.like)][index[0]]), *index[1:])
-        dtype = part.of(values).dtype
+        dtype, inputs = part.of(values).dtype, None if self.spec.polynomial else self._inputs_at(values.shape, index)
+        if name in self.box:
+            index = tuple(at + each.start for at, each in zip(index, self.box[name], strict=True))
         shown = (number_text(worst.got, dtype), number_text(worst.expected, dtype), f"{worst.bound:.3g}")
         label = f"{name}{'' if layout_of(got) is Layout.DENSE else '.values'}{list(index) or ''}{part.suffix}"
-        clues: list[Clue | None] = [Clue(Sign.VALUE, label, *shown, comparison.off, values.size)]
-        if not self.spec.polynomial:
-            clues.append(self._inputs_at(values.shape, index))
+        clues: list[Clue | None] = [Clue(Sign.VALUE, label, *shown, comparison.off, values.size), inputs]
         if part.written is not None and part.agrees_with_reference(self.values(name, got), worst.index):
             clues.append(Clue(Sign.CASE_FILE))
         else:
@@ -197,7 +217,7 @@ class Judge:
 
     def _guess(self, name: str, got: Tensor, worst: Sample) -> Clue | None:
         """A change to the arguments or to the formula under which the output would be right."""
-        if self.arguments.nbytes > _GUESSED_BYTES:
+        if self.arguments.nbytes > (_GUESSED_PIECE_BYTES if self.box else _GUESSED_BYTES):
             return None
         block = tuple(slice(at, at + 1) for at in worst.index)
         for clue, arguments, allow, mistake in counterfactuals(self.spec, self.arguments, self.rules):

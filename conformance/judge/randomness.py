@@ -9,12 +9,15 @@ import numpy as np
 from ..execute.findings import Cause, Clue, Finding, Sign
 from ..inputs.arguments import Arguments
 from ..spec.laws import Random
+from ..spec.precision import Format, format_of
 
 if TYPE_CHECKING:
     from .judge import Judge
 
 # Each test fails a right kernel less than once in e^37, or 10^16, so that a million of them do less than once in 10^9.
 _SURPRISE = 37.0
+# The statistics take at most this many values, and look at three times this many of their ranks.
+_TESTED, _RANKS = 1 << 21, 200
 
 
 def _finding(name: str, sign: Sign, *facts: Any) -> Finding:
@@ -22,11 +25,50 @@ def _finding(name: str, sign: Sign, *facts: Any) -> Finding:
 
 
 def improbable(name: str, got: np.ndarray, law: Random) -> Finding | None:
-    values = got.astype(np.float64).ravel()
-    if not (allowed := law.allows(values)).all():
-        at = int(np.argmin(allowed))
-        return _finding(name, Sign.FORBIDDEN, [int(each) for each in np.unravel_index(at, got.shape)] or "", values[at])
-    return _distribution(name, values, law) or _correlation(name, values, law) if values.size else None
+    flat = got.reshape(-1).view(np.real(got).dtype)
+    for start in range(0, flat.size, _TESTED):
+        values = flat[start : start + _TESTED].astype(np.float64)
+        if not (allowed := law.allows(values) & _in_range(values, law, flat.dtype)).all():
+            at = int(np.argmin(allowed))
+            index = np.unravel_index((start + at) * got.size // flat.size, got.shape)
+            return _finding(name, Sign.FORBIDDEN, [int(each) for each in index] or "", values[at])
+    if not flat.size:
+        return None
+    spread, first = flat[:: -(-flat.size // _TESTED) | 1].astype(np.float64), flat[:_TESTED].astype(np.float64)
+    unlikely = _tails(name, spread, law, format_of(flat.dtype)) if law.continuous else _distribution(name, spread, law)
+    return unlikely or _correlation(name, first, law)
+
+
+def _in_range(values: np.ndarray, law: Random, dtype: np.dtype) -> Any:
+    """Each end may have been rounded either way, as an attribute, and again as a result."""
+    if not law.continuous:
+        return True
+    low, high = ends = law.quantile(np.array([0.0, 1.0]))
+    held = ends.astype(np.float32).astype(dtype).astype(np.float64) == ends
+    slack = np.where(held, 0.0, np.maximum(format_of(dtype).ulp(np.abs(ends)), 2.0**-24 * np.abs(ends)))
+    return (values >= low - slack[0]) & (values <= high + slack[1])
+
+
+def _tails(name: str, values: np.ndarray, law: Random, limits: Format) -> Finding | None:
+    """Chernoff's bound at each rank, which is sharp in the tails too.
+
+    A value may be two ulps from the real number that was drawn, and a generator may have no more bits than the dtype.
+    """
+    from scipy.special import rel_entr
+
+    values, count = np.sort(values), values.size
+    ranks = np.unique(np.rint(np.geomspace(1, count, _RANKS)).astype(int))
+    ranks = np.unique([*ranks, *(count + 1 - ranks), *np.linspace(1, count, _RANKS).astype(int)])
+    marks, grain = values[ranks - 1], 2 * max(limits.roundoff, 2.0**-24)
+    reach = 2 * np.maximum(limits.ulp(np.abs(marks)), grain * np.abs(marks) / 2)
+    seen = np.array([ranks, ranks - 1]) / count
+    nearest = np.minimum(law.cdf(marks + reach) + grain, seen[0]), np.maximum(law.cdf(marks - reach) - grain, seen[1])
+    surprise = count * (rel_entr(seen, nearest) + rel_entr(1 - seen, 1 - np.array(nearest)))
+    if surprise.max() <= _SURPRISE + np.log(surprise.size):
+        return None
+    side, at = np.unravel_index(surprise.argmax(), surprise.shape)
+    share = np.searchsorted(values, marks[at], "left" if side else "right") / count
+    return _finding(name, Sign.DISTRIBUTION, share, marks[at], float(law.cdf(marks)[at]))
 
 
 def _distribution(name: str, values: np.ndarray, law: Random) -> Finding | None:
@@ -41,15 +83,18 @@ def _distribution(name: str, values: np.ndarray, law: Random) -> Finding | None:
     return _finding(name, Sign.DISTRIBUTION, seen[at], marks[at], float(law.cdf(marks)[at]))
 
 
-def _split(law: Random) -> tuple[float, float]:
+def _split(law: Random, values: np.ndarray) -> tuple[float, float]:
     """A value near the middle that draws fall on both sides of, and the share of them that are at most it."""
     marks = law.quantile(np.array([0.5, 0.0])).astype(np.float64)
+    if law.continuous:
+        # Rounding moves the share, by much in a narrow range of a narrow dtype.
+        return marks[0], float(np.mean(np.real(values).astype(np.float64) <= marks[0])) if values.size else 0.0
     return max(zip(marks.tolist(), law.cdf(marks).tolist(), strict=True), key=lambda mark: mark[1] * (1 - mark[1]))
 
 
 def _correlation(name: str, values: np.ndarray, law: Random) -> Finding | None:
     """Bernstein's inequality at every distance, which covers neighbours, rows and repeated blocks."""
-    mark, share = _split(law)
+    mark, share = _split(law, values)
     count, variance = values.size, share * (1 - share)
     spectrum = np.fft.rfft((values <= mark) - share, 2 << count.bit_length())
     sums = np.fft.irfft(np.abs(spectrum) ** 2)[1:count]
@@ -67,15 +112,15 @@ def repeatability(
 ) -> Finding | None:
     """A fixed seed gives the same values again, and another seed, or none, gives new ones."""
     arguments = judge.arguments
-    for name, law in judge.expected.items():
-        if not isinstance(law, Random) or law.repeats is None or name not in outputs:
+    for name, law in judge.laws.items():
+        if law.repeats is None or name not in outputs:
             continue
 
         def same(other: Arguments, name: str = name) -> bool:
             return np.array_equal((call(other) or {}).get(name, ()), outputs[name])
 
-        share = _split(law)[1]
-        telling = -outputs[name].size * np.log(share**2 + (1 - share) ** 2) > _SURPRISE
+        share = _split(law, outputs[name])[1]
+        telling = -outputs[name].size * np.log(share**2 + (1 - share) ** 2) > _SURPRISE * (1 + law.continuous)
         if law.repeats and not same(arguments):
             return _finding(name, Sign.UNREPEATABLE)
         if not law.repeats and telling and same(arguments):

@@ -108,6 +108,8 @@ class Result:
     worst_input: str = ""
     tried: int = 0
     bands: tuple[Band, ...] = ()
+    #: The share of the elements whose bound was derived. The others were nearer to the reference than those.
+    sampled: float = 1.0
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -152,6 +154,8 @@ class Environment:
     interrupted: bool = False
     #: By backend, the kernels and globs that the request named. Each must run something.
     named: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: Each suite that was run whole: its kernels, with the dtypes of each that were selected.
+    suites: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     #: What the run left out, for its summary.
     notes: tuple[str, ...] = ()
     #: What looks wrong in the request, but does not fail the run.

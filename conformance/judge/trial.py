@@ -19,6 +19,7 @@ from ..spec.definition import Definition
 from ..spec.precision import Allowance, Origin
 from .explanation import explained, identical
 from .judge import Judge
+from .piecewise import judge_for
 from .randomness import repeatability
 from .records import Verdict
 from .series import Step, Steps
@@ -46,6 +47,7 @@ class Outcome:
     message: str = ""
     detail: str = ""
     unguarded: tuple[str, ...] = ()
+    sampled: float = 1.0
 
 
 def verdict_of(finding: Finding | None) -> Verdict:
@@ -114,7 +116,8 @@ class Trial:
         except Unsupported as error:
             # From the device, which cannot hold an input.
             return self._raised(error, expect)
-        return Outcome(verdict_of(finding), finding, detail=self._detail, unguarded=tuple(self._unguarded))
+        sampled = self.judge.sampled if self.judge else 1.0
+        return Outcome(verdict_of(finding), finding, "", self._detail, tuple(self._unguarded), sampled)
 
     def _raised(self, error: BaseException, expect: Expectation) -> Outcome:
         if isinstance(error, Unsupported):
@@ -153,7 +156,7 @@ class Trial:
             for output, whole in expect.outputs.items()
             for name, source in slots(outputs[output], whole)
         }
-        judge = self.judge = Judge(
+        judge = self.judge = judge_for(
             self.spec, self.arguments, self.settings.allow, written, self.case.tolerance, self.store
         )
         if not thorough:
@@ -171,7 +174,7 @@ class Trial:
             return finding
         undecided = judge.undecided
         if varies:
-            again = Judge(self.spec, self._binder.second(), self.settings.allow)
+            again = judge_for(self.spec, self._binder.second(), self.settings.allow)
             if finding := self._repeat(again, 1, stale=self.outputs, start=1):
                 return finding
             undecided = again.undecided and undecided

@@ -1,13 +1,19 @@
 """Smooth activations, and their gradients."""
 
 from math import nan, pi
+from typing import Any
+
+import numpy as np
 
 from ...backends.dtypes import COMPLEX, REAL
+from ...backends.errors import InvalidArgument
+from ...backends.tensors import Shape
 from ..spec.declare import Double, gradient, kernel
 from ..spec.derivatives import second_order, third_order, unbent
 from ..spec.domains import Within
-from ..spec.families import Pointwise
-from ..spec.functions import clamped, either, maximum, real, where
+from ..spec.families import Family, Pointwise, along
+from ..spec.forms import Form, Role
+from ..spec.functions import clamped, either, in_any_order, joined, maximum, real, where
 from ..spec.library import erf, exp, log, log1p, tanh
 from ..spec.traits import tries
 from ..spec.values import Value, value
@@ -86,7 +92,7 @@ def tanh_shrink_grad(x: Value, dout: Value) -> Value:
 
 
 def _sigmoid(x: Value) -> Value:
-    return either(1 / (1 + exp(-x)), 0.5 + 0.5 * tanh(0.5 * x))
+    return either(1 / (1 + exp(-x)), lambda: 0.5 + 0.5 * tanh(0.5 * x))
 
 
 def _softplus(x: Value) -> Value:
@@ -222,3 +228,39 @@ def softsign_grad(x: Value, dout: Value) -> Value:
     span = 1 + abs(x)
     general = dout / span - where(x == 0, 0, x / abs(x)) * (real(dout.conj() * (x / span)) / span)
     return general if x.array.dtype.kind == "c" else either(dout / (span * span), general)
+
+
+def _gated_shapes(x: Any, y: Any) -> dict[str, Shape]:
+    if y is None and not (x.ndim and x.shape[-1] % 2 == 0):
+        raise InvalidArgument(f"without y, x needs a last axis that can be halved, not the shape {list(x.shape)}")
+    return {"y": x.shape, "z": x.shape if y is not None else (*x.shape[:-1], x.shape[-1] // 2)}
+
+
+_GATED = Family(
+    _gated_shapes,
+    *(Form({"x": "m n"}), Form({"x": "m 2*n"}, absent=("y",))),
+    *(Form({"x": x}, role=Role.VARIANT) for x in ("n", "a b c d")),
+    *(Form({"x": x}, role=Role.VARIANT, absent=("y",)) for x in ("2*n", "a b c 2*d")),
+    cuts=lambda x, y: along(("x", "y", "z"), x.ndim, *[-1] * (y is None)),
+)
+
+
+def _halves(x: Value, y: Value | None) -> tuple[Value, Value]:
+    return (x[..., : x.shape[-1] // 2], x[..., x.shape[-1] // 2 :]) if y is None else (x, y)
+
+
+@kernel(_GATED, REAL, "z")
+def swiglu(x: Value, y: Value | None) -> Value:
+    """silu(x)·y. Without y, the halves of x's last axis are x and y."""
+    x, y = _halves(x, y)
+    return in_any_order(x * _sigmoid(x) * y, [x, y])
+
+
+@gradient(swiglu, "dx dy")
+def swiglu_grad(x: Value, y: Value | None, dz: Value) -> tuple[Value, Value]:
+    """dx = dz·y·σ(x)·(1 + x·(1 − σ(x))) and dy = dz·silu(x). Without y, they are the halves of dx."""
+    gate, up = _halves(x, y)
+    s = _sigmoid(gate)
+    slope = either(s * (1 + gate * (1 - s)), s + gate * s - gate * s * s)
+    both = in_any_order(dz * up * slope, [gate, up, dz]), in_any_order(dz * (gate * s), [gate, dz])
+    return (joined(lambda parts: np.concatenate(parts, -1), both), both[1]) if y is None else both

@@ -1,10 +1,10 @@
-"""Subtraction, multiplication and linear blends, and their gradients."""
+"""Subtraction, multiplication, linear blends and sums of lists, and their gradients."""
 
 from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
 from ...backends.shapes import place
 from ..spec.declare import Scalar, gradient, kernel
 from ..spec.derivatives import conj, products
-from ..spec.families import Broadcasting, Pointwise
+from ..spec.families import Broadcasting, Family, Pointwise, one_shape
 from ..spec.forms import Form, Role
 from ..spec.functions import either
 from ..spec.integers import in_integers, scalar
@@ -105,3 +105,22 @@ def lerp(x: Value, y: Value, weight: Value) -> Value:
 def lerp_grad(x: Value, y: Value, weight: Value, out: Value, out_grad: Value) -> tuple[Value, ...]:
     """x_grad = (1 − weight)·out_grad and y_grad = weight·out_grad, each summed to its operand's shape."""
     return either((1 - weight) * out_grad, out_grad - weight * out_grad), weight * out_grad
+
+
+def _operands(shape: str, count: int, role: Role = Role.VARIANT) -> Form:
+    return Form({f"x[{at}]": shape for at in range(count)}, role=role)
+
+
+_LISTS = [
+    _operands("n", 3, Role.MAIN),
+    _operands("", 2),
+    _operands("m n", 1),
+    _operands("a b c d", 2),
+    _operands("n", 67),
+]
+
+
+@kernel(Family(lambda x: one_shape(x), *_LISTS), (*REAL, *HALF, *COMPLEX, "int32", "int64"), polynomial=True)
+def add_n(x: list[Value]) -> Value:
+    """The sum of the tensors of x, which have one shape."""
+    return sum(x[1:], x[0].sum(()))

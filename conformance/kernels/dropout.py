@@ -7,10 +7,11 @@ from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
 from ..spec.declare import Returned, Scalar, gradient, kernel
 from ..spec.domains import Among
-from ..spec.families import Family
+from ..spec.families import Family, along
 from ..spec.forms import Form, Role
-from ..spec.functions import either, mistake, stored, where
+from ..spec.functions import either, stored, where
 from ..spec.laws import Random, bernoulli
+from ..spec.precision import mistake
 from ..spec.traits import tries
 from ..spec.values import Value
 
@@ -25,6 +26,7 @@ _DROPOUT = Family(
     _shapes,
     Form({"x": "m n"}, absent=("seed_tensor",)),
     *(Form({"x": shape}, role=Role.VARIANT) for shape in ("", "n", "a b c d", "64 65")),
+    cuts=lambda x: along(("x", "out", "mask"), x.ndim),
 )
 
 

@@ -24,7 +24,7 @@ def _shape(inputx: Any, weight: Any) -> Shape:
 
 _ROLES = {"n": Role.MAIN, "a b": Role.VARIANT, "": Role.VARIANT, "a b 1": Role.VARIANT}
 _LOOKUP = Family(_shape, *(Form({"inputx": ids, "weight": "v d"}, role=role) for ids, role in _ROLES.items()))
-_IDS, _FLOATING = Index("weight", special="padding_idx"), REAL + HALF + COMPLEX
+_IDS, _FLOATING = Index("weight", special="padding_idx", unset=-1), REAL + HALF + COMPLEX
 
 
 @kernel(_LOOKUP, (*_FLOATING, "int8"), polynomial=True, inputx=_IDS, padding_idx=tries(0, 2))

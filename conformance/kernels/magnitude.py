@@ -7,9 +7,10 @@ import numpy as np
 
 from ...backends.dtypes import COMPLEX, REAL
 from ..spec.declare import Ints, gradient, kernel
-from ..spec.functions import either, mistake, unspecified, where, zeros
+from ..spec.functions import either, unspecified, where, zeros
 from ..spec.groups import Over, anywhere, log_summed, passed, summed
 from ..spec.library import exp, log, power, sqrt
+from ..spec.precision import mistake
 from ..spec.reducing import Reducing, whole
 from ..spec.traits import INERT, tries
 from ..spec.values import Value, value

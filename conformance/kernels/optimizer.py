@@ -1,6 +1,8 @@
-"""Optimizers. Each output may take the memory of the input that it updates."""
+"""Optimizers, and the unscaling of gradients. Each output may take the memory of the input that it updates."""
 
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
@@ -8,12 +10,13 @@ from ...backends.prototype import DtypeRule
 from ...backends.tensors import Shape
 from ..spec.declare import Scalar, kernel
 from ..spec.domains import Among, Within
-from ..spec.families import Family
+from ..spec.families import Cut, Family, along
 from ..spec.forms import Form, Role
-from ..spec.functions import either, maximum, mistake
+from ..spec.functions import either, maximum, unspecified
 from ..spec.library import sqrt
+from ..spec.precision import arithmetic, format_of, mistake
 from ..spec.traits import INERT, tries, updates
-from ..spec.values import Value
+from ..spec.values import Value, value
 
 _WIDE = DtypeRule.ACCUMULATOR
 _STEPS = (1, 2, 10_000)
@@ -24,27 +27,40 @@ _UPDATED = {
 }
 
 
-def _adam_shapes(param: Any, moment2_max: Any, master_param: Any, **others: Any) -> dict[str, Shape | None]:
-    for switch, name, tensor in (
-        ("amsgrad", "moment2_max", moment2_max),
-        ("multi_precision", "master_param", master_param),
-    ):
-        if others[switch] and tensor is None:
-            raise InvalidArgument(f"{switch} needs {name}")
-    unmade = ["moment2_max_out"] * (not others["amsgrad"]) + ["master_param_outs"] * (not others["multi_precision"])
-    single = ("learning_rate", "beta1_pow", "beta2_pow", "skip_update", "beta1_pow_out", "beta2_pow_out")
-    whole = dict.fromkeys(("grad", "moment1", "moment2", "moment2_max", "master_param"), param.shape)
-    return {**whole, **dict.fromkeys(single, (1,)), **dict.fromkeys(unmade)}
+# The tensors of one element, and the switches without which a tensor is not used.
+_SINGLE = ("learning_rate", "beta1_pow", "beta2_pow", "skip_update", "beta1_pow_out", "beta2_pow_out")
+_SWITCHES = {"moment2_max": "amsgrad", "master_param": "multi_precision"}
+_RATE = (_WIDE, Among((0.001, 0.03, 0.5)))
 
 
-_ADAM = Family(
-    _adam_shapes,
-    Form({"param": "n"}, absent=("skip_update",)),
-    *(Form({"param": shape}, role=Role.VARIANT) for shape in ("", "m n", "a b c", "a b c d", "1 n", "m 1")),
-    *(Form({"param": "m n"}, {name: True}, Role.VARIANT) for name in ("amsgrad", "multi_precision")),
+def _optimizer(tensors: str, *forms: Form, absent: tuple[str, ...] = ()) -> Family:
+    """`tensors` are all its inputs and outputs. Each output is named after the input that it updates."""
+    names = tensors.split()
+    whole = [name for name in names if name not in _SINGLE]
+
+    def shapes(param: Any, learning_rate: Any, **others: Any) -> dict[str, Shape | None]:
+        found: dict[str, Any] = {name: param.shape if name in whole else (1,) for name in names}
+        for name, switch in ((name, switch) for name, switch in _SWITCHES.items() if name in names):
+            if others[switch] and others[name] is None:
+                raise InvalidArgument(f"{switch} needs {name}")
+            found |= {out: None for out in names if out.startswith(f"{name}_out") and not others[switch]}
+        # Paddle's own is of rank 0.
+        return found | {"learning_rate": () if param.ndim and not learning_rate.ndim else (1,)}
+
+    def cuts(param: Any) -> list[Cut]:
+        return along(whole, param.ndim)
+
+    others = (Form({"param": shape}, role=Role.VARIANT) for shape in ("", "m n", "a b c", "a b c d", "1 n", "m 1"))
+    return Family(shapes, Form({"param": "n"}, absent=absent), *others, *forms, cuts=cuts)
+
+
+_ADAM = _optimizer(
+    f"grad learning_rate skip_update {' '.join([*_UPDATED, *_UPDATED.values()])}",
+    *(Form({"param": "m n"}, {name: True}, Role.VARIANT) for name in _SWITCHES.values()),
+    absent=("skip_update",),
 )
 _ADAM_TRAITS: dict[str, Any] = {
-    "learning_rate": (_WIDE, Among((0.001, 0.03, 0.5))),
+    "learning_rate": _RATE,
     **dict.fromkeys(("moment1", "master_param"), _WIDE),
     **dict.fromkeys(("moment2", "moment2_max"), (_WIDE, Within(0, porous=False))),
     "beta1_pow": (_WIDE, Among(lambda arguments: [arguments["beta1"] ** step for step in _STEPS])),
@@ -91,7 +107,10 @@ def adamw(
     first = either(beta1 * moment1 + (1 - beta1) * grad, moment1 + (1 - beta1) * (grad - moment1))
     second = beta2 * moment2 + (1 - beta2) * (grad * grad)
     peak = maximum(second, moment2_max) if amsgrad and moment2_max is not None else second
-    rate, weights = learning_rate[0] * lr_ratio, master_param if multi_precision and master_param is not None else param
+    rate, weights = (
+        learning_rate.reshape(()) * lr_ratio,
+        master_param if multi_precision and master_param is not None else param,
+    )
     if mistake("epsilon were added inside the square root"):
         deviation = sqrt(peak / (1 - beta2_pow[0]) + epsilon)
     else:
@@ -100,3 +119,86 @@ def adamw(
     new = decayed - rate / (1 - beta1_pow[0]) * first / deviation
     powers = (beta1_pow, beta2_pow) if use_global_beta_pow else (beta1_pow * beta1, beta2_pow * beta2)
     return new, first, second, peak, *powers, new
+
+
+_MASTER: dict[str, Any] = {
+    "learning_rate": _RATE,
+    "master_param": _WIDE,
+    "param_out": updates("param"),
+    "master_param_out": (updates("master_param"), _WIDE),
+}
+_PLAIN = "param grad learning_rate master_param param_out master_param_out"
+
+
+@kernel(_optimizer(_PLAIN), (*REAL, "bfloat16"), "param_out master_param_out", **_MASTER)
+def sgd(
+    param: Value, learning_rate: Value, grad: Value, master_param: Value | None, multi_precision: bool = False
+) -> tuple[Value, Value]:
+    """param − learning_rate·grad. `multi_precision` takes master_param for param."""
+    weights = master_param if multi_precision and master_param is not None else param
+    new = Value.of_ball((weights - learning_rate.reshape(()) * grad).ball)
+    return new, new
+
+
+_EVERY_MODE = {"use_nesterov": True, "regularization_method": "l2_decay", "multi_precision": True, "rescale_grad": 0.25}
+_MOMENTUM = _optimizer(f"{_PLAIN} velocity velocity_out", Form({"param": "m n"}, _EVERY_MODE, Role.VARIANT))
+_MOMENTUM_TRAITS: dict[str, Any] = {
+    **_MASTER,
+    **{"velocity": _WIDE, "velocity_out": (updates("velocity"), _WIDE)},
+    **{"mu": tries(0, 0.5), "regularization_coeff": tries(1e-4, usual=0.3), "rescale_grad": tries(0.25)},
+}
+
+
+@kernel(_MOMENTUM, REAL, "param_out velocity_out master_param_out", **_MOMENTUM_TRAITS)
+def momentum(
+    param: Value,
+    grad: Value,
+    velocity: Value,
+    learning_rate: Value,
+    master_param: Value | None,
+    mu: float = 0.9,
+    use_nesterov: bool = False,
+    regularization_method: Literal["", "l2_decay"] = "",
+    regularization_coeff: float = 0.0,
+    multi_precision: bool = False,
+    rescale_grad: float = 1.0,
+) -> tuple[Value, ...]:
+    """velocity_out = mu·velocity + g, where g is grad·rescale_grad, plus regularization_coeff·param for `l2_decay`.
+
+    param_out = param − learning_rate·velocity_out, or with `use_nesterov`, − learning_rate·(g + mu·velocity_out).
+    `multi_precision` takes master_param for param.
+    """
+    weights, g = master_param if multi_precision and master_param is not None else param, grad * rescale_grad
+    g = g + regularization_coeff * weights if regularization_method else g
+    moved = Value.of_ball((mu * velocity + g).ball)
+    new = weights - learning_rate.reshape(()) * (g + mu * moved if use_nesterov else moved)
+    return new, moved, new
+
+
+def _gradients(*shapes: str, role: Role = Role.VARIANT) -> Form:
+    return Form({f"xs[{at}]": shape for at, shape in enumerate(shapes)}, role=role)
+
+
+_UNSCALING = Family(
+    lambda xs: {"scale": (1,), "outs": [each.shape for each in xs], "found_infinite": (1,)},
+    _gradients("m n", "n", "m", role=Role.MAIN),
+    *(_gradients(""), _gradients("a b c d", "0", "1"), _gradients(*["1", "2", "3"] * 44)),
+)
+_UNSCALING_TRAITS: dict[str, Any] = {
+    "scale": (_WIDE, Among((1024, 3, 0.5))),
+    "outs": updates("xs"),
+    "found_infinite": "bool",
+}
+
+
+@kernel(_UNSCALING, REAL, "outs[] found_infinite", **_UNSCALING_TRAITS)
+def check_finite_and_unscale(xs: list[Value], scale: Value) -> tuple[list[Value], Value]:
+    """Each of xs over scale, and whether any element of them is not finite. If one is, outs are unspecified.
+
+    Where only a quotient overflows, a kernel may report that too.
+    """
+    outs, found = [x / scale.reshape(()) for x in xs], not all(np.isfinite(x.array).all() for x in xs)
+    largest = format_of(arithmetic().dtype).largest
+    if found or any((each.ball.size + each.ball.radius > largest).any() for each in outs):
+        return [unspecified(x.shape) for x in xs], value(np.ones(1, bool)) if found else unspecified((1,))
+    return outs, value(np.zeros(1, bool))

@@ -11,7 +11,8 @@ from ...backends.tensors import Shape
 from ..spec.declare import Ints, gradient, kernel
 from ..spec.families import Family
 from ..spec.forms import Form, Role
-from ..spec.functions import isnan, mistake, unspecified, where
+from ..spec.functions import isnan, unspecified, where
+from ..spec.precision import mistake
 from ..spec.values import Value
 from ..spec.windows import Windows, adaptive, pads_of, sliding
 
@@ -70,6 +71,7 @@ _POOLING = Family(
             ((9, 4), (1, 1), (0, 0), {"adaptive": True}),
         )
     ),
+    cuts=lambda data_format: [dict.fromkeys(("x", "out"), axis) for axis in _ORDERS[data_format][:2]],
 )
 
 

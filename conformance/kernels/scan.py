@@ -7,10 +7,10 @@ import numpy as np
 from ...backends.dtypes import COMPLEX, REAL, WIDE
 from ..spec.balls import Ball
 from ..spec.declare import Scalar, gradient, kernel
-from ..spec.functions import either, maximum, mistake, unspecified, where
+from ..spec.functions import either, maximum, unspecified, where
 from ..spec.groups import Over, Prefixes, anywhere, chained, counted, log_summed, multiplied, summed
 from ..spec.library import exp, log
-from ..spec.precision import format_of
+from ..spec.precision import format_of, mistake
 from ..spec.reducing import Arranged, Scanning, factors
 from ..spec.traits import INERT, UNREAD
 from ..spec.values import Value, value

@@ -1,11 +1,24 @@
-"""Softmax, and its gradient."""
+"""Softmax, its logarithm and the cross entropy, with their gradients."""
+
+from typing import Any
+
+import numpy as np
 
 from ...backends.dtypes import REAL
+from ...backends.errors import InvalidArgument
+from ...backends.tensors import Shape
 from ..spec.declare import gradient, kernel
-from ..spec.families import Rowwise
-from ..spec.functions import either, maximum, mistake
+from ..spec.domains import POSITIVE, Distribution, Index, When
+from ..spec.families import Family, Rowwise, along, axis_of
+from ..spec.forms import Form, variants
+from ..spec.functions import either, maximum, where
+from ..spec.groups import passed
 from ..spec.library import exp, log
+from ..spec.precision import mistake
+from ..spec.traits import INERT, tries
 from ..spec.values import Value
+
+_NO_PEAK = "exp overflowed or underflowed, because the row's peak was not subtracted first"
 
 
 @kernel(Rowwise(), REAL)
@@ -14,12 +27,12 @@ def softmax(x: Value, axis: int = -1) -> Value:
 
     An exponent may be floored at −64, as PHI's is.
     """
-    if mistake("exp overflowed or underflowed, because the row's peak was not subtracted first"):
+    if mistake(_NO_PEAK):
         return exp(x) / exp(x).sum(axis, keepdims=True)
     peak = x.max(axis, keepdims=True)
-    powers = either(exp(x - peak), exp(maximum(x - peak, -64)))
+    powers = either(exp(x - peak), lambda: exp(maximum(x - peak, -64)))
     total = powers.sum(axis, keepdims=True)
-    return either(powers / total, exp(x - (peak + log(total))))
+    return either(powers / total, lambda: exp(x - (peak + log(total))))
 
 
 @gradient(softmax, "x_grad")
@@ -27,3 +40,104 @@ def softmax_grad(out: Value, out_grad: Value, axis: int) -> Value:
     """out·(out_grad − Σ out_grad·out) along `axis`."""
     total = (out_grad * out).sum(axis, keepdims=True)
     return either(out * (out_grad - total), out * out_grad - out * total)
+
+
+def _logs(picked: Value, x: Value, axis: int) -> Value:
+    """The log-softmax of x at the elements that were `picked` from its rows."""
+    if mistake(_NO_PEAK):
+        return picked - log(exp(x).sum(axis, keepdims=True))
+    peak = x.max(axis, keepdims=True)
+    total = log(exp(x - peak).sum(axis, keepdims=True))
+    if mistake("x − peak were clipped at −64"):
+        return maximum(picked - peak, -64) - total
+    return either((picked - peak) - total, picked - (peak + total))
+
+
+@kernel(Rowwise(), REAL)
+def log_softmax(x: Value, axis: int = -1) -> Value:
+    """x − peak − log Σ exp(x − peak) along `axis`. −∞ masks an entry; a row of only −∞, or with +∞, is unspecified."""
+    return _logs(x, x, axis)
+
+
+@gradient(log_softmax, "x_grad")
+def log_softmax_grad(out: Value, out_grad: Value, axis: int) -> Value:
+    """out_grad − exp(out)·Σ out_grad along `axis`."""
+    return out_grad - exp(out) * out_grad.sum(axis, keepdims=True)
+
+
+def _entropy_shapes(logits: Any, soft_label: bool, axis: int) -> dict[str, Shape]:
+    at = axis_of(axis, logits.ndim)
+    if not (logits.ndim and logits.shape[at]):
+        raise InvalidArgument(f"logits of shape {list(logits.shape)} have no classes along axis {axis}")
+    each = (*logits.shape[:at], 1, *logits.shape[at + 1 :])
+    return {"label": logits.shape if soft_label else each, "loss": each}
+
+
+_CLASSES = [("n", 0), ("m n", 0), ("m n", 1), ("a b c", -1), ("a b c d", 1), ("a b c d e", -2), ("3 50257", -1)]
+_ENTROPY = Family(
+    _entropy_shapes,
+    *(Form({"logits": "m n"}, {"axis": -1}), Form({"logits": "a b c"}, {"axis": 1})),
+    *variants("axis", _CLASSES),
+    *variants("axis", _CLASSES, soft_label=True),
+    cuts=lambda logits, axis: along(("logits", "label", "softmax", "loss"), logits.ndim, axis),
+)
+_ENTROPY_TRAITS: dict[str, Any] = {"ignore_index": tries(0, 2, -1), "numeric_stable_mode": INERT}
+
+
+def _labels(into: str) -> When:
+    return When("soft_label", Distribution(), Index(into, "axis", special="ignore_index"))
+
+
+def _counted(label: Value, ignore_index: int) -> np.ndarray:
+    return (label.array != ignore_index) | (mistake("ignore_index were counted as a class") & (label.array >= 0))
+
+
+@kernel(
+    _ENTROPY,
+    REAL,
+    "softmax loss",
+    logits=When("use_softmax", None, POSITIVE),
+    label=_labels("logits"),
+    **_ENTROPY_TRAITS,
+)
+def cross_entropy_with_softmax(
+    logits: Value,
+    label: Value,
+    soft_label: bool = False,
+    use_softmax: bool = True,
+    numeric_stable_mode: bool = True,
+    ignore_index: int = -100,
+    axis: int = -1,
+) -> tuple[Value, Value]:
+    """loss = −log softmax[label] along `axis`, or 0 where the label is `ignore_index`. label and loss have a 1 there.
+
+    With `soft_label`, label has the shape and the dtype of logits, and loss = −Σ label·log softmax.
+    Without `use_softmax`, logits are the probabilities, and softmax is a copy of them.
+    """
+    chances, picked = softmax.reference(logits, axis) if use_softmax else logits, logits
+    if not soft_label:
+        picked = logits.moved(lambda array: np.take_along_axis(array, label.array.clip(0, array.shape[axis] - 1), axis))
+    logs = _logs(picked, logits, axis) if use_softmax else log(picked)
+    if soft_label:
+        return chances, -(label * logs).sum(axis, keepdims=True)
+    return chances, passed(_counted(label, ignore_index), -logs, logs)
+
+
+@gradient(cross_entropy_with_softmax, "logits_grad", upstream={"loss": "loss_grad"}, label=_labels("softmax"))
+def cross_entropy_with_softmax_grad(label: Value, softmax: Value, loss_grad: Value, **attrs: Any) -> Value:
+    """loss_grad·(softmax − target), where the target is a soft label, or 1 at a hard one. An ignored row gets zeros.
+
+    A kernel may take a soft label to sum to 1. Without `use_softmax`, it is −loss_grad·target/softmax.
+    """
+    axis = attrs["axis"] % softmax.ndim
+    if attrs["soft_label"]:
+        if not attrs["use_softmax"]:
+            return either(-loss_grad * (label / softmax), -(loss_grad / softmax) * label)
+        weighted = softmax * label.sum(axis, keepdims=True)
+        return either(loss_grad * (weighted - label), loss_grad * softmax - loss_grad * label)
+    hit = label.array == np.arange(softmax.shape[axis]).reshape(-1, *[1] * (softmax.ndim - 1 - axis))
+    counted = _counted(label, attrs["ignore_index"])
+    if not attrs["use_softmax"]:
+        return passed(hit & counted, -loss_grad / softmax, loss_grad / softmax)
+    share = loss_grad * softmax
+    return passed(counted, where(hit, either(loss_grad * (softmax - 1), share - loss_grad), share), share)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .precision import LONG_SUM, Origin, arithmetic, likely_error
+from .precision import LONG_SUM, arithmetic, likely_error, roundings_of
 
 # A product this near the largest number may overflow when its factors are taken in another order.
 _HEADROOM = 16
@@ -80,6 +80,8 @@ class Ball:
         return self.spill | (self.size + self.radius > arithmetic().accumulator.largest / _HEADROOM)
 
     def __truediv__(self, other: "Ball") -> "Ball":
+        if arithmetic().bare:
+            return Ball(np.asarray(self.centre / other.centre))
         centre, least = self.centre / other.centre, other.size - other.radius
         radius = np.where(least > 0, (self.radius + np.abs(centre) * other.radius) / least, np.inf)
         if centre.dtype.kind == "c":
@@ -100,13 +102,14 @@ class Ball:
 
     def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any) -> "Ball":
         """`total` adds up each group of elements, of which there are `count`."""
+        if arithmetic().bare:
+            return Ball(total(self.centre))
         centre, radius, spill = self.channels
         if centre.dtype.kind == "i":
             return Ball(total(centre), total(radius))
         rules, roundings = arithmetic(), np.maximum(count - 1, 0)
         result, magnitude = total(centre), total(np.where(np.isfinite(centre), self.size, 0.0))
-        independent = rules.origin in (Origin.INDEPENDENT, Origin.EXACT)
-        error = (np.minimum(roundings, 4 * np.sqrt(roundings)) if independent else roundings) * magnitude
+        error = roundings_of(roundings) * magnitude
         if rules.tight and np.max(count, initial=0) > LONG_SUM:
             likely = likely_error(count, np.abs(result), magnitude, np.sqrt(total(self.size**2)))
             error = np.where(count > LONG_SUM, np.fmin(error, likely), error)

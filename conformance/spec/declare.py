@@ -13,7 +13,7 @@ from ...backends.errors import Misspecified, UsageError, suggestion, unknown
 from ...backends.prototype import Attr, DtypeRule, Input, Kind, Output, Prototype
 from ...backends.tensors import Coo, Csr, Layout
 from .definition import Definition, Derivative, Saved, source_of
-from .domains import Domain, Index, Permutation
+from .domains import Domain, Index
 from .families import Family
 from .lineage import Lineage
 from .signature import RESERVED
@@ -21,6 +21,7 @@ from .traits import UNREAD, Trait
 from .values import Value
 
 Ints: TypeAlias = tuple[int, ...]
+Scalars: TypeAlias = Annotated[tuple[float, ...], Kind.SCALARS]
 Dtype: TypeAlias = Annotated[str | None, Kind.DTYPE]
 #: A kernel may round these to its accumulator, so the reference takes them as Values.
 Double: TypeAlias = Annotated[Any, Kind.DOUBLE]
@@ -73,7 +74,7 @@ class _Draft:
             raise UsageError(unknown("input", trait.into, self.of_kind(Input)))
         if isinstance(trait, Domain):
             self.domains[name] = trait
-            return {"dtype": DtypeRule.INDEX} if isinstance(trait, Index | Permutation) else {}
+            return {"dtype": DtypeRule.INDEX} if trait.indexes else {}
         if callable(trait):
             self.derived[name] = trait
             return {"dtype": DtypeRule.DERIVED}

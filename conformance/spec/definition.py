@@ -97,6 +97,14 @@ class Definition:
             and all(each is None or each.porous for each in reals),
         )
 
+    def domain(self, name: str, attrs: Mapping[str, Any]) -> Domain | None:
+        return self.domains[name].under(attrs) if name in self.domains else None
+
+    def holds_indices(self, tensor: Input | Output, attrs: Mapping[str, Any]) -> bool:
+        if tensor.dtype != DtypeRule.INDEX or tensor.name not in self.domains:
+            return tensor.dtype == DtypeRule.INDEX
+        return getattr(self.domain(tensor.name, attrs), "indexes", False)
+
     def dtype_of(self, tensor: Input | Output, dtype: np.dtype, arguments: Mapping[str, Any]) -> np.dtype:
         """A tensor's dtype in the kernel for `dtype`. Indices are int64 unless a case says otherwise."""
         match tensor.dtype:
@@ -108,7 +116,9 @@ class Definition:
                 return DTYPES["float32"] if is_floating(dtype) and format_of(dtype).bits < 24 else dtype
             case DtypeRule.DERIVED:
                 return DTYPES[call_with(self.derived[tensor.name], {**arguments, "kernel": dtype.name})]
-        return DTYPES["int64" if tensor.dtype == DtypeRule.INDEX else tensor.dtype]
+            case DtypeRule.INDEX:
+                return DTYPES["int64"] if self.holds_indices(tensor, arguments) else dtype
+        return DTYPES[tensor.dtype]
 
     def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The shared shape check: the shape of each output that is made, or InvalidArgument."""
@@ -120,8 +130,8 @@ class Definition:
                 raise InvalidArgument(f"{name} must have the entries of {sparse[0]}, in the same order")
         with self.blamed():
             shapes = self.lineage.shapes(arguments)
-        for name, domain in self.domains.items():
-            if arguments[name] is not None:
+        for name in self.domains:
+            if arguments[name] is not None and (domain := self.domain(name, arguments)):
                 domain.check(name, arguments[name], arguments)
         return {name: shape for name, shape in shapes.items() if shape is not None}
 

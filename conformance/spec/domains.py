@@ -17,6 +17,12 @@ class Domain:
     porous = False
     #: `fold` also takes and returns draws in their own dtype, complex and integer ones included.
     native = False
+    #: Its values are indices, of int32 or int64.
+    indexes = False
+
+    def under(self, attrs: Arguments) -> "Domain | None":
+        """What it is for these attributes."""
+        return self
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         """Values of the domain, in the place of these float64 draws. Of other inputs, only shapes are known."""
@@ -97,20 +103,26 @@ class Among(Domain):
 
 @dataclass(frozen=True)
 class Index(Domain):
-    """Indices into an axis of another input, int32 or int64. `axis` is a number or the name of an attribute."""
+    """Indices into an axis of another input, or below an attribute. `axis` is a number or an attribute's name."""
 
     into: str
     axis: int | str = 0
     #: They may count from the end.
     negative: bool = False
-    #: An attribute whose value is a valid index too, and is drawn often.
+    #: An attribute whose value is a valid index too, and is drawn often, unless it is `unset`.
     special: str | None = None
+    unset: int | None = None
+    indexes = True
 
     def renamed(self, names: Mapping[str, str]) -> Domain:
         return replace(self, into=names.get(self.into, self.into), axis=names.get(str(self.axis), self.axis))
 
     def extent(self, arguments: Arguments) -> int:
-        return arguments[self.into].shape[arguments[self.axis] if isinstance(self.axis, str) else self.axis]
+        if not hasattr(into := arguments[self.into], "shape"):
+            return int(into)
+        # An axis outside the rank is for the shape rule to refuse.
+        shape = into.shape or (1,)
+        return shape[(arguments[self.axis] if isinstance(self.axis, str) else self.axis) % len(shape)]
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         extent = max(self.extent(arguments), 1)
@@ -123,7 +135,7 @@ class Index(Domain):
         return np.where(rng.random(drawn.shape) < 0.25, rng.choice(favoured, drawn.shape), indices)
 
     def _special(self, arguments: Arguments) -> list[int]:
-        return [arguments[self.special]] if self.special and arguments[self.special] != -1 else []
+        return [arguments[self.special]] if self.special and arguments[self.special] != self.unset else []
 
     def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
         extent = self.extent(arguments)
@@ -136,6 +148,8 @@ class Index(Domain):
 @dataclass(frozen=True)
 class Permutation(Domain):
     """Each of 0 to n − 1 once, along the last axis."""
+
+    indexes = True
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         return np.argsort(rng.random(drawn.shape))
@@ -153,4 +167,23 @@ class Distribution(Domain):
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         weights = np.abs(np.nan_to_num(drawn, posinf=1, neginf=0)).clip(1e-30, 1e30)
-        return weights / weights.sum(arguments[self.axis], keepdims=True)
+        return weights / weights.sum(arguments[self.axis] % weights.ndim if weights.ndim else None, keepdims=True)
+
+
+@dataclass(frozen=True)
+class When(Domain):
+    """One domain or another, by a bool attribute. None is any number. What is no index has the kernel's dtype."""
+
+    attr: str
+    then: Domain | None
+    otherwise: Domain | None
+
+    @property
+    def indexes(self) -> bool:  # type: ignore
+        return any(each and each.indexes for each in (self.then, self.otherwise))
+
+    def under(self, attrs: Arguments) -> Domain | None:
+        return self.then if attrs[self.attr] else self.otherwise
+
+    def renamed(self, names: Mapping[str, str]) -> Domain:
+        return When(self.attr, *(each and each.renamed(names) for each in (self.then, self.otherwise)))

@@ -10,6 +10,7 @@ from ...backends.tensors import with_values
 from .balls import Ball
 from .definition import Definition, Expected
 from .laws import Random
+from .pieces import pieces_of
 from .precision import Arithmetic
 from .terms import Entries, Terms, blocks
 
@@ -18,7 +19,24 @@ def evaluate(
     spec: Definition, arguments: Mapping[str, Any], dtype: np.dtype, rng: np.random.Generator
 ) -> dict[str, Any]:
     """Each output, as precise as float64. Random ones are drawn, and unspecified ones are zero."""
-    shapes, rules = spec.validate(arguments), Arithmetic(dtype)
+    shapes = spec.validate(arguments)
+    pieces = None if spec.gradient else pieces_of(spec, arguments, shapes)
+    if pieces is None:
+        return _at_once(spec, arguments, shapes, dtype, rng)
+    outputs: dict[str, Any] = {}
+    for at in range(len(pieces)):
+        piece = pieces.of(arguments, at)
+        for name, part in _at_once(spec, piece, spec.validate(piece), dtype, rng).items():
+            if name not in outputs:
+                outputs[name] = np.empty(shapes[name], part.dtype)
+            outputs[name][pieces.box(name, shapes[name], at)] = part
+    return outputs
+
+
+def _at_once(
+    spec: Definition, arguments: Mapping[str, Any], shapes: Mapping[str, Any], dtype: np.dtype, rng: np.random.Generator
+) -> dict[str, Any]:
+    rules = Arithmetic(dtype, bare=True)
     expected = spec.expected(arguments, shapes, rules)
     drawn = {name: law.quantile(rng.random(shapes[name])) for name, law in expected.items() if isinstance(law, Random)}
     if drawn and spec.returned:

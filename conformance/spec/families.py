@@ -1,7 +1,7 @@
 """Families: what kernels of one kind share. That is a shape rule, the forms to probe, and how a reference is run."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cache
 from typing import Any
@@ -12,16 +12,17 @@ from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.shapes import align, place
 from ...backends.tensors import Shape
-from .forms import Broadcast, Form, Generator, Role
+from .forms import FIRST, Broadcast, Form, Generator, Role
 from .functions import in_any_order, joined
 from .precision import arithmetic
 from .terms import BLOCK
 from .values import Value, value
 
-#: In a form, the kernel's first input, whatever its name.
-FIRST = "_"
 #: Runs a reference, and gives a value for each output.
 Run = Callable[[Mapping[str, Any]], Sequence[Any]]
+#: An axis of each of some tensors, along which a call falls into pieces that share no work. It may also name the
+#: attribute that counts the smallest such pieces, as `groups` does.
+Cut = Mapping[str, int]
 
 
 @cache
@@ -42,10 +43,19 @@ class Family:
     It returns the one shape of all outputs, a list with a shape for each, or shapes by name, inputs included. None is
     an output that these arguments do not make. Any tensor that it leaves out has the shape of the first input.
     In place of forms it takes a function that makes a Generator, when one is needed.
+    `cuts` takes the arguments that it names too, and gives the ways in which a large call can be judged in pieces.
     """
 
-    def __init__(self, rule: Callable[..., Any], *forms: Form | Callable[[], Generator]) -> None:
-        self._rule, self._forms = rule, forms
+    def __init__(
+        self,
+        rule: Callable[..., Any],
+        *forms: Form | Callable[[], Generator],
+        cuts: Callable[..., Iterable[Cut]] = lambda: (),
+    ) -> None:
+        self._rule, self._forms, self._cuts = rule, forms, cuts
+
+    def cuts(self, root: Prototype, arguments: Mapping[str, Any]) -> Iterable[Cut]:
+        return call_with(self._cuts, arguments)
 
     def generator(self, root: Prototype, attrs: Mapping[str, Any]) -> Generator:
         """`root` is the forward kernel, and `attrs` are those of the kernel or the gradient that is probed."""
@@ -71,6 +81,11 @@ class Family:
         return dict(arguments)
 
 
+def along(names: Iterable[str], rank: int, *but: int) -> list[Cut]:
+    """The cuts of these tensors along any one axis, `but` those."""
+    return [dict.fromkeys(names, axis) for axis in range(rank) if axis not in (each % rank for each in but)]
+
+
 class Pointwise(Family):
     """All tensors have one shape, and each element of an output depends on the same element of the inputs.
 
@@ -84,6 +99,10 @@ class Pointwise(Family):
     def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
         call_with(self._rule, arguments)
         return dict.fromkeys((*root.input_names, *root.output_names), arguments[root.input_names[0]].shape)
+
+    def cuts(self, root: Prototype, arguments: Mapping[str, Any]) -> Iterable[Cut]:
+        first = arguments[root.input_names[0]]
+        return along((*root.input_names, *root.output_names), first.ndim)
 
     def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
         shape = next(each for each in shapes if each is not None)
@@ -128,6 +147,14 @@ class Broadcasting(Family):
             shape = align(shape, other, arguments.get("axis", -1))[2]
         return dict.fromkeys(root.output_names, shape)
 
+    def cuts(self, root: Prototype, arguments: Mapping[str, Any]) -> Iterable[Cut]:
+        shapes = {name: arguments[name].shape for name in root.input_names if arguments[name] is not None}
+        shapes |= self.shapes(root, arguments)
+        rank = max(map(len, shapes.values()))
+        for axis in range(-rank, 0) if arguments.get("axis", -1) == -1 else ():
+            if cut := {name: len(s) + axis for name, s in shapes.items() if len(s) >= -axis and s[axis] > 1}:
+                yield cut
+
     def placed(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         tensors = {name: each for name, each in arguments.items() if getattr(each, "ndim", 0)}
         rank, axis = max((each.ndim for each in tensors.values()), default=0), arguments.get("axis", -1)
@@ -161,6 +188,12 @@ def axis_of(axis: int, rank: int, name: str = "axis") -> int:
     return int(axis) % max(rank, 1)
 
 
+def one_shape(tensors: Sequence[Any]) -> Shape:
+    for each in (each for each in tensors if each.shape != tensors[0].shape):
+        raise InvalidArgument(f"the tensors must have one shape, not {list(tensors[0].shape)} and {list(each.shape)}")
+    return tensors[0].shape
+
+
 class Rowwise(Family):
     """All tensors have one shape, and each row along the attribute `axis` is computed by itself."""
 
@@ -184,6 +217,10 @@ class Rowwise(Family):
         shape = arguments[root.input_names[0]].shape
         axis_of(arguments[self._axis], len(shape), self._axis)
         return dict.fromkeys((*root.input_names, *root.output_names), shape)
+
+    def cuts(self, root: Prototype, arguments: Mapping[str, Any]) -> Iterable[Cut]:
+        rank = arguments[root.input_names[0]].ndim
+        return along((*root.input_names, *root.output_names), rank, arguments[self._axis])
 
     def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
         if shapes[0]:

@@ -1,7 +1,7 @@
 """The families of shapes that a kernel takes. They complete partial inputs, and drive the probes and the fuzzer."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
@@ -15,6 +15,8 @@ from ...backends.tensors import Shape
 
 # Small enough to print, and distinct so that a wrong axis shows.
 SMALL_EXTENTS = (3, 4, 2, 5, 2, 3, 2, 2, 2)
+#: In a form, the kernel's first input, whatever its name.
+FIRST = "_"
 
 
 class Outline(NamedTuple):
@@ -89,6 +91,11 @@ class Form:
             )
             for name in self.shapes
         }
+
+
+def variants(attr: str, rows: Iterable[tuple[str, Any]], **others: Any) -> list[Form]:
+    """Each row is the shape of the first input, and the value of `attr`."""
+    return [Form({FIRST: text}, {attr: value, **others}, Role.VARIANT) for text, value in rows]
 
 
 class Generator:

@@ -100,13 +100,22 @@ def open_at(condition: Condition, result: Operand) -> Value:
     return where(condition, unspecified(), result)
 
 
-def either(first: Operand, *others: Operand) -> Value:
-    """Several formulas that are in common use. The first is the reference, and the widest bound holds."""
-    return Value.of_ball(hull(value(first).ball, *(value(each).ball for each in others)))
+def either(first: Operand, *others: "Operand | Callable[[], Operand]") -> Value:
+    """Several formulas that are in common use. The first is the reference, and the widest bound holds.
+
+    One that is costly may be given as a function, which is called only where the bound is wanted.
+    """
+    if arithmetic().bare:
+        shapes = (value(each).shape for each in (first, *others) if not callable(each))
+        return Value.of_ball(value(first).ball).broadcast_to(np.broadcast_shapes(*shapes))
+    return Value.of_ball(hull(value(first).ball, *(value(each() if callable(each) else each).ball for each in others)))
 
 
-def regrouped(main: Value, *others: Value) -> Value:
-    """`main`, with room too for the roundings of the steps `others`, which another grouping of it would take."""
+def regrouped(main: Value, *steps: Value | Callable[[], Sequence[Value]]) -> Value:
+    """`main`, with room too for the roundings of the `steps` that another grouping of it would take."""
+    if arithmetic().bare:
+        return Value.of_ball(main.ball)
+    others = [step for each in steps for step in (each() if callable(each) else [each])]
     radius = main.ball.radius + sum(np.nan_to_num(each.ball.radius, nan=np.inf, posinf=np.inf) for each in others)
     spill = np.any(np.broadcast_arrays(main.ball.spill, *(each.ball.overflows for each in others)), axis=0)
     return Value.of_ball(Ball(main.ball.centre, np.where(np.isnan(main.array), main.ball.radius, radius), spill))
@@ -114,7 +123,7 @@ def regrouped(main: Value, *others: Value) -> Value:
 
 def in_any_order(result: Value, factors: Sequence[Value]) -> Value:
     """A kernel may multiply the factors of `result` in any order, and so overflow or underflow where it does not."""
-    if len(factors) < 2 or result.exact is not None or (result.terms and result.terms.depth < 2):
+    if arithmetic().bare or len(factors) < 2 or result.exact is not None or (result.terms and result.terms.depth < 2):
         return result
     sizes, limits = [each.ball.size for each in factors], arithmetic().accumulator
     if result.integral or all(np.max(each, initial=0) < _ORDINARY for each in sizes):
@@ -159,7 +168,18 @@ def stored(operand: Operand, dtype: Any = None) -> Value:
     return either(operand, Value.of_ball(Ball(ball.centre.astype(dtype).astype(ball.centre.dtype), ball.radius)))
 
 
-def mistake(words: str) -> bool:
-    """False, except while a failure is diagnosed: if the reference then agrees with the kernel, `words` say why."""
-    arithmetic().mistakes[words] = None
-    return arithmetic().mistake == words
+def converted(numbers: Any) -> Value:
+    """Attributes as elements of the kernel's dtype. They may reach half precision by way of float32.
+
+    For integers they are cut toward 0, and unspecified where the dtype cannot hold that.
+    """
+    array, dtype = np.asarray(numbers), arithmetic().dtype
+    array = array.astype(np.float64) if array.dtype.kind not in "if" else array
+    if dtype.kind in "iu":
+        whole, limits = array if array.dtype.kind == "i" else np.trunc(array), np.iinfo(dtype)
+        held = (whole >= limits.min) & (whole < limits.max + 1)
+        kept = Value.of_array(np.where(held, whole, 0).astype(dtype))
+        return kept if held.all() else open_at(Condition(~held), kept)
+    direct = array.astype(dtype)
+    twice = array.astype(np.float32).astype(dtype) if dtype.itemsize == 2 else direct
+    return Value.of_array(direct) if direct.tobytes() == twice.tobytes() else either(direct, twice)

@@ -12,7 +12,7 @@ from ...backends.tensors import Shape
 from .balls import Ball
 from .functions import where, zeros
 from .library import exp, log
-from .precision import Origin, arithmetic
+from .precision import arithmetic, roundings_of
 from .values import Value
 
 # A complex product errs by at most √5 roundoffs.
@@ -85,15 +85,11 @@ def anywhere(holds: np.ndarray, groups: Groups) -> np.ndarray:
 
 def passed(holds: np.ndarray, share: Value, upstream: Value) -> Value:
     """`share` where it `holds`. Elsewhere 0, or the NaN that 0 times an `upstream` which is not finite gives."""
+    if arithmetic().bare:
+        return where(holds, share, 0)
     return where(
         holds, share, Value.of_ball(Ball(zeros(upstream.shape).ball.centre, 0.0, ~np.isfinite(upstream.ball.centre)))
     )
-
-
-def _roundings(count: np.ndarray) -> np.ndarray:
-    """How many of a group's roundings may add up, by the rule for sums."""
-    steps = np.maximum(count - 1, 0)
-    return steps if arithmetic().origin is Origin.ANY else np.minimum(steps, 4 * np.sqrt(steps))
 
 
 def summed(x: Value, groups: Groups) -> Value:
@@ -126,7 +122,11 @@ def multiplied(x: Value, groups: Groups) -> Value:
     logs = np.log2(np.where(finite & (size > 0), size, 1))
     up, down = (groups(np.add, side(logs, 0)) for side in (np.maximum, np.minimum))
     high, low = up > log2(limits.largest) - 1, down < log2(limits.smallest_normal) + 1
-    share = _roundings(counted(x.shape, groups)) * rules.roundoff * (_COMPLEX_PRODUCT if is_complex else 1)
+    share = (
+        roundings_of(np.maximum(counted(x.shape, groups) - 1, 0))
+        * rules.roundoff
+        * (_COMPLEX_PRODUCT if is_complex else 1)
+    )
     radius = np.abs(centre) * np.expm1(share)
     if finite.all() and not high.any() and not low.any():
         return Value.of_ball(Ball(centre, radius))
@@ -158,7 +158,7 @@ def log_summed(x: Value, groups: Groups) -> Value:
     centre = groups(np.logaddexp, ball.centre)
     step = roundoff * (np.abs(centre) + 1)
     # An increment below the result's last place is lost, and such errors do not cancel.
-    steps = np.minimum(count, _roundings(count) + step * count**2.0)
+    steps = np.minimum(count, roundings_of(np.maximum(count - 1, 0)) + step * count**2.0)
     radius = (steps + 2) * step + 2 * (exp.ulps + log.ulps) * roundoff * np.log2(2 * count)
     if x.exact is None:
         radius = radius + np.abs(groups(np.logaddexp, ball.centre + ball.radius) - centre)

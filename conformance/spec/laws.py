@@ -20,6 +20,8 @@ class Random:
     repeats: bool | None = None
     #: The attribute whose every other value must give other draws.
     seed: str | None = None
+    #: Real numbers, which a kernel rounds. The parts of a complex one are two draws.
+    continuous: bool = False
 
 
 def bernoulli(chance: float, repeats: bool | None = None, seed: str | None = None) -> Random:
@@ -30,4 +32,27 @@ def bernoulli(chance: float, repeats: bool | None = None, seed: str | None = Non
         lambda shares: shares >= 1 - chance,
         repeats,
         seed,
+    )
+
+
+def uniform(low: float, high: float, repeats: bool | None = None, seed: str | None = None) -> Random:
+    def cdf(values: np.ndarray) -> np.ndarray:
+        return np.clip((values - low) / (high - low), 0, 1) if high > low else 1.0 * (values >= low)
+
+    return Random(cdf, np.isfinite, lambda shares: low + (high - low) * shares, repeats, seed, continuous=True)
+
+
+def normal(mean: float, deviation: float, repeats: bool | None = None, seed: str | None = None) -> Random:
+    # SciPy takes a quarter of a second to import.
+    from scipy.special import ndtr, ndtri
+
+    if not deviation:
+        return uniform(mean, mean, repeats, seed)
+    return Random(
+        lambda values: ndtr((values - mean) / deviation),
+        np.isfinite,
+        lambda shares: mean + deviation * ndtri(shares),
+        repeats,
+        seed,
+        continuous=True,
     )

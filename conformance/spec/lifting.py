@@ -8,8 +8,8 @@ from typing import Any
 from ...backends.dtypes import HALF
 from ...backends.tensors import Coo, Csr, Layout
 from .definition import Definition
-from .families import FIRST, Family, Pointwise
-from .forms import Form, Role
+from .families import Family, Pointwise
+from .forms import FIRST, Form, Role
 from .lineage import Lineage
 from .terms import Entries
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ...backends.errors import InvalidArgument
-from ...backends.prototype import Prototype
+from ...backends.prototype import DtypeRule, Prototype
 from ...backends.tensors import Shape
-from .families import Broadcasting, Family
+from .families import Broadcasting, Cut, Family
 from .forms import Form, Generator, Outline, slot
 
 
@@ -31,8 +31,8 @@ def _text(shape: Any) -> str:
 class Lineage(Generator):
     """`labels` gives each argument and output of `own` the name of the one in `root` whose shape or value it has.
 
-    An input of `root` that a gradient does not take is given the shape of the gradient's first input, or where
-    operands broadcast, that of their result.
+    An input of `root` that a gradient does not take is given the shape of the gradient's first input that is no
+    index, or where operands broadcast, that of their result.
     """
 
     family: Family
@@ -40,10 +40,15 @@ class Lineage(Generator):
     own: Prototype
     labels: Mapping[str, str]
 
+    @cached_property
+    def proxies(self) -> list[str]:
+        """The inputs, in the order in which they stand in for one that is not taken."""
+        return [each.name for each in sorted(self.own.inputs, key=lambda each: each.dtype == DtypeRule.INDEX)]
+
     def _rooted(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments of `root`, and the attributes that only the gradient has."""
         present = {self.labels.get(name, name): each for name, each in reversed(arguments.items()) if each is not None}
-        first = next((arguments[name] for name in self.own.input_names if arguments.get(name) is not None), None)
+        first = next((arguments[name] for name in self.proxies if arguments.get(name) is not None), None)
         if isinstance(self.family, Broadcasting):
             first = present.get(self.root.output_names[0], first)
         hidden = {each.name: None if each.optional else first for each in self.root.inputs}
@@ -64,13 +69,19 @@ class Lineage(Generator):
         absent = [each.name for each in self.own.outputs if each.like and arguments[each.like] is None]
         return {name: (derived | shapes)[self.labels[name]] for name in self.own.output_names} | dict.fromkeys(absent)
 
+    def cuts(self, arguments: Mapping[str, Any]) -> list[Cut]:
+        own = (*self.own.input_names, *self.own.attrs, *self.own.output_names)
+        labelled = [(name, self.labels.get(name, name)) for name in own]
+        cuts = self.family.cuts(self.root, self._rooted(dict(arguments)))
+        return [{name: cut[label] for name, label in labelled if label in cut} for cut in cuts]
+
     @cached_property
     def _generator(self) -> Generator:
         return self.family.generator(self.root, self.own.attrs)
 
     def _bearers(self, label: str) -> list[str]:
         names = [name for name in (*self.own.input_names, *self.own.attrs) if self.labels.get(name, name) == label]
-        return names or ([self.own.input_names[0]] if label in self.root.input_names[:1] else [])
+        return names or (self.proxies[:1] if label in self.root.input_names[:1] else [])
 
     @cached_property
     def forms(self) -> tuple[Form, ...]:  # type: ignore
@@ -113,7 +124,8 @@ class Lineage(Generator):
         arguments = dict.fromkeys(self.root.input_names) | dict(attrs)
         for name, at in map(slot, found):
             if name in self.root.attrs:
-                arguments[name] = found[name].shape if arguments[name] is None else arguments[name]
+                given = arguments[name]
+                arguments[name] = self.root.attrs[name].of_extents(found[name].shape) if given is None else given
             else:
                 tensor = _stand_in(found[name + at].shape)
                 arguments[name] = [*(arguments.get(name) or ()), tensor] if at else tensor

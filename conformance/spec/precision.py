@@ -117,3 +117,14 @@ class Arithmetic:
 _ARITHMETIC: ContextVar[Arithmetic] = ContextVar("arithmetic")
 #: That of the reference which is running.
 arithmetic = _ARITHMETIC.get
+
+
+def roundings_of(count: Any) -> Any:
+    """How many of these roundings of a sum may add up."""
+    return count if arithmetic().origin is Origin.ANY else np.minimum(count, 4 * np.sqrt(count))
+
+
+def mistake(words: str) -> bool:
+    """False, except while a failure is diagnosed: if the reference then agrees with the kernel, `words` say why."""
+    arithmetic().mistakes[words] = None
+    return arithmetic().mistake == words

@@ -1,6 +1,6 @@
 """The families of reductions and of scans, and the draws without which a long row would show nothing."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Any
@@ -12,8 +12,8 @@ from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.tensors import Shape
 from .domains import Arguments, Domain
-from .families import FIRST, Family, Run, axis_of
-from .forms import Form, Role
+from .families import Cut, Family, Run, axis_of
+from .forms import FIRST, Form, Role
 from .groups import by_rows
 from .terms import Terms
 from .values import Value, value
@@ -100,6 +100,11 @@ class Reducing(Family):
             raise InvalidArgument(f"axis {axis} has extent 0, and {root.name} of no elements has no value")
         kept = (1 if at in axes else n for at, n in enumerate(shape) if arguments[self._keep] or at not in axes)
         return dict.fromkeys(root.output_names, tuple(kept))
+
+    def cuts(self, root: Prototype, arguments: Mapping[str, Any]) -> Iterable[Cut]:
+        axes = self.axes(arguments)
+        for at, axis in enumerate(axis for axis in range(arguments["x"].ndim) if axis not in axes):
+            yield {"x": axis, **dict.fromkeys(root.output_names, axis if arguments[self._keep] else at)}
 
     def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
         source, axes = _source(values), self.axes(values)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -71,9 +72,13 @@ def _whole(value: Any) -> int | None:
     return int(value) if whole and not isinstance(value, bool) else None
 
 
-def _wholes(value: Any) -> tuple[int | None, ...] | None:
-    items = tuple(map(_whole, value if isinstance(value, list | tuple | np.ndarray) else [value]))
+def _listed(read: Callable[[Any], Any], value: Any) -> tuple[Any, ...] | None:
+    items = tuple(map(read, value if isinstance(value, list | tuple | np.ndarray) else [value]))
     return None if None in items else items
+
+
+def _scalar(value: Any) -> float | None:
+    return int(value) if isinstance(value, Integral) else _real(value)
 
 
 def _real(value: Any, largest: float = 1.7976931348623157e308) -> float | None:
@@ -87,7 +92,8 @@ _READERS: dict[Kind, Callable[[Any], Any]] = {
     Kind.INT: _whole,
     Kind.FLOAT: lambda value: _real(value, 3.4028235e38),
     Kind.DOUBLE: _real,
-    Kind.SCALAR: lambda value: int(value) if isinstance(value, Integral) else _real(value),
+    Kind.SCALAR: _scalar,
     Kind.STRING: lambda value: value if isinstance(value, str) else None,
-    Kind.INTS: _wholes,
+    Kind.INTS: partial(_listed, _whole),
+    Kind.SCALARS: partial(_listed, _scalar),
 }

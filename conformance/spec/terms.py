@@ -59,7 +59,7 @@ class Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class _Product:
+class Product:
     """The broadcast product of factors and scalars, summed down to `shape`."""
 
     factors: tuple[Rows, ...]
@@ -68,6 +68,8 @@ class _Product:
     #: Where given, row i of the product is added to row `into[i]` of the output.
     into: np.ndarray | None = None
     negated: bool = False
+    #: Its sums are only as good as a float64 kernel's.
+    rough = False
 
     @cached_property
     def full(self) -> Shape:
@@ -146,6 +148,10 @@ class _Product:
             high[rows], low[rows], magnitude[rows] = part.high, part.low, part.magnitude
         return Sum(high, low, magnitude)
 
+    def squares(self, block: Block) -> np.ndarray:
+        """Σt², where the product is `rough`."""
+        raise NotImplementedError
+
     def terms_at(self, index: Shape) -> np.ndarray:
         block = tuple(slice(at, at + 1) for at in index)
         if self.into is None:
@@ -154,7 +160,7 @@ class _Product:
         entries = order[starts[index[0]] : starts[index[0] + 1]]
         return self._terms((entries, *block[1:]), False)[0].ravel()[: len(entries)]
 
-    def part(self, imaginary: bool) -> Iterator["_Product"]:
+    def part(self, imaginary: bool) -> Iterator["Product"]:
         """The real products that make up one part of a complex one."""
         options = [(0, 1) if factor.array.dtype.kind == "c" else (0,) for factor in self.factors]
         for picks in itertools.product(*options):
@@ -171,7 +177,7 @@ class Terms:
     """One output, as a sum of products. Make it with `terms`, and combine with `+`."""
 
     shape: Shape
-    products: tuple[_Product, ...] = ()
+    products: tuple[Product, ...] = ()
 
     def __add__(self, other: "Terms") -> "Terms":
         if self.shape != other.shape:
@@ -181,6 +187,10 @@ class Terms:
     @property
     def unsummed(self) -> bool:
         return all(product.into is None and not product.summed for product in self.products)
+
+    @property
+    def rough(self) -> bool:
+        return any(product.rough for product in self.products)
 
     def reshaped(self, shape: Shape, into: np.ndarray | None = None) -> "Terms":
         """Unsummed terms, broadcast or summed to `shape`, or with their rows added to the rows `into`."""
@@ -196,7 +206,7 @@ class Terms:
         """The product of two single, unsummed products."""
         [mine], [theirs] = self.products, other.products
         factors, scalars = mine.factors + theirs.factors, mine.scalars + theirs.scalars
-        return Terms(shape, (_Product(factors, scalars, shape, negated=mine.negated != theirs.negated),))
+        return Terms(shape, (Product(factors, scalars, shape, negated=mine.negated != theirs.negated),))
 
     def scaled(self, scalar: float) -> "Terms":
         extra = () if scalar == 1 else (scalar,)
@@ -278,7 +288,7 @@ def terms(*factors: np.ndarray | Rows | float, shape: Shape | None = None, into:
     if shape is None:
         shape = np.broadcast_shapes(*(factor.shape for factor in arrays))
     shape = tuple(shape) or (1,)
-    return Terms(shape, (_Product(arrays, scalars, shape, into),) if arrays else ())
+    return Terms(shape, (Product(arrays, scalars, shape, into),) if arrays else ())
 
 
 @dataclass(frozen=True, eq=False)

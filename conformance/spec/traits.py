@@ -29,6 +29,8 @@ def reads(*names: str) -> Trait:
 
 #: An attribute with no effect on the result.
 INERT = Trait({"inert": True})
+#: A dtype attribute that is always the kernel's own.
+CHOOSES = Trait({"chooses": True, "inert": True})
 #: Whole numbers that a kernel receives as a tuple.
 EXTENTS = Trait({"extents": True})
 #: An input of which only the shape matters.

@@ -13,7 +13,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from .balls import Ball, rounded
-from .precision import Allowance, arithmetic
+from .precision import Allowance, arithmetic, mistake
 from .terms import Rows, Terms, terms
 
 Operand: TypeAlias = "Value | Condition | np.ndarray | complex"
@@ -63,7 +63,7 @@ class Value:
 
     @classmethod
     def of_array(cls, array: np.ndarray, verbatim: bool = True) -> "Value":
-        made = cls(array.shape, lambda: Ball(_widened(array)))
+        made = cls(array.shape, lambda: Ball(widened(array)))
         made.exact, made.verbatim = array, verbatim
         return made
 
@@ -221,7 +221,7 @@ class Value:
         if self.exact is not None and that.exact is not None and not that.ndim and not self.integral:
             # A kernel may round a threshold to the tensor's dtype before it compares.
             near = that.exact.astype(self.exact.dtype)
-            unsure = (self.exact == near) & (_widened(near) != theirs.centre)
+            unsure = (self.exact == near) & (widened(near) != theirs.centre)
         return Condition(np.asarray(test(mine.centre, theirs.centre)), unsure)
 
     def __lt__(self, other: Operand) -> Condition:
@@ -283,6 +283,10 @@ class Value:
     def added_at(self, index: np.ndarray, rows: int) -> "Value":
         """`rows` rows of zeros, with row i of this added to row `index[i]`."""
         shape, index = (rows, *self.shape[1:]), index.astype(np.int64, copy=False)
+        if mistake("each repeat of an index overwrote the one before, where they must add up"):
+            last = len(index) - 1 - np.unique(index[::-1], return_index=True)[1]
+            if len(last) < len(index):
+                return Value.of_ball(self.ball)[last].added_at(index[last], rows)
 
         def total(array: np.ndarray) -> np.ndarray:
             sums = np.zeros(shape, array.dtype)
@@ -308,7 +312,7 @@ class Value:
         return Value.of_ball(Ball(peak, radius.max(axes, initial=0).reshape(shape), spill.any(axes).reshape(shape)))
 
 
-def _widened(array: np.ndarray) -> np.ndarray:
+def widened(array: np.ndarray) -> np.ndarray:
     return array.astype(
         np.complex128 if array.dtype.kind == "c" else np.float64 if is_floating(array.dtype) else np.int64
     )

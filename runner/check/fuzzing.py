@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from ...conformance.execute.findings import Cause
-from ...conformance.files.case import Case
+from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.files.casefile import case_text
-from ...conformance.inputs.suite import EVERY_CASE, refusals, require_work, usual_dtype, written_cases
+from ...conformance.inputs.suite import refusals, require_work, usual_dtype, written_cases
 from ...conformance.judge.gate import Known
 from ...conformance.judge.records import Result, Verdict
 from ...reports.files import write_atomically

@@ -5,10 +5,10 @@ from typing import Any
 
 from ...backends.discovery import built_in, compiled_file
 from ...backends.errors import UsageError
-from ...conformance.files.case import Case
+from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.inputs.scope import Scope, read_suite
-from ...conformance.inputs.suite import EVERY_CASE, Selection, usual_dtype
+from ...conformance.inputs.suite import Selection, usual_dtype
 from ...conformance.judge.records import Result
 from ...reports.listing import reach_note, suite_notes
 from ..workers.session import Session, Target
@@ -81,6 +81,19 @@ class Plan:
             elif row.kernel in self.kernels[target] and gap not in seen:
                 seen.add(gap)
                 yield row
+
+    def whole_suites(self, selection: Selection) -> dict[str, dict[str, tuple[str, ...]]]:
+        """For the Environment. No filter but that of dtypes may have left anything out."""
+        if selection.paths or selection.kernels or selection.cases or selection.tags:
+            return {}
+        dtypes = {
+            name: tuple(each for each in self._session.signatures[name].dtypes if each in (selection.dtypes or [each]))
+            for name in self.reached
+        }
+        return {
+            suite.name: {name: dtypes[name] for name in sorted(suite.kernels) if dtypes.get(name)}
+            for suite in self.scope.suites
+        }
 
     def facts(self) -> dict[str, Any]:
         """The fields of the run's Environment that say what was asked for, and what was left out."""

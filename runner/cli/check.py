@@ -88,8 +88,9 @@ def check(
                 checker.run(planned)
             except KeyboardInterrupt:
                 interrupted = True
+    facts = plan.facts() | {"suites": plan.whole_suites(selection) if not checker.halted else {}}
     environment = session.environment(
-        "check", strict=strict, known_failures=known, shard=part, plan=digest, interrupted=interrupted, **plan.facts()
+        "check", strict=strict, known_failures=known, shard=part, plan=digest, interrupted=interrupted, **facts
     )
     environment = with_warnings(environment, known, session.signatures)
     conclude(Run(environment, tuple(checker.rows.values())), destinations, write_known_failures, known_failures)

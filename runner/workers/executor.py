@@ -23,7 +23,7 @@ from ...conformance.judge.dump import judge_dump
 from ...conformance.judge.profile import bands_of, profiled
 from ...conformance.judge.records import Result, Timing, Verdict
 from ...conformance.judge.sweep import Sweep
-from ...conformance.judge.trial import Outcome, Settings, Trial, verdict_of
+from ...conformance.judge.trial import Outcome, Settings, Trial
 from ...reports.findings import diagnosis, message
 from .variables import mentioned_variables
 
@@ -47,6 +47,7 @@ class Job:
             mismatch=finding.mismatch,
             detail=outcome.detail,
             unguarded=outcome.unguarded,
+            sampled=round(outcome.sampled, 4),
             flaky=finding.flaky,
             diagnosis=diagnosis(finding) if outcome.verdict.breaks else (),
             **fields,
@@ -130,8 +131,8 @@ class Executor:
         return replace(reply, result=row, errors=errors, input=x)
 
     def judge(self, job: Job, dumped: Mapping[str, Stored | Listed]) -> Reply:
-        finding, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
-        return replace(self._row(job, Outcome(verdict_of(finding), finding)), accuracies=accuracies)
+        outcome, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
+        return replace(self._row(job, outcome), accuracies=accuracies)
 
     def hold(self, job: Job, cold: bool, store: Path | None, show: bool, look: int) -> Reply:
         """Judge the case and, if it passes, keep it ready to be timed. `show` sends the tensors back too."""

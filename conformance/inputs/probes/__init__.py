@@ -15,7 +15,7 @@ from .maker import Maker
 _GROUPS = (
     *(shapes.shapes, shapes.empty, shapes.optional, values.values, sparse.sparse, sizes.tails, sizes.sums, sparse.vast),
     *(values.modes, values.ranges, values.indices, values.halves, values.zeros, sweeps.all_values, sparse.regular),
-    *(calls.alignment, calls.shared, calls.changes, calls.threads, sizes.every, sizes.launches),
+    *(calls.alignment, calls.shared, calls.changes, calls.threads, sizes.every, sizes.launches, values.items),
 )
 
 

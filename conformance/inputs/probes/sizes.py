@@ -24,6 +24,8 @@ _RACE_CALLS = 12
 _EVERY = range(1, 131)
 # Past the 65,535 blocks that a grid has along y and z, with one row in a block and with 16.
 _LAUNCHES = (65_537, 1_048_577)
+# The second is left out where a form's fixed extents would make more elements than this.
+_MOST_LAUNCHED = 1 << 22
 
 
 def tails(maker: Maker) -> Iterator[Case]:
@@ -118,11 +120,16 @@ def launches(maker: Maker) -> Iterator[Case]:
             far = form.symbols * (form in maker.leading or len(form.symbols) == 1)
         for symbol in form.symbols:
             points = [dict.fromkeys(form.symbols, 1) | {symbol: n} for n in _LAUNCHES[: 1 + (symbol in far)]]
+            points = [at for at in points if at is points[0] or maker.sparse or _elements(form, at) <= _MOST_LAUNCHED]
             source = {"draw": kind, "pattern": Pattern.CORNERS, "nnz": 200}
             yield maker.series(Series.LAUNCHES, form, f"launch-{symbol}", {}, points, **source)
         if maker.sparse:
             points = [_filled(maker, form, nnz) for nnz in (_LAUNCHES if at == 0 else _LAUNCHES[:1])]
             yield maker.series(Series.LAUNCHES, form, "launch-nnz", {}, points, draw=kind)
+
+
+def _elements(form: Form, sizes: dict[str, int]) -> int:
+    return max(prod(outline.shape) for outline in form.outlines(sizes).values())
 
 
 def _filled(maker: Maker, form: Form, nnz: int) -> dict[str, int]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ....backends.dtypes import HALF
 from ....backends.prototype import DtypeRule
-from ...files.case import Case, Draw
+from ...files.case import Case, Draw, Listed
 from ...spec.forms import Form
 from ..draws import NONLINEAR
 from ..instances import redrawn, scalar_names, with_attrs
@@ -48,6 +48,17 @@ def values(maker: Maker) -> Iterator[Case]:
             yield from _one_input(maker, maker.case(form, {}, "subnormal", each=at == 0), Draw.TINY)
             yield from _one_zero(maker, maker.case(form, medium, "special", each=at == 0, draw=Draw.SPECIAL))
         yield from _scalars(maker, form)
+
+
+def items(maker: Maker) -> Iterator[Case]:
+    """One kind of value that is not finite, in one tensor of a list, where no other can hide that it was missed."""
+    for form in maker.main if not maker.signature.polynomial else ():
+        for kind in (Draw.NAN, Draw.INFINITE, Draw.MASKED):
+            case = maker.case(form, maker.medium(form), f"one-{kind}", each=True)
+            for name, source in ((name, each) for name, each in case.inputs.items() if isinstance(each, Listed)):
+                for at in range(len(source.items)):
+                    changed = Listed(tuple(redrawn(s, draw=kind) if i == at else s for i, s in enumerate(source.items)))  # type: ignore
+                    yield replace(case, name=f"{case.name},in={name}{at}", inputs={**case.inputs, name: changed})
 
 
 def halves(maker: Maker) -> Iterator[Case]:

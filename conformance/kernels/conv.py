@@ -1,0 +1,143 @@
+"""Convolutions, and their gradients."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from ...backends.dtypes import REAL
+from ...backends.errors import InvalidArgument
+from ...backends.tensors import Shape
+from ..spec.convolution import Convolution, Side, convolved
+from ..spec.declare import Ints, gradient, kernel
+from ..spec.families import Family
+from ..spec.forms import Form, Role
+from ..spec.traits import reads
+from ..spec.values import Value
+from ..spec.windows import pads_of, sliding
+
+_Algorithm = Literal["EXPLICIT", "SAME", "VALID"]
+_Layout = Literal["NCHW", "NHWC"]
+
+
+def _convolution(side: Side, input: Any, filter: Any, attrs: Mapping[str, Any]) -> Convolution:
+    last, groups, strides = attrs["data_format"] == "NHWC", attrs["groups"], attrs["strides"]
+    if input.ndim != 4 or filter.ndim != 4:
+        raise InvalidArgument(
+            f"input and filter must have rank 4, not the shapes {list(input.shape)} and {list(filter.shape)}"
+        )
+    channels, extents = (input.shape[3], input.shape[1:3]) if last else (input.shape[1], input.shape[2:])
+    if groups < 1 or filter.shape[0] % groups or filter.shape[1] * groups != channels:
+        raise InvalidArgument(f"a filter of {list(filter.shape)} does not fit {channels} channels in {groups} groups")
+    if len(attrs["dilations"]) != 2 or min(attrs["dilations"]) < 1:
+        raise InvalidArgument(f"dilations is {list(attrs['dilations'])}; it needs 2 positive numbers")
+    dilations = (1, 1) if attrs["padding_algorithm"] == "SAME" else attrs["dilations"]
+    pads = pads_of(attrs["paddings"], attrs["padding_algorithm"], extents, filter.shape[2:], strides)
+    axes = zip(extents, filter.shape[2:], strides, pads, dilations, strict=True)
+    windows = [sliding(extent, size, stride, pad, dilation=dilation) for extent, size, stride, pad, dilation in axes]
+    counts = [each.count for each in windows]
+    out = (input.shape[0], *((*counts, filter.shape[0]) if last else (filter.shape[0], *counts)))
+    return Convolution(side, (input.shape, filter.shape, out), windows, groups, last)
+
+
+def _shape(input: Any, filter: Any, **attrs: Any) -> Shape:
+    return _convolution(Side.OUTPUT, input, filter, attrs).shape
+
+
+def _depthwise_shape(input: Any, filter: Any, **attrs: Any) -> Shape:
+    if filter.shape[1:2] != (1,):
+        raise InvalidArgument(
+            f"a depthwise filter is [channels · multiplier, 1, height, width], not {list(filter.shape)}"
+        )
+    return _shape(input, filter, **attrs)
+
+
+def _form(input: str, filter: str, groups: int | str, role: Role = Role.VARIANT, /, **attrs: Any) -> Form:
+    """`input` is written as NCHW, whatever the layout."""
+    images, channels, *extents = input.split()
+    attrs = {**attrs, "data_format": attrs.get("data_format", "NCHW")}
+    shapes = {
+        "input": " ".join([images, *extents, channels]) if attrs["data_format"] == "NHWC" else input,
+        "filter": filter,
+    }
+    if isinstance(groups, str):
+        return Form({**shapes, "groups": groups}, attrs, role)
+    return Form(shapes, {**attrs, "groups": groups}, role)
+
+
+_ALL_AT_ONCE = {"strides": (2, 1), "paddings": (1, 0, 2, 2), "dilations": (1, 2), "data_format": "NHWC"}
+# The sizes that libraries have paths of their own for, windows that skip elements, and ones that lie wholly in padding.
+_WINDOWS: list[tuple[str, dict[str, Any]]] = [
+    *(("1 1", {}), ("1 1", {"strides": (2, 2)}), ("1 1", {"paddings": (1, 2)}), ("9 12", {}), ("3 3", {})),
+    *(("3 3", {"strides": (2, 2), "paddings": (1, 1)}), ("7 7", {"strides": (2, 2), "paddings": (3, 3)})),
+    *(("5 5", {"paddings": (2, 2)}), ("3 3", {"dilations": (2, 2), "paddings": (2, 2)}), ("3 4", {"strides": (3, 4)})),
+    *(("2 1", {"strides": (4, 5)}), ("2 2", {"paddings": (3, 0, 1, 4)}), ("1 3", {"dilations": (3, 5)})),
+    ("2 3", {"strides": (3, 2), "dilations": (2, 3), "paddings": (0, 2, 3, 1)}),
+    *((size, {"strides": (2, 3), "padding_algorithm": "SAME", "paddings": (5, 5)}) for size in ("4 4", "1 2")),
+    ("2 3", {"strides": (2, 2), "dilations": (2, 1), "padding_algorithm": "VALID", "paddings": (1, 1)}),
+]
+_EACH_LAYOUT = [(size, {**attrs, "data_format": layout}) for size, attrs in _WINDOWS for layout in ("NCHW", "NHWC")]
+_CONV = Family(
+    _shape,
+    _form("n c h w", "o c 3 3", 1, Role.MAIN, paddings=(1, 1)),
+    _form("2 2*c h w", "6 c 2 3", 2, Role.MAIN, **_ALL_AT_ONCE),
+    *(
+        _form("2 6 9 12", f"9 {6 // groups} {size}", groups, **attrs)
+        for size, attrs in _EACH_LAYOUT
+        for groups in (1, 3)
+    ),
+    *(_form("2 4 9 12", "8 1 3 3", 4), _form("2 64 7 7", "96 64 1 1", 1), _form("17 32 8 8", "32 32 3 3", 1)),
+)
+_DEPTHWISE = Family(
+    _depthwise_shape,
+    _form("n c h w", "c 1 3 3", "c", Role.MAIN, paddings=(1, 1)),
+    _form("2 c h w", "2*c 1 2 3", "c", Role.MAIN, **_ALL_AT_ONCE),
+    *(_form("2 4 9 12", f"{outputs} 1 {size}", 4, **attrs) for size, attrs in _EACH_LAYOUT for outputs in (4, 12)),
+)
+_READS: dict[str, Any] = {"input_grad": reads("filter", "out_grad"), "filter_grad": reads("input", "out_grad")}
+
+
+@kernel(_CONV, REAL, polynomial=True)
+def conv2d(
+    input: Value,
+    filter: Value,
+    strides: Ints = (1, 1),
+    paddings: Ints = (0, 0),
+    padding_algorithm: _Algorithm = "EXPLICIT",
+    dilations: Ints = (1, 1),
+    groups: int = 1,
+    data_format: _Layout = "NCHW",
+) -> Value:
+    """The cross-correlation with a filter of [outputs, inputs / groups, height, width], whatever the layout.
+
+    paddings is [h, w] or [top, bottom, left, right]. SAME puts an odd one last and, as in PHI, ignores `dilations`.
+    A factor that is not finite may give NaN where it meets the padding.
+    """
+    return convolved(_convolution(Side.OUTPUT, input, filter, locals()), input, filter)
+
+
+@gradient(conv2d, "input_grad filter_grad", **_READS)
+def conv2d_grad(input: Value, filter: Value, out_grad: Value, **attrs: Any) -> tuple[Value, Value]:
+    """Each sums the products of out_grad with the other operand, over the taps that joined them."""
+    input_grad = convolved(_convolution(Side.INPUT, input, filter, attrs), filter, out_grad)
+    return input_grad, convolved(_convolution(Side.FILTER, input, filter, attrs), input, out_grad)
+
+
+@kernel(_DEPTHWISE, REAL, polynomial=True)
+def depthwise_conv2d(
+    input: Value,
+    filter: Value,
+    strides: Ints = (1, 1),
+    paddings: Ints = (0, 0),
+    padding_algorithm: _Algorithm = "EXPLICIT",
+    *,
+    groups: int,
+    dilations: Ints = (1, 1),
+    data_format: _Layout = "NCHW",
+) -> Value:
+    """conv2d with a group for each channel of the input, and one or more filters for each group."""
+    return conv2d.reference(**locals())
+
+
+@gradient(depthwise_conv2d, "input_grad filter_grad", **_READS)
+def depthwise_conv2d_grad(input: Value, filter: Value, out_grad: Value, **attrs: Any) -> tuple[Value, Value]:
+    """conv2d_grad, for depthwise_conv2d."""
+    return conv2d_grad.reference(input, filter, out_grad, **attrs)

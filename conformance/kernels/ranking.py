@@ -1,0 +1,77 @@
+"""The largest or the least elements of each row, and the gradient."""
+
+from typing import Any
+
+import numpy as np
+
+from ...backends.dtypes import REAL
+from ...backends.errors import InvalidArgument
+from ...backends.tensors import Shape
+from ..spec.declare import Returned, Scalar, gradient, kernel
+from ..spec.domains import Index
+from ..spec.families import Family, along, axis_of
+from ..spec.forms import Form, Role
+from ..spec.traits import INERT, UNREAD
+from ..spec.values import Value
+
+_DTYPES = (*REAL, "int32", "int64")
+
+
+def _shape(x: Any, k_scalar: int, axis: int) -> Shape:
+    at = axis_of(axis, x.ndim)
+    if k_scalar % 1 or not 1 <= k_scalar <= (x.shape or (1,))[at]:
+        raise InvalidArgument(f"k is {k_scalar}, which axis {axis} of {list(x.shape)} does not have room for")
+    return (*x.shape[:at], int(k_scalar), *x.shape[at + 1 :])[: x.ndim]
+
+
+_FEW = [
+    ("", 1, 0),
+    ("n", 1, 0),
+    ("m n", 1, 1),
+    ("a 9 c", 5, -2),
+    ("m 1000", 5, -1),
+    ("m 1000", 300, 1),
+    ("a b c d e f", 2, 3),
+]
+_TOP = Family(
+    _shape,
+    Form({"x": "m 3*k", "k_scalar": "k"}, {"axis": -1}),
+    Form({"x": "2*n m"}, {"k_scalar": 2, "axis": 0}),
+    Form({"x": "m k", "k_scalar": "k"}, {"axis": -1}, Role.VARIANT),
+    *(Form({"x": x}, {"k_scalar": k, "axis": axis}, Role.VARIANT) for x, k, axis in _FEW),
+    cuts=lambda x, axis: along(("x", "out", "indices"), x.ndim, axis),
+)
+
+
+def _rows(array: np.ndarray, axis: int) -> np.ndarray:
+    return np.moveaxis(np.atleast_1d(array), axis, -1)
+
+
+@kernel(_TOP, (*_DTYPES, "float16"), "out indices", indices="int64")
+def topk(
+    x: Value, k_scalar: Scalar = 1, axis: int = -1, largest: bool = True, sorted: bool = True, *, indices: Returned
+) -> tuple[Value, Value]:
+    """The k largest or least elements along `axis`, and their places. NaN is the largest.
+
+    Of equal elements, any may be taken or come first. Unless `sorted`, any order is right.
+    """
+    rows, k, given = _rows(x.ball.centre, axis), int(k_scalar), _rows(indices.array, axis)
+    order = np.argsort(rows[..., ::-1] if largest else rows, kind="stable")
+    best = rows.shape[-1] - 1 - order[..., : -k - 1 : -1] if largest else order[..., :k]
+    wanted, taken = (np.take_along_axis(rows, at, -1) for at in (best, given.clip(0, rows.shape[-1] - 1)))
+    wanted, taken = (wanted, taken) if sorted else (np.sort(wanted), np.sort(taken))
+    valid = ((wanted == taken) | (np.isnan(wanted) & np.isnan(taken))) & (given >= 0) & (given < rows.shape[-1])
+    valid = valid.all(-1, keepdims=True) & np.diff(np.sort(given)).all(-1, keepdims=True)
+    places = np.moveaxis(np.where(valid, given, best), -1, axis)
+    out = x.moved(lambda array: np.take_along_axis(np.atleast_1d(array), places, axis))
+    return out.reshape(indices.shape), Value.of_array(places.reshape(indices.shape))
+
+
+_UNUSED: dict[str, Any] = {"x": UNREAD, "largest": INERT, "sorted": INERT, "indices": (Index("x", "axis"), "int64")}
+
+
+@gradient(topk, "x_grad", dtypes=_DTYPES, names={"k": "k_scalar"}, polynomial=True, **_UNUSED)
+def topk_grad(x: Value, indices: Value, out_grad: Value, k: Scalar, axis: int, largest: bool, sorted: bool) -> Value:
+    """out_grad at the places that were taken, and zeros elsewhere."""
+    places = np.take_along_axis(np.atleast_1d(np.arange(x.size).reshape(x.shape)), np.atleast_1d(indices.array), axis)
+    return out_grad.reshape((out_grad.size,)).added_at(places.ravel(), x.size).reshape(x.shape)

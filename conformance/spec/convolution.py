@@ -1,0 +1,160 @@
+"""A convolution and its two gradients. Each is one of three tensors, from the other two, joined by the same taps."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from ...backends.tensors import Shape
+from .balls import Ball
+from .contraction import SLAB, Widen, all_finite, contracted
+from .terms import Block, block_shape
+from .values import Value, widened
+from .windows import Windows
+
+
+class Side(IntEnum):
+    INPUT = 0
+    FILTER = 1
+    OUTPUT = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Convolution:
+    """A Bilinear that gives the tensor of this `side`. Its operands are the other two, in the order of Side."""
+
+    side: Side
+    #: Those of the three tensors. A filter is always [outputs, inputs of a group, height, width].
+    shapes: Sequence[Shape]
+    windows: Sequence[Windows]
+    groups: int
+    channels_last: bool
+
+    @property
+    def shape(self) -> Shape:
+        return self.shapes[self.side]
+
+    def _order(self, side: Side) -> tuple[int, ...]:
+        """The axes of a tensor that make it NCHW."""
+        return (0, 3, 1, 2) if self.channels_last and side is not Side.FILTER else (0, 1, 2, 3)
+
+    @cached_property
+    def _links(self) -> list[np.ndarray]:
+        """For each spatial axis, a row for each side: the places that one product joins."""
+        found = [np.nonzero(each.inside) for each in self.windows]
+        return [np.array([w.taps[at], at[1], at[0]]) for w, at in zip(self.windows, found, strict=True)]
+
+    @cached_property
+    def _counts(self) -> np.ndarray:
+        extents = [self.shape[at] for at in self._order(self.side)[2:]]
+        along = (np.bincount(each[self.side], minlength=n) for each, n in zip(self._links, extents, strict=True))
+        outputs, inputs = self.shapes[Side.FILTER][:2]
+        each = (outputs // self.groups, self.shapes[Side.INPUT][0], inputs)[self.side]
+        return (each * np.outer(*along))[None, None].transpose(np.argsort(self._order(self.side)))
+
+    def count(self, block: Block) -> Any:
+        return self._counts[
+            tuple(part if n != 1 else slice(None) for part, n in zip(block, self._counts.shape, strict=True))
+        ]
+
+    @property
+    def _images(self) -> int:
+        """How many are computed at once."""
+        return max(1, SLAB // 4 // max(1, *(prod(self.shapes[side][1:]) for side in (Side.INPUT, Side.OUTPUT))))
+
+    def slab(self, block: Block) -> Block:
+        whole, step = [slice(0, extent) for extent in self.shape], block[0].stop - block[0].start
+        if self.side is not Side.FILTER:
+            whole[0] = slice(block[0].start, min(block[0].start + step * max(1, self._images // step), self.shape[0]))
+        return tuple(whole)
+
+    @cached_property
+    def _taps(self) -> list[tuple[Shape, Any, Any]]:
+        """Each tap that some window has inside the input: where it lies there, and which windows those are."""
+
+        def along(links: np.ndarray) -> Iterator[tuple[int, slice, slice]]:
+            for tap in np.flatnonzero(np.bincount(links[Side.FILTER])):
+                places, _, windows = links[:, links[Side.FILTER] == tap]
+                step = places[1] - places[0] if len(places) > 1 else 1
+                yield tap, slice(places[0], places[-1] + 1, step), slice(windows[0], windows[-1] + 1)
+
+        pairs = (tuple(zip(*each, strict=True)) for each in itertools.product(*map(along, self._links)))
+        return [(tap, np.s_[:, :, *places], np.s_[:, :, *windows]) for tap, places, windows in pairs]
+
+    def grouped(self, side: Side, array: np.ndarray) -> np.ndarray:
+        """A view: [group, image, row, column, channel], or for a filter [row, column, group, output, input]."""
+        array = array.transpose(self._order(side))
+        if side is Side.FILTER:
+            return array.reshape(self.groups, len(array) // self.groups, *array.shape[1:]).transpose(3, 4, 0, 1, 2)
+        split = array.reshape(len(array), self.groups, array.shape[1] // self.groups, *array.shape[2:])
+        return split.transpose(1, 0, 3, 4, 2)
+
+    def apply(self, a: np.ndarray, b: np.ndarray, slab: Block | None, widen: Widen) -> np.ndarray:
+        result = np.zeros(self.shape if slab is None else block_shape(slab), widen(a[:0]).dtype)
+        tensors = dict(zip((side for side in Side if side is not self.side), (a, b), strict=True))
+        if slab is not None and self.side is not Side.FILTER:
+            tensors = {side: each if side is Side.FILTER else each[slab[0]] for side, each in tensors.items()}
+        views = {side: self.grouped(side, each) for side, each in (tensors | {self.side: result}).items()}
+
+        def taken(side: Side, view: np.ndarray) -> np.ndarray:
+            return np.zeros(view.shape, result.dtype) if side is self.side else np.ascontiguousarray(widen(view))
+
+        w = taken(Side.FILTER, views[Side.FILTER])
+        for start in range(0, views[Side.INPUT].shape[1], self._images):
+            some = np.s_[:, start : start + self._images]
+            x, y = (taken(side, views[side][some]) for side in (Side.INPUT, Side.OUTPUT))
+            for tap, places, windows in self._taps:
+                if self.side is Side.OUTPUT:
+                    y[windows] += (_matrix(x[places]) @ w[tap].mT).reshape(y[windows].shape)
+                elif self.side is Side.INPUT:
+                    x[places] += (_matrix(y[windows]) @ w[tap]).reshape(x[places].shape)
+                else:
+                    w[tap] += _matrix(y[windows]).mT @ _matrix(x[places])
+            if self.side is not Side.FILTER:
+                views[self.side][some] = x if self.side is Side.INPUT else y
+        if self.side is Side.FILTER:
+            views[Side.FILTER][...] = w
+        return result
+
+    def terms_at(self, a: np.ndarray, b: np.ndarray, index: Shape) -> np.ndarray:
+        first, second, *place = (index[at] for at in self._order(self.side))
+        rows, cols = (each[:, each[self.side] == at] for each, at in zip(self._links, place, strict=True))
+        outputs, inputs = self.shapes[Side.FILTER][0] // self.groups, self.shapes[Side.FILTER][1]
+        # The image, the input channel and the output channel, of which one is summed over.
+        if self.side is Side.OUTPUT:
+            image, source, target = [first], second // outputs * inputs + np.arange(inputs), [second]
+        elif self.side is Side.INPUT:
+            image, source, target = [first], [second], second // inputs * outputs + np.arange(outputs)
+        else:
+            image, source, target = np.arange(self.shapes[Side.INPUT][0]), [first // outputs * inputs + second], [first]
+        leading = [(image, source), (target, np.mod(source, max(inputs, 1))), (image, target)]
+        others = zip((side for side in Side if side is not self.side), (a, b), strict=True)
+        left, right = (
+            widened(each.transpose(self._order(side))[np.ix_(*leading[side], rows[side], cols[side])]).ravel()
+            for side, each in others
+        )
+        return left * right
+
+
+def _matrix(images: np.ndarray) -> np.ndarray:
+    return images.reshape(len(images), prod(images.shape[1:-1]), images.shape[-1])
+
+
+def convolved(form: Convolution, a: Value, b: Value) -> Value:
+    """A kernel may multiply by the zeros of the padding, and so get NaN from a factor that is not finite."""
+    result, padded = contracted(form, a, b), (a if form.side is Side.INPUT else b).array
+    if all_finite(padded):
+        return result
+    wild = ~np.isfinite(padded)
+    if form.side is Side.FILTER:
+        channels = wild.any((0, 1, 2) if form.channels_last else (0, 2, 3))[:, None, None, None]
+    else:
+        grouped = form.grouped(Side.FILTER, wild).any((0, 1, 3 if form.side is Side.INPUT else 4))
+        channels = grouped.reshape((-1,) if form.channels_last else (-1, 1, 1))
+    ball = result.ball
+    return Value.of_ball(Ball(ball.centre, ball.radius, ball.spill | channels))
