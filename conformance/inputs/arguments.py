@@ -222,9 +222,13 @@ class Binder:
             if source.pattern is Pattern.ZEROS and each.layout is not Layout.DENSE:
                 drawn[::2] = 0
             tensors[name] = with_values(tensors[name], drawn)
+        forwards: dict[Definition, Mapping[str, Any]] = {}
         for name, saved in spec.saved.items() if made else ():
             if name in generated and generated[name].fill is None and (name in self._read or nbytes <= LEAN_BYTES):
-                tensors[name] = self._saved(rng, saved, generated[name], tensors[name], self._gathered(tensors))
+                source, tensor = generated[name], tensors[name]
+                if saved.of not in forwards:
+                    forwards[saved.of] = self._forward(rng, saved, source, tensor, self._gathered(tensors))
+                tensors[name] = self._rounded(name, source, tensor, forwards[saved.of].get(saved.output))
         unrounded = self._gathered(tensors | self._unrounded) | self._written_attrs
         unrounded = unrounded if self._unrounded or self._written_attrs else None
         wanted = tuple(name for name in self._wanted if name in made or not made)
@@ -294,10 +298,10 @@ class Binder:
                 folded = folded.astype(dtype)
         return folded
 
-    def _saved(
+    def _forward(
         self, rng: np.random.Generator, saved: Saved, source: Generated, tensor: Tensor, values: Mapping[str, Any]
-    ) -> Tensor:
-        """An output of the forward kernel. Those of its inputs that this kernel does not take are drawn for it."""
+    ) -> Mapping[str, Any]:
+        """The outputs of the forward kernel. Those of its inputs that this kernel does not take are drawn for it."""
         forward = saved.of.prototype
         arguments = forward.defaults | {
             old: values[new] for old, new in saved.names.items() if old not in forward.output_names
@@ -317,15 +321,15 @@ class Binder:
             arguments = saved.of.lineage.family.placed(arguments)
         arguments = {name: arguments[name] for name in (*forward.input_names, *forward.attrs)}
         try:
-            output = evaluate(saved.of, arguments, self._dtypes[0], rng).get(saved.output)
+            return evaluate(saved.of, arguments, self._dtypes[0], rng)
         except InvalidArgument:
-            return tensor
+            return {}
+
+    def _rounded(self, name: str, source: Generated, tensor: Tensor, output: Any) -> Tensor:
+        """A saved input, from the forward kernel's output if there is one."""
         if output is None or output.shape != values_of(tensor).shape:
             return tensor
         with np.errstate(all="ignore"):
-            for dtype in (
-                *self._dtypes_of(self._inputs[saved.names[saved.output]], source.index_dtype)[1:],
-                tensor.dtype,
-            ):
+            for dtype in (*self._dtypes_of(self._inputs[name], source.index_dtype)[1:], tensor.dtype):
                 output = output.astype(dtype, order="C")
         return with_values(tensor, output)

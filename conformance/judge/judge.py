@@ -80,9 +80,23 @@ class Judge:
     def expected(self) -> dict[str, Expected]:
         return self.spec.expected(self.arguments.values, self.shapes, self.rules, self._returned)
 
+    @cached_property
+    def _narrow(self) -> "Judge | None":
+        """For a probe with dense outputs: one whose bound is a part of this one's, and enough for most right outputs."""
+        dense = all(leaf.layout is Layout.DENSE for leaf in self.arguments.leaves.values())
+        if self.spec.polynomial or self.spec.returned or self.arguments.own or self.rules.narrow or not dense:
+            return None
+        judge = Judge(self.spec, self.arguments, self.rules.allow)
+        judge.rules = replace(judge.rules, narrow=True)
+        return judge
+
     @property
     def laws(self) -> dict[str, Random]:
-        return {name: each for name, each in self.expected.items() if isinstance(each, Random)}
+        return {name: each for name, each in (self._narrow or self).expected.items() if isinstance(each, Random)}
+
+    def _admits(self, outputs: Mapping[str, Any]) -> bool:
+        compared = (part.against(outputs[name]) for name in self.arguments.leaves for part in self.parts(name))
+        return not self.laws and not any(each.off for each in compared)
 
     @property
     def leaves_a_choice(self) -> bool:
@@ -103,7 +117,7 @@ class Judge:
             if finding := next(filter(None, (self.malformed(name, tensors[name]) for name in leaves)), None):
                 return finding
             self.follow(outputs)
-            return self.wrong(tensors, seen)
+            return None if self._narrow and self._narrow._admits(tensors) else self.wrong(tensors, seen)
 
     def wrong(self, outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
         """The first fault in the values of those well-formed outputs that are judged."""

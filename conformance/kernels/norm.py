@@ -37,7 +37,7 @@ def _statistics(x: Value, axes: Shape) -> tuple[Value, Value]:
 
 def _normalised(x: Value, mean: Value, inverse: Value, *steps: Value) -> Value:
     """A kernel may also take x·inverse − mean·inverse."""
-    return regrouped((x - mean) * inverse, x * settled(inverse) - settled(mean) * settled(inverse), *steps)
+    return regrouped((x - mean) * inverse, lambda: [x * settled(inverse) - settled(mean) * settled(inverse)], *steps)
 
 
 def _affine(h: Value, scale: Value | None, bias: Value | None) -> Value:

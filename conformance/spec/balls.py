@@ -16,6 +16,8 @@ _HEADROOM = 16
 _DIVIDE_ULPS = 2.5
 # A complex product rounds several times, and a quotient or a function is built from several real ones.
 _COMPLEX_COST = 3
+# np.max spends longer in Python than a small array takes.
+_largest = np.maximum.reduce
 _LARGEST = float(np.finfo(np.float64).max)
 
 
@@ -40,8 +42,10 @@ class Ball:
         """Whether no element is near overflow, which spares most operations their special cases."""
         if arithmetic().bare:
             return True
-        reach = np.max(self.size, initial=0) + np.max(self.radius, initial=0)
-        return bool(reach < arithmetic().accumulator.largest / _HEADROOM) and not np.any(self.spill)
+        reach = _largest(self.size, None, initial=0) + _largest(self.radius, None, initial=0)
+        return bool(reach < arithmetic().accumulator.largest / _HEADROOM) and (
+            self.spill is False or not np.any(self.spill)
+        )
 
     @property
     def overflows(self) -> Any:
@@ -59,7 +63,11 @@ class Ball:
         if self.centre.dtype.kind == "i" or arithmetic().bare:
             return self
         flushed = arithmetic().accumulator.smallest_normal * arithmetic().flushes
-        return Ball(self.centre, np.where(np.isfinite(self.centre), roundoff * self.size + flushed, 0.0))
+        radius = roundoff * self.size + flushed if flushed else roundoff * self.size
+        finite = _largest(self.size, None, initial=0) < np.inf
+        result = Ball(self.centre, radius if finite else np.where(np.isfinite(self.centre), radius, 0.0))
+        vars(result)["size"] = self.size
+        return result
 
     def __neg__(self) -> "Ball":
         return Ball(-self.centre, self.radius, self.spill)
@@ -108,7 +116,10 @@ class Ball:
         if centre.dtype.kind == "i":
             return Ball(total(centre), total(radius))
         rules, roundings = arithmetic(), np.maximum(count - 1, 0)
-        result, magnitude = total(centre), total(np.where(np.isfinite(centre), self.size, 0.0))
+        result, magnitude = (
+            total(centre),
+            total(self.size if self.tame else np.where(np.isfinite(centre), self.size, 0.0)),
+        )
         error = roundings_of(roundings) * magnitude
         if rules.tight and np.max(count, initial=0) > LONG_SUM:
             likely = likely_error(count, np.abs(result), magnitude, np.sqrt(total(self.size**2)))
@@ -132,9 +143,14 @@ def rounded(centre: Any, radius: Any, operands: Sequence[Ball], ulps: Any = 0.5,
         return Ball(centre, reduce(operator.add, (each.radius for each in operands)))
     rules, is_complex = arithmetic(), centre.dtype.kind == "c"
     cost = 2 * ulps * rules.roundoff * (_COMPLEX_COST if is_complex else 1)
-    radius = radius + cost * (np.abs(centre) + radius) + rules.accumulator.smallest_normal
-    result = Ball(centre, radius, spill)
-    if (result.tame if is_complex else np.isfinite(radius).all()) and all(each.tame for each in operands):
+    size = np.abs(centre)
+    grown = size + radius
+    grown *= cost
+    grown += radius
+    grown += rules.accumulator.smallest_normal
+    result, radius = Ball(centre, grown, spill), grown
+    vars(result)["size"] = size
+    if (result.tame or (not is_complex and np.isfinite(radius).all())) and all(each.tame for each in operands):
         return result
 
     def anywhere(test: Callable[[Ball], Any]) -> Any:

@@ -110,9 +110,9 @@ class Convolution:
             x, y = (taken(side, views[side][some]) for side in (Side.INPUT, Side.OUTPUT))
             for tap, places, windows in self._taps:
                 if self.side is Side.OUTPUT:
-                    y[windows] += (_matrix(x[places]) @ w[tap].mT).reshape(y[windows].shape)
+                    y[windows] += _times(x[places], w[tap].mT)
                 elif self.side is Side.INPUT:
-                    x[places] += (_matrix(y[windows]) @ w[tap]).reshape(x[places].shape)
+                    x[places] += _times(y[windows], w[tap])
                 else:
                     w[tap] += _matrix(y[windows]).mT @ _matrix(x[places])
             if self.side is not Side.FILTER:
@@ -143,6 +143,13 @@ class Convolution:
 
 def _matrix(images: np.ndarray) -> np.ndarray:
     return images.reshape(len(images), prod(images.shape[1:-1]), images.shape[-1])
+
+
+def _times(images: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    if images.shape[-1] == 1:
+        # As in a depthwise convolution, where a product of matrices takes five times as long.
+        return images * weights[:, None, None]
+    return (_matrix(images) @ weights).reshape(*images.shape[:-1], weights.shape[-1])
 
 
 def convolved(form: Convolution, a: Value, b: Value) -> Value:

@@ -107,13 +107,18 @@ class Generator:
     def complete(self, given: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
         """A shape for each input and list attribute. Where `given` is invalid, the shape check will say why."""
 
-        def fit(form: Form) -> tuple[int, int]:
+        best, most = {}, -1
+        for form in sorted(self.forms, key=lambda each: sum(attrs.get(n) != v for n, v in each.attrs.items())):
             found = form.outlines(_sizes(form, given))
-            shapes = sum(found.get(name) == given[name] for name in given)
-            return shapes, -sum(attrs.get(name) != value for name, value in form.attrs.items())
+            if (fitting := sum(found.get(name) == given[name] for name in given)) > most:
+                best, most = found, fitting
+            if most == sum(name in self._named for name in given):
+                break
+        return best
 
-        best = max(self.forms, key=fit)
-        return best.outlines(_sizes(best, given))
+    @cached_property
+    def _named(self) -> set[str]:
+        return {name for form in self.forms for name in form.shapes}
 
 
 def _sizes(form: Form, given: Mapping[str, Outline]) -> dict[str, int]:

@@ -105,7 +105,7 @@ def either(first: Operand, *others: "Operand | Callable[[], Operand]") -> Value:
 
     One that is costly may be given as a function, which is called only where the bound is wanted.
     """
-    if arithmetic().bare:
+    if not arithmetic().widens:
         shapes = (value(each).shape for each in (first, *others) if not callable(each))
         return Value.of_ball(value(first).ball).broadcast_to(np.broadcast_shapes(*shapes))
     return Value.of_ball(hull(value(first).ball, *(value(each() if callable(each) else each).ball for each in others)))
@@ -113,7 +113,7 @@ def either(first: Operand, *others: "Operand | Callable[[], Operand]") -> Value:
 
 def regrouped(main: Value, *steps: Value | Callable[[], Sequence[Value]]) -> Value:
     """`main`, with room too for the roundings of the `steps` that another grouping of it would take."""
-    if arithmetic().bare:
+    if not arithmetic().widens:
         return Value.of_ball(main.ball)
     others = [step for each in steps for step in (each() if callable(each) else [each])]
     radius = main.ball.radius + sum(np.nan_to_num(each.ball.radius, nan=np.inf, posinf=np.inf) for each in others)
@@ -123,7 +123,12 @@ def regrouped(main: Value, *steps: Value | Callable[[], Sequence[Value]]) -> Val
 
 def in_any_order(result: Value, factors: Sequence[Value]) -> Value:
     """A kernel may multiply the factors of `result` in any order, and so overflow or underflow where it does not."""
-    if arithmetic().bare or len(factors) < 2 or result.exact is not None or (result.terms and result.terms.depth < 2):
+    if (
+        not arithmetic().widens
+        or len(factors) < 2
+        or result.exact is not None
+        or (result.terms and result.terms.depth < 2)
+    ):
         return result
     sizes, limits = [each.ball.size for each in factors], arithmetic().accumulator
     if result.integral or all(np.max(each, initial=0) < _ORDINARY for each in sizes):
@@ -138,7 +143,7 @@ def in_any_order(result: Value, factors: Sequence[Value]) -> Value:
 
 def settled(operand: Value) -> Value:
     """The same numbers without their radius, for the steps of `regrouped`."""
-    return Value.of_ball(Ball(operand.ball.centre, 0.0, operand.ball.spill))
+    return Value(operand.shape, lambda: Ball(operand.ball.centre, 0.0, operand.ball.spill))
 
 
 def unspecified(shape: Shape = ()) -> Value:

@@ -34,7 +34,10 @@ class Library:
     terms: Callable[[np.ndarray], Any] | None = None
 
     def __call__(self, operand: Operand) -> Value:
-        taken = value(operand).operand
+        given = value(operand)
+        return Value(given.shape, lambda: self._of(given.operand))
+
+    def _of(self, taken: Ball) -> Ball:
         result = through(self.function, taken, self.ulps, self.low, self.high)
         radius = result.radius
         if self.fast and arithmetic().fast:
@@ -45,7 +48,7 @@ class Library:
             lost = (taken.radius >= reach(taken.centre)) & np.isfinite(taken.centre)
             span = np.inf if result.centre.dtype.kind == "c" else np.fmin(self.peak + result.size, np.inf)
             radius = np.where(lost, np.maximum(radius, span), radius)
-        return Value.of_ball(Ball(result.centre, radius, result.spill))
+        return result if radius is result.radius else Ball(result.centre, radius, result.spill)
 
 
 def special(name: str) -> Callable[..., Any]:

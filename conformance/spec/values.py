@@ -197,7 +197,8 @@ class Value:
         return Value(shape, lambda: self.operand * that.operand, product)
 
     def __truediv__(self, other: Operand) -> "Value":
-        return Value.of_ball(self.operand / value(other).operand)
+        that = value(other)
+        return Value(np.broadcast_shapes(self.shape, that.shape), lambda: self.operand / that.operand)
 
     def __pow__(self, exponent: int) -> "Value":
         """A small whole power, by multiplication."""

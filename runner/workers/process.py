@@ -17,6 +17,8 @@ _KEPT_PRINTED = 4000
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 # Workers that share cores must not spin on them while idle.
 _SHARING = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
+# glibc would hand the judge's temporaries back to the system, and a fifth of a check would go to faulting them in.
+_SHARING |= {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(256 << 20)}
 # Enough to expose a race, without each of a large machine's workers starting a thread for every core.
 _CHECK_THREADS = 4
 
