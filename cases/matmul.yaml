@@ -76,3 +76,12 @@ cases:
     tags: [large]
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [32, 2048]}, y: {shape: [2048, 1000]}}
+  - name: transposed-vector
+    dtypes: [float32]
+    inputs: {x: [1, 2], y: [[1, 0, -1], [2, 1, 3]], dout: [1, 2, 4]}
+    attrs: {transpose_x: true}
+    expect: {dx: [-3, 16], dy: [[1, 2, 4], [2, 4, 8]]}
+  - name: both-broadcast
+    dtypes: [float32]
+    inputs: {x: [[[[1]]], [[[2]]]], y: [[[3]], [[5]]], dout: [[[[1]], [[2]]], [[[4]], [[8]]]]}
+    expect: {dx: [[[[13]]], [[[52]]]], dy: [[[9]], [[18]]]}

@@ -46,6 +46,11 @@ cases:
     inputs: {x: {shape: [2, 3]}}
     attrs: {sections: [1, 1], axis: 1}
     expect: {error: invalid_argument}
+  - name: negative-axis
+    dtypes: [float32]
+    inputs: {x: [[1, 2], [3, 4]]}
+    attrs: {sections: [1, 1], axis: -1}
+    expect: {out: {list: [[[1], [3]], [[2], [4]]]}}
 ---
 kernel: split_with_num
 cases:

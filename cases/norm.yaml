@@ -100,6 +100,19 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [16, 7, 7, 2048]}, scale: {shape: [2048]}, bias: {shape: [2048]}}
     attrs: {data_layout: NHWC}
+  - name: trainable-in-test
+    dtypes: [float32]
+    inputs:
+      x: [[1], [1], [1], [5]]
+      mean: [0]
+      variance: [3]
+      scale: [3]
+      bias: [0]
+      saved_mean: [2]
+      saved_variance: [0.5]
+      y_grad: [[1], [0], [-2], [4]]
+    attrs: {epsilon: 1, is_test: true, trainable_statistics: true}
+    expect: {x_grad: [[1.59375], [0.09375], [-2.90625], [1.21875]], scale_grad: [6.5], bias_grad: [3]}
 ---
 kernel: group_norm
 cases:
@@ -119,6 +132,11 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [16, 256, 56, 56]}, scale: {shape: [256]}, bias: {shape: [256]}}
     attrs: {groups: 32}
+  - name: far-from-zero
+    dtypes: [float32]
+    inputs: {x: [[[10001, 10002]], [[10001, 10002]]]}
+    attrs: {groups: 1, epsilon: 0.75}
+    expect: {y: [[[-0.5, 0.5]], [[-0.5, 0.5]]], mean: [[10001.5], [10001.5]], variance: [[0.25], [0.25]]}
 ---
 kernel: group_norm_grad
 cases:
@@ -138,3 +156,25 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [16, 256, 56, 56]}, scale: {shape: [256]}, bias: {shape: [256]}}
     attrs: {groups: 32}
+  - name: no-scale
+    dtypes: [float32]
+    inputs:
+      x: [[[1, 1], [1, 5]]]
+      mean: [[2]]
+      variance: [[3]]
+      d_y: [[[1, 0], [-2, 4]]]
+      y: [[[-0.5, -0.5], [-0.5, 1.5]]]
+    attrs: {epsilon: 1, groups: 1}
+    expect: {d_x: [[[0.53125, 0.03125], [-0.96875, 0.40625]]]}
+  - name: zero-scale
+    dtypes: [float32]
+    inputs:
+      x: [[[1, 1], [1, 5]]]
+      mean: [[2]]
+      variance: [[3]]
+      d_y: [[[1, 0], [-2, 4]]]
+      scale: [0, 4]
+      bias: [0, 1]
+      y: [[[0, 0], [-1, 7]]]
+    attrs: {epsilon: 1, groups: 1}
+    expect: {d_x: [[[0.75, 0.75], [-3.25, 1.75]]], d_scale: [-0.5, 7], d_bias: [1, 2]}

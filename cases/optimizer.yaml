@@ -40,6 +40,11 @@ cases:
     tags: [large]
     dtypes: [float32, bfloat16]
     inputs: {param: {shape: [512, 512, 3, 3]}}
+  - name: master
+    dtypes: [float32]
+    inputs: {param: [1], learning_rate: [0.5], grad: [1], master_param: [1.25]}
+    attrs: {multi_precision: true}
+    expect: {param_out: [0.75], master_param_out: [0.75]}
 ---
 kernel: momentum
 cases:
@@ -52,6 +57,16 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {param: {shape: [512, 512, 3, 3]}}
     attrs: {regularization_method: l2_decay, regularization_coeff: 0.0001}
+  - name: master
+    dtypes: [float32]
+    inputs: {param: [1], grad: [1], velocity: [0], learning_rate: [0.5], master_param: [1.25]}
+    attrs: {multi_precision: true}
+    expect: {param_out: [0.75], velocity_out: [1], master_param_out: [0.75]}
+  - name: rescaled
+    dtypes: [float32]
+    inputs: {param: [1], grad: [4], velocity: [0], learning_rate: [0.5]}
+    attrs: {rescale_grad: 0.25}
+    expect: {param_out: [0.5], velocity_out: [1]}
 ---
 kernel: check_finite_and_unscale
 cases:

@@ -95,6 +95,11 @@ cases:
     tags: [large]
     dtypes: [float32, bfloat16]
     inputs: {logits: {shape: [256, 1000]}}
+  - name: zero-probability
+    dtypes: [float32]
+    inputs: {logits: [[0, 1]], label: [[0]]}
+    attrs: {use_softmax: false}
+    expect: {softmax: [[0, 1]], loss: [[.inf]]}
 ---
 kernel: cross_entropy_with_softmax_grad
 cases:

@@ -472,3 +472,58 @@
   case: [long-*, million-*, launch-n-*, "launch-m-*,dim=0", launch-b-*, "*4101*", "*4097*", "*2304*", "tail-1056*,dim=0", "changed-value-n,*", "every-m-n-*,dim=-1"]
   skip: true
   reason: "its time grows with the cube of the axis"
+
+# Matrix products and convolutions
+- kernel: matmul_grad
+  case: [transposed-vector, "shape-3+*_x=True*", "shape-259+*_x=True*", "equal-4+4x*_x=True*", "*+[34],*_x=True,*_y=True*", "*+259,*_x=True,*_y=True*"]
+  cause: error
+  reason: "with transpose_x, a vector beside a matrix is transposed too, though matmul ignores the flag"
+- {kernel: matmul_grad, case: [both-broadcast, shape-3x1x*+5x*], cause: error, reason: "it raises where both operands broadcast and y has the lower rank"}
+- kernel: [matmul_grad, batch_norm_grad, group_norm_grad]
+  case: ["empty-*,only=*", "shape-0x*,only=*"]
+  cause: error
+  reason: "with an empty operand, a gradient that is not wanted is allocated through its null pointer"
+- {kernel: conv2d_grad, case: "*+0x*x3x3,*", cause: values, reason: "with no filters, input_grad is never written: it is all 0"}
+
+# Norms
+- kernel: batch_norm_grad
+  case: ["*,only=*_grad", "*,no=scale*", "*,no=bias*"]
+  unless: ["*=scale_grad+bias_grad", "*,only=x_grad", "*,no=scale+bias*", empty-*]
+  cause: error
+  reason: "scale_grad and bias_grad are made only if both are wanted, as in shape-3x4x2x2+4,data_layout=NCHW,only=bias_grad"
+- kernel: batch_norm_grad
+  case: [trainable-in-test, "*,is_test=True,trainable_statistics=True"]
+  cause: values
+  reason: "it ignores trainable_statistics, and so is not the gradient of batch_norm"
+- kernel: group_norm
+  case: [far-from-zero, plus-*, "positive-*,data_layout=NCHW", "launch-[ng]-*"]
+  cause: values
+  reason: "the variance is E[x²] - E[x]², which cancels"
+- {kernel: group_norm_grad, case: [no-scale, "*,no=scale*"], cause: values, reason: "without scale, d_x leaves out the mean of d_y"}
+- kernel: group_norm_grad
+  case: [zero-scale, special-*, "ties-*,in=all"]
+  cause: values
+  reason: "the normalised x is taken from y, which has lost it where scale is 0"
+- {kernel: group_norm_grad, case: ["empty-*x0[+x]*", "mode-*x0+*"], cause: values, reason: "with no elements, d_scale is NaN, and not 0"}
+
+# Losses
+- kernel: [log_softmax, cross_entropy_with_softmax]
+  case: [far-below-the-peak, times-*, wide-*, dominant-*, masked-*, special-*, edges-*]
+  unless: "*use_softmax=False"
+  cause: values
+  reason: "a logit more than 64 below the peak is clipped there, and a NaN may be too"
+- kernel: cross_entropy_with_softmax
+  case: [zero-probability, "ties-*,use_softmax=False", "edges-*,use_softmax=False"]
+  cause: values
+  reason: "an infinite loss is replaced by 1e20"
+
+# Optimizers and splits
+- {kernel: [sgd, momentum], case: [master, "*,multi_precision=True*"], cause: values, reason: master_param is ignored}
+- {kernel: momentum, case: [rescaled, "*,rescale_grad=0.25*"], cause: values, reason: rescale_grad is ignored}
+- {kernel: sgd, dtype: bfloat16, cause: error, reason: "it reads learning_rate as bfloat16, though Paddle passes float32, as in one-step"}
+- {kernel: split, case: [negative-axis, "*,axis=-*"], reason: "a negative axis is not counted from the end"}
+- {kernel: split_with_num, case: [columns, "*,axis=-*"], cause: error, reason: "a negative axis is not counted from the end"}
+- kernel: log_softmax_grad
+  case: ["long-66001x2,axis=0", "launch-m-*,axis=0", "launch-n-*,axis=-1", launch-b-*]
+  skip: true
+  reason: "its time grows with the square of the axis"

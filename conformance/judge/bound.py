@@ -15,7 +15,7 @@ from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from ..spec.balls import Ball
 from ..spec.precision import LONG_SUM, Allowance, Arithmetic, Origin, accumulator_of, format_of, likely_error
-from ..spec.terms import Block, Terms, blocks
+from ..spec.terms import Block, Terms, block_shape, blocks
 
 # TF32 keeps 10 fraction bits, and tensor cores may truncate to them.
 _TF32_ERROR = 2.0**-10
@@ -84,10 +84,12 @@ class SumBound:
         if not is_floating(self.dtype):
             return Window(self.terms.evaluate(block, False).high.astype(self.dtype))
         output, accumulator = format_of(self.dtype), accumulator_of(self.dtype)
+        count, depth = self.terms.count(block), self.terms.depth
+        if not np.any(count):
+            return Window(np.broadcast_to(0.0, block_shape(block)))
         total = self.terms.evaluate(block, paired=output.bits > 24)
         value = total.high.astype(np.float64, copy=False)
         magnitude = np.minimum(total.magnitude, np.finfo(np.float64).max)
-        count, depth = self.terms.count(block), self.terms.depth
         roundings = (count + depth - 1) * (count > 0)
         c = roundings if self.origin is Origin.ANY else np.minimum(roundings, 4 * np.sqrt(roundings))
         if self.origin is Origin.EXACT:
@@ -109,7 +111,7 @@ class SumBound:
         slack = drift + roundings * accumulator.smallest * gain
         if self.rules.allow and self.origin is not Origin.EXACT:
             slack = slack + self._allowed(magnitude, count * (depth + 1))
-        bound = slack + 0.5 * output.ulp(np.abs(value) + slack) * (roundings > 0)
+        bound = slack + output.ulp(np.abs(value) + slack) * (0.5 * (roundings > 0))
         if self.origin is Origin.EXACT and output.bits < accumulator.bits:
             # The sum is known to the last bit, so only the nearest value will do, and of two the even one.
             value = np.where(c == 0, value.astype(self.dtype).astype(np.float64), value)

@@ -82,7 +82,7 @@ class Judge:
 
     @cached_property
     def _narrow(self) -> "Judge | None":
-        """For a probe with dense outputs: one whose bound is a part of this one's, and enough for most right outputs."""
+        """For a probe with dense outputs: one whose bound is part of this one's, and enough for most right ones."""
         dense = all(leaf.layout is Layout.DENSE for leaf in self.arguments.leaves.values())
         if self.spec.polynomial or self.spec.returned or self.arguments.own or self.rules.narrow or not dense:
             return None

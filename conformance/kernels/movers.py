@@ -106,7 +106,7 @@ def _split(x: str, axis: int, role: Role = Role.VARIANT, **attr: Any) -> Form:
 
 _SPLIT = Family(
     _sections,
-    *(_split("3*m n", 0, Role.MAIN, sections="m 2*m"), _split("m 4*n", -1, Role.MAIN, sections="n -1 2*n")),
+    *(_split("3*m n", 0, Role.MAIN, sections="m 2*m"), _split("m 4*n", 1, Role.MAIN, sections="n -1 2*n")),
     *(
         _split("n", 0, sections=(-1,)),
         _split("a 7 c", 1, sections=(2, 0, 5)),
@@ -131,7 +131,7 @@ def _equal_sections(x: Any, num: int, axis: int) -> dict[str, list[Shape]]:
 
 _SPLIT_EVENLY = Family(
     _equal_sections,
-    *(_split("2*m n", 0, Role.MAIN, num=2), _split("m 3*n", -1, Role.MAIN, num=3)),
+    *(_split("2*m n", 0, Role.MAIN, num=2), _split("m 3*n", 1, Role.MAIN, num=3)),
     *(_split("n", 0, num=1), _split("a 8 c", 1, num=4), _split("a b 5 d e", -3, num=5), _split("m 262", 1, num=131)),
 )
 

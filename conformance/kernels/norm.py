@@ -139,7 +139,7 @@ def _batch_form(x: str, layout: str, role: Role = Role.VARIANT, **attrs: Any) ->
     return Form({"x": x, "mean": "c", "variance": "c"}, {"data_layout": layout, **attrs}, role, ("reserve_space",))
 
 
-_RANKS = {"NCHW": ("n c", "n c w", "n c 1 1", "n c d h w"), "NHWC": ("n c", "n w c", "n h w c", "n d h w c")}
+_RANKS = {"NCHW": ("n c", "n c w", "n c h w", "n c 1 1", "n c d h w"), "NHWC": ("n c", "n w c", "n h w c", "n d h w c")}
 _BATCH = Family(
     _batch_shapes,
     *(_batch_form("n c 2 w", "NCHW", Role.MAIN), _batch_form("2 w c", "NHWC", Role.MAIN)),

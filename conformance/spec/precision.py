@@ -15,6 +15,7 @@ from ...backends.dtypes import is_floating
 
 #: Past this many terms, the worst-case error of a float32 sum of random values is a 64th of the sum itself.
 LONG_SUM = 4096
+_EXPONENT_BITS = np.int64(0x7FF << 52)
 
 
 class Allowance(StrEnum):
@@ -47,8 +48,8 @@ class Format:
         return 2.0**-self.bits
 
     def ulp(self, size: np.ndarray) -> np.ndarray:
-        exponent = np.frexp(np.minimum(np.maximum(size, self.smallest_normal), self.largest))[1]
-        return np.ldexp(1.0, exponent - self.bits)
+        held = np.asarray(np.fmin(np.maximum(size, self.smallest_normal, dtype=np.float64), self.largest))
+        return (held.view(np.int64) & _EXPONENT_BITS).view(np.float64) * 2.0 ** (1 - self.bits)
 
 
 @cache

@@ -267,7 +267,7 @@ WRONG = {
         layer_norm_by(lambda r: (two_pass(r)[0], two_pass(r * r)[0] - two_pass(r)[0] ** 2), divided),
         "got",
     ),
-    "embedding_grad that overwrites": ("embedding_grad", overwriting, "weight_grad"),
+    "embedding_grad that overwrites": ("embedding_grad", overwriting, "overwrote the one before"),
     "adamw with epsilon inside": ("adamw", adamw_by(lambda v, epsilon: np.sqrt(v + epsilon)), "inside the square root"),
     "pooling that counts padding": (
         "pool2d",

@@ -1,0 +1,101 @@
+"""Products by BLAS, and calls that are judged in pieces."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from phi_run.backends.dtypes import DTYPES
+from phi_run.conformance.files.case import Case, Generated
+from phi_run.conformance.inputs.arguments import Binder
+from phi_run.conformance.judge import piecewise
+from phi_run.conformance.judge.judge import Judge
+from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.spec import contraction, convolution
+from phi_run.conformance.spec.precision import Allowance, Origin
+from phi_run.conformance.spec.terms import blocks
+from phi_run.reports.findings import message
+from phi_run.runner import call
+
+PRODUCTS = [
+    ("matmul", {"x": (2, 1, 5, 7), "y": (3, 4, 7)}, {"transpose_y": True}),
+    ("matmul_grad", {"x": (2, 1, 7, 5), "y": (3, 7, 4)}, {"transpose_x": True}),
+    *(
+        (
+            name,
+            {"input": (3, 6, 7, 4), "filter": (6, 2, 2, 3)},
+            {"strides": (2, 1), "paddings": (1, 0, 2, 3), "dilations": (1, 2), "groups": 2, "data_format": "NHWC"},
+        )
+        for name in ("conv2d", "conv2d_grad")
+    ),
+]
+PIECES = [
+    ("softmax", {"x": (3, 700, 200)}, {"axis": 1}),
+    ("layer_norm_grad", {"x": (2000, 256), "scale": (256,), "bias": (256,)}, {}),
+    ("group_norm_grad", {"x": (1, 32, 110, 110), "scale": (32,), "bias": (32,)}, {"groups": 16}),
+    ("cross_entropy_with_softmax", {"logits": (400, 1000)}, {}),
+    ("adamw", {"param": (400_000,)}, {}),
+    ("divide_grad", {"x": (700, 600), "y": (600,)}, {}),
+    ("topk", {"x": (400, 1000)}, {"k_scalar": 5}),
+    ("dropout", {"x": (700, 600)}, {}),
+]
+
+
+def bound(name, shapes, attrs, dtype="float32"):
+    case = Case(name, "large", {key: Generated(shape) for key, shape in shapes.items()}, attrs)
+    return Binder(SPECS[name], case, dtype, 0).first()
+
+
+def outputs_of(name, arguments):
+    signature = SPECS[name].signature
+    outputs = call(name, backend="cpu:numpy", **arguments.values)
+    found = zip(signature.output_names, outputs if signature.outputs[1:] else [outputs], strict=True)
+    return {key: each for key, each in found if key in arguments.leaves}
+
+
+@pytest.mark.parametrize(("name", "shapes", "attrs"), PRODUCTS)
+def test_slabs_agree_with_each_elements_own_terms(name, shapes, attrs, monkeypatch):
+    for module in (contraction, convolution):
+        monkeypatch.setattr(module, "SLAB", 16)
+    for terms in Judge(SPECS[name], bound(name, shapes, attrs, "float64")).expected.values():
+        for block in blocks(terms.shape, 8):
+            total, counts = terms.evaluate(block, True), terms.count(block)
+            for inner in np.ndindex(total.high.shape):
+                own = terms.terms_at(tuple(at + part.start for at, part in zip(inner, block, strict=True)))
+                assert len(own) == np.broadcast_to(counts, total.high.shape)[inner]
+                assert total.magnitude[inner] == pytest.approx(np.abs(own).sum())
+                assert abs(total.high[inner] - sum(map(Fraction, own))) <= len(own) * 2**-53 * np.abs(own).sum()
+
+
+def test_tf32_is_allowed_only_when_asked_for():
+    arguments = bound("matmul", {"x": (40, 300), "y": (300, 50)}, {})
+    x, y = ((arguments.values[name].view(np.uint32) & 0xFFFFE000).view(np.float32) for name in "xy")
+    assert Judge(SPECS["matmul"], arguments).assess({"out": x @ y})
+    assert not Judge(SPECS["matmul"], arguments, frozenset([Allowance.TF32])).assess({"out": x @ y})
+
+
+def test_a_long_product_of_a_users_values_shows_one_dropped_term():
+    arguments = replace(bound("matmul", {"x": (8, 50_000), "y": (50_000, 8)}, {}), origin=Origin.ANY)
+    x, y, judge = arguments.values["x"], arguments.values["y"], Judge(SPECS["matmul"], arguments)
+    assert not judge.assess({"out": x @ y}) and not judge.undecided
+    assert judge.assess({"out": x[:, 1:] @ y[1:]})
+
+
+@pytest.mark.parametrize(("name", "shapes", "attrs"), PIECES)
+def test_a_sampled_call_shows_one_wrong_element_anywhere(name, shapes, attrs, monkeypatch):
+    monkeypatch.setattr(piecewise, "_BUDGET", 1)
+    arguments = bound(name, shapes, attrs)
+    judge, right = piecewise.judge_for(SPECS[name], arguments, frozenset()), outputs_of(name, arguments)
+    assert judge.assess(right) is None and judge.sampled < 1
+    for output in (each for each in right if right[each].dtype == DTYPES["float32"]):
+        wrong = right[output].copy()
+        at = tuple(extent * 5 // 11 for extent in wrong.shape)
+        wrong[at] += 0.02 * (np.abs(wrong).max() + 1)
+        assert message(judge.assess({**right, output: wrong})).startswith(f"{output}{list(at)}: got")
+
+
+def test_a_sampled_result_says_so(phi, write):
+    write("big.yaml", "kernel: relu\ndtypes: [float32]\ncases: [{name: big, inputs: {x: {shape: [4000, 1000]}}}]")
+    ran = phi("check", "big.yaml", "--backend", "cpu:numpy", rows=True)
+    assert ran.code == 0 and 0 < ran.rows[0]["sampled"] < 1 and "1 result sampled" in ran.out
