@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := backends cases conformance reports runner
 
-.PHONY: run test sample sweep lint install install-phi install-all alarms lowest
+.PHONY: run test sample sweep lint install install-phi install-all alarms large lowest
 
 run: install
 	$(BIN)/phi-run kernel add_grad --dtype float64
@@ -63,6 +63,10 @@ lint: install
 # How often `bench --baseline` is right, in 30 runs.
 alarms: install
 	$(BIN)/python tests/runner/alarms.py
+
+# What judging one call costs at the sizes of real models.
+large: install
+	$(BIN)/python tests/runner/large_costs.py
 
 # A sample of the tests on the oldest release of each dependency that pyproject.toml allows.
 LOWEST := build/lowest
