@@ -20,6 +20,11 @@ cases:
     inputs: {x: [1]}
     attrs: {val: 256, dtype: uint8}
     expect: {error: invalid_argument}
+  - name: every-bit
+    dtypes: [int64]
+    inputs: {x: [0]}
+    attrs: {val: 9007199254740993}
+    expect: {out: [9007199254740993]}
 ---
 kernel: one_hot
 cases:

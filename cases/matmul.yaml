@@ -40,6 +40,10 @@ cases:
     tags: [large]
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [32, 2048]}, y: {shape: [2048, 1000]}}
+  - name: wraps
+    dtypes: [int32]
+    inputs: {x: [65536, 65536], y: [65536, 1]}
+    expect: {out: 65536}
 ---
 kernel: matmul_grad
 cases:

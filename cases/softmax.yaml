@@ -94,7 +94,7 @@ cases:
   - name: resnet50-classes
     tags: [large]
     dtypes: [float32, bfloat16]
-    inputs: {logits: {shape: [256, 1000]}}
+    inputs: {logits: {shape: [1024, 1000]}}
   - name: zero-probability
     dtypes: [float32]
     inputs: {logits: [[0, 1]], label: [[0]]}
@@ -117,4 +117,4 @@ cases:
   - name: resnet50-classes
     tags: [large]
     dtypes: [float32, bfloat16]
-    inputs: {softmax: {shape: [256, 1000]}}
+    inputs: {softmax: {shape: [1024, 1000]}}

@@ -484,6 +484,7 @@
   cause: error
   reason: "with an empty operand, a gradient that is not wanted is allocated through its null pointer"
 - {kernel: conv2d_grad, case: "*+0x*x3x3,*", cause: values, reason: "with no filters, input_grad is never written: it is all 0"}
+- {kernel: matmul, dtype: int*, unless: [empty-*, "*-by-*"], cause: values, reason: "integers pass through floating point and saturate, as in the case wraps"}
 
 # Norms
 - kernel: batch_norm_grad
@@ -517,7 +518,9 @@
   cause: values
   reason: "an infinite loss is replaced by 1e20"
 
-# Optimizers and splits
+# Optimizers, and kernels that move values
+- {kernel: full_like, dtype: int64, case: [every-bit, "*,val=9007199254740993"], reason: val passes through float64}
+- {kernel: set_value, case: shape-0d*, cause: error, reason: "rank 0 is refused: x = 1 with the values [7] gives 7"}
 - {kernel: [sgd, momentum], case: [master, "*,multi_precision=True*"], cause: values, reason: master_param is ignored}
 - {kernel: momentum, case: [rescaled, "*,rescale_grad=0.25*"], cause: values, reason: rescale_grad is ignored}
 - {kernel: sgd, dtype: bfloat16, cause: error, reason: "it reads learning_rate as bfloat16, though Paddle passes float32, as in one-step"}

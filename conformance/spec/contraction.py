@@ -44,7 +44,7 @@ class Bilinear(Protocol):
 
 def _size(array: np.ndarray) -> np.ndarray:
     """An element that is not finite counts as 0."""
-    size = np.abs(widened(array))
+    size = widened(np.abs(array))
     return size if np.isfinite(size.max(initial=0)) else np.where(np.isfinite(size), size, 0.0)
 
 

@@ -102,7 +102,7 @@ class Convolution:
         views = {side: self.grouped(side, each) for side, each in (tensors | {self.side: result}).items()}
 
         def taken(side: Side, view: np.ndarray) -> np.ndarray:
-            return np.zeros(view.shape, result.dtype) if side is self.side else np.ascontiguousarray(widen(view))
+            return np.zeros(view.shape, result.dtype) if side is self.side else widen(np.ascontiguousarray(view))
 
         w = taken(Side.FILTER, views[Side.FILTER])
         for start in range(0, views[Side.INPUT].shape[1], self._images):

@@ -10,6 +10,7 @@ import numpy as np
 from ...backends.tensors import Shape
 from .definition import Definition
 from .families import Cut
+from .reducing import Reducing
 
 # Few enough for the temporaries of a long formula to stay in the cache, and enough to hide Python's own time.
 _PIECE = 1 << 16
@@ -50,7 +51,9 @@ class Pieces:
 def pieces_of(spec: Definition, arguments: Mapping[str, Any], shapes: Mapping[str, Any]) -> Pieces | None:
     """By the first cut that is fine enough, or else the finest. A polynomial is evaluated in blocks as it is."""
     tensors = {name: each.shape for name, each in arguments.items() if isinstance(each, np.ndarray)}
-    if spec.polynomial or max(map(prod, tensors.values()), default=0) <= _WHOLE:
+    # A mean is exact in no draw, and so has a radius.
+    in_blocks = spec.polynomial and not isinstance(spec.lineage.family, Reducing)
+    if in_blocks or max(map(prod, tensors.values()), default=0) <= _WHOLE:
         return None
     found, elements = [], max(map(prod, (tensors | dict(shapes)).values()))
     for cut in spec.lineage.cuts(arguments):
