@@ -103,3 +103,36 @@
   case: [vast-negative, wide-*]
   cause: values
   reason: "it takes sin(πx) of a rounded πx"
+- kernel: [conv2d_grad, depthwise_conv2d_grad]
+  dtype: float16
+  unless: [empty-*, strided, two-channels]
+  cause: values
+  flaky: true
+  reason: "without float16 instructions it sums in the dtype itself, as in shape-3x4x2x5+*"
+- kernel: "*conv2d*"
+  dtype: bfloat16
+  case: "*subnormal-*"
+  cause: values
+  flaky: true
+  reason: "with bfloat16 instructions, subnormals are flushed: 1e-39 times a filter of 1 is 1e-39"
+- kernel: "*conv2d*"
+  dtype: bfloat16
+  case: [special-*, infinite-*]
+  cause: values
+  flaky: true
+  reason: "with bfloat16 instructions and an odd count of channels, an infinity makes NaN in windows that do not hold it"
+- kernel: batch_norm_grad
+  dtype: "*float16"
+  unless: [empty-*, training]
+  cause: values
+  reason: "with channels last, x_grad takes sums that were rounded to the dtype, as in shape-2x3x4+4,data_layout=NHWC"
+- kernel: log_softmax
+  dtype: "*float16"
+  case: [two-rows, "*,axis=-1*"]
+  cause: values
+  reason: "along the last axis, the sum and its logarithm are rounded to the dtype"
+- kernel: [group_norm, group_norm_grad]
+  case: [far-from-zero, "plus-*,data_layout=NHWC*"]
+  dtype: float32
+  cause: values
+  reason: "with channels last, the variance is E[x²] - E[x]², which cancels"
