@@ -21,9 +21,8 @@ def modules_in(package: str) -> list[ModuleType]:
     return [importlib.import_module(f"{package}.{each.name}") for each in pkgutil.iter_modules(path)]
 
 
-def functions_in(package: str) -> dict[str, Callable[..., Any]]:
-    """What the modules of a package define or list in `FORMULAS`, less any underscore at the end of a name."""
-    modules = modules_in(package)
+def functions_of(*modules: ModuleType) -> Formulas:
+    """What these modules define or list in `FORMULAS`, less any underscore at the end of a name."""
     found = ((module, name, value) for module in modules for name, value in vars(module).items())
     listed = {name: each for module in modules for name, each in getattr(module, "FORMULAS", {}).items()}
     return listed | {
@@ -102,3 +101,11 @@ def on_values(dense: Callable[..., Any], inputs: int = 1) -> Callable[..., Any]:
         return with_values(arguments[0], dense(*map(values_of, arguments[:inputs]), *arguments[inputs:]))
 
     return sparse
+
+
+def lifted(dense: Formulas) -> Formulas:
+    """Each pointwise function and its gradient under the name of its sparse kernel, whether PHI has one or not."""
+    found = {f"{name}_sparse": on_values(each) for name, each in dense.items() if not name.endswith("_grad")}
+    return found | {
+        f"{name[:-5]}_sparse_grad": on_values(each, 2) for name, each in dense.items() if name.endswith("_grad")
+    }

@@ -2,6 +2,7 @@
 kernel: concat
 cases:
   - name: columns
+    dtypes: [float32, bfloat16, int32]
     inputs: {x: {list: [[[1], [0]], [[2, 3], [4, 5]]]}}
     attrs: {axis: 1}
     expect: {out: [[1, 2, 3], [0, 4, 5]]}
@@ -12,6 +13,7 @@ cases:
 kernel: concat_grad
 cases:
   - name: columns
+    dtypes: [float32, bfloat16, int32]
     inputs: {x: {list: [{shape: [2, 1]}, {shape: [2, 2]}]}, out_grad: [[1, 2, 3], [0, 4, 5]]}
     attrs: {axis_scalar: -1}
     expect: {x_grad: {list: [[[1], [0]], [[2, 3], [4, 5]]]}}

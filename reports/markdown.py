@@ -9,6 +9,7 @@ from ..conformance.judge.records import Run
 from .readiness import readiness
 from .speed import COMPARISON_HEADING, HEADING, comparison_cells, speed_notes, workloads
 from .summary import (
+    PICTURE_KEY,
     SHOWN_IN_FULL,
     Cell,
     Group,
@@ -72,11 +73,12 @@ def _bullets(label: str, texts: Sequence[str]) -> str:
 
 def _failure(group: Group) -> str:
     row = group.example
+    picture = "\n".join([*row.picture, PICTURE_KEY]) * bool(row.picture)
     parts = [
         f"### {row.verdict}: {_text(row.kernel)} on {_text(row.backend)}",
         f"{_text(group.extent)}. Case {_text(clipped(f'{row.case}, {row.dtype}: {row.message}', _EVIDENCE))}",
         *[_text(group.wrong)] * bool(group.wrong),
-        *(_fenced(clipped(text, _EVIDENCE)) for text in (row.detail, row.printed, row.command) if text),
+        *(_fenced(clipped(text, _EVIDENCE)) for text in (picture, row.detail, row.printed, row.command) if text),
     ]
     return "\n\n".join(parts)
 

@@ -22,6 +22,7 @@ _GRAVEST = (
     Verdict.SKIP,
 )
 _REASONS_SHOWN, _SPANS_SHOWN = 4, 6
+PICTURE_KEY = "pattern: last axis across, others down;  o stored  - missing  + extra  * both  . empty"
 #: Past this many kernels, a report has a line for each family, and its failures by cause.
 _MANY_KERNELS = 20
 #: Suites that were run whole have a line for each kernel up to this many, as many as a model launches.

@@ -8,7 +8,7 @@ from ..conformance.judge.records import Result, Run, Verdict
 from .profiles import show_worst
 from .readiness import readiness
 from .screen import STYLES, Piece, Screen, verdict_piece
-from .summary import SHOWN_IN_FULL, Cell, Group, causes, conclusion, matrices, notes, one_line, tally
+from .summary import PICTURE_KEY, SHOWN_IN_FULL, Cell, Group, causes, conclusion, matrices, notes, one_line, tally
 
 _SHORT_VERDICTS = {
     Verdict.UNIMPLEMENTED: "unim",
@@ -61,6 +61,9 @@ def show_matrices(screen: Screen, run: Run) -> None:
 
 def show_evidence(screen: Screen, row: Result) -> None:
     """All that a row has beyond its message."""
+    for marks in row.picture:
+        screen.line("  |", *((one_line(mark), "dim" if mark in ".o" else "bold red") for mark in marks), "|")
+    screen.block(PICTURE_KEY * bool(row.picture), 2, "dim")
     screen.block(row.detail)
     if row.printed:
         lines = row.printed.rstrip("\n").split("\n")

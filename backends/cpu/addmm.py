@@ -6,11 +6,9 @@ serves both dx and dy, and no two threads add to one row of dy. The forward kern
 
 from functools import lru_cache
 from math import isqrt
-from typing import Any
 
 import numpy as np
 
-from ..errors import Unimplemented
 from ..protocol import Context
 from ..tensors import Coo, Csr, with_values
 from .blocks import prefetch_each
@@ -26,14 +24,6 @@ from .tiles import STREAMS, constant, lanes, scalar, spread, store, sum_lanes, s
 RUN_ENTRIES = 128
 #: Likewise, the columns in one running sum of a dot product, as a multiple of √n. Whole vectors divide it.
 RUN_COLUMNS = 16
-
-
-def unimplemented(ctx: Context, input: Any, x: Any, y: Any, beta: float, alpha: float) -> None:
-    raise Unimplemented("Not support CPU kernel of 'sparse.addmm' now.")
-
-
-def unimplemented_grad(ctx: Context, input: Any, x: Any, y: Any, dout: Any, alpha: float, beta: float) -> None:
-    raise Unimplemented("Not support CPU backward kernel of 'sparse.addmm' now.")
 
 
 def addmm(ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, beta: float, alpha: float) -> np.ndarray:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from ..plain import as_kernel, functions_in, served, takes_context
+from ..plain import as_kernel, functions_of, modules_in, served, takes_context
 from ..protocol import Backend, Context
 from ..prototype import Prototype
 from ..tensors import Layout
@@ -18,7 +18,7 @@ from .precision import widen
 
 
 def kernels(prototypes: Mapping[str, Prototype]) -> Iterator[tuple[Prototype, Callable[..., Any]]]:
-    for prototype, function in served(prototypes, functions_in(__name__)):
+    for prototype, function in served(prototypes, functions_of(*modules_in(__name__))):
         kernel = function if takes_context(function) else as_kernel(function, prototype, widen, _output)
         # Overflow and NaN are results here, and NumPy's warnings about them are noise.
         yield prototype, np.errstate(all="ignore")(kernel)

@@ -20,7 +20,7 @@ def addmm_sparse_dense(
 ) -> np.ndarray:
     if input.size == 0:
         return ctx.empty(input.shape, input.dtype)
-    out = (_matrix(x) @ _stacked(y)).reshape(input.shape)
+    out = (block_diagonal(x) @ stacked(y)).reshape(input.shape)
     out *= alpha
     if beta != 0:
         out += beta * widen(input)
@@ -34,17 +34,17 @@ def addmm_sparse_dense_grad(
     if ctx.wants("dinput"):
         dinput = narrow(ctx, beta * widen(dout), dout.dtype)
     if ctx.wants("dx"):
-        values = _sampled_product(ctx, x, _stacked(dout), _stacked(y))
+        values = sampled_product(ctx.empty((x.nnz,), accumulator(x.dtype)), x, stacked(dout), stacked(y))
         values *= alpha
         dx = with_values(x, narrow(ctx, values, x.dtype))
     if ctx.wants("dy"):
-        dy = (_matrix(x).T @ _stacked(dout)).reshape(y.shape) if y.size else ctx.empty(y.shape, y.dtype)
+        dy = (block_diagonal(x).T @ stacked(dout)).reshape(y.shape) if y.size else ctx.empty(y.shape, y.dtype)
         dy *= alpha
         dy = narrow(ctx, dy, y.dtype)
     return dinput, dx, dy
 
 
-def _stacked(dense: np.ndarray) -> np.ndarray:
+def stacked(dense: np.ndarray) -> np.ndarray:
     return widen(dense).reshape(prod(dense.shape[:-1]), dense.shape[-1])
 
 
@@ -60,7 +60,7 @@ def _coordinates(x: Coo | Csr) -> tuple[np.ndarray, np.ndarray]:
     return batches * m + x.indices[1], batches * k + x.indices[2]
 
 
-def _matrix(x: Coo | Csr) -> Any:
+def block_diagonal(x: Coo | Csr) -> Any:
     """x's batches as one block-diagonal CSR matrix, with every stored entry.
 
     SciPy's COO will not do: its product skips explicit zeros, which must meet a NaN, and `tocsr` merges repeats.
@@ -74,10 +74,9 @@ def _matrix(x: Coo | Csr) -> Any:
     return csr_array((widen(x.values)[order], cols[order], crows), shape=shape)
 
 
-def _sampled_product(ctx: Context, x: Coo | Csr, dout: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """dout @ yᵀ at x's entries."""
+def sampled_product(values: np.ndarray, x: Coo | Csr, dout: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """dout @ yᵀ at x's entries, written to `values`."""
     rows, cols = _coordinates(x)
-    values = ctx.empty((x.nnz,), accumulator(x.dtype))
     step = _GATHER // max(y.shape[1], 1) + 1
     for start in range(0, x.nnz, step):
         part = slice(start, start + step)

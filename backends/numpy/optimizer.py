@@ -1,5 +1,7 @@
 """Optimizers, and the unscaling of gradients."""
 
+from typing import Any
+
 import numpy as np
 
 Optional = np.ndarray | None
@@ -39,6 +41,11 @@ def adamw(
     weights = weights - rate * correction / (1 - beta1_pow[0]) * (moment1 / (np.sqrt(peak) + epsilon * correction))
     powers = (beta1_pow, beta2_pow) if use_global_beta_pow else (beta1_pow * beta1, beta2_pow * beta2)
     return weights, moment1, moment2, peak, *powers, weights
+
+
+def adam(*arguments: Any) -> tuple[Optional, ...]:
+    """The arguments that it lacks come after epsilon."""
+    return adamw(*arguments[:13], 1.0, 0.0, False, *arguments[13:])  # type: ignore
 
 
 def sgd(

@@ -1,4 +1,4 @@
-"""Softmax, its logarithm and the cross entropy, with their gradients."""
+"""Softmax, its logarithm and the losses on them, with their gradients."""
 
 import numpy as np
 
@@ -57,3 +57,37 @@ def cross_entropy_with_softmax_grad(
     there = upstream * (picked - 1) if use_softmax else np.where(counted, -upstream / picked, 0)
     np.put_along_axis(logits_grad, places, there, axis)
     return logits_grad
+
+
+def _weighted(
+    label: np.ndarray, weight: np.ndarray | None, ignore_index: int, dtype: np.dtype
+) -> tuple[np.ndarray, ...]:
+    counted = label != ignore_index
+    classes = label * counted
+    return counted, classes[:, None], counted.astype(dtype) if weight is None else np.where(counted, weight[classes], 0)
+
+
+def nll_loss(
+    input: np.ndarray, label: np.ndarray, weight: np.ndarray | None, ignore_index: int, reduction: str
+) -> tuple[np.ndarray, np.ndarray]:
+    counted, classes, weights = _weighted(label, weight, ignore_index, input.dtype)
+    losses, total = np.where(counted, -np.take_along_axis(input, classes, 1)[:, 0] * weights, 0), weights.sum()
+    return losses if reduction == "none" else losses.sum() / (total if reduction == "mean" and total else 1), total
+
+
+def nll_loss_grad(
+    x: np.ndarray,
+    label: np.ndarray,
+    weight: np.ndarray | None,
+    total_weight: np.ndarray,
+    d_out: np.ndarray,
+    ignore_index: int,
+    reduction: str,
+) -> np.ndarray:
+    (counted, classes, weights), d_x = (
+        _weighted(label, weight, ignore_index, d_out.dtype),
+        np.zeros(x.shape, d_out.dtype),
+    )
+    shares = -weights * d_out / (total_weight if reduction == "mean" else 1)
+    np.put_along_axis(d_x, classes, np.where(counted, shares, 0)[:, None], 1)
+    return d_x

@@ -20,9 +20,14 @@ def unsqueeze(x: np.ndarray, axes: list[int]) -> np.ndarray:
     return x
 
 
+def squeeze(x: np.ndarray, axes: list[int]) -> np.ndarray:
+    return x.squeeze(tuple({axis % x.ndim for axis in axes if x.shape[axis] == 1}) if axes and x.ndim else None)
+
+
 FORMULAS: Formulas = {
     "reshape": lambda x, shape: x.reshape(resolve_reshape(x.shape, shape)),
     **dict.fromkeys(("reshape_grad", "flatten_grad", "unsqueeze_grad"), lambda x, up: up.reshape(x.shape)),
+    "squeeze_grad": lambda x, up, axes: up.reshape(x.shape),
     "transpose": np.transpose,
     "transpose_grad": lambda up, axis: np.moveaxis(up, range(up.ndim), axis),
 }

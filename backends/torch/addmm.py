@@ -30,6 +30,10 @@ class Matrix:
 
 
 def prepare(ctx: Context, x: Coo | Csr, **others: Any) -> dict[str, Any]:
+    return {"x": Matrix(x, block_diagonal(x)), **others}
+
+
+def block_diagonal(x: Coo | Csr) -> Tensor:
     *batch, height, width = x.shape
     shape = (prod(batch) * height, prod(batch) * width)
     if isinstance(x, Coo):
@@ -44,7 +48,7 @@ def prepare(ctx: Context, x: Coo | Csr, **others: Any) -> dict[str, Any]:
         tensor = _csr(row_pointers(rows, shape[0]), x.cols + rows // max(height, 1) * width, x.values, shape)
     else:
         tensor = _csr(x.crows, x.cols, x.values, shape)
-    return {"x": Matrix(x, tensor), **others}
+    return tensor
 
 
 def addmm(ctx: Context, input: Tensor, x: Matrix, y: Tensor, beta: float, alpha: float) -> Tensor:
@@ -55,9 +59,9 @@ def addmm(ctx: Context, input: Tensor, x: Matrix, y: Tensor, beta: float, alpha:
     if y.dtype in _HALF and matrix.is_sparse and matrix.is_cpu:
         torch.addmm(addend, matrix, dense, beta=beta, alpha=alpha, out=target)
     elif y.dtype in _HALF:
-        target.copy_(torch.addmm(addend.float(), _for_product(_widened(matrix)), dense.float(), beta=beta, alpha=alpha))
+        target.copy_(torch.addmm(addend.float(), for_product(_widened(matrix)), dense.float(), beta=beta, alpha=alpha))
     else:
-        torch.addmm(addend, _for_product(matrix), dense, beta=beta, alpha=alpha, out=target)
+        torch.addmm(addend, for_product(matrix), dense, beta=beta, alpha=alpha, out=target)
     return out
 
 
@@ -72,21 +76,24 @@ def addmm_grad(
     wide = torch.float32 if dout.dtype in _HALF else dout.dtype
     upstream = _stacked(dout).to(wide)
     if ctx.wants("dx"):
-        dx = with_values(x.given, _sampled(x.tensor, upstream, _stacked(y).to(wide), alpha).to(dout.dtype))
+        dx = with_values(x.given, sampled(x.tensor, upstream, _stacked(y).to(wide), alpha).to(dout.dtype))
     if ctx.wants("dy"):
-        rows, cols, values = _entries(x.tensor)
-        transposed = _from_unsorted(cols, rows, values.to(wide), (x.tensor.shape[1], x.tensor.shape[0]))
         dy = ctx.empty(ctx.shape("dy"), wide)
         # With no entries, COO addmm multiplies the uninitialised memory by beta, even by 0.
-        if len(values):
-            _stacked(dy).addmm_(transposed, upstream, beta=0, alpha=alpha)
+        if x.given.nnz:
+            _stacked(dy).addmm_(transposed(x.tensor, wide), upstream, beta=0, alpha=alpha)
         else:
             dy.zero_()
         dy = dy.to(dout.dtype)
     return dinput, dx, dy
 
 
-def _sampled(matrix: Tensor, left: Tensor, right: Tensor, alpha: float) -> Tensor:
+def transposed(matrix: Tensor, dtype: torch.dtype) -> Tensor:
+    rows, cols, values = _entries(matrix)
+    return _from_unsorted(cols, rows, values.to(dtype), (matrix.shape[1], matrix.shape[0]))
+
+
+def sampled(matrix: Tensor, left: Tensor, right: Tensor, alpha: float) -> Tensor:
     """alpha·(left @ rightᵀ) at each entry of `matrix`, in its order: 12 ms by sampled_addmm, 260 by gathering rows."""
     shape, nnz, order = (matrix.shape[0], matrix.shape[1]), matrix._nnz(), None
     # sampled_addmm refuses more entries than cells, which repeats allow.
@@ -107,7 +114,7 @@ def _sampled(matrix: Tensor, left: Tensor, right: Tensor, alpha: float) -> Tenso
     return values if order is None else torch.empty_like(values).scatter_(0, order, values)
 
 
-def _for_product(matrix: Tensor) -> Tensor:
+def for_product(matrix: Tensor) -> Tensor:
     """The same matrix in the layout that gives the soonest product, conversion included."""
     if not matrix.is_sparse or matrix._nnz() < (_COMPRESS_FROM if matrix.is_coalesced() else _SORT_FROM):
         return matrix

@@ -51,6 +51,7 @@ def _unscaled(xs: list[Any], scale: Any) -> tuple[Any, Any]:
 
 COUNTERPARTS: Counterparts = {
     "adamw": _adamw,
+    "adam": lambda *arguments: _adamw(*arguments[:13], 1.0, 0.0, False, *arguments[13:]),
     "sgd": _sgd,
     "momentum": _momentum,
     "check_finite_and_unscale": _unscaled,

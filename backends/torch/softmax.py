@@ -1,4 +1,4 @@
-"""Softmax, its logarithm and the cross entropy, with their gradients."""
+"""Softmax, its logarithm and the losses on them, with their gradients."""
 
 from typing import Any
 
@@ -30,7 +30,22 @@ def _entropy_grad(label: Tensor, out: Tensor, up: Tensor, soft: bool, softmax: b
     return (out * up).scatter_add_(attrs[2], (label * counted).long(), -up)
 
 
+def _likelihood(name: str, x: Tensor) -> Any:
+    return getattr(aten, f"nll_loss{'2d' * (x.ndim == 4)}_{name}")
+
+
+_REDUCTIONS = ("none", "mean", "sum")
 COUNTERPARTS: Counterparts = {
+    "nll_loss": widened(
+        lambda x, label, weight, ignored, how: _likelihood("forward", x)(
+            x, label, weight, _REDUCTIONS.index(how), ignored
+        )
+    ),
+    "nll_loss_grad": widened(
+        lambda x, label, weight, total, up, ignored, how: _likelihood("backward", x)(
+            up, x, label, weight, _REDUCTIONS.index(how), ignored, total
+        )
+    ),
     "softmax": torch.softmax,
     "softmax_grad": lambda out, up, axis: aten._softmax_backward_data(up, out, axis, out.dtype),
     "log_softmax": torch.log_softmax,

@@ -1,10 +1,15 @@
 """Pointwise kernels on the stored values of sparse tensors."""
 
-from ..plain import on_values
-from . import rectifier
+from collections import ChainMap
+
+import torch
+
+from ..plain import lifted, on_values
+from . import activation, arithmetic, exponential, logic, power, rectifier, signs, trigonometry
 from .counterparts import Counterparts
 
+_DENSE = (activation, arithmetic, exponential, logic, power, rectifier, signs, trigonometry)
 COUNTERPARTS: Counterparts = {
-    "relu_sparse": on_values(rectifier.COUNTERPARTS["relu"]),
-    "relu_sparse_grad": on_values(rectifier.COUNTERPARTS["relu_grad"], inputs=2),
+    **lifted(dict(ChainMap(*(each.COUNTERPARTS for each in _DENSE)))),
+    "divide_scalar_sparse": on_values(torch.div),
 }

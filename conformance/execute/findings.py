@@ -63,7 +63,9 @@ class Sign(StrEnum):
     UNSORTED = auto()
     EXTRA_ENTRY = auto()
     ABSENT_ENTRY = auto()
-    MISPLACED = auto()
+    PATTERN = auto()
+    REPEATS = auto()
+    UNCOALESCED = auto()
 
     # Memory
     OVERRUN = auto()
@@ -162,6 +164,8 @@ class Finding:
     taints: bool = False
     #: Some calls with the same arguments were right.
     flaky: bool = False
+    #: The rows of a map of a wrong sparse pattern.
+    picture: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, cause: Cause, sign: Sign, *facts: Any, taints: bool = False) -> "Finding":

@@ -1,6 +1,7 @@
 """From a case's sources to the arguments of one call, in one dtype."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any
@@ -18,8 +19,10 @@ from ..files.casting import cast
 from ..spec.definition import Definition, Saved
 from ..spec.domains import Integers
 from ..spec.evaluation import evaluate
+from ..spec.families import call_with
 from ..spec.forms import Outline, slot
 from ..spec.precision import Origin
+from ..spec.sparse import malformation
 from .draws import BEYOND_DOMAIN, INDEPENDENT, WHOLE, draw, seeded
 from .footprint import LEAN_BYTES, footprint
 from .patterns import structure
@@ -94,6 +97,7 @@ class Binder:
         for each in signature.inputs:
             for name, source in slots(each, case.inputs.get(each.name, None if each.optional else Generated())):
                 self._take(name, source)
+        self._completed = {name for name, source in self._generated.items() if source.shape is None}
         self._complete()
         self._first_structure: tuple[Mapping[str, Any], Any] | None = None
 
@@ -255,15 +259,46 @@ class Binder:
             each = self._inputs[slot(name)[0]]
             sparse = (tensor for tensor in tensors.values() if isinstance(tensor, Coo | Csr))
             pattern = next((tensor for tensor in sparse if tensor.shape == source.shape), None)
-            if self._spec.coalesced and pattern and each.layout is not Layout.DENSE:
-                tensors[name] = with_values(pattern, np.zeros(pattern.values.shape, self._dtypes[0]))
+            if self._spec.one_pattern and pattern and each.layout is not Layout.DENSE:
+                tensors[name] = self._blank(name, pattern)
             else:
                 dtype = self._dtypes_of(each, source.index_dtype)[0]
+                if (
+                    self._spec.fitted
+                    and name in self._completed
+                    and each.layout is not Layout.DENSE
+                    and name in self._upstream
+                ):
+                    source = replace(source, nnz=0)
                 tensors[name] = structure(rng, name, each.layout, source, dtype, self._spec.coalesced)
         for name, source in generated.items():
             if self._decides_validity(each := self._inputs[slot(name)[0]]):
                 tensors[name] = self._drawn(rng, self._spec, each, source, tensors[name].shape, self._gathered(tensors))
+        with suppress(InvalidArgument):
+            for name, fit in self._fits(self._gathered(tensors)).items():
+                if name in generated and (name in self._completed or getattr(fit, "shape", 0) == tensors[name].shape):
+                    tensors[name] = self._blank(name, fit)
         return tensors
+
+    @property
+    def _upstream(self) -> set[str]:
+        """The inputs that have the pattern of the forward kernel's outputs."""
+        return {*self._spec.saved, *(self._spec.gradient.upstream.values() if self._spec.gradient else ())}
+
+    def _fits(self, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+        sparse = (each for name, each in arguments.items() if isinstance(each, Coo | Csr) and name in self._given)
+        return (
+            call_with(self._spec.fitted, arguments) if self._spec.fitted and not any(map(malformation, sparse)) else {}
+        )
+
+    def _blank(self, name: str, like: Shape | Coo | Csr) -> Tensor:
+        """Zeros that take no memory, in this shape or at these entries."""
+        zero = np.zeros((), self._dtypes_of(self._inputs[name], None)[0])
+        return (
+            np.broadcast_to(zero, like)
+            if isinstance(like, tuple)
+            else with_values(like, np.broadcast_to(zero, like.values.shape))
+        )
 
     def _drawn(
         self,
@@ -303,20 +338,24 @@ class Binder:
     ) -> Mapping[str, Any]:
         """The outputs of the forward kernel. Those of its inputs that this kernel does not take are drawn for it."""
         forward = saved.of.prototype
-        arguments = forward.defaults | {
-            old: values[new] for old, new in saved.names.items() if old not in forward.output_names
-        }
+        arguments = (
+            forward.defaults
+            | self._spec.lineage.attrs_of_root(values)
+            | {old: values[new] for old, new in saved.names.items() if old not in forward.output_names}
+        )
         labels, names = self._spec.lineage.labels, self._spec.lineage.proxies
         for each in (each for each in forward.inputs if each.name not in arguments):
             kin = (name for name in names if labels[name] == saved.of.lineage.labels[each.name])
             first = next((values[name] for name in kin if values[name] is not None), values[names[0]])
             like = values_of(tensor if saved.of.coalesced else first).shape
             hidden = None if each.optional else self._drawn(rng, saved.of, each, source, like, arguments)
-            arguments[each.name] = hidden
+            arguments[each.name] = hidden if each.layout is Layout.DENSE else with_values(tensor, hidden)
         for each in (each for each in forward.inputs if arguments[each.name] is None and not each.optional):
             like = saved.of.lineage.family.shapes(forward, arguments)[each.name]
             arguments[each.name] = self._drawn(rng, saved.of, each, Generated(), like, arguments)
-        arguments |= {name: values_of(arguments[name]) for name in forward.input_names}
+        arguments |= {
+            each.name: values_of(arguments[each.name]) for each in forward.inputs if each.layout is Layout.DENSE
+        }
         if not saved.of.gradient:
             arguments = saved.of.lineage.family.placed(arguments)
         arguments = {name: arguments[name] for name in (*forward.input_names, *forward.attrs)}
@@ -327,6 +366,7 @@ class Binder:
 
     def _rounded(self, name: str, source: Generated, tensor: Tensor, output: Any) -> Tensor:
         """A saved input, from the forward kernel's output if there is one."""
+        output = values_of(output)
         if output is None or output.shape != values_of(tensor).shape:
             return tensor
         with np.errstate(all="ignore"):

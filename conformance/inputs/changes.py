@@ -73,7 +73,7 @@ def _tied(spec: Definition) -> set[str]:
 def sharings(spec: Definition, arguments: Arguments, taken: Collection[str]) -> list[tuple[Collection[str], Arguments]]:
     """The arguments with one tensor as several inputs: as all that it can be, then as each two. None is `taken`."""
     alike: dict[object, list[str]] = {}
-    tensors, tied = _tensors(spec, arguments), _tied(spec)
+    tensors, tied = {} if spec.fitted else _tensors(spec, arguments), _tied(spec)
     # The first of a group keeps its values.
     for name, each in sorted(tensors.items(), key=lambda item: slot(item[0])[0] not in tied):
         if slot(name)[0] not in (*taken, *spec.signature.constrained):
@@ -98,7 +98,9 @@ def edits(spec: Definition, arguments: Arguments, rng: np.random.Generator) -> I
             flat[at] = (-5 if np.real(flat[at]) > 0 else 5) if is_floating(flat.dtype) else ~flat[at]
         yield name, (arguments := _with(arguments, {name: with_values(tensor, values)}))
     for name in (
-        name for name, each in _tensors(spec, arguments).items() if isinstance(each, Coo | Csr) and name in read
+        name
+        for name, each in _tensors(spec, arguments).items()
+        if isinstance(each, Coo | Csr) and name in read and not spec.fitted
     ):
         tensors = _tensors(spec, arguments)
         sparse, at = tensors[name].shape[: tensors[name].sparse_dims], positions(tensors[name])
@@ -109,6 +111,6 @@ def edits(spec: Definition, arguments: Arguments, rng: np.random.Generator) -> I
                 moved = {
                     key: assemble(layout_of(each), at, each.values, each.shape, each.index_dtype)
                     for key, each in tensors.items()
-                    if key == name or (spec.coalesced and isinstance(each, Coo | Csr))
+                    if key == name or (spec.one_pattern and isinstance(each, Coo | Csr))
                 }
                 yield f"the indices of {name}", (arguments := _with(arguments, moved))

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ...backends.dtypes import DTYPES, is_floating
-from ...backends.tensors import values_of
 from ..spec.precision import format_of
 from .diagnosis import pairwise_sum, sequential_sum
 from .judge import Judge, unlisted
@@ -71,18 +70,18 @@ def measure(judge: Judge, outputs: Mapping[str, Any]) -> dict[str, tuple[Part, E
     with np.errstate(all="ignore"):
         for name in (name for name in judge.arguments.leaves if not judge.malformed(name, tensors[name])):
             for part in judge.parts(name):
-                found[name + part.suffix] = part, _errors(part, judge.values(name, tensors[name]), tensors[name])
+                found[name + part.suffix] = part, _errors(part, judge.values(name, tensors[name]))
     return found
 
 
-def _errors(part: Part, values: np.ndarray, tensor: Any) -> Errors:
+def _errors(part: Part, values: np.ndarray) -> Errors:
     got = part.of(values)
     kinds = (np.float64 if is_floating(got.dtype) else got.dtype, np.float64, np.float64, bool)
     reference, error, bound, right = (np.empty(got.shape, kind) for kind in kinds)
     for block, window in part.windows():
         reference[block], bound[block] = window.value, window.bound
         right[block], error[block] = part.compare(got, block, window)
-    return Errors(*(array.reshape(values_of(tensor).shape) for array in (got, reference, error, bound, right)))
+    return Errors(*(array.reshape(values.shape) for array in (got, reference, error, bound, right)))
 
 
 def _in_lanes(terms: np.ndarray, dtype: np.dtype) -> float:

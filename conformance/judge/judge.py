@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +21,15 @@ from ..spec.definition import Definition, Expected
 from ..spec.evaluation import numbers_of
 from ..spec.laws import Random
 from ..spec.precision import Allowance, Arithmetic
+from ..spec.sparse import coordinates, positions, same_indices
 from ..spec.terms import Block, Entries, Terms, terms
 from .bound import BallBound, Bound, SumBound
 from .counterfactuals import counterfactuals
 from .diagnosis import Sample, diagnose, number_text
 from .parts import Comparison, Part
+from .pattern import at_entries, beyond, wrong_pattern
 from .randomness import improbable
-from .structure import conformed, in_order_of, structure_faults
+from .structure import conformed, in_order_of, structure_fault
 
 # A bound below this share of the inputs' size decides, even if zero is within it: zero is then a good answer.
 _NEGLIGIBLE = 2.0**-10
@@ -134,20 +137,36 @@ class Judge:
 
     def malformed(self, name: str, got: Any) -> Finding | None:
         entries, leaf = self._entries(name), self.arguments.leaves[name]
-        clues = structure_faults(name, got, leaf, entries)
-        if not clues and name in self._written:
+        finding = structure_fault(name, got, leaf, entries)
+        if not finding and name in self._written:
             written = self._written[name]
             if entries is not None and not isinstance(written, np.ndarray):
                 entries = replace(entries, like=written)
-            clues = structure_faults(name, got, replace(leaf, shape=written.shape), entries, written=True)
-        return Finding(Cause.STRUCTURE, tuple(clues), name) if clues else None
+            finding = structure_fault(name, got, replace(leaf, shape=written.shape), entries, written=True)
+        return finding
 
     def values(self, name: str, got: Tensor) -> np.ndarray:
         """A well-formed output's values, in the reference's order."""
         expected = self.expected[name]
-        if isinstance(expected, Entries) and not expected.ordered and not isinstance(got, np.ndarray):
-            return got.values[in_order_of(got, expected.like)]
+        if isinstance(expected, Entries) and not isinstance(got, np.ndarray):
+            if expected.free:
+                return at_entries(got, expected.like)
+            if not expected.ordered:
+                return got.values[in_order_of(got, expected.like)]
         return values_of(got)
+
+    def _wrong_pattern(self, name: str, got: Any, entries: Entries, values: np.ndarray) -> Finding | None:
+        """In a free pattern, an entry is missing only where 0 is wrong."""
+        written: Any = self._written.get(name)
+        if written is not None and len(unreached := beyond(written, entries)):
+            return wrong_pattern(name, got, unreached, unreached[:0]).noting(Clue(Sign.CASE_FILE))
+        if same_indices(got, entries.like):
+            return None
+        cells, extra = positions(entries.like), beyond(got, entries)
+        absent = ~np.isin(cells, positions(got))
+        wrong = [part.wrong(values).reshape(len(cells), -1).any(axis=1) for part in self.parts(name) if absent.any()]
+        missing = cells[absent & np.any(wrong, axis=0)]
+        return wrong_pattern(name, got, missing, extra) if len(missing) or len(extra) else None
 
     def parts(self, name: str) -> list[Part]:
         """What an output's values must be; nothing where they are unspecified or random."""
@@ -185,9 +204,13 @@ class Judge:
     def _wrong_values(self, name: str, got: Tensor) -> Finding | None:
         if isinstance(law := self.expected[name], Random):
             return improbable(name, values_of(got), law)
-        vacuous = []
+        vacuous, values = [], self.values(name, got)
+        if isinstance(law, Entries) and law.free:
+            if finding := self._wrong_pattern(name, got, law, values):
+                return finding
+            got = with_values(law.like, values)
         for part in self.parts(name):
-            comparison = part.against(self.values(name, got))
+            comparison = part.against(values)
             if comparison.off:
                 return self._mismatch(name, got, part, comparison)
             vacuous.append(comparison.vacuous)
@@ -206,13 +229,17 @@ class Judge:
         flat = int(np.ravel_multi_index(worst.index, part.bound.shape))
         index: Shape = tuple(int(at) for at in np.unravel_index(flat, values.shape))
         expected = self.expected[name]
-        if isinstance(expected, Entries) and not expected.ordered and not isinstance(got, np.ndarray):
+        free = isinstance(expected, Entries) and expected.free
+        if isinstance(expected, Entries) and not (expected.ordered or free or isinstance(got, np.ndarray)):
             index = (int(np.arange(got.nnz)[in_order_of(got, expected.like)][index[0]]), *index[1:])
         dtype, inputs = part.of(values).dtype, None if self.spec.polynomial else self._inputs_at(values.shape, index)
         if name in self.box:
             index = tuple(at + each.start for at, each in zip(index, self.box[name], strict=True))
         shown = (number_text(worst.got, dtype), number_text(worst.expected, dtype), f"{worst.bound:.3g}")
         label = f"{name}{'' if layout_of(got) is Layout.DENSE else '.values'}{list(index) or ''}{part.suffix}"
+        if free and not isinstance(got, np.ndarray):
+            # The kernel's own entries may be in any order, so the cell is named.
+            label = f"{name}{[*(int(each[index[0]]) for each in coordinates(got)), *index[1:]]}{part.suffix}"
         clues: list[Clue | None] = [Clue(Sign.VALUE, label, *shown, comparison.off, values.size), inputs]
         if part.written is not None and part.agrees_with_reference(self.values(name, got), worst.index):
             clues.append(Clue(Sign.CASE_FILE))
@@ -238,7 +265,11 @@ class Judge:
             other = Judge(self.spec, arguments, allow, mistake=mistake)
             other._returned = self._returned
             parts = other.parts(name)
-            if parts and not any(part.against(other.values(name, got)).off for part in parts):
+            if (
+                parts
+                and prod(parts[0].bound.shape) == other.values(name, got).size
+                and not any(part.against(other.values(name, got)).off for part in parts)
+            ):
                 # A wider bound agrees with more, and so explains nothing but a NaN, or what an allowance is for.
                 bound = (
                     np.max(parts[0].window(block).bound)

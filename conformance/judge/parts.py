@@ -103,6 +103,12 @@ class Part:
             widest = widest and _vacuous(window, widest)
         return Comparison(off, tuple(samples), widest)
 
+    def wrong(self, values: np.ndarray) -> np.ndarray:
+        got, right = self.of(values), np.empty(self.bound.shape, bool)
+        for block, window in self.windows():
+            right[block] = self.compare(got, block, window)[0]
+        return ~right
+
     def agrees_with_reference(self, values: np.ndarray, index: Shape) -> bool:
         """Whether an element that is not as written is what the reference gives."""
         block = tuple(slice(at, at + 1) for at in index)

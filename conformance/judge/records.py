@@ -108,6 +108,8 @@ class Result:
     worst_input: str = ""
     tried: int = 0
     bands: tuple[Band, ...] = ()
+    #: The rows of a map of a wrong sparse pattern, whose marks the reports explain.
+    picture: tuple[str, ...] = ()
     #: The share of the elements whose bound was derived. The others were nearer to the reference than those.
     sampled: float = 1.0
 

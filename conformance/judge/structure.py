@@ -6,63 +6,57 @@ from typing import Any
 import numpy as np
 
 from ...backends.tensors import Coo, Csr, Tensor, arrays_of, layout_of, with_values
-from ..execute.findings import Clue, Sign
+from ..execute.findings import Cause, Clue, Finding, Sign
 from ..inputs.arguments import Leaf
 from ..inputs.sources import to_layout
+from ..spec.entries import is_coalesced
 from ..spec.sparse import malformation, positions, same_indices
 from ..spec.terms import Entries
+from .pattern import misordered, wrong_pattern
 
 
-def structure_faults(name: str, got: Any, leaf: Leaf, entries: Entries | None, written: bool = False) -> list[Clue]:
+def structure_fault(name: str, got: Any, leaf: Leaf, entries: Entries | None, written: bool = False) -> Finding | None:
     """`written` compares with a case file's tensor, which says nothing of index dtype or of order that is free."""
+
+    def fault(sign: Sign, *facts: Any) -> Finding:
+        return Finding(Cause.STRUCTURE, (Clue(sign, *facts),), name)
+
     for sign, mine, right in (
         (Sign.LAYOUT, layout_of(got), leaf.layout),
         (Sign.SHAPE, got.shape, leaf.shape),
         (Sign.DTYPE, got.dtype, leaf.dtype),
     ):
         if mine != right:
-            return [Clue(sign, name, mine, right)]
+            return fault(sign, name, mine, right)
     if entries is None:
-        return []
+        return None
     like = entries.like
     for part, array in list(arrays_of(got).items())[:-1]:
         if array.dtype != like.index_dtype and not written:
-            return [Clue(Sign.INDEX_DTYPE, name + part, array.dtype, like.index_dtype)]
+            return fault(Sign.INDEX_DTYPE, name + part, array.dtype, like.index_dtype)
     if same_indices(got, like) and got.values.shape == like.values.shape:
-        return []
+        return None
     if problem := malformation(got):
-        return [Clue(Sign.MALFORMED, name, problem)]
+        return fault(Sign.MALFORMED, name, problem)
     if written and (problem := malformation(like)):
-        return [Clue(Sign.MALFORMED_CASE, name, problem)]
+        return fault(Sign.MALFORMED_CASE, name, problem)
     if got.sparse_dims != like.sparse_dims:
-        return [Clue(Sign.SPARSE_DIMS, name, got.sparse_dims, like.sparse_dims)]
-    if got.nnz != like.nnz:
-        return [Clue(Sign.NNZ, name, got.nnz, like.nnz)]
+        return fault(Sign.SPARSE_DIMS, name, got.sparse_dims, like.sparse_dims)
+    if entries.free:
+        return fault(Sign.UNCOALESCED, name) if entries.ordered and not written and not is_coalesced(got) else None
     return _misplaced(name, got, entries, written)
 
 
-def _misplaced(name: str, got: Coo | Csr, entries: Entries, written: bool) -> list[Clue]:
+def _misplaced(name: str, got: Coo | Csr, entries: Entries, written: bool) -> Finding | None:
     mine, theirs = positions(got), positions(entries.like)
-
-    def cell(position: int) -> list[int]:
-        coordinates = []
-        for extent in reversed(got.shape[: got.sparse_dims]):
-            position, at = divmod(int(position), extent)
-            coordinates.insert(0, at)
-        return coordinates
-
-    if (np.sort(mine) == np.sort(theirs)).all():
+    if np.array_equal(np.sort(mine), np.sort(theirs)):
         if not entries.ordered and (written or entries.shuffled or (np.diff(theirs) < 0).any()):
-            return []
-        at = int(np.argmax(mine != theirs))
-        return [Clue(Sign.REORDERED if entries.ordered else Sign.UNSORTED, name, at, cell(mine[at]), cell(theirs[at]))]
-    extra, absent = np.setdiff1d(mine, theirs), np.setdiff1d(theirs, mine)
-    clues = [
-        Clue(sign, name, cell(at[0]))
-        for sign, at in ((Sign.EXTRA_ENTRY, extra), (Sign.ABSENT_ENTRY, absent))
-        if len(at)
-    ]
-    return [*clues, Clue(Sign.MISPLACED, name, max(1, int(np.isin(mine, extra).sum()), len(absent)), got.nnz)]
+            return None
+        return misordered(name, got, entries.like, Sign.REORDERED if entries.ordered else Sign.UNSORTED)
+    missing, extra = np.setdiff1d(theirs, mine), np.setdiff1d(mine, theirs)
+    counted = [Clue(Sign.NNZ, name, got.nnz, len(theirs))] * (got.nnz != len(theirs))
+    repeated = [Clue(Sign.REPEATS, name)] * (not (counted or len(missing) or len(extra)))
+    return wrong_pattern(name, got, missing, extra, *counted, *repeated)
 
 
 def conformed(name: str, tensor: Tensor, leaf: Leaf, like: Coo | Csr | None) -> Tensor:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...backends.dtypes import is_floating
 from ..execute.arena import POISONS
-from ..execute.findings import Cause, Clue, Finding, Sign
+from ..execute.findings import Clue, Finding, Sign
 from ..files.case import Expectation
 from ..spec.evaluation import numbers_of
 from ..spec.precision import Arithmetic, format_of
@@ -18,7 +18,7 @@ from .explanation import explained
 from .judge import Judge
 from .profile import bands_of
 from .records import Band
-from .structure import structure_faults
+from .structure import structure_fault
 from .trial import Trial
 
 _EXPONENT = np.uint64(0x7FF << 52)
@@ -41,8 +41,8 @@ class Sweep(Trial):
             if call.finding or call.outputs is None:
                 return call.finding
             for name, leaf in self.arguments.leaves.items():
-                if clues := structure_faults(name, call.outputs[name], leaf, None):
-                    return Finding(Cause.STRUCTURE, tuple(clues), name)
+                if finding := structure_fault(name, call.outputs[name], leaf, None):
+                    return finding
             if not (finding := self._wrong_values({name: call.outputs[name] for name in self.arguments.leaves})):
                 return None
             # Either poison is among the inputs, so only both can show that an element was never written.

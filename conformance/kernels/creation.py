@@ -36,10 +36,10 @@ def _forms(name: str) -> list[Form]:
     return [Form({name: "n"}), *(Form({name: shape}, role=Role.VARIANT) for shape in others)]
 
 
-_VALUES = tries(1, 0.1, -100_003, 2**53 + 1, -inf, nan, usual=2.5)
+VALUES = tries(1, 0.1, -100_003, 2**53 + 1, -inf, nan, usual=2.5)
 
 
-@kernel(Family(_shape, *_forms("shape")), EVERY, polynomial=True, val=_VALUES, dtype=CHOOSES)
+@kernel(Family(_shape, *_forms("shape")), EVERY, polynomial=True, val=VALUES, dtype=CHOOSES)
 def full(shape: Ints, val: Scalar = 0, dtype: Dtype = None) -> Value:
     """`val` everywhere. For integers it is cut toward 0, and unspecified where the dtype cannot hold that."""
     return converted(val.array).broadcast_to(shape)
@@ -64,7 +64,7 @@ def _like(x: Any, val: float, dtype: str) -> Shape:
     EVERY,
     polynomial=True,
     x=UNREAD,
-    val=tries(*_VALUES.fields["probes"], usual=1),
+    val=tries(*VALUES.fields["probes"], usual=1),
     dtype=CHOOSES,
 )
 def full_like(x: Value, val: Scalar = 0, dtype: Dtype = None) -> Value:

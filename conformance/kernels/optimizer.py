@@ -12,7 +12,7 @@ from ..spec.declare import Scalar, kernel
 from ..spec.domains import Among, Within
 from ..spec.families import Cut, Family, along
 from ..spec.forms import Form, Role
-from ..spec.functions import either, maximum, unspecified
+from ..spec.functions import either, maximum, regrouped, settled, unspecified
 from ..spec.library import sqrt
 from ..spec.precision import arithmetic, format_of, mistake
 from ..spec.traits import INERT, tries, updates
@@ -116,9 +116,36 @@ def adamw(
     else:
         deviation = sqrt(peak) / sqrt(1 - beta2_pow[0]) + epsilon
     decayed = weights * (1 - rate * coeff) if with_decay else weights
-    new = decayed - rate / (1 - beta1_pow[0]) * first / deviation
+    step = rate / (1 - beta1_pow[0]) * first / deviation
+    # A kernel may divide before it applies the rate and the corrections, and overflow there.
+    new = decayed - regrouped(step, lambda: [settled(first / deviation / sqrt(1 - beta2_pow[0]) / (1 - beta1_pow[0]))])
     powers = (beta1_pow, beta2_pow) if use_global_beta_pow else (beta1_pow * beta1, beta2_pow * beta2)
     return new, first, second, peak, *powers, new
+
+
+@kernel(_ADAM, REAL, " ".join(_UPDATED), **_ADAM_TRAITS)
+def adam(
+    param: Value,
+    grad: Value,
+    learning_rate: Value,
+    moment1: Value,
+    moment2: Value,
+    moment2_max: Value | None,
+    beta1_pow: Value,
+    beta2_pow: Value,
+    master_param: Value | None,
+    skip_update: Value | None,
+    beta1: Scalar = 0.9,
+    beta2: Scalar = 0.999,
+    epsilon: Scalar = 1e-8,
+    lazy_mode: bool = False,
+    min_row_size_to_use_multithread: int = 1000,
+    multi_precision: bool = False,
+    use_global_beta_pow: bool = False,
+    amsgrad: bool = False,
+) -> tuple[Value | None, ...]:
+    """adamw without decay."""
+    return adamw.reference(**locals(), with_decay=False)
 
 
 _MASTER: dict[str, Any] = {

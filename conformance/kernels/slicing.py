@@ -17,7 +17,7 @@ from ..spec.traits import INERT, UNREAD, tries, updates
 from ..spec.values import Value
 
 
-def _box(shape: Shape, axes: Ints, starts: Ints, ends: Ints, steps: Ints | None = None) -> tuple[Any, ...]:
+def box_of(shape: Shape, axes: Ints, starts: Ints, ends: Ints, steps: Ints | None = None) -> tuple[Any, ...]:
     steps, box = (1,) * len(axes) if steps is None else steps, [slice(None)] * len(shape)
     if not len(axes) == len(starts) == len(ends) == len(steps) or 0 in steps:
         raise InvalidArgument(f"each of the {len(axes)} axes needs a start, an end and a step that is not 0")
@@ -44,7 +44,7 @@ def _form(x: str, axes: Ints, starts: Ints, ends: Ints, role: Role = Role.VARIAN
 
 _SLICE = Family(
     lambda input, axes, starts, ends, decrease_axis: _seen(
-        input.shape, _box(input.shape, axes, starts, ends), decrease_axis
+        input.shape, box_of(input.shape, axes, starts, ends), decrease_axis
     ),
     _form("m n", (1,), (1,), (2**31 - 1,), Role.MAIN),
     _form("a b c", (1, 0), (0, 1), (-1, 2**62), Role.MAIN),
@@ -60,7 +60,7 @@ def slice_(
     input: Value, axes: Ints, starts: Ints, ends: Ints, infer_flags: Ints = (), decrease_axis: Ints = ()
 ) -> Value:
     """input[start:end] along each of `axes`, by Python's rules. The axes `decrease_axis`, of extent 1, are dropped."""
-    box = _box(input.shape, axes, starts, ends)
+    box = box_of(input.shape, axes, starts, ends)
     return input[box].reshape(_seen(input.shape, box, decrease_axis))
 
 
@@ -76,13 +76,13 @@ def _assigned(x: Value, box: tuple[Any, ...], seen: Shape, part: Value) -> Value
 @gradient(slice_, "input_grad", input=UNREAD)
 def slice_grad(input: Value, out_grad: Value, **attrs: Any) -> Value:
     """out_grad where the slice was, and zeros round it."""
-    box = _box(input.shape, attrs["axes"], attrs["starts"], attrs["ends"])
+    box = box_of(input.shape, attrs["axes"], attrs["starts"], attrs["ends"])
     return _assigned(zeros(input.shape), box, out_grad.shape, out_grad)
 
 
 def _target(x: Any, **attrs: Any) -> tuple[tuple[Any, ...], Shape, Shape]:
     """The box, its shape, and that of the values without their leading 1s."""
-    box, shape = _box(x.shape, *(attrs[name] for name in ("axes", "starts", "ends", "steps"))), attrs["shape"]
+    box, shape = box_of(x.shape, *(attrs[name] for name in ("axes", "starts", "ends", "steps"))), attrs["shape"]
     seen, own = _seen(x.shape, box, attrs["decrease_axes"], attrs["none_axes"]), shape
     while own[:1] == (1,):
         own = own[1:]

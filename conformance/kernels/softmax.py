@@ -1,6 +1,6 @@
-"""Softmax, its logarithm and the cross entropy, with their gradients."""
+"""Softmax, its logarithm and the losses on them, with their gradients."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -8,15 +8,15 @@ from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
 from ..spec.declare import gradient, kernel
-from ..spec.domains import POSITIVE, Distribution, Index, When
+from ..spec.domains import POSITIVE, Distribution, Index, When, Within
 from ..spec.families import Family, Rowwise, along, axis_of
-from ..spec.forms import Form, variants
-from ..spec.functions import either, maximum, where
+from ..spec.forms import Form, Role, variants
+from ..spec.functions import either, maximum, open_at, unspecified, where
 from ..spec.groups import passed
 from ..spec.library import exp, log
 from ..spec.precision import mistake
-from ..spec.traits import INERT, tries
-from ..spec.values import Value
+from ..spec.traits import INERT, UNREAD, tries
+from ..spec.values import Value, value
 
 _NO_PEAK = "exp overflowed or underflowed, because the row's peak was not subtracted first"
 
@@ -141,3 +141,62 @@ def cross_entropy_with_softmax_grad(label: Value, softmax: Value, loss_grad: Val
         return passed(hit & counted, -loss_grad / softmax, loss_grad / softmax)
     share = loss_grad * softmax
     return passed(counted, where(hit, either(loss_grad * (softmax - 1), share - loss_grad), share), share)
+
+
+def _likelihood_shapes(input: Any, reduction: str) -> dict[str, Shape]:
+    if input.ndim not in (2, 4) or not input.shape[1]:
+        raise InvalidArgument(f"input must be [n, classes] or [n, classes, h, w], not {list(input.shape)}")
+    each = (input.shape[0], *input.shape[2:])
+    return {"label": each, "weight": input.shape[1:2], "out": each if reduction == "none" else (), "total_weight": ()}
+
+
+_LIKELIHOOD = Family(
+    _likelihood_shapes,
+    Form({"input": "n c"}),
+    *(Form({"input": "n c h w"}, {"reduction": each}, Role.VARIANT) for each in ("mean", "sum", "none")),
+)
+_LIKELIHOOD_TRAITS: dict[str, Any] = {
+    "label": (Index("input", 1, special="ignore_index"), "int64"),
+    "weight": Within(0, porous=False),
+    "ignore_index": tries(0, -1),
+}
+
+
+def _weights(x: Value, label: Value, weight: Value | None, ignore_index: int) -> tuple[np.ndarray, np.ndarray, Value]:
+    """Each label's class, whether it counts, and its weight."""
+    classes, counted = label.array.clip(0, x.shape[1] - 1), _counted(label, ignore_index)
+    return classes, counted, value(counted * 1.0) if weight is None else where(counted, weight[classes], 0)
+
+
+@kernel(_LIKELIHOOD, REAL, "out total_weight", **_LIKELIHOOD_TRAITS)
+def nll_loss(
+    input: Value,
+    label: Value,
+    weight: Value | None,
+    ignore_index: int = -100,
+    reduction: Literal["mean", "sum", "none"] = "mean",
+) -> tuple[Value, Value]:
+    """−weight[label]·input[label] along axis 1, or 0 for `ignore_index`: each, their sum, or that over total_weight.
+
+    total_weight sums the weights that count, and is unspecified for `none`. So is a mean where it is 0.
+    """
+    classes, counted, weights = _weights(input, label, weight, ignore_index)
+    picked = input.moved(lambda array: np.take_along_axis(array, classes[:, None], 1)[:, 0])
+    losses, total = -where(counted, picked, 0) * weights, weights.sum()
+    if reduction == "none":
+        return losses, unspecified()
+    return losses.sum() if reduction == "sum" else open_at(total == 0, losses.sum() / total), total
+
+
+@gradient(nll_loss, "d_x", names={"x": "input"}, x=UNREAD)
+def nll_loss_grad(
+    x: Value, label: Value, weight: Value | None, total_weight: Value, d_out: Value, **attrs: Any
+) -> Value:
+    """−weight·d_out at each label that counts, over total_weight for a mean, and zeros elsewhere."""
+    classes, counted, weights = _weights(x, label, weight, attrs["ignore_index"])
+    shares = -weights * d_out
+    if attrs["reduction"] == "mean":
+        total = either(total_weight, weights.sum())
+        shares = open_at(total == 0, either(shares / total, -weights * (d_out / total)))
+    hit = (classes[:, None] == np.arange(x.shape[1]).reshape(-1, *[1] * (x.ndim - 2))) & counted[:, None]
+    return where(hit, shares[:, None], 0)

@@ -110,7 +110,27 @@ def unsqueeze_grad(x: Value, dout: Value) -> Value:
     return dout.reshape(x.shape)
 
 
-def _order(axis: Ints, rank: int) -> list[int]:
+def _squeezed(x: Any, axes: Ints) -> Shape:
+    named = [axis_of(axis, x.ndim, "an axis") for axis in axes] or range(x.ndim)
+    return tuple(extent for at, extent in enumerate(x.shape) if extent != 1 or at not in named)
+
+
+_OLD_AXES = [("", (0,)), ("1 1", ()), ("1 m 1 n", ()), ("1 m 1", (-1,)), ("1 m 1", (1, 0)), ("1 1 n", (0, 0))]
+
+
+@kernel(Family(_squeezed, Form({"x": "m 1 n"}, {"axes": (1,)}), *variants("axes", _OLD_AXES)), EVERY, polynomial=True)
+def squeeze(x: Value, axes: Ints = ()) -> Value:
+    """x without those of `axes`, or of all its axes if there are none, whose extent is 1."""
+    return x.reshape(_squeezed(x, axes))
+
+
+@gradient(squeeze, "dx", x=UNREAD)
+def squeeze_grad(x: Value, dout: Value, axes: Ints) -> Value:
+    """dout in x's shape."""
+    return dout.reshape(x.shape)
+
+
+def order_of(axis: Ints, rank: int) -> list[int]:
     order = [axis_of(each, rank) for each in axis]
     if sorted(order) != list(range(rank)):
         raise InvalidArgument(f"axis is {list(axis)}, which is no order of {rank} axes")
@@ -130,17 +150,19 @@ _TRANSPOSES = [
 ]
 
 
-@kernel(Family(lambda x, axis: tuple(x.shape[at] for at in _order(axis, x.ndim)), *_TRANSPOSES), EVERY, polynomial=True)
+@kernel(
+    Family(lambda x, axis: tuple(x.shape[at] for at in order_of(axis, x.ndim)), *_TRANSPOSES), EVERY, polynomial=True
+)
 def transpose(x: Value, axis: Ints) -> Value:
     """Axis i of the result is axis `axis[i]` of x."""
     return x.transpose(axis)
 
 
 def _untransposed(out_grad: Any, axis: Ints) -> Shape:
-    return tuple(out_grad.shape[at] for at in np.argsort(_order(axis, out_grad.ndim)))
+    return tuple(out_grad.shape[at] for at in np.argsort(order_of(axis, out_grad.ndim)))
 
 
 @gradient(transpose, "x_grad", family=Family(_untransposed, *_TRANSPOSES))
 def transpose_grad(out_grad: Value, axis: Ints) -> Value:
     """out_grad, with its axes put back."""
-    return out_grad.transpose(np.argsort(_order(axis, out_grad.ndim)))
+    return out_grad.transpose(np.argsort(order_of(axis, out_grad.ndim)))

@@ -150,6 +150,7 @@ def kernel(
     name: str = "",
     kinks: Sequence[float] = (),
     polynomial: bool = False,
+    coalesced: bool = False,
     cases: Path | str | None = None,
     **traits: Any,
 ) -> Callable[[Callable[..., Any]], Definition]:
@@ -173,6 +174,7 @@ def kernel(
             derived=draft.derived,
             kinks=tuple(kinks),
             polynomial=polynomial,
+            coalesced=coalesced,
             cases=Path(cases) if cases else None,
         )
 
@@ -191,6 +193,9 @@ def gradient(
     names: Mapping[str, str] | None = None,
     upstream: Mapping[str, str] | None = None,
     polynomial: bool | None = None,
+    one_pattern: bool = False,
+    fitted: Callable[..., Mapping[str, Any]] | None = None,
+    implied: Callable[..., Mapping[str, Any]] | None = None,
     cases: Path | str | None = None,
     **traits: Any,
 ) -> Callable[[Callable[..., Any]], Definition]:
@@ -202,7 +207,8 @@ def gradient(
     unless written as "dx=x". A reference with `**attrs` takes all the forward kernel's attributes.
 
     Where the shapes do not follow from the forward kernel's, give a `family`, or a kernel that it is `like`, tensor for
-    tensor.
+    tensor. Where they follow from indices, `fitted` gives them. `implied` gives the forward kernel's attributes
+    that this one does not take. Both take the arguments that they name.
     """
     forward = of.prototype
     theirs = {each.name: each for each in (*forward.inputs, *forward.outputs)}
@@ -246,7 +252,7 @@ def gradient(
             reference=function,
             lineage=Lineage(family, own, own, {key: key for key in labels})
             if family
-            else replace(model.lineage, own=own, labels=labels),
+            else replace(model.lineage, own=own, labels=labels, implied=implied),
             gradient=Derivative(of, here, ups, targets),
             domains=draft.domains,
             saved=_saved(of, here),
@@ -254,6 +260,9 @@ def gradient(
             derived=draft.derived,
             kinks=of.kinks,
             polynomial=linear,
+            coalesced=of.coalesced,
+            one_pattern=one_pattern,
+            fitted=fitted,
             cases=Path(cases) if cases else None,
         )
 

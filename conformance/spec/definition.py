@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from math import prod
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -69,8 +70,12 @@ class Definition:
     #: Values at which the formula changes, beside 0, ±1 and the attributes.
     kinks: tuple[float, ...] = ()
     polynomial: bool = False
-    #: Its sparse inputs share one pattern, which repeats no cell.
+    #: Its sparse inputs are generated in order, with no cell repeated.
     coalesced: bool = False
+    #: They must all have the same entries.
+    one_pattern: bool = False
+    #: From the arguments that it names: the shapes, or the patterns, of inputs that follow from the others' indices.
+    fitted: Callable[..., Mapping[str, Any]] | None = None
     cases: Path | None = None
     #: The name under which reports gather a built-in kernel with its kin.
     family: str = ""
@@ -125,7 +130,7 @@ class Definition:
         for each in self.prototype.inputs:
             _check_tensor(each, arguments[each.name])
         sparse = [name for name in self.prototype.input_names if isinstance(arguments[name], Coo | Csr)]
-        for name in sparse[1:] if self.coalesced else ():
+        for name in sparse[1:] if self.one_pattern else ():
             if not same_indices(arguments[name], arguments[sparse[0]]):
                 raise InvalidArgument(f"{name} must have the entries of {sparse[0]}, in the same order")
         with self.blamed():
@@ -212,6 +217,12 @@ class Definition:
                 valued = any(isinstance(each, Value) for each in frame.f_locals.values())
                 cause += _NOT_AN_ARRAY * (valued and isinstance(error, TypeError | AttributeError))
             raise Misspecified(f"{file}:{line}: the specification of {self.name} is wrong: {cause}") from None
+
+
+def specified_in(module: ModuleType) -> dict[str, Definition]:
+    """Those that a module holds, alone or in a list."""
+    held = (each for value in vars(module).values() for each in (value if isinstance(value, list) else [value]))
+    return {each.name: each for each in held if isinstance(each, Definition)}
 
 
 def source_of(function: Callable[..., Any]) -> tuple[str, int]:

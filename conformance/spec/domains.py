@@ -132,6 +132,9 @@ class Index(Domain):
         # Draws that tie give indices that repeat, down to one alone. The others favour the ends.
         if len(np.unique(drawn)) < min(drawn.size, 5):
             return np.array(favoured)[np.unique(drawn, return_inverse=True)[1].reshape(drawn.shape) % len(favoured)]
+        if drawn.size > 16 and drawn.min() >= 0.5:
+            # Positive draws give one index most of the places, as a hub has most of a graph's edges.
+            return np.where(rng.random(drawn.shape) < 0.8, indices.flat[0], indices)
         return np.where(rng.random(drawn.shape) < 0.25, rng.choice(favoured, drawn.shape), indices)
 
     def _special(self, arguments: Arguments) -> list[int]:
@@ -187,3 +190,70 @@ class When(Domain):
 
     def renamed(self, names: Mapping[str, str]) -> Domain:
         return When(self.attr, *(each and each.renamed(names) for each in (self.then, self.otherwise)))
+
+
+@dataclass(frozen=True)
+class Coordinates(Domain):
+    """Along `axis`, an index into each of the leading axes of another input, or of a shape that is an attribute."""
+
+    into: str
+    axis: int = -1
+    negative: bool = False
+    indexes = True
+
+    def renamed(self, names: Mapping[str, str]) -> Domain:
+        return replace(self, into=names.get(self.into, self.into))
+
+    def _each(self, array: np.ndarray, arguments: Arguments) -> list[tuple[np.ndarray, Index, Arguments]]:
+        shape = getattr(arguments[self.into], "shape", arguments[self.into])
+        rows = np.moveaxis(array, self.axis, 0) if array.ndim else ()
+        return [
+            (rows[at, ...], Index(self.into, negative=self.negative), {self.into: n})
+            for at, n in enumerate(shape[: len(rows)])
+        ]
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        folded = drawn.copy()
+        for row, index, extent in self._each(folded, arguments):
+            row[...] = index.fold(row, rng, extent)
+        return folded
+
+    def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
+        for at, (row, index, extent) in enumerate(self._each(array, arguments)):
+            index.check(f"coordinate {at} of {name}", row, extent)
+
+
+class Segments(Domain):
+    """Ids that never fall, with some left out."""
+
+    indexes = True
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        # Draws that tie give one segment most of the rows.
+        rising = rng.random(drawn.shape) < (0.3 if len(np.unique(drawn)) > 4 else 3 / max(drawn.size, 6))
+        return np.cumsum(rising * rng.choice([1, 1, 2, 3], drawn.shape)).reshape(drawn.shape)
+
+    def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
+        if (falling := np.diff(array.ravel(), prepend=0) < 0).any():
+            at = int(falling.argmax())
+            raise InvalidArgument(f"{name}[{at}] is {array.flat[at]}; ids start at 0 or more, and never fall")
+
+
+class Thin(Domain):
+    """Most values are zeros, and so are some whole rows."""
+
+    native = True
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        kept = (rng.random(drawn.shape) < 0.5) & (rng.random((*drawn.shape[:-1], 1)[: drawn.ndim]) < 0.8)
+        return np.where(kept | ~np.isfinite(drawn) | (drawn == 0), drawn, np.zeros((), drawn.dtype))
+
+
+@dataclass(frozen=True)
+class Computed(Domain):
+    """A function of the arguments, of which it may read the indices."""
+
+    function: Callable[[Arguments], np.ndarray]
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
+        return np.resize(self.function(arguments), drawn.shape)

@@ -54,6 +54,8 @@ class Form:
     role: Role = Role.MAIN
     #: Optional inputs that it leaves out.
     absent: tuple[str, ...] = ()
+    #: Those of its shapes that are of outputs, once it is a signature's.
+    results: Mapping[str, str] = field(default_factory=dict)
 
     def renamed(self, names: Callable[[str], Sequence[str]]) -> "Form":
         """With each tensor or attribute under every one of its new `names`."""

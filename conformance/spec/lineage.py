@@ -1,17 +1,18 @@
 """How a gradient's tensors descend from the forward kernel's, from which its shape rule and its forms follow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule, Prototype
-from ...backends.tensors import Shape
-from .families import Broadcasting, Cut, Family
+from ...backends.tensors import Coo, Csr, Layout
+from .families import Broadcasting, Cut, Family, call_with
 from .forms import Form, Generator, Outline, slot
 
 
@@ -19,8 +20,13 @@ def shape_of(tensor: Any) -> Any:
     return [each.shape for each in tensor] if isinstance(tensor, list) else tensor.shape
 
 
-def _stand_in(shape: Shape) -> np.ndarray:
-    return np.broadcast_to(np.int8(0), shape)
+def _stand_in(outline: Outline, layout: Layout) -> Any:
+    """A tensor of this shape that takes no memory."""
+    shape, split = outline.shape, len(outline.shape) - outline.dense_dims
+    zeros = partial(np.broadcast_to, np.int64(0))
+    if layout is Layout.CSR:
+        return Csr(zeros(prod(shape[:-2]) * (prod(shape[-2:-1]) + 1)), zeros(0), zeros(0), shape)
+    return Coo(zeros((split, 0)), zeros((0, *shape[split:])), shape) if layout is Layout.COO else zeros(shape)
 
 
 def _text(shape: Any) -> str:
@@ -39,6 +45,11 @@ class Lineage(Generator):
     root: Prototype
     own: Prototype
     labels: Mapping[str, str]
+    #: Gives attributes of `root` that `own` lacks, from the arguments that it names.
+    implied: Callable[..., Mapping[str, Any]] | None = None
+
+    def attrs_of_root(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return dict(call_with(self.implied, arguments)) if self.implied else {}
 
     @cached_property
     def proxies(self) -> list[str]:
@@ -52,7 +63,7 @@ class Lineage(Generator):
         if isinstance(self.family, Broadcasting):
             first = present.get(self.root.output_names[0], first)
         hidden = {each.name: None if each.optional else first for each in self.root.inputs}
-        return {**self.root.defaults, **hidden, **present}
+        return {**self.root.defaults, **self.attrs_of_root(arguments), **hidden, **present}
 
     def shapes(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Each output's shape, or None for one that these arguments do not make. Raises InvalidArgument."""
@@ -90,7 +101,14 @@ class Lineage(Generator):
             for form in self._generator.forms
             if all(self._bearers(name) or value == self.root.defaults.get(name) for name, value in form.attrs.items())
         )
-        return tuple(form.renamed(self._bearers) for form in usable)
+        outputs = self.own.output_names * (self.own is self.root)
+        return tuple(
+            replace(
+                form.renamed(self._bearers),
+                results={name: form.shapes[name] for name in outputs if name in form.shapes},
+            )
+            for form in usable
+        )
 
     def complete(self, given: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
         attrs = {**self.root.defaults, **{self.labels.get(name, name): value for name, value in attrs.items()}}
@@ -122,12 +140,13 @@ class Lineage(Generator):
     def _derived(self, found: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
         """The shapes that the rule gives. Where it refuses the others, it will do so again, and say why."""
         arguments = dict.fromkeys(self.root.input_names) | dict(attrs)
+        layouts = {each.name: each.layout for each in (*self.root.inputs, *self.root.outputs)}
         for name, at in map(slot, found):
             if name in self.root.attrs:
                 given = arguments[name]
                 arguments[name] = self.root.attrs[name].of_extents(found[name].shape) if given is None else given
             else:
-                tensor = _stand_in(found[name + at].shape)
+                tensor = _stand_in(found[name + at], layouts.get(name, Layout.DENSE))
                 arguments[name] = [*(arguments.get(name) or ()), tensor] if at else tensor
         first = next((arguments[name] for name in self.root.input_names if arguments[name] is not None), None)
         arguments |= {name: first for name in self.root.input_names if arguments[name] is None}

@@ -85,6 +85,14 @@ def rows_and_cols(tensor: Coo | Csr) -> tuple[np.ndarray, np.ndarray]:
     return _ravel(tensor.indices[:-1], tensor.shape), tensor.indices[-1].astype(np.int64)
 
 
+def coordinates(tensor: Coo | Csr) -> list[np.ndarray]:
+    """Each entry's place along each sparse dim, as int64."""
+    if isinstance(tensor, Coo):
+        return list(tensor.indices.astype(np.int64))
+    rows, cols = rows_and_cols(tensor)
+    return [*(np.divmod(rows, max(tensor.shape[1], 1)) if tensor.ndim == 3 else [rows]), cols]
+
+
 def _ravel(indices: np.ndarray, shape: Shape) -> np.ndarray:
     flat = np.zeros(indices.shape[1], np.int64)
     for along, extent in zip(indices, shape, strict=False):
@@ -111,7 +119,7 @@ def assemble(layout: Layout, at: np.ndarray, values: np.ndarray, shape: Shape, i
     batches, height = prod(shape[:-2]), shape[-2]
     check_tensor_bytes((batches, height + 1), 8)
     rows, cols = np.divmod(at, max(shape[-1], 1))
-    order = np.argsort(rows, kind="stable")
+    order = np.argsort(rows, kind="stable") if (rows[1:] < rows[:-1]).any() else slice(None)
     crows = np.zeros((batches, height + 1), index_dtype)
     crows[:, 1:] = np.bincount(rows, minlength=batches * height).reshape(batches, height).cumsum(axis=1)
     return Csr(crows.ravel(), cols[order].astype(index_dtype), values[order], shape)

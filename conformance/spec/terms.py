@@ -304,3 +304,7 @@ class Entries:
     ordered: bool = True
     #: The input was not sorted, though grouping its entries by row may have left `like` so.
     shuffled: bool = False
+    #: Any well-formed tensor that stands for the same one is right. `like` is coalesced, and `ordered` asks the same.
+    free: bool = False
+    #: The cells that `like` does not store may be NaN, or for integers anything.
+    undefined: bool = False

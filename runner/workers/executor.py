@@ -49,6 +49,7 @@ class Job:
             unguarded=outcome.unguarded,
             sampled=round(outcome.sampled, 4),
             flaky=finding.flaky,
+            picture=finding.picture,
             diagnosis=diagnosis(finding) if outcome.verdict.breaks else (),
             **fields,
         )

@@ -55,7 +55,8 @@ def holds(spec, case, dtype):
     del judge, outputs
     wide = {name: in_float64(each) for name, each in arguments.values.items()} if seconds > 2 else None
     times = seconds / timed(call, spec.name, backend="cpu:numpy", **wide)[1] if wide else 0
-    line = f"{spec.name:32}{case.name:22}{seconds:5.1f} s {f'{times:.1f}x NumPy' * bool(wide):12}{memory:4.1f}x memory {sampled:4.0%}"
+    ratio = f"{times:.1f}x NumPy" * bool(wide)
+    line = f"{spec.name:32}{case.name:22}{seconds:5.1f} s {ratio:12}{memory:4.1f}x memory {sampled:4.0%}"
     print(line, message(finding) if finding else "", flush=True)
     return not finding and times <= 10 and memory <= 6
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from math import prod
 
 from ....backends.tensors import Layout
@@ -77,8 +78,9 @@ def vast(maker: Maker) -> Iterator[Case]:
 
 def _vast_sizes(maker: Maker, form: Form) -> Iterator[tuple[int, dict[str, int]]]:
     """A symbol may be huge unless memory follows it: in a dense tensor, in dense dims, or in CSR's rows."""
-    layouts = {each.name: each.layout for each in maker.signature.inputs}
+    layouts = {each.name: each.layout for each in (*maker.signature.inputs, *maker.signature.outputs)}
     paid: set[str] = set()
+    form = replace(form, shapes={**form.shapes, **form.results})
     for name in form.shapes:
         extents, layout = form.extents(name), layouts.get(name, layouts[maker.sparse[0]])
         kept = {Layout.DENSE: extents, Layout.CSR: extents[:-1]}.get(
