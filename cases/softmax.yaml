@@ -118,3 +118,18 @@ cases:
     tags: [large]
     dtypes: [float32, bfloat16]
     inputs: {softmax: {shape: [1024, 1000]}}
+---
+kernel: nll_loss
+cases:
+  - name: weighted-mean
+    inputs: {input: [[1, 2], [3, 4], [5, 6]], label: [1, 0, -100], weight: [2, 0.5]}
+    expect: {out: -2.8, total_weight: 2.5}
+  - name: invalid-label
+    inputs: {input: {shape: [1, 2]}, label: [2]}
+    expect: {error: invalid_argument}
+---
+kernel: nll_loss_grad
+cases:
+  - name: weighted-mean
+    inputs: {x: [[0, 0], [0, 0], [0, 0]], label: [1, 0, -100], weight: [2, 0.5], total_weight: 2.5, d_out: 5}
+    expect: {d_x: [[0, -1], [-4, 0], [0, 0]]}

@@ -94,3 +94,18 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {out_grad: {shape: [1, 32, 2048, 128]}}
     attrs: {axis: [0, 2, 1, 3]}
+---
+kernel: squeeze
+cases:
+  - name: other-extents-stay
+    dtypes: [float32, bfloat16, int32]
+    inputs: {x: [[[1], [2]]]}
+    attrs: {axes: [1, -1]}
+    expect: {out: [[1, 2]]}
+---
+kernel: squeeze_grad
+cases:
+  - name: all-ones
+    dtypes: [float32, bfloat16, int32]
+    inputs: {x: [[[0], [0]]], dout: [1, 2]}
+    expect: {dx: [[[1], [2]]]}
