@@ -1,7 +1,8 @@
 # Expected values were computed by PyTorch 2.13 in float64.
 kernel: mv_coo
 backends:
-  cpu: {error: unimplemented, message: "Not support CPU kernel of 'sparse.mv' now."}
+  cpu: &phi {error: unimplemented, message: "Not support CPU kernel of 'sparse.mv' now."}
+  paddle: *phi
 cases:
   - name: three-entries
     inputs: {x: {layout: coo, shape: [2, 3], indices: [[0, 0, 1], [0, 1, 2]], values: [1, 2, 3]}, vec: [1, -1, 2]}
@@ -12,7 +13,8 @@ cases:
 ---
 kernel: mv_coo_grad
 backends:
-  cpu: {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.mv' now."}
+  cpu: &phi {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.mv' now."}
+  paddle: *phi
 cases:
   - name: three-entries
     inputs:
@@ -23,7 +25,8 @@ cases:
 ---
 kernel: mv_csr
 backends:
-  cpu: {error: unimplemented, message: "Not support CPU kernel of 'sparse.mv' now."}
+  cpu: &phi {error: unimplemented, message: "Not support CPU kernel of 'sparse.mv' now."}
+  paddle: *phi
 cases:
   - name: three-entries
     inputs: {x: {shape: [2, 3], crows: [0, 2, 3], cols: [0, 1, 2], values: [1, 2, 3]}, vec: [1, -1, 2]}
@@ -34,7 +37,8 @@ cases:
 ---
 kernel: mv_csr_grad
 backends:
-  cpu: {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.mv' now."}
+  cpu: &phi {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.mv' now."}
+  paddle: *phi
 cases:
   - name: three-entries
     inputs: {x: {shape: [2, 3], crows: [0, 2, 3], cols: [0, 1, 2], values: [1, 2, 3]}, vec: [1, -1, 2], dout: [2, 3]}
@@ -42,7 +46,8 @@ cases:
 ---
 kernel: matmul_csr_dense
 backends:
-  cpu: {error: unimplemented, message: "Not support CPU kernel of 'sparse.matmul' now."}
+  cpu: &phi {error: unimplemented, message: "Not support CPU kernel of 'sparse.matmul' now."}
+  paddle: *phi
 cases:
   - name: three-entries
     inputs: {x: {shape: [2, 3], crows: [0, 2, 3], cols: [0, 1, 2], values: [1, 2, 3]}, y: [[1, 2], [0, -1], [3, 1]]}
@@ -50,7 +55,8 @@ cases:
 ---
 kernel: matmul_csr_dense_grad
 backends:
-  cpu: {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.matmul' now."}
+  cpu: &phi {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.matmul' now."}
+  paddle: *phi
 cases:
   - name: three-entries
     inputs:
@@ -61,7 +67,8 @@ cases:
 ---
 kernel: masked_matmul_csr
 backends:
-  cpu: {error: unimplemented, message: "Not support CPU kernel of 'sparse.masked_matmul' now."}
+  cpu: &phi {error: unimplemented, message: "Not support CPU kernel of 'sparse.masked_matmul' now."}
+  paddle: *phi
 cases:
   - name: three-entries
     inputs:
@@ -72,7 +79,8 @@ cases:
 ---
 kernel: masked_matmul_csr_grad
 backends:
-  cpu: {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.masked_matmul' now."}
+  cpu: &phi {error: unimplemented, message: "Not support CPU backward kernel of 'sparse.masked_matmul' now."}
+  paddle: *phi
 cases:
   - name: three-entries
     inputs:

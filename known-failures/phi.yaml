@@ -530,3 +530,151 @@
   case: ["long-66001x2,axis=0", "launch-m-*,axis=0", "launch-n-*,axis=-1", launch-b-*]
   skip: true
   reason: "its time grows with the square of the axis"
+
+# Gathers, segments and graphs
+- kernel: gather_grad
+  case: ["shape-3x4x2+0d,axis=1", "equal-*+0d,axis=1"]
+  cause: values
+  reason: "with an index of rank 0 on an inner axis, the gradient goes to the wrong cells"
+- kernel: [gather_grad, index_select_grad]
+  dtype: bfloat16
+  case: ["tail-3x4+17,*=0", special-*, tail-*, tile-*, positive-*, repeated-*, all-equal-*, half-*, offset-*, changed-dtype-*]
+  cause: values
+  reason: "repeated indices are summed in the dtype itself"
+- kernel: index_select_grad
+  case: ["repeated-int32-7x11+5,dim=0", repeated-*, wide-*]
+  reason: "a negative index, which index_select takes, is not counted from the end, so it writes before x_grad"
+- kernel: take_along_axis*
+  case: ["shape-3x4x2+3x5x2,axis=-2", "*,axis=-*"]
+  reason: "a negative axis is not counted from the end"
+- {kernel: segment_pool, case: [empty-0x4+0, empty-0x*], cause: crash, reason: "with no rows, it reads the last id all the same"}
+- kernel: segment_pool
+  dtype: [float32, float64]
+  case: ["edges-19x37+19,pooltype=MAX", "edges-*,pooltype=MIN"]
+  cause: values
+  reason: "MAX and MIN drop a NaN"
+- kernel: segment_pool
+  dtype: float16
+  unless: empty-*
+  cause: values
+  reason: "a segment is summed in the dtype itself, as in tail-17x4+17"
+- {kernel: adam, case: ["mode-1,multi_precision=True", "*,multi_precision=True*"], cause: values, reason: master_param is ignored}
+- kernel: nll_loss
+  unless: ["*reduction=none*", empty-*, invalid-*, "*x0,*"]
+  cause: memory
+  reason: "for the mean and the sum, an ignored label writes a 0 past out, as in the case weighted-mean"
+- kernel: nll_loss
+  case: [tail-1056x*, tail-4097x*, million-*, positive-2304x*, race-*, launch-n-*, long-66001x*, dominant-4101x*]
+  skip: true
+  reason: "for the mean and the sum, an ignored label writes a 0 past out, as in the case weighted-mean"
+
+# Sparse kernels along axes
+- kernel: [transpose_c*, slice_c*, sum_coo_grad, sum_csr*]
+  case: ["equal-int32-4x4,*", "*-int32-*", offset-odd-*]
+  cause: error
+  reason: "int32 indices are read as int64"
+- kernel: [transpose_coo*, slice_coo*]
+  case: ["shape-3x4x2,*,dense=?", "equal-4x4x4,*,dense=?"]
+  unless: "*,perm=1x0x2,*"
+  reason: "dense dims are neither transposed nor sliced"
+- {kernel: transpose_csr*, case: "empty-0x4x2,perm=1x2x0", reason: "with no batches, crows is read or left unwritten"}
+- kernel: sum_coo
+  case: [everything, "*,axis=", "*,axis=,*"]
+  cause: structure
+  reason: "a sum over all axes has indices of rank 1"
+- kernel: [sum_coo, sum_csr]
+  dtype: [int32, bool]
+  unless: ["*,axis=", "*,axis=,*", "*,dtype=*", everything]
+  cause: structure
+  reason: "the values keep the dtype, though the tensor is int64, as in the case rows"
+- kernel: sum_c??_grad
+  case: ["nnz-0-3x4,axis=", "nnz-0-*,axis=", "empty-[0-9]*,axis="]
+  cause: crash
+  reason: "with no entries, a sum over all axes reads dout's first"
+- kernel: sum_csr
+  case: ["shape-3x4x2,axis=-1*", "equal-4x4x4,axis=-1*"]
+  cause: structure
+  reason: "the sum of a batch has the wrong crows"
+- kernel: sum_csr_grad
+  case: [rows, "*,axis=-1*"]
+  cause: values
+  reason: "a row's entries get the gradient of another row"
+- {kernel: softmax_csr*, case: ["nnz-0-3x4,*", nnz-0-*, "empty-*x0,*"], cause: crash, reason: "with no entries, it reads the first"}
+- {kernel: softmax_coo*, case: vast-*, skip: true, reason: &cost "its time or memory follows the cells, and not the entries"}
+
+# Arithmetic on two sparse tensors
+- {kernel: ["*_c??_c??", "*_c??_c??_grad"], case: vast-*, skip: true, reason: *cost}
+- kernel: [add_c??_c??, subtract_c??_c??]
+  case: [repeated-3x4, repeated-*]
+  unless: "repeated-int32-full-*"
+  cause: values
+  reason: &merge "entries are merged as if they were sorted and distinct"
+- kernel: [add_c??_c??, subtract_c??_c??]
+  case: [shuffled-*full-*, shuffled-*banded-*, "banded-16x16x16,dense=1", repeated-int32-full-*]
+  skip: true
+  reason: "it makes room for no more entries than cells, and a merge of full or unsorted tensors corrupts the heap"
+- {kernel: [add_c??_c??_grad, subtract_c??_c??_grad], case: [shuffled-3x4, shuffled-*, repeated-*], cause: values, reason: *merge}
+- kernel: subtract_c??_c??_grad
+  unless: [two-patterns, "*,only=dx"]
+  skip: true
+  reason: &past "dy is negated over dout's length, which corrupts the heap"
+- {kernel: subtract_c??_c??_grad, case: two-patterns, cause: memory, reason: *past}
+- kernel: [add_csr_csr, subtract_csr_csr, multiply_csr_csr, coo_to_csr]
+  case: [nnz-0-3x4, nnz-0-*, "empty-[0-9]*"]
+  cause: structure
+  reason: *crows
+- {kernel: divide_csr_csr, case: [empty-3x0, "empty-[0-9]*"], cause: structure, reason: *crows}
+- {kernel: dense_to_csr, case: [empty-3x0, "empty-[0-9]*", ones-1x1, tile-2x2, every-m-n-*], cause: structure, reason: *crows}
+- {kernel: ["*_csr_csr", "*_csr_csr_grad", coo_to_csr], case: empty-last-thin-3x4x4097, skip: true, reason: *batch}
+- kernel: "*_csr_csr_grad"
+  case: [shape-3x4x2*, "*-*x*x*"]
+  cause: values
+  reason: "of a batch of matrices, only the first gets its gradient"
+- kernel: [divide_c??_c??, divide_c??_c??_grad]
+  dtype: int*
+  cause: error
+  reason: "integers are divided in the cells that y does not store too, which raises, as in shape-3x4"
+- kernel: divide_c??_c??_grad
+  dtype: int16
+  case: [positive-2x2304, positive-*]
+  cause: values
+  reason: "dout·out wraps in int16 before it is divided"
+
+# Sparse conversions
+- {kernel: coalesce_coo, dtype: float16, case: repeated-int32-19x37, cause: values, reason: repeats are summed in the dtype itself}
+- {kernel: coalesce_coo, case: [vast-31-int32-51812x51809, vast-*-int32-*], cause: structure, reason: "a cell's position overflows int32"}
+- {kernel: coo_to_csr, case: [shuffled-3x4, shuffled-*, repeated-*], unless: "*-sorted-*", cause: structure, reason: unsorted entries go to the wrong rows}
+- kernel: [coo_to_dense, csr_to_dense, mask_as_c??_grad, sparse_coo_tensor_grad]
+  case: [repeats-add-up, repeated-*]
+  cause: values
+  reason: "of repeated entries, one overwrites the others"
+- {kernel: sparse_coo_tensor_grad, case: vast-*-int32-*, cause: values, reason: "a cell's position overflows int32"}
+
+# Functions of the stored values, most of which share the defects of the dense kernels
+- kernel: [abs_csr, asin_csr, asinh_csr, atan_csr, atanh_csr, expm1_csr, log1p_csr, sin_csr, sinh_csr, square_csr, tan_csr, tanh_csr]
+  case: [empty-3x0, "empty-[0-9]*"]
+  cause: error
+  reason: "with no cells, the output is left without crows or values"
+- {kernel: abs_c??, dtype: complex*, case: [nnz-0-3x4, nnz-0-*, "empty-[0-9]*"], cause: structure, reason: "with no entries, the values stay complex"}
+- kernel: [expm1_c??, log1p_c??]
+  dtype: complex*
+  unless: [empty-*, nnz-0-*]
+  cause: values
+  reason: "it is exp(x) - 1 or log(1 + x), which cancel, as in the case near-zero"
+- {kernel: pow_c??, case: [special-*, edges-*, masked-*, "ties-*,factor=-1"], cause: values, reason: "an odd power of -inf or of -0 loses its sign"}
+- kernel: sqrt_c??
+  dtype: float32
+  case: [special-*, edges-*, infinite-*, subnormal-*]
+  cause: values
+  reason: "the vector path is wrong at infinity and at negative subnormals"
+- {kernel: relu_coo, case: [special-*, edges-*], cause: values, reason: "NaN gives 0"}
+- kernel: [relu_coo_grad, relu6_c??_grad]
+  case: [special-*, edges-*, infinite-*, masked-*]
+  cause: values
+  reason: "where the slope is 0, dout is multiplied by it, so that an infinity or a NaN leaks"
+- kernel: abs_c??_grad
+  dtype: [float32, float64]
+  case: [special-*, edges-*, infinite-*, masked-*]
+  cause: values
+  reason: "the sign is computed as x/|x|"
+- {kernel: asinh_c??_grad, dtype: float32, case: edges-*, cause: values, reason: "x² overflows, and gives NaN"}

@@ -136,3 +136,31 @@
   dtype: float32
   cause: values
   reason: "with channels last, the variance is E[x²] - E[x]², which cancels"
+
+# Sparse and graph kernels
+- kernel: [gather_grad, index_select_grad, add_c??_c??, subtract_c??_c??, coo_to_dense*, csr_to_dense, mask_as_*]
+  dtype: complex*
+  case: [special-*, infinite-*]
+  cause: values
+  reason: *parts
+- kernel: [coo_to_dense_grad, mask_as_coo, mask_as_csr]
+  dtype: complex*
+  case: signed-zero-*
+  cause: values
+  reason: "a complex value is multiplied by a mask of 1+0j, so a part that is -0 becomes 0"
+- kernel: softmax_coo*
+  case: ["empty-3x4x0,axis=0,dense=1", "empty-*x0,axis=0,dense=1"]
+  cause: structure
+  reason: "where the dense dim is empty, the entries are dropped"
+- {kernel: softmax_coo*, case: "vast-53-*,axis=-1", skip: true, reason: "its time follows the rows, and not the entries"}
+- {kernel: log1p_c??, dtype: complex*, case: [subnormal-*, edges-*], cause: values, reason: "subnormal parts give NaN"}
+- kernel: pow_c??
+  dtype: "*float16"
+  case: "*,factor=*"
+  cause: values
+  reason: "factor, or each step of a whole power, is rounded to the dtype"
+- kernel: sinh_c??
+  dtype: [bfloat16, float32, float64]
+  case: [edges-*, times-60-*]
+  cause: values
+  reason: "the vector path overflows where exp does, before the result would"

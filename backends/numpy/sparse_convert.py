@@ -40,7 +40,7 @@ FORMULAS: Formulas = {
     "indices_coo": lambda x: x.indices,
     "values_sparse": lambda x: x.values,
     "values_coo_grad": with_values,
-    "sparse_coo_tensor": lambda values, indices, shape: Coo(indices.copy(), values, tuple(shape)),
+    "sparse_coo_tensor": lambda values, indices, shape: Coo(np.ascontiguousarray(indices), values, tuple(shape)),
     "sparse_coo_tensor_grad": lambda indices, up: values_at(up, keys(Coo(indices, indices.T, up.shape))),
     "mask_as_sparse_grad": lambda x, mask, up: sparse_to_dense(up),
 }

@@ -43,7 +43,7 @@ COUNTERPARTS: Counterparts = {
     ),
     "nll_loss_grad": widened(
         lambda x, label, weight, total, up, ignored, how: _likelihood("backward", x)(
-            up, x, label, weight, _REDUCTIONS.index(how), ignored, total
+            up, x.contiguous(), label, weight, _REDUCTIONS.index(how), ignored, total
         )
     ),
     "softmax": torch.softmax,

@@ -20,6 +20,8 @@ def _slice(x: Tensor, axes: list[int], starts: list[int], ends: list[int]) -> Te
 def _sum(x: Any, axis: list[int], dtype: str | None, keep_dim: bool) -> Any:
     if not axis or x.ndim == 1 or dtype:
         lacking("sparse result of one element, or of another dtype")
+    if keep_dim and not isinstance(x, Csr) and axis[0] % x.ndim >= x.sparse_dims:
+        lacking("sum that keeps a dense dim dense")
     return through(lambda tensor: tensor.sum(axis, keep_dim or (isinstance(x, Csr) and x.ndim == 2)))(x)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...backends.device import Device
 from ...backends.protocol import Backend, Context, Kernel
+from ...backends.prototype import DtypeRule
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
 from ..inputs.arguments import LEAN_BYTES, Arguments
 from ..spec.signature import Signature
@@ -154,10 +155,11 @@ class Subject:
         """The input that each in-place output took, and the first sharing of memory that is not allowed."""
         device, spans = self._device, Spans(self._device, arrays)
         taken, faults = {}, []
+        indices = [each.name for each in self._signature.inputs if each.dtype == DtypeRule.INDEX]
         for name, source in spans.overlaps(Spans(device, inputs)):
             if kernel.inplace.get(owner(name)) == owner(source):
                 taken[name] = source
-            elif not (is_index(name) and is_index(source)):
+            elif not (is_index(name) and (is_index(source) or source in indices)):
                 faults.append(Clue(Sign.ALIASES_INPUT, name, source))
         faults += [
             Clue(Sign.ALIASES_OUTPUT, a, b) for a, b in spans.overlaps(spans) if not (is_index(a) and is_index(b))

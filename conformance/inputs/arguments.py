@@ -1,6 +1,6 @@
 """From a case's sources to the arguments of one call, in one dtype."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import prod
@@ -17,7 +17,7 @@ from ..files.bits import Bits
 from ..files.case import LARGE, CannotHold, Case, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
 from ..spec.definition import Definition, Saved
-from ..spec.domains import Integers
+from ..spec.domains import Coordinates, Index, Integers
 from ..spec.evaluation import evaluate
 from ..spec.families import call_with
 from ..spec.forms import Outline, slot
@@ -27,6 +27,9 @@ from .draws import BEYOND_DOMAIN, INDEPENDENT, WHOLE, draw, seeded
 from .footprint import LEAN_BYTES, footprint
 from .patterns import structure
 from .sources import load, slots, to_layout
+
+# Only these give negative indices, so that a kernel which mishandles them is still judged on the rest.
+_FROM_THE_END = (Draw.TIES, Draw.WIDE)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,16 @@ class Arguments:
     #: The same arguments before they were rounded to the dtype, where that changed any.
     unrounded: Mapping[str, Any] | None = None
     dtypes: Mapping[str, np.dtype] = field(default_factory=dict)
+
+
+def _blank(like: Shape | Coo | Csr, dtype: np.dtype) -> Tensor:
+    """Zeros that take no memory, in this shape or at these entries."""
+    zero = np.zeros((), dtype)
+    return (
+        np.broadcast_to(zero, like)
+        if isinstance(like, tuple)
+        else with_values(like, np.broadcast_to(zero, like.values.shape))
+    )
 
 
 class Binder:
@@ -167,6 +180,16 @@ class Binder:
         """Whether a second draw would differ from the first."""
         return any(slot(name)[0] in self._read and source.fill is None for name, source in self._generated.items())
 
+    def shapes(self) -> Mapping[str, Any]:
+        """Those of the outputs, found without drawing values. Raises InvalidArgument."""
+        return self._spec.validate(self._gathered(self._structures(seeded(*self._key, 0), self._generated)))
+
+    def fitted(self) -> Collection[str]:
+        """The inputs whose shapes or patterns follow from the indices of others."""
+        if not self._spec.fitted:
+            return ()
+        return call_with(self._spec.fitted, self._gathered(self._structures(seeded(*self._key, 0), self._generated)))
+
     def first(self) -> Arguments:
         return self._bind(self._generated, 0)
 
@@ -186,7 +209,7 @@ class Binder:
         kinds = {source.draw for name, source in generated.items() if slot(name)[0] in self._read}
         if self._all_drawn and kinds and kinds <= WHOLE:
             return Origin.EXACT
-        independent = self._all_drawn and kinds <= INDEPENDENT
+        independent = self._all_drawn and kinds <= INDEPENDENT and not self._spec.gathers
         return Origin.INDEPENDENT if independent or LARGE in self._case.tags else Origin.ANY
 
     def _gathered(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
@@ -260,24 +283,19 @@ class Binder:
             sparse = (tensor for tensor in tensors.values() if isinstance(tensor, Coo | Csr))
             pattern = next((tensor for tensor in sparse if tensor.shape == source.shape), None)
             if self._spec.one_pattern and pattern and each.layout is not Layout.DENSE:
-                tensors[name] = self._blank(name, pattern)
+                tensors[name] = _blank(pattern, self._dtypes_of(each, None)[0])
             else:
                 dtype = self._dtypes_of(each, source.index_dtype)[0]
-                if (
-                    self._spec.fitted
-                    and name in self._completed
-                    and each.layout is not Layout.DENSE
-                    and name in self._upstream
-                ):
+                refitted = self._spec.fitted and name in self._completed and name in self._upstream
+                if refitted and each.layout is not Layout.DENSE:
                     source = replace(source, nnz=0)
                 tensors[name] = structure(rng, name, each.layout, source, dtype, self._spec.coalesced)
+        # Indices may follow from a pattern, and shapes from indices.
+        self._fit(tensors)
         for name, source in generated.items():
             if self._decides_validity(each := self._inputs[slot(name)[0]]):
                 tensors[name] = self._drawn(rng, self._spec, each, source, tensors[name].shape, self._gathered(tensors))
-        with suppress(InvalidArgument):
-            for name, fit in self._fits(self._gathered(tensors)).items():
-                if name in generated and (name in self._completed or getattr(fit, "shape", 0) == tensors[name].shape):
-                    tensors[name] = self._blank(name, fit)
+                self._fit(tensors)
         return tensors
 
     @property
@@ -285,20 +303,17 @@ class Binder:
         """The inputs that have the pattern of the forward kernel's outputs."""
         return {*self._spec.saved, *(self._spec.gradient.upstream.values() if self._spec.gradient else ())}
 
-    def _fits(self, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
-        sparse = (each for name, each in arguments.items() if isinstance(each, Coo | Csr) and name in self._given)
-        return (
-            call_with(self._spec.fitted, arguments) if self._spec.fitted and not any(map(malformation, sparse)) else {}
-        )
-
-    def _blank(self, name: str, like: Shape | Coo | Csr) -> Tensor:
-        """Zeros that take no memory, in this shape or at these entries."""
-        zero = np.zeros((), self._dtypes_of(self._inputs[name], None)[0])
-        return (
-            np.broadcast_to(zero, like)
-            if isinstance(like, tuple)
-            else with_values(like, np.broadcast_to(zero, like.values.shape))
-        )
+    def _fit(self, tensors: dict[str, Any]) -> None:
+        """A shape that a user wrote stays. Invalid arguments are left for the shape check to refuse."""
+        sparse = (each for each in self._given.values() if isinstance(each, Coo | Csr))
+        if not self._spec.fitted or any(map(malformation, sparse)):
+            return
+        with suppress(InvalidArgument):
+            for name, fit in call_with(self._spec.fitted, self._gathered(tensors)).items():
+                if name not in self._generated or fit == tensors[name].shape:
+                    continue
+                if self._case.generated or name in self._completed or getattr(fit, "shape", 0) == tensors[name].shape:
+                    tensors[name] = _blank(fit, tensors[name].dtype)
 
     def _drawn(
         self,
@@ -321,6 +336,8 @@ class Binder:
             if not is_floating(dtypes[0]):
                 return domain.narrowed(draw(rng, source.draw, shape, dtypes), rng, beyond)
             domain = domain.otherwise
+        if isinstance(domain, Index | Coordinates) and source.draw not in _FROM_THE_END:
+            domain = replace(domain, negative=False)
         native = domain is not None and domain.native and len(dtypes) == 1
         if domain is None or (domain.porous and beyond) or (dtypes[0].kind == "c" and not native):
             return draw(rng, source.draw, shape, dtypes, longest, which, kinks)

@@ -11,7 +11,8 @@ from ..spec.declare import Returned, Scalar, gradient, kernel
 from ..spec.domains import Coordinates, Index
 from ..spec.families import Family, axis_of
 from ..spec.forms import Form, Role
-from ..spec.functions import either, where
+from ..spec.functions import where
+from ..spec.integers import one_of
 from ..spec.signature import MAX_RANK
 from ..spec.traits import UNREAD
 from ..spec.values import Value
@@ -197,5 +198,5 @@ def scatter_grad(index: Value, updates: Value, out_grad: Value, overwrite: bool)
     taken, beside = out_grad[rows].sum(()), (-1, *[1] * (out_grad.ndim - 1))
     if overwrite and (counts > 1).any():
         winners = where((last[rows] == np.arange(len(rows))).reshape(beside), taken, 0)
-        taken = where(counts[rows] > 1, either(winners, taken, 0 * taken), taken)
+        taken = where(counts[rows] > 1, one_of(one_of(winners, taken), 0 * taken), taken)
     return where(counts == 0, out_grad, 0), taken.reshape(updates.shape)

@@ -12,9 +12,9 @@ from ..spec.declare import Ints, gradient, kernel
 from ..spec.domains import Arguments, Computed, Index, Segments
 from ..spec.families import Family
 from ..spec.forms import Form, Role
-from ..spec.functions import either, isnan, open_at
+from ..spec.functions import isnan, open_at
 from ..spec.groups import passed
-from ..spec.integers import quotient
+from ..spec.integers import one_of, quotient
 from ..spec.traits import UNREAD
 from ..spec.values import Value, value
 
@@ -133,7 +133,9 @@ _EDGES = Family(
 )
 
 
-@kernel(_EDGES, _DTYPES, "out dst_count", src_index=Index("x"), dst_index=_Receiver("x"), dst_count="int32")
+@kernel(
+    _EDGES, _DTYPES, "out dst_count", gathers=True, src_index=Index("x"), dst_index=_Receiver("x"), dst_count="int32"
+)
 def send_u_recv(
     x: Value, src_index: Value, dst_index: Value, reduce_op: _Pooling = "SUM", out_size: Ints = (0,)
 ) -> tuple[Value, Value]:
@@ -173,4 +175,4 @@ def send_u_recv_grad(
     if reduce_op in ("SUM", "MEAN"):
         return total
     first = np.unique(sources.astype(np.int64) * out_grad.shape[0] + targets, return_index=True)[1]
-    return total if len(first) == len(sources) else either(shares[first].added_at(sources[first], x.shape[0]), total)
+    return total if len(first) == len(sources) else one_of(shares[first].added_at(sources[first], x.shape[0]), total)

@@ -168,7 +168,7 @@ def _weights(x: Value, label: Value, weight: Value | None, ignore_index: int) ->
     return classes, counted, value(counted * 1.0) if weight is None else where(counted, weight[classes], 0)
 
 
-@kernel(_LIKELIHOOD, REAL, "out total_weight", **_LIKELIHOOD_TRAITS)
+@kernel(_LIKELIHOOD, REAL, "out total_weight", gathers=True, **_LIKELIHOOD_TRAITS)
 def nll_loss(
     input: Value,
     label: Value,

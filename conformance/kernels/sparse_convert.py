@@ -185,10 +185,24 @@ def _picked(indices: Any, out_grad: Coo) -> Shape:
     return (indices.shape[1], *out_grad.shape[out_grad.sparse_dims :])
 
 
-_PICKING = Family(_picked, *(Form({"out_grad": x, "indices": i}) for x, i in (("m n", "2 e"), ("n | d", "1 e"))))
+_PICKING = Family(_picked, *(Form({"out_grad": x, "indices": i}) for x, i in (("m n", "2 1"), ("n | d", "1 1"))))
 
 
-@gradient(sparse_coo_tensor, "values_grad=values", family=_PICKING, indices=Coordinates("out_grad", 0))
+class _Stored(Coordinates):
+    """The entries of out_grad in another order, as when it is the gradient of the tensor that these indices made."""
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Any) -> np.ndarray:
+        stored = arguments[self.into].indices
+        return rng.permutation(stored, axis=1) if stored.shape == drawn.shape else super().fold(drawn, rng, arguments)
+
+
+_STORED: dict[str, Any] = {
+    "indices": _Stored("out_grad", 0),
+    "fitted": lambda out_grad: {"indices": out_grad.indices.shape},
+}
+
+
+@gradient(sparse_coo_tensor, "values_grad=values", family=_PICKING, **_STORED)
 def sparse_coo_tensor_grad(indices: Value, out_grad: Coo) -> Value:
     """out_grad at these indices, which is 0 where it stores nothing."""
     return looked_up(out_grad, positions(Coo(indices.array, None, out_grad.shape))).sum(())

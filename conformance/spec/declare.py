@@ -151,6 +151,7 @@ def kernel(
     kinks: Sequence[float] = (),
     polynomial: bool = False,
     coalesced: bool = False,
+    gathers: bool = False,
     cases: Path | str | None = None,
     **traits: Any,
 ) -> Callable[[Callable[..., Any]], Definition]:
@@ -175,6 +176,7 @@ def kernel(
             kinks=tuple(kinks),
             polynomial=polynomial,
             coalesced=coalesced,
+            gathers=gathers,
             cases=Path(cases) if cases else None,
         )
 
@@ -261,6 +263,7 @@ def gradient(
             kinks=of.kinks,
             polynomial=linear,
             coalesced=of.coalesced,
+            gathers=of.gathers,
             one_pattern=one_pattern,
             fitted=fitted,
             cases=Path(cases) if cases else None,

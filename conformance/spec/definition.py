@@ -74,6 +74,8 @@ class Definition:
     coalesced: bool = False
     #: They must all have the same entries.
     one_pattern: bool = False
+    #: A sum may take one element many times, by its index, so that its roundings do not cancel.
+    gathers: bool = False
     #: From the arguments that it names: the shapes, or the patterns, of inputs that follow from the others' indices.
     fitted: Callable[..., Mapping[str, Any]] | None = None
     cases: Path | None = None

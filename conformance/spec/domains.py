@@ -127,7 +127,7 @@ class Index(Domain):
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         extent = max(self.extent(arguments), 1)
         low = -extent * self.negative
-        favoured = [low, extent - 1, *self._special(arguments)]
+        favoured = [low, extent - 1, *self._special(arguments), *[-1] * self.negative]
         indices = rng.integers(low, extent, drawn.shape)
         # Draws that tie give indices that repeat, down to one alone. The others favour the ends.
         if len(np.unique(drawn)) < min(drawn.size, 5):

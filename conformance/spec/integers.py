@@ -4,7 +4,7 @@ import numpy as np
 
 from ...backends.dtypes import is_floating
 from .balls import Ball
-from .functions import open_at, stepped
+from .functions import either, open_at, stepped
 from .library import power
 from .precision import arithmetic
 from .values import Condition, Value, value
@@ -12,6 +12,11 @@ from .values import Condition, Value, value
 
 def in_integers() -> bool:
     return not is_floating(arithmetic().dtype)
+
+
+def one_of(first: Value, second: Value) -> Value:
+    """Two results that are both right. An integer has no bound to hold both, so it is unspecified where they differ."""
+    return open_at(first != second, first) if in_integers() else either(first, second)
 
 
 def floating(x: Value) -> Value:
