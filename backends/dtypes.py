@@ -23,7 +23,7 @@ DTYPES: dict[str, np.dtype] = {
 # `dtype.name` costs a microsecond; this look-up costs 30 ns.
 NAMES: dict[np.dtype, str] = {dtype: name for name, dtype in DTYPES.items()}
 
-_ALIASES = {
+ALIASES = {
     alias: name
     for name, aliases in {
         "float16": "fp16 f16 half",
@@ -47,9 +47,9 @@ def dtype_name(dtype: Any) -> str:
     """The canonical name of a dtype, given as a NumPy type or as people write it: FP16, double, torch.float32."""
     text = dtype if isinstance(dtype, str) else getattr(dtype, "__name__", str(dtype))
     key = text.strip().lower().rpartition(".")[2]
-    if key not in _ALIASES:
+    if key not in ALIASES:
         raise UsageError(unknown("dtype", text, DTYPES))
-    return _ALIASES[key]
+    return ALIASES[key]
 
 
 def registered_name(dtype: Any) -> str:

@@ -3,7 +3,7 @@
 import inspect
 import json
 import textwrap
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ..backends.dtypes import DTYPES
 from ..backends.prototype import Attr, DtypeRule, Input, Kind, Output
@@ -67,13 +67,6 @@ def _suites_of(signature: Signature) -> list[str]:
 def _some(names: Sequence[str]) -> str:
     more = len(names) - _NAMES_SHOWN
     return ", ".join(names[:_NAMES_SHOWN]) + f" and {more} more" * (more > 0)
-
-
-def suite_notes(suites: Iterable[Suite], specified: Collection[str]) -> Iterator[str]:
-    for suite in suites:
-        if missing := sorted(name for name in suite.kernels if name not in specified):
-            share = f"{len(missing)} of its {len(suite.kernels)} kernels"
-            yield f"suite {suite.name}: {share} have no specification yet, and are not checked: {_some(missing)}"
 
 
 def reach_note(backend: str, reached: int, specified: int, built_in: bool) -> str:

@@ -8,6 +8,7 @@ from ..conformance.judge.gate import Decision
 from ..conformance.judge.records import Run
 from .readiness import readiness
 from .speed import COMPARISON_HEADING, HEADING, comparison_cells, speed_notes, workloads
+from .step import step
 from .summary import (
     PICTURE_KEY,
     SHOWN_IN_FULL,
@@ -107,6 +108,10 @@ def _whole(run: Run, comparisons: Sequence[Comparison]) -> Iterator[str]:
         rows = ([_text(kernel), *(_cell(cells.get(d)) for d in matrix.dtypes)] for kernel, cells in matrix.rows.items())
         yield _table([matrix.unit, *matrix.dtypes], rows)
     yield from _failures(run)
+    if weighted := step(run):
+        yield "## The traced step"
+        yield _table(weighted.heading, (list(map(_text, row)) for row in weighted.rows))
+        yield _bullets("Note", weighted.notes)
     if timed := workloads(run.results):
         yield "## Speed"
         rows = ([_text(cell) for cell in (title, *line.cells)] for title, lines in timed.items() for line in lines)

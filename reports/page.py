@@ -12,6 +12,7 @@ from ..conformance.judge.gate import Decision
 from ..conformance.judge.records import Run
 from . import profiles, speed, summary
 from .readiness import readiness
+from .step import step
 
 _WIDTH, _HEIGHT = 560, 240
 # The kernels of one cause that are in view before a click, in a run of many.
@@ -74,6 +75,7 @@ def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()
         readiness=readiness(run),
         listed=_LISTED,
         speed=speed,
+        step=step(run),
         comparisons=comparisons,
         plots={title: _plot(curves) for title, curves in speed.sweeps(run.results).items()},
         backends=list(dict.fromkeys(row.backend for row in run.results)),

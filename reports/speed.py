@@ -11,6 +11,7 @@ from ..conformance.judge.gate import Decision
 from ..conformance.judge.records import Environment, Result, Run, Timing
 from ..conformance.spec.limits import size_text
 from .screen import Piece, Screen, verdict_piece
+from .step import step
 from .summary import duration, one_line
 from .verdicts import show_decision, show_failures
 
@@ -122,6 +123,11 @@ def show_speed(screen: Screen, run: Run) -> None:
         _show_sweep(screen, title, curves)
     for note in speed_notes(run.results):
         screen.line(one_line(note))
+    if weighted := step(run):
+        screen.line()
+        screen.table([weighted.heading, *weighted.rows], right=range(1, len(weighted.heading)))
+        for note in weighted.notes:
+            screen.line(one_line(note))
 
 
 def _show_sweep(screen: Screen, title: str, curves: dict[str, list[tuple[int, float]]]) -> None:

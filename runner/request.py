@@ -18,7 +18,6 @@ from ..conformance.files.casefile import SUFFIXES
 from ..conformance.files.notation import read_source
 from ..conformance.files.tensorfile import KEYED, is_matrix_market, read_tensor
 from ..conformance.files.yamlfile import Fields, number, parse_documents
-from ..conformance.inputs.scope import no_kernel
 from ..conformance.inputs.sources import slots
 from ..conformance.inputs.suite import find_cases, refusals, usual_dtype, written_cases
 from ..conformance.judge.knownfile import read_known_failures
@@ -78,7 +77,7 @@ def shard_of(text: str | None) -> tuple[int, int] | None:
 
 def signature_of(name: str, signatures: Mapping[str, Signature]) -> Signature:
     if name not in signatures:
-        raise no_kernel(name, signatures)
+        raise UsageError(unknown("kernel", name, signatures))
     return signatures[name]
 
 

@@ -20,7 +20,7 @@ def topk_grad(
     x: np.ndarray, indices: np.ndarray, out_grad: np.ndarray, k: int, axis: int, largest: bool, sorted: bool
 ) -> np.ndarray:
     x_grad = np.zeros(x.shape or 1, out_grad.dtype)
-    places = list(np.indices(np.atleast_1d(indices).shape, sparse=True))
+    places: list[np.ndarray] = list(np.indices(np.atleast_1d(indices).shape, sparse=True))
     places[axis] = indices
     np.add.at(x_grad, tuple(places), out_grad)
     return x_grad.reshape(x.shape)

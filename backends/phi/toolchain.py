@@ -33,8 +33,8 @@ class Command:
     versions: tuple[str, ...]
 
 
-def shim_command() -> Command:
-    return _command(_HERE / "shim.cc", ["-O1"], [])
+def shim_command(source: Path = _HERE / "shim.cc") -> Command:
+    return _command(source, ["-O1"], [])
 
 
 def kernel_command(source: Path, sanitizers: Sequence[str]) -> Command:

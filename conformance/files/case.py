@@ -160,6 +160,17 @@ class Sweep:
     source: Mapping[str, Any]
 
 
+@dataclass(frozen=True)
+class Launch:
+    """One call that a traced program made, with the tensors that it really had."""
+
+    #: From 1, among all the launches of the trace.
+    number: int
+    inputs: Mapping[str, Source]
+    #: Those of a list stand alone, as "out[1]", since a caller may want only some.
+    outputs: Mapping[str, Written | Stored]
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     kernel: str
@@ -184,6 +195,11 @@ class Case:
     #: Further calls. With a sweep, they take the place of the usual ones.
     series: Series | None = None
     sweep: Sweep | None = None
+    #: How often a traced program made this call.
+    count: int = 0
+    #: Attributes whose values the trace could not read. The case is skipped while any is not among `attrs`.
+    unrecovered: tuple[str, ...] = ()
+    launches: tuple[Launch, ...] = ()
 
 
 class CannotHold(UsageError):

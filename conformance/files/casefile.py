@@ -11,8 +11,9 @@ import yaml
 from ...backends.discovery import canonical
 from ...backends.dtypes import dtype_name
 from ...backends.errors import UsageError, unknown
+from ..spec.forms import slot
 from ..spec.signature import Signature
-from .case import Case, Expectation, Generated, Listed, Refusal, Stored, Tolerance, Written
+from .case import Case, Expectation, Generated, Launch, Listed, Refusal, Stored, Tolerance, Written
 from .notation import choice, read_source, write_source
 from .yamlfile import Fields, read_documents
 
@@ -21,6 +22,7 @@ T = TypeVar("T")
 SUFFIXES = (".yaml", ".yml", ".json")
 _INHERITED = ("dtypes", "backends", "tags")
 _CASE_KEYS = ("name", "inputs", "attrs", "outputs", "expect", "tolerance", "repeat", *_INHERITED)
+_TRACED_KEYS = ("count", "unrecovered", "launches")
 
 
 def case_files(paths: Sequence[Path]) -> list[Path]:
@@ -96,7 +98,7 @@ def _read_document(document: Fields, path: Path, signatures: Mapping[str, Signat
         document.refuse("cases", "`cases` must be a list of mappings, each starting with `- name:`")
     dtypes, backends = _dtypes(document, signature), _backends(document, signature, path)
     for fields in document["cases"]:
-        fields.only(_CASE_KEYS)
+        fields.only((*_CASE_KEYS, *_TRACED_KEYS))
         if not fields.text("name"):
             fields.refuse("name", "the case has no `name`")
         inputs, attrs = fields.fields("inputs"), fields.fields("attrs")
@@ -126,7 +128,36 @@ def _read_document(document: Fields, path: Path, signatures: Mapping[str, Signat
             fields.amount("repeat", whole=True, most=100_000) or 1,
             file=path,
             line=fields.line,
+            count=fields.amount("count", whole=True) or 0,
+            unrecovered=_unrecovered(fields, signature),
+            launches=tuple(_launches(fields, signature, path.parent)),
         )
+
+
+def _unrecovered(fields: Fields, signature: Signature) -> tuple[str, ...]:
+    names = fields.names("unrecovered") or ()
+    for name in (name for name in names if name not in signature.attrs):
+        fields.refuse("unrecovered", unknown(f"attribute of {signature.name}", name, signature.attrs))
+    return tuple(name for name in names if name not in fields.fields("attrs"))
+
+
+def _launches(parent: Fields, signature: Signature, folder: Path) -> Iterator[Launch]:
+    listed = parent.get("launches") or []
+    if not isinstance(listed, list) or not all(isinstance(each, Fields) for each in listed):
+        parent.refuse("launches", "`launches` must be a list of mappings, each starting with `- number:`")
+    for fields in listed:
+        fields.only(["number", "inputs", "outputs"])
+        fields.need("number")
+        inputs, outputs = fields.fields("inputs"), fields.fields("outputs")
+        inputs.only(signature.input_names, f"input of {signature.name}")
+        tensors = [
+            {name: read_source(each, name, folder, present=False) for name in each} for each in (inputs, outputs)
+        ]
+        for name, source in tensors[1].items():
+            _at(outputs, name, signature.wanted, [slot(name)[0]])
+            if not isinstance(source, Written | Stored):
+                outputs.refuse(name, f"the launch's {name} needs values")
+        yield Launch(fields.amount("number", whole=True), *tensors)  # type: ignore
 
 
 def _dtypes(fields: Fields, signature: Signature) -> tuple[str, ...] | None:
@@ -174,29 +205,51 @@ def _tolerance(parent: Fields) -> Tolerance | None:
 
 def case_text(case: Case, folder: Path, comment: str) -> str:
     """A case file that holds this one case, for a file in `folder`."""
+    return cases_text([case], folder, [comment])
 
-    def expectation(each: Expectation) -> dict[str, Any]:
-        error = {"error": each.error and each.error.value, "message": each.message}
-        outputs = {name: write_source(source, folder) for name, source in each.outputs.items()}
-        return outputs | {key: value for key, value in error.items() if value}
 
+def cases_text(cases: Sequence[Case], folder: Path, comments: Sequence[str]) -> str:
+    """A document for each kernel and its dtypes, whose cases must expect the same of particular backends."""
+    documents: dict[tuple[str, Any], dict[str, Any]] = {}
+    for case in cases:
+        backends = {name: _plain_expectation(each, folder) for name, each in case.backends.items()}
+        head = _filled({"kernel": case.kernel, "dtypes": list(case.dtypes or ()), "backends": backends})
+        documents.setdefault((case.kernel, case.dtypes), head | {"cases": []})["cases"].append(_plain(case, folder))
+    heading = "".join(f"# {''.join(char if char.isprintable() else ' ' for char in line)}\n" for line in comments)
+    return heading + yaml.dump_all(
+        documents.values(), Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=116
+    )
+
+
+def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}
+
+
+def _written(sources: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    return {name: write_source(source, folder) for name, source in sources.items()}
+
+
+def _plain_expectation(each: Expectation, folder: Path) -> dict[str, Any]:
+    return _written(each.outputs, folder) | _filled({"error": each.error and each.error.value, "message": each.message})
+
+
+def _plain(case: Case, folder: Path) -> dict[str, Any]:
+    launches = [
+        {"number": each.number, "inputs": _written(each.inputs, folder), "outputs": _written(each.outputs, folder)}
+        for each in case.launches
+    ]
     fields = {
         "name": case.name,
-        "inputs": {name: write_source(source, folder) for name, source in case.inputs.items()},
+        "count": case.count,
+        "inputs": _written(case.inputs, folder),
         "attrs": {name: list(value) if isinstance(value, tuple) else value for name, value in case.attrs.items()},
+        "unrecovered": list(case.unrecovered),
         "outputs": list(case.outputs or ()),
         "repeat": case.repeat if case.repeat > 1 else None,
-        "expect": expectation(case.expect),
+        "expect": _plain_expectation(case.expect, folder),
+        "launches": launches,
     }
-    document = {
-        "kernel": case.kernel,
-        "dtypes": list(case.dtypes or ()),
-        "backends": {name: expectation(each) for name, each in case.backends.items()},
-        "cases": [{key: value for key, value in fields.items() if value}],
-    }
-    heading = "".join(char if char.isprintable() else " " for char in comment)
-    kept = {key: value for key, value in document.items() if value}
-    return f"# {heading}\n" + yaml.dump(kept, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=116)
+    return _filled(fields)
 
 
 class _Dumper(yaml.SafeDumper):

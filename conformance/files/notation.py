@@ -35,8 +35,8 @@ def choice(fields: Fields, key: str, kind: type[Choice], default: Choice | None 
     return found or fields.refuse(key, unknown(key, fields.text(key), [each.value for each in kind]))
 
 
-def read_source(parent: Fields, name: str, folder: Path) -> Source:
-    """The tensor at `parent[name]`. Files are relative to `folder`."""
+def read_source(parent: Fields, name: str, folder: Path, present: bool = True) -> Source:
+    """The tensor at `parent[name]`. Files are relative to `folder`, and need not exist unless `present`."""
     fields = parent[name]
     if fields is None:
         return None
@@ -45,7 +45,7 @@ def read_source(parent: Fields, name: str, folder: Path) -> Source:
             parent.refuse(name, f"`{name}` is text; to read a file, write {{file: {fields}}}")
         return Written(_numbers(parent, name))
     if "list" in fields:
-        return _list(fields, folder)
+        return _list(fields, folder, present)
     fields.only({"list", *_GENERATED, *(key for keys in _KEYS.values() for key in keys)})
     kind = next((key for key in _KEYS if key in fields), None)
     layout = choice(fields, "layout", Layout)
@@ -60,7 +60,7 @@ def read_source(parent: Fields, name: str, folder: Path) -> Source:
     if kind == "file":
         fields.need("file")
         path = folder / Path(fields.text("file")).expanduser()
-        if not path.is_file():
+        if present and not path.is_file():
             fields.refuse("file", f"there is no file {path}")
         return Stored(path, fields.text("key") or None, index_dtype)
     if kind is None:
@@ -72,13 +72,13 @@ def read_source(parent: Fields, name: str, folder: Path) -> Source:
     return Written(_sparse(fields, DTYPES[index_dtype or "int64"]))
 
 
-def _list(fields: Fields, folder: Path) -> Listed:
+def _list(fields: Fields, folder: Path, present: bool) -> Listed:
     fields.only(["list"])
     if not isinstance(fields["list"], list):
         fields.refuse("list", "`list` must be a list of tensors")
     items = Fields(fields.path, fields.line)
     items.update({f"list[{at}]": item for at, item in enumerate(fields["list"])})
-    sources = [read_source(items, name, folder) for name in items]
+    sources = [read_source(items, name, folder, present) for name in items]
     tensors = tuple(source for source in sources if isinstance(source, Generated | Written | Stored))
     return Listed(tensors) if len(tensors) == len(sources) else fields.refuse("list", "`list` holds only tensors")
 

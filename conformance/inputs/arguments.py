@@ -154,9 +154,12 @@ class Binder:
         for name, tensor in self._given.items():
             if tensor is not None:
                 known[name] = Outline(tensor.shape, max(0, tensor.values.ndim - 1) if isinstance(tensor, Coo) else 0)
-        for form in (form for form in self._signature.forms[:1] if form.attrs.keys() & missing):
+        for form in (
+            form for form in self._signature.forms[:1] if form.attrs.keys() & missing or (missing and not known)
+        ):
             self._attrs |= {name: value for name, value in form.attrs.items() if name not in self._case.attrs}
-        found = self._spec.lineage.complete(known, self._attrs)
+        absent = [name for name, tensor in self._given.items() if tensor is None and self._inputs[name].optional]
+        found = self._spec.lineage.complete(known, self._attrs, absent)
         for name in (name for name in missing if self._attrs[name] is None):
             if name not in found:
                 raise UsageError(f"{self._signature.name} needs the attribute {name}")

@@ -142,7 +142,7 @@ def _reals(
         # Where a kernel that pads a tail by loading an end again, and weighting it 0, makes a NaN.
         values[[0, -1]] = np.inf
     elif kind is Draw.NAN:
-        values[rng.choice([-1, rng.integers(size)])] = np.nan
+        values[rng.choice([-1, int(rng.integers(size))])] = np.nan
     elif kind is Draw.SPECIAL:
         specials = np.array([np.nan, np.inf, -np.inf, 0.0, -0.0])
         places = rng.permutation(size)[: min(len(specials), (size + 2) // 3)]

@@ -22,7 +22,6 @@ def matches(name: str, glob: str) -> bool:
 @dataclass(frozen=True)
 class Suite:
     name: str
-    #: Some may have no specification.
     kernels: frozenset[str]
 
 
@@ -40,10 +39,6 @@ def shipped_suites() -> Mapping[str, Suite]:
     return {path.stem: Suite(path.stem, frozenset(_read_members(path)[1])) for path in paths}
 
 
-def _planned() -> list[str]:
-    return sorted({name for suite in shipped_suites().values() for name in suite.kernels})
-
-
 def read_suite(text: str, specified: Collection[str]) -> Suite:
     """A shipped suite by its name, or a user's by its file."""
     if text == ALL:
@@ -53,18 +48,13 @@ def read_suite(text: str, specified: Collection[str]) -> Suite:
     if not text.lower().endswith(SUFFIXES):
         raise UsageError(unknown("suite", text, [*shipped_suites(), ALL]))
     fields, globs = _read_members(Path(text))
-    known, members = [*specified, *_planned()], set()
+    members = set()
     for glob in globs:
-        found = [name for name in known if matches(name, glob)]
+        found = [name for name in specified if matches(name, glob)]
         if not found:
-            fields.refuse("kernels", unknown("kernel", glob, known))
+            fields.refuse("kernels", unknown("kernel", glob, specified))
         members.update(found)
     return Suite(text, frozenset(members))
-
-
-def no_kernel(name: str, specified: Collection[str]) -> UsageError:
-    planned = name in _planned()
-    return UsageError(f"the kernel {name} has no specification yet" if planned else unknown("kernel", name, specified))
 
 
 @dataclass(frozen=True)
@@ -79,11 +69,9 @@ class Scope:
 
     def __post_init__(self) -> None:
         pool = self._pool()
-        if not pool:
-            raise UsageError(f"no kernel of {' or '.join(each.name for each in self.suites)} has a specification yet")
         for glob in self.globs:
             if not any(matches(name, glob) for name in self.specified):
-                raise no_kernel(glob, self.specified)
+                raise UsageError(unknown("kernel", glob, self.specified))
             if not any(matches(name, glob) for name in pool):
                 raise UsageError(f"no kernel of {' or '.join(each.name for each in self.suites)} matches {glob!r}")
 

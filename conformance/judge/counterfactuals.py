@@ -17,6 +17,7 @@ def counterfactuals(
 ) -> Iterator[tuple[Clue, Arguments, frozenset[Allowance], str | None]]:
     """Each with the arguments, the allowances and the mistake to judge by. `rules` have run the reference."""
     signature, values = spec.signature, arguments.values
+    made = {} if isinstance(arguments.shapes, InvalidArgument) else arguments.shapes
     if not spec.polynomial and arguments.dtype == "float32" and not rules.flushes:
         yield Clue(Sign.FLUSHED), arguments, rules.allow | {Allowance.FLUSH_SUBNORMALS}, None
     yield from ((Clue(Sign.MISTAKE, words), arguments, rules.allow, words) for words in list(rules.mistakes))
@@ -30,7 +31,10 @@ def counterfactuals(
         changed = {**values, name: signature.attribute(name, value) if name in signature.attrs else None}
         with suppress(InvalidArgument):
             dtypes = {each.name: spec.dtype_of(each, arguments.dtype, changed) for each in signature.outputs}
-            if spec.validate(changed) == arguments.shapes and dtypes == arguments.dtypes:
-                yield clue, replace(arguments, values=changed), rules.allow, None
+            # It may make fewer outputs, as an optimizer without master weights does.
+            shapes = spec.validate(changed)
+            if all(made.get(key) == shapes[key] for key in shapes) and dtypes == arguments.dtypes:
+                leaves = {key: leaf for key, leaf in arguments.leaves.items() if leaf.output in shapes}
+                yield clue, replace(arguments, values=changed, shapes=shapes, leaves=leaves), rules.allow, None
     if not spec.polynomial and arguments.dtype == "float32" and not rules.fast:
         yield Clue(Sign.FAST_MATH), arguments, rules.allow | {Allowance.FAST_MATH}, None

@@ -120,5 +120,10 @@ def stale(run: Run) -> list[KnownFailure]:
     known, passed, failed = Known(entries), set(), set()
     for row in run.results if entries else ():
         if row.verdict is not Verdict.SKIP and row.cause is not Cause.REFUSED:
-            (failed if row.verdict is Verdict.XFAIL else passed).update(known.covering(row))
+            covering = known.covering(row)
+            if row.verdict is Verdict.XFAIL:
+                failed.update(covering)
+            else:
+                # One model's calls say nothing of an entry that was written for a whole suite.
+                passed.update(each for each in covering if not row.count or each.case == glob.escape(row.case))
     return [entry for entry in entries if entry in passed and entry not in failed and not entry.flaky]

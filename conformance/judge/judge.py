@@ -264,7 +264,7 @@ class Judge:
         for clue, arguments, allow, mistake in counterfactuals(self.spec, self.arguments, self.rules):
             other = Judge(self.spec, arguments, allow, mistake=mistake)
             other._returned = self._returned
-            parts = other.parts(name)
+            parts = other.parts(name) if name in arguments.leaves else []
             if (
                 parts
                 and prod(parts[0].bound.shape) == other.values(name, got).size

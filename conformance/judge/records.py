@@ -112,6 +112,10 @@ class Result:
     picture: tuple[str, ...] = ()
     #: The share of the elements whose bound was derived. The others were nearer to the reference than those.
     sampled: float = 1.0
+    #: How often a traced program made this call.
+    count: int = 0
+    #: The number of the traced launch whose own tensors were judged.
+    launch: int = 0
 
     @property
     def key(self) -> tuple[str, ...]:

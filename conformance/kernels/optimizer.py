@@ -7,7 +7,6 @@ import numpy as np
 from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule
-from ...backends.tensors import Shape
 from ..spec.declare import Scalar, kernel
 from ..spec.domains import Among, Within
 from ..spec.families import Cut, Family, along
@@ -38,7 +37,7 @@ def _optimizer(tensors: str, *forms: Form, absent: tuple[str, ...] = ()) -> Fami
     names = tensors.split()
     whole = [name for name in names if name not in _SINGLE]
 
-    def shapes(param: Any, learning_rate: Any, **others: Any) -> dict[str, Shape | None]:
+    def shapes(param: Any, learning_rate: Any, **others: Any) -> dict[str, Any]:
         found: dict[str, Any] = {name: param.shape if name in whole else (1,) for name in names}
         for name, switch in ((name, switch) for name, switch in _SWITCHES.items() if name in names):
             if others[switch] and others[name] is None:

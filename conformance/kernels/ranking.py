@@ -67,7 +67,8 @@ def topk(
     return out.reshape(indices.shape), Value.of_array(places.reshape(indices.shape))
 
 
-_UNUSED: dict[str, Any] = {"x": UNREAD, "largest": INERT, "sorted": INERT, "indices": (Index("x", "axis"), "int64")}
+_UNUSED: dict[str, Any] = {"x": UNREAD, "indices": (Index("x", "axis"), "int64")}
+_UNUSED |= dict.fromkeys(("k", "largest", "sorted"), INERT)
 
 
 @gradient(topk, "x_grad", dtypes=_DTYPES, names={"k": "k_scalar"}, polynomial=True, **_UNUSED)

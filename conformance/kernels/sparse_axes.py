@@ -20,7 +20,7 @@ from ..spec.library import exp, log
 from ..spec.precision import arithmetic, format_of
 from ..spec.sparse import coordinates
 from ..spec.terms import Entries
-from ..spec.traits import UNREAD, tries
+from ..spec.traits import INERT, UNREAD, tries
 from ..spec.values import Value
 from . import slicing, softmax, views
 
@@ -193,7 +193,9 @@ def _sums(layout: Layout) -> Iterator[Definition]:
         with replace(arithmetic(), dtype=min(own, DTYPES[dtype], key=lambda each: format_of(each).bits)).in_force():
             return replace(result, values=Value.of_ball(result.values.ball))
 
-    @gradient(sum_, "dx", name=f"{sum_.name}_grad", fitted=_sum_pattern, x=layout, dout=(layout, DtypeRule.KERNEL))
+    traits = {"x": layout, "dout": (layout, DtypeRule.KERNEL), **({"keep_dim": INERT} if layout is _CSR else {})}
+
+    @gradient(sum_, "dx", name=f"{sum_.name}_grad", fitted=_sum_pattern, **traits)
     def sum_grad(x: Coo, dout: Coo, axis: Ints, keep_dim: bool) -> Entries:
         """At each entry of x, dout of the sum that it went into."""
         (along, shape, _), axes = _targets(x, axis, keep_dim), _dense_axes(x, axis)
@@ -227,7 +229,9 @@ def _softmaxes(layout: Layout) -> Iterator[Definition]:
     if layout is _COO:
         forms = _forms("axis", [("m n", -1), ("m n | d", 0)], ("m n | d", -1), ("n", 0), ("m n", 0), ("a b c d", -3))
 
-    @kernel(Family(_softmax_shape, *forms), REAL, name=f"softmax_{layout}", coalesced=True, x=layout, out=layout)
+    traits: dict[str, Any] = {"x": layout, "out": layout, **({"axis": INERT} if layout is _CSR else {})}
+
+    @kernel(Family(_softmax_shape, *forms), REAL, name=f"softmax_{layout}", coalesced=True, **traits)
     def softmax_(x: Coo, axis: int = -1) -> Entries:
         """softmax over the stored entries of each row of a coalesced x, as if the other cells were −∞."""
         if (axis := axis % x.ndim) >= x.sparse_dims:

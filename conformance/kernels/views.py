@@ -14,7 +14,7 @@ from ..spec.declare import Ints, gradient, kernel
 from ..spec.families import Family, axis_of
 from ..spec.forms import FIRST, Form, Role, variants
 from ..spec.signature import MAX_RANK
-from ..spec.traits import UNREAD, tries
+from ..spec.traits import INERT, UNREAD, tries
 from ..spec.values import Value
 
 
@@ -124,7 +124,7 @@ def squeeze(x: Value, axes: Ints = ()) -> Value:
     return x.reshape(_squeezed(x, axes))
 
 
-@gradient(squeeze, "dx", x=UNREAD)
+@gradient(squeeze, "dx", x=UNREAD, axes=INERT)
 def squeeze_grad(x: Value, dout: Value, axes: Ints) -> Value:
     """dout in x's shape."""
     return dout.reshape(x.shape)

@@ -81,7 +81,7 @@ class Convolution:
             for tap in np.flatnonzero(np.bincount(links[Side.FILTER])):
                 places, _, windows = links[:, links[Side.FILTER] == tap]
                 step = places[1] - places[0] if len(places) > 1 else 1
-                yield tap, slice(places[0], places[-1] + 1, step), slice(windows[0], windows[-1] + 1)
+                yield int(tap), slice(places[0], places[-1] + 1, step), slice(windows[0], windows[-1] + 1)
 
         pairs = (tuple(zip(*each, strict=True)) for each in itertools.product(*map(along, self._links)))
         return [(tap, np.s_[:, :, *places], np.s_[:, :, *windows]) for tap, places, windows in pairs]
@@ -159,7 +159,7 @@ def convolved(form: Convolution, a: Value, b: Value) -> Value:
         return result
     wild = ~np.isfinite(padded)
     if form.side is Side.FILTER:
-        channels = wild.any((0, 1, 2) if form.channels_last else (0, 2, 3))[:, None, None, None]
+        channels = np.asarray(wild.any((0, 1, 2) if form.channels_last else (0, 2, 3)))[:, None, None, None]
     else:
         grouped = form.grouped(Side.FILTER, wild).any((0, 1, 3 if form.side is Side.INPUT else 4))
         channels = grouped.reshape((-1,) if form.channels_last else (-1, 1, 1))

@@ -206,7 +206,7 @@ class Coordinates(Domain):
 
     def _each(self, array: np.ndarray, arguments: Arguments) -> list[tuple[np.ndarray, Index, Arguments]]:
         shape = getattr(arguments[self.into], "shape", arguments[self.into])
-        rows = np.moveaxis(array, self.axis, 0) if array.ndim else ()
+        rows = np.moveaxis(array, self.axis, 0) if array.ndim else np.empty(0)
         return [
             (rows[at, ...], Index(self.into, negative=self.negative), {self.into: n})
             for at, n in enumerate(shape[: len(rows)])

@@ -1,6 +1,6 @@
 """How a gradient's tensors descend from the forward kernel's, from which its shape rule and its forms follow."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -110,7 +110,10 @@ class Lineage(Generator):
             for form in usable
         )
 
-    def complete(self, given: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
+    def complete(
+        self, given: Mapping[str, Outline], attrs: Mapping[str, Any], absent: Collection[str] = ()
+    ) -> dict[str, Outline]:
+        absent = [self.labels[name] for name in absent if self.labels[name] in self.root.input_names]
         attrs = {**self.root.defaults, **{self.labels.get(name, name): value for name, value in attrs.items()}}
         known = {self.labels.get(name, name) + at: given[name + at] for name, at in map(slot, reversed(list(given)))}
         named = {name for form in self._generator.forms[:1] for name in form.shapes}
@@ -126,7 +129,8 @@ class Lineage(Generator):
             # An attribute may make the rule insist on an input whose shape it is about to give.
             single = (each.name for each in self.root.inputs if not each.listed)
             guessed = dict.fromkeys(single, next(iter(found.values()), Outline(())))
-            derived = self._derived(found, attrs) or self._derived(guessed | found, attrs)
+            derived = self._derived(found, attrs, absent) if absent else {}
+            derived = derived or self._derived(found, attrs) or self._derived(guessed | found, attrs)
             found |= {name: each for name, each in derived.items() if name not in found}
         own = (*self.own.input_names, *self.own.attrs)
         first = next(iter(found.values()), Outline(()))
@@ -137,7 +141,9 @@ class Lineage(Generator):
             if self.labels.get(name, name) == label
         }
 
-    def _derived(self, found: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:
+    def _derived(
+        self, found: Mapping[str, Outline], attrs: Mapping[str, Any], absent: Collection[str] = ()
+    ) -> dict[str, Outline]:
         """The shapes that the rule gives. Where it refuses the others, it will do so again, and say why."""
         arguments = dict.fromkeys(self.root.input_names) | dict(attrs)
         layouts = {each.name: each.layout for each in (*self.root.inputs, *self.root.outputs)}
@@ -150,6 +156,7 @@ class Lineage(Generator):
                 arguments[name] = [*(arguments.get(name) or ()), tensor] if at else tensor
         first = next((arguments[name] for name in self.root.input_names if arguments[name] is not None), None)
         arguments |= {name: first for name in self.root.input_names if arguments[name] is None}
+        arguments |= dict.fromkeys(absent)
         derived: dict[str, Outline] = {}
         with suppress(InvalidArgument):
             for name, shape in self.family.shapes(self.root, arguments).items():

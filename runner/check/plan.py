@@ -10,7 +10,7 @@ from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.inputs.scope import Scope, read_suite
 from ...conformance.inputs.suite import Selection, usual_dtype
 from ...conformance.judge.records import Result
-from ...reports.listing import reach_note, suite_notes
+from ...reports.listing import reach_note
 from ..workers.session import Session, Target
 
 #: Cases, each with the dtypes in which it gets a row.
@@ -98,7 +98,7 @@ class Plan:
     def facts(self) -> dict[str, Any]:
         """The fields of the run's Environment that say what was asked for, and what was left out."""
         scope = self.scope
-        notes = list(suite_notes(scope.suites, scope.specified))
+        notes = []
         for target, kernels in self.kernels.items():
             if unjudged := target.description.unjudged:
                 notes.append(f"{target.label} also registers {', '.join(unjudged)}, which cannot be judged here")

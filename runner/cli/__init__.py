@@ -8,7 +8,7 @@ from typing import NoReturn
 import typer
 
 from ...reports.streams import guard
-from . import bench, check, diff, fuzz, judge, kernel, listing, new, report
+from . import bench, check, diff, fuzz, judge, kernel, listing, new, report, trace
 
 app = typer.Typer(
     help="Is my tensor kernel right, how fast is it, and where does it differ?\n\n"
@@ -19,7 +19,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for _command in (kernel.kernel, check.check, diff.diff, judge.judge, bench.bench, fuzz.fuzz, report.report):
+for _command in (
+    kernel.kernel,
+    check.check,
+    diff.diff,
+    judge.judge,
+    bench.bench,
+    fuzz.fuzz,
+    trace.trace,
+    report.report,
+):
     app.command()(_command)
 app.command("list")(listing.listing)
 app.add_typer(new.app, name="new")

@@ -1,16 +1,22 @@
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 from . import flags
 
+if TYPE_CHECKING:
+    from ...reports.destinations import Destinations
+
 
 def judge(
-    name: flags.Name,
-    output: Annotated[
-        list[str],
-        typer.Option(metavar="dy=FILE", help="A dumped output: FILE or FILE:KEY. Repeatable.", show_default=False),
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="A kernel, or the FILE.yaml of `trace --values`.", show_default=False)
     ],
+    output: Annotated[
+        list[str] | None,
+        typer.Option(metavar="dy=FILE", help="A dumped output: FILE or FILE:KEY. Repeatable.", show_default=False),
+    ] = None,
     input: flags.Inputs = None,
     shape: flags.Shapes = None,
     attr: flags.Attrs = None,
@@ -21,16 +27,23 @@ def judge(
     backend: Annotated[
         str | None, typer.Option(metavar="FILE.py", help="Only to load a specification of its own.")
     ] = None,
+    keep_going: Annotated[bool, typer.Option("--keep-going", help="Judge a trace past its first wrong call.")] = False,
+    launch: Annotated[
+        int | None, typer.Option(metavar="N", help="Judge only this launch of a trace.", show_default=False)
+    ] = None,
+    known_failures: flags.KnownFailures = None,
     allow: flags.Allow = None,
     json: flags.Json = None,
     junit: flags.Junit = None,
     markdown: flags.Markdown = None,
     html: flags.Html = None,
 ) -> None:
-    """Judge outputs that were dumped elsewhere, with no backend."""
+    """Judge outputs that were dumped or traced elsewhere, with no backend."""
     from dataclasses import replace
 
     from ...backends.dtypes import dtype_name
+    from ...backends.errors import UsageError
+    from ...conformance.files.casefile import SUFFIXES
     from ...conformance.judge.gate import decide
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
@@ -42,6 +55,14 @@ def judge(
     from .overwriting import protect
 
     destinations = Destinations(json, junit, markdown, html)
+    if name.lower().endswith(SUFFIXES):
+        if any((output, input, shape, attr, dtype, backend)):
+            raise UsageError("a trace holds its own tensors, and takes no --output, --input, --dtype or the like")
+        _judge_trace(Path(name), destinations, keep_going, launch, known_failures, allow)
+    if keep_going or launch or known_failures:
+        raise UsageError("--keep-going, --launch and --known-failures go with a trace, not with a kernel's name")
+    if not output:
+        raise UsageError("give each dumped output with --output NAME=FILE, or name the FILE.yaml of a trace")
     with request.open_session([backend or ""], 0, allow, None, None if backend else 0, flags.TIMEOUT) as session:
         protect(destinations.paths, session, tensors=[*(input or ()), *output])
         case = request.InputFlags(shapes=shape, inputs=input, attrs=attr).case(name, session.signatures, optional=False)
@@ -55,4 +76,42 @@ def judge(
     decision = decide(run)
     destinations.write(run, decision, accuracy=dump_section(reply.accuracies))
     show_dump(Screen(), row, reply.accuracies)
+    raise typer.Exit(decision.exit)
+
+
+def _judge_trace(
+    path: Path,
+    destinations: "Destinations",
+    keep_going: bool,
+    launch: int | None,
+    lists: list[Path] | None,
+    allow: list[str] | None,
+) -> NoReturn:
+    import shlex
+    from dataclasses import replace
+
+    from ...conformance.files.casefile import read_cases
+    from ...conformance.judge.gate import Known, decide
+    from ...conformance.judge.records import Run
+    from ...reports.screen import Screen, progress
+    from ...reports.traces import show_judged
+    from .. import request
+    from ..trace.judging import Inquiry, in_order
+    from .overwriting import protect
+
+    known, interrupted = request.known_failures(lists), False
+    again = ["phi-run", "judge", str(path), *(word for each in allow or () for word in ("--allow", each)), "--launch"]
+    with request.open_session([""], 0, allow, None, 0, flags.TIMEOUT) as session:
+        protect(destinations.paths, session, lists, [path])
+        launches = in_order(read_cases(path, session.signatures), launch)
+        inquiry = Inquiry(session, Known(known), lambda number: shlex.join([*again, str(number)]))
+        with progress(len(launches)) as advance:
+            try:
+                inquiry.run(launches, keep_going, advance)
+            except KeyboardInterrupt:
+                interrupted = True
+    environment = replace(session.environment("judge", known_failures=known, interrupted=interrupted), devices={})
+    decision = decide(run := Run(environment, tuple(inquiry.rows())))
+    destinations.write(run, decision)
+    show_judged(Screen(), list(inquiry.judged.values()), decision)
     raise typer.Exit(decision.exit)

@@ -19,27 +19,38 @@ def listing(
     json: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the kernels here instead.", show_default=False)
     ] = None,
+    schema: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a JSON Schema of case files instead.", show_default=False)
+    ] = None,
 ) -> None:
     """Show kernels, suites, dtypes and backends, and why any backend is unavailable."""
+    from json import dumps
+
     from ...backends.discovery import built_in
+    from ...conformance.files.schema import case_schema
     from ...conformance.inputs.scope import Scope, read_suite
     from ...reports import listing
-    from ...reports.files import check_writable, write_atomically
+    from ...reports.destinations import Destinations
+    from ...reports.files import write_atomically
     from ...reports.screen import Screen
     from .. import request
     from .overwriting import protect
     from .survey import survey
 
-    if json:
-        check_writable(json)
-        protect([json], files=map(Path, [*request.listed(suite), *(backend or ())]))
+    written = Destinations(json, others=[schema]).paths
+    if written:
+        protect(written, files=map(Path, [*request.listed(suite), *(backend or ())]))
     signatures, backends, absent = survey(backend)
     globs = request.listed(filter(None, [name, *(kernel or ())]))
     scope = Scope(signatures, globs, [read_suite(text, signatures) for text in request.listed(suite)])
-    names, screen = scope.kernels(signatures), Screen(stderr=bool(json))
+    names, screen = scope.kernels(signatures), Screen()
+    if schema:
+        write_atomically(schema, dumps(case_schema(signatures[each] for each in names)).encode())
     if json:
         write_atomically(json, listing.to_json([signatures[each] for each in names], backends).encode())
-    elif globs:
+    if written:
+        return
+    if globs:
         for each in names:
             listing.show_signature(screen, signatures[each], backends)
     else:
@@ -50,5 +61,3 @@ def listing(
         if not scope.suites:
             listing.show_suites(screen, signatures, names, backends)
         listing.show_backends(screen, backends, absent)
-    for note in listing.suite_notes(scope.suites, signatures):
-        screen.line(note)

@@ -16,10 +16,10 @@ from ...conformance.execute.findings import Cause, Clue, Finding, Sign
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
 from ...conformance.files.bits import Bits
-from ...conformance.files.case import CannotHold, Case, DoesNotFit, Listed, Stored
+from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, Listed, Stored
 from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
-from ...conformance.judge.dump import judge_dump
+from ...conformance.judge.dump import judge_dump, judge_launch
 from ...conformance.judge.profile import bands_of, profiled
 from ...conformance.judge.records import Result, Timing, Verdict
 from ...conformance.judge.sweep import Sweep
@@ -48,6 +48,7 @@ class Job:
             detail=outcome.detail,
             unguarded=outcome.unguarded,
             sampled=round(outcome.sampled, 4),
+            count=self.case.count,
             flaky=finding.flaky,
             picture=finding.picture,
             diagnosis=diagnosis(finding) if outcome.verdict.breaks else (),
@@ -69,6 +70,10 @@ class Reply:
     samples: Sequence[float] = ()
     #: The outputs are random, or a choice of the kernel's, so that a right kernel may give others.
     chosen: bool = False
+
+
+def _unrecovered(case: Case) -> Outcome:
+    return Outcome(Verdict.SKIP, message=f"the trace could not read {', '.join(case.unrecovered)}; add it to `attrs`")
 
 
 class Executor:
@@ -93,6 +98,8 @@ class Executor:
 
     def _attempt(self, job: Job, thorough_bytes: float, store: Path | None = None) -> tuple[Trial | None, Reply]:
         case, trial = job.case, None
+        if case.unrecovered:
+            return None, self._row(job, _unrecovered(case))
         try:
             kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
             trial = kind(
@@ -134,6 +141,15 @@ class Executor:
     def judge(self, job: Job, dumped: Mapping[str, Stored | Listed]) -> Reply:
         outcome, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
         return replace(self._row(job, outcome), accuracies=accuracies)
+
+    def judge_launch(self, job: Job, launch: Launch) -> Reply:
+        if job.case.unrecovered:
+            return self._row(job, _unrecovered(job.case))
+        try:
+            outcome = judge_launch(self._specs[job.case.kernel], job.case, launch, job.dtype, job.settings.allow)
+        except DoesNotFit as error:
+            outcome = Outcome(Verdict.SKIP, message=str(error))
+        return self._row(job, outcome)
 
     def hold(self, job: Job, cold: bool, store: Path | None, show: bool, look: int) -> Reply:
         """Judge the case and, if it passes, keep it ready to be timed. `show` sends the tensors back too."""

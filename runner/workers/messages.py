@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from ...conformance.execute.loading import Description
-from ...conformance.files.case import Listed, Stored
+from ...conformance.files.case import Launch, Listed, Stored
 from .executor import Executor, Job, Reply
 
 Answer = TypeVar("Answer")
@@ -54,6 +54,14 @@ class JudgeDump(JobRequest):
 
     def answer(self, executor: Executor) -> Reply:
         return executor.judge(self.job, self.dumped)
+
+
+@dataclass(frozen=True)
+class JudgeLaunch(JobRequest):
+    launch: Launch
+
+    def answer(self, executor: Executor) -> Reply:
+        return executor.judge_launch(self.job, self.launch)
 
 
 @dataclass(frozen=True)

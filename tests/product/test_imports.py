@@ -13,7 +13,7 @@ STAGES = [
     *(f"conformance.{stage}" for stage in ("spec", "kernels", "files", "inputs", "execute", "judge", "bench")),
     "conformance",
     "reports",
-    *(f"runner.{stage}" for stage in ("workers", "request", "check", "bench", "cli")),
+    *(f"runner.{stage}" for stage in ("workers", "request", "check", "bench", "trace", "cli")),
     "runner",
 ]
 

@@ -6,9 +6,8 @@ import pytest
 
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.inputs import suite
-from phi_run.conformance.inputs.scope import Scope, Suite, read_suite, shipped_suites
+from phi_run.conformance.inputs.scope import Scope, read_suite, shipped_suites
 from phi_run.conformance.inputs.suite import Selection, built_in_signatures
-from phi_run.reports.listing import suite_notes
 
 SPECIFIED = ["add", "add_grad", "add_n", "mv", "gelu", "gelu_grad", "mine"]
 # A kernel of the name KERNEL that doubles a vector, with a specification of its own.
@@ -74,7 +73,6 @@ def test_what_a_request_reaches_on_a_backend_that_has_gelu(globs, suites, built_
         ("kernels: [mv, gleu]", "s.yaml:1: unknown kernel 'gleu'; did you mean 'gelu'"),
         ("kernels: []", "a suite is one mapping"),
         ("kernel: mv\ncases: []", "a suite is one mapping"),
-        ("kernels: [matmul]", "has a specification yet"),
     ],
 )
 def test_a_wrong_suite_file_is_refused(write, text, words):
@@ -142,8 +140,3 @@ def test_list_shows_suites_unspecified_dtypes_and_json(phi, doubling, tmp_path):
     assert kernels.keys() == {*built_in_signatures(), "double"}
     listed = [kernels["add"][key] for key in ("inputs", "attrs", "outputs")]
     assert listed == [["x", "y"], ["axis"], ["out"]] and {"core", "resnet"} < set(kernels["add"]["suites"])
-
-
-def test_kernels_without_a_specification_are_counted_apart():
-    [note] = suite_notes([read_suite("all", SPECIFIED), Suite("few", frozenset({"mv", "later", "never"}))], SPECIFIED)
-    assert note.startswith("suite few: 2 of its 3 kernels have no specification yet, and are not checked")

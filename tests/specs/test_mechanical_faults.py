@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 
 from phi_run.backends.dtypes import DTYPES, is_floating
-from phi_run.backends.tensors import map_arrays, values_of, with_values
+from phi_run.backends.prototype import Kind
+from phi_run.backends.tensors import Layout, map_arrays, values_of, with_values
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.suite import usual_dtype
 from phi_run.conformance.judge.judge import Judge
@@ -14,6 +15,12 @@ from phi_run.conformance.spec.evaluation import evaluate
 from .judging import cases_of, failures, numpy_kernel
 
 NARROWER = {"float32": "bfloat16", "float64": "float32", "complex128": "complex64", "int64": "int32", "int32": "int16"}
+#: Right kernels: a sorted topk is an unsorted one, each writer may get the row, and x serves in place of y − bias.
+NO_FAULT = {
+    "topk": "sorted held at its default",
+    "scatter_grad": "overwrite held at its default",
+    "group_norm_grad": "bias dropped",
+}
 
 
 def on_values(change, tensor):
@@ -83,6 +90,9 @@ def specified_outputs(spec, dtype):
 def tells_apart(spec, dtype):
     """Whether narrowing changes the right answer for any bit pattern that is tried. It never does for isnan."""
     signature, rng = spec.signature, np.random.default_rng(0)
+    if spec.name in ("one_hot", "indices_coo"):
+        # One reads only small indices, and the other no values.
+        return False
     if not signature.pointwise or signature.attrs or len(signature.inputs) > 1:
         return True
     patterns = np.frombuffer(rng.bytes(1 << 18), DTYPES[dtype])
@@ -109,12 +119,15 @@ def faults(spec):
     for name, attr in signature.attrs.items():
         if not attr.inert and not attr.required:
             default = signature.handed({**dict.fromkeys(signature.attrs, ()), name: attr.default})[name]
-            yield (
-                f"{name} held at its default",
-                partial(held, right, name, default),
-                dtype,
-                lambda c, n=name: n in c.attrs,
-            )
+            wrong = partial(held, right, name, default)
+            if (
+                attr.kind is Kind.DTYPE
+                and len(signature.outputs) == 1
+                and signature.outputs[0].layout is not Layout.DENSE
+            ):
+                # `cpu:numpy` takes the dtype of its values from the context.
+                wrong = with_output(wrong, signature, None, lambda array: array.astype(dtype))
+            yield f"{name} held at its default", wrong, dtype, lambda case, name=name: name in case.attrs
     for each in signature.inputs:
         if each.optional and each.name in signature.read_by(signature.output_names):
             yield f"{each.name} dropped", partial(held, right, each.name, None), dtype, anywhere
@@ -122,7 +135,8 @@ def faults(spec):
 
 def test_every_fault_fails(spec):
     with np.errstate(all="ignore"):
-        missed = [name for name, *fault in faults(spec) if not next(failures(spec.name, *fault), None)]
+        made = (each for each in faults(spec) if each[0] != NO_FAULT.get(spec.name))
+        missed = [name for name, *fault in made if not next(failures(spec.name, *fault), None)]
     assert not missed
 
 

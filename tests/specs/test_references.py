@@ -96,7 +96,10 @@ def test_an_output_depends_on_no_input_that_it_does_not_declare(spec):
 
     for output in spec.validate(first):
         for unread in set(signature.input_names) - signature.read_by([output]):
-            assert values(output, first) == values(output, {**first, unread: second[unread]}), (output, unread)
+            other = second[unread]
+            if spec.one_pattern:
+                other = with_values(first[unread], values_of(other))
+            assert values(output, first) == values(output, {**first, unread: other}), (output, unread)
 
 
 def test_any_one_input_is_completed(spec):

@@ -107,7 +107,7 @@ def last_of_ties(x, k, axis, largest, ordered):
 def first_match(x, k, axis, largest, ordered):
     """Each value is looked up again, so equal ones get one place."""
     out, places = ranking.topk(x, k, axis, largest, ordered)
-    if axis != -1 or not 0 < x.size < 1000 or not x.ndim or np.isnan(x).any():
+    if axis != -1 or not 0 < x.size < 5000 or not x.ndim or np.isnan(x).any():
         return out, places
     return out, (out[..., None] == x[..., None, :]).argmax(-1)
 

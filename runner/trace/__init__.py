@@ -1,0 +1,1 @@
+"""Traces: the kernels that a Paddle program launches, as cases. The traced process imports `inside` alone."""
