@@ -634,11 +634,6 @@
   dtype: int*
   cause: error
   reason: "integers are divided in the cells that y does not store too, which raises, as in shape-3x4"
-- kernel: divide_c??_c??_grad
-  dtype: int16
-  case: [positive-2x2304, positive-*]
-  cause: values
-  reason: "dout·out wraps in int16 before it is divided"
 
 # Sparse conversions
 - {kernel: coalesce_coo, dtype: float16, case: repeated-int32-19x37, cause: values, reason: repeats are summed in the dtype itself}

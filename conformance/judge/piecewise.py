@@ -65,7 +65,7 @@ class PiecewiseJudge(Judge):
         totals: dict[str, Any] = dict.fromkeys(self._summed, 0.0)
         chosen = list(every) if self._budget >= len(every) else self._farthest(outputs, names, totals)
         self.sampled = len(chosen) / len(every)
-        sums = dict.fromkeys(self._summed, (0.0, 0.0, False))
+        sums: dict[str, Any] = dict.fromkeys(self._summed, (0.0, 0.0, False))
         if finding := self._each(chosen, outputs, names, sums, seen):
             return finding
         if self.sampled < 1:

@@ -14,9 +14,9 @@ from ..spec.definition import Definition
 from ..spec.entries import looked_up, require_alike, require_coalesced, stored_at, union, usual_forms
 from ..spec.families import Family
 from ..spec.forms import Form
-from ..spec.functions import either, open_at, where, zeros
+from ..spec.functions import either, open_at, unspecified, where, zeros
 from ..spec.groups import passed
-from ..spec.integers import in_integers, quotient
+from ..spec.integers import fits, in_integers, quotient
 from ..spec.sparse import positions
 from ..spec.terms import Entries
 from ..spec.traits import reads
@@ -126,7 +126,8 @@ def _specified(layout: Layout) -> Iterator[Definition]:
         up, result, below = looked_up(dout, theirs), looked_up(out, theirs).conj(), y.values.conj()
         again = _over(looked_up(x, theirs).conj(), below)
         dy = (
-            _over(-up * result, below)
+            # In int16 the product may wrap before it is divided, or be promoted.
+            where(fits(-up * result), _over(-up * result, below), unspecified())
             if in_integers()
             else either(-up * (result / below), -(up * result) / below, -(up / below) * result, -up * (again / below))
         )
