@@ -111,7 +111,10 @@ class Backend:
         self.versions = dict(versions or {})
         self.kernels: dict[tuple[str, str], Kernel] = {}
         #: The kernels that run another backend's plain code, and so say nothing of this one's speed.
-        self.untuned: set[str] = set()
+        #: One that does so in some dtypes only is there as pairs of its name and such a dtype.
+        self.untuned: set[str | tuple[str, str]] = set()
+        #: For a built-in backend on the host: what `ctx.empty` is where there are no guard bands.
+        self.allocator: Callable[[Any, Any], Any] | None = None
         #: For a built-in backend: called once with all the specified kernels by name, to register those that it has.
         self.adapter: Callable[[Mapping[str, Prototype]], None] | None = None
         #: Where a case expects Unimplemented of the backend of this name, this one may raise the same.
@@ -124,7 +127,9 @@ class Backend:
         """`ctx.empty` without guard bands. A device other than the host aligns its own memory."""
         if self.device is not HOST:
             return self.device.empty
-        return np.empty if self.alignment <= 16 else partial(aligned_empty, alignment=self.alignment)
+        return self.allocator or (
+            np.empty if self.alignment <= 16 else partial(aligned_empty, alignment=self.alignment)
+        )
 
     def upload(self, array: np.ndarray) -> Any:
         if self.device is HOST and array.__array_interface__["data"][0] % self.alignment:

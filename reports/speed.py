@@ -16,6 +16,8 @@ from .summary import duration, one_line
 from .verdicts import show_decision, show_failures
 
 _BAR = 12
+# These time a library, and so have a mean of their own.
+_BY_BLAS = ("matmul", "conv")
 _CHANGE_STYLES = {Change.FASTER: "green", Change.SLOWER: "bold red", Change.SAME: ""}
 HEADING = ("backend", "median", "spread", "rate", "roofline", "vs best other")
 
@@ -94,12 +96,13 @@ def speed_notes(results: Sequence[Result]) -> Iterator[str]:
     if rates := [timing.roofline_bytes_per_s / 1e9 for timing in timings if timing.roofline_bytes_per_s]:
         span = " to ".join(dict.fromkeys(f"{rate:.3g}" for rate in (min(rates), max(rates))))
         yield f"roofline: {span} GB/s, measured in this run at each row's size and thread count"
-    ratios: dict[str, list[float]] = defaultdict(list)
+    ratios: dict[tuple[str, str], list[float]] = defaultdict(list)
     for at, (_, ratio) in fastest_other(results).items():
-        ratios[results[at].backend].append(ratio)
-    for backend, values in ((backend, values) for backend, values in ratios.items() if len(values) > 1):
+        ratios[results[at].backend, ", in matmul and conv" * (results[at].family in _BY_BLAS)].append(ratio)
+    for (backend, apart), values in (each for each in sorted(ratios.items(), key=lambda e: e[0][1]) if each[1][1:]):
         mean, wins = statistics.geometric_mean(values), sum(value >= 1 for value in values)
-        yield f"{backend}: {mean:.2f}x the fastest other backend (geometric mean), fastest in {wins} of {len(values)}"
+        lead = f"{mean:.2f}x the fastest other backend (geometric mean)"
+        yield f"{backend}{apart}: {lead}, fastest in {wins} of {len(values)}"
     if contended := sum(any(look.contended for look in timing.looks) for timing in timings):
         yield f"the machine is busy: in {contended} of {len(timings)} rows, the kernel's threads had to wait for CPUs"
     if noisy := sum(uncertainty(timing.samples_s) > NOISY for timing in timings):

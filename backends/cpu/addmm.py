@@ -6,6 +6,7 @@ serves both dx and dy, and no two threads add to one row of dy. The forward kern
 
 from functools import lru_cache
 from math import isqrt
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ..protocol import Context
 from ..tensors import Coo, Csr, with_values
 from .blocks import prefetch_each
 from .elements import ACCUMULATORS
-from .grouping import LOOKAHEAD, group
+from .grouping import LOOKAHEAD, balance, group
 from .jit import Indices, Loop, Sums, Values, inline, share
 from .memory import allocate, copy
 from .pointers import CACHE_LINE, prefetch
@@ -29,7 +30,7 @@ RUN_COLUMNS = 16
 def addmm(ctx: Context, input: np.ndarray, x: Coo | Csr, y: np.ndarray, beta: float, alpha: float) -> np.ndarray:
     out = allocate(ctx, input.shape, input.dtype)
     if out.size:
-        _multiply(ctx, x, x.values, False, y, alpha, out=out, addend=input if beta != 0 else None, beta=beta)
+        product(ctx, x, x.values, False, y, alpha, out=out, addend=input if beta != 0 else None, beta=beta)
     return out
 
 
@@ -38,10 +39,14 @@ def addmm_grad(
 ) -> tuple[np.ndarray | None, Coo | Csr | None, np.ndarray | None]:
     dtype = dout.dtype
     dinput = allocate(ctx, dout.shape, dtype) if ctx.wants("dinput") else None
-    dy = allocate(ctx, y.shape, dtype) if ctx.wants("dy") else None
-    dots, values = None, x.values
     if dinput is not None:
         _scale[dtype](*split(ctx.threads, 2 * dout.nbytes), dinput, dout, dout.size, beta)
+    return dinput, *product_grad(ctx, x, y, dout, alpha)
+
+
+def product_grad(ctx: Context, x: Any, y: np.ndarray, dout: np.ndarray, alpha: float) -> tuple[Any, np.ndarray | None]:
+    dtype, dots, values = dout.dtype, None, x.values
+    dy = allocate(ctx, y.shape, dtype) if ctx.wants("dy") else None
     if ctx.wants("dx") and dy is not None:
         # Each of dx's values then replaces x's own, which saves one line fetched at random: a tenth of the time.
         dots = values = copy(ctx, values, values.shape)
@@ -52,14 +57,14 @@ def addmm_grad(
             if sum_of_nothing is not None:
                 sum_of_nothing.fill(0)
     elif dy is not None:
-        _multiply(ctx, x, values, True, dout, alpha, out=dy, dots=dots, partner=y)
+        product(ctx, x, values, True, dout, alpha, out=dy, dots=dots, partner=y)
     elif dots is not None:
         # Either grouping gives dx, and entries usually come in order of their rows.
-        _multiply(ctx, x, values, False, y, alpha, dots=dots, partner=dout)
-    return dinput, None if dots is None else with_values(x, dots), dy
+        product(ctx, x, values, False, y, alpha, dots=dots, partner=dout)
+    return None if dots is None else with_values(x, dots), dy
 
 
-def _multiply(
+def product(
     ctx: Context,
     x: Coo | Csr,
     values: np.ndarray,
@@ -92,21 +97,6 @@ def _plan(threads: int, nnz: int, count: int, n: int, dtype: np.dtype, sums: boo
     tasks = min(tasks, max(1, count // 2))
     pitch = 2 * n + (CACHE_LINE if tasks > 1 else 0) if sums else 0
     return (threads, tasks), (tasks, pitch), (nnz, n, pitch, max(RUN_ENTRIES, isqrt(nnz)), RUN_COLUMNS * isqrt(n))
-
-
-@inline
-def _balance(starts: Indices, slices: int, count: int, work: int) -> int:
-    """The first group with `work` before it, where each entry and each group counts as one."""
-    low, high = 0, count
-    while low < high:
-        middle = before = (low + high) >> 1
-        for index in range(slices):
-            before += starts[index * (count + 1) + middle] - starts[index * (count + 1)]
-        if before < work:
-            low = middle + 1
-        else:
-            high = middle
-    return low
 
 
 @inline
@@ -146,7 +136,7 @@ def _gather(
     for at in range(pitch):
         store(sums, at, zero(sums))
     before, after = share(task, tasks, nnz + count)
-    for key in range(_balance(starts, slices, count, before), _balance(starts, slices, count, after)):
+    for key in range(balance(starts, slices, count, before), balance(starts, slices, count, after)):
         own, summed = key * n, 0
         for index in range(slices):
             slot, stop = starts[index * (count + 1) + key], starts[index * (count + 1) + key + 1]

@@ -41,7 +41,17 @@ def group(ctx: Context, x: Coo | Csr, by_columns: bool) -> Groups:
     slot, slices, count, sizes = _plan(ctx.threads, x.shape, x.values.size, by_columns)
     starts, members = ctx.empty((slices, count + 1), slot), ctx.empty((sizes[0] + LOOKAHEAD + STREAMS, 2), slot)
     crows, indices = (tall_crows(ctx, x), x.cols) if isinstance(x, Csr) else (None, x.indices)
-    _sort[slot, indices.dtype](slices, slices, starts, members, crows, indices, *sizes)
+    rows, columns = (None, indices) if isinstance(x, Csr) else indices[-2:]
+    _sort[slot, indices.dtype](slices, slices, starts, members, crows, indices, rows, columns, *sizes)
+    return Groups(starts, members, slices, count)
+
+
+def group_pairs(ctx: Context, keys: np.ndarray, others: np.ndarray, count: int, extent: int) -> Groups:
+    """As if they were the rows and columns of a [count, extent] matrix."""
+    keys, others = (each.astype(np.result_type(keys, others), copy=False) for each in (keys, others))
+    slot, slices, count, sizes = _plan(ctx.threads, (count, extent), keys.size, False)
+    starts, members = ctx.empty((slices, count + 1), slot), ctx.empty((keys.size + LOOKAHEAD + STREAMS, 2), slot)
+    _sort[slot, keys.dtype](slices, slices, starts, members, None, None, keys, others, *sizes)
     return Groups(starts, members, slices, count)
 
 
@@ -55,6 +65,21 @@ def _plan(threads: int, shape: Shape, nnz: int, by_columns: bool) -> tuple[np.dt
     if slices > 1:
         slices = max(1, min(slices, nnz // (SLICE_ENTRIES * count)))
     return slot, slices, count, (nnz, len(shape) == 3, batch, m, k, count, by_columns)
+
+
+@inline
+def balance(starts: Indices, slices: int, count: int, work: int) -> int:
+    """The first group with `work` before it, where each entry and each group counts as one."""
+    low, high = 0, count
+    while low < high:
+        middle = before = (low + high) >> 1
+        for index in range(slices):
+            before += starts[index * (count + 1) + middle] - starts[index * (count + 1)]
+        if before < work:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 @inline
@@ -76,6 +101,8 @@ def _sort(
     members: Slots,
     crows: Indices,
     indices: Indices,
+    rows: Indices,
+    columns: Indices,
     nnz: int,
     batched: bool,
     batch: int,
@@ -84,7 +111,7 @@ def _sort(
     count: int,
     by_columns: bool,
 ) -> None:
-    """`indices` is COO's, or CSR's cols if there are `crows`. One sweep counts entries, and a second places them."""
+    """`indices` is CSR's cols if there are `crows`, and else COO's batches. One sweep counts, and one places."""
     first, last = share(task, tasks, nnz)
     starts[task * (count + 1)] = first
     # Each group's cursor ends where the next group starts.
@@ -112,11 +139,10 @@ def _sort(
                     entry += 1
                 row += 1
         else:
-            rows = indices + (nnz if batched else 0)
             for entry in range(first, last):
                 plane = indices[entry] if batched else 0
-                row, column = plane * m + rows[entry], plane * k + rows[nnz + entry]
+                row, column = plane * m + rows[entry], plane * k + columns[entry]
                 key, other = (column, row) if by_columns else (row, column)
                 ahead = min(entry + LOOKAHEAD, last - 1)
-                coming = plane * k + rows[nnz + ahead] if by_columns else plane * m + rows[ahead]
+                coming = plane * k + columns[ahead] if by_columns else plane * m + rows[ahead]
                 _visit(cursors, members, placing, key, other, entry, coming)

@@ -59,16 +59,19 @@ def widen(builder: Any, kind: Kind, halves: Any) -> Any:
 def narrow(builder: Any, kind: Kind, floats: Any) -> Any:
     bits = _Bits(builder, floats.type.count)
     word = builder.bitcast(floats, bits.words)
-    magnitude = bits.apply("and_", word, 0x7FFFFFFF)
+    halves = ir.VectorType(ir.IntType(16), floats.type.count)
     if kind is Kind.BFLOAT16:
-        result = bits.where(magnitude, ">", _INFINITY, bits.word(0x7FC0), bits.round_off(magnitude, 16))
-    else:
-        # float32's ulp at 0.5 is float16's smallest subnormal, so adding 0.5 does the rounding.
-        half = 0x3F000000
-        subnormal = bits.apply("sub", bits.apply_as_floats("fadd", magnitude, half), half)
-        normal = bits.round_off(bits.apply("sub", magnitude, _REBIAS), 13)
-        result = bits.where(magnitude, "<", _REBIAS + (1 << 23), subnormal, normal)
-        result = bits.where(magnitude, ">=", _REBIAS + (31 << 23), bits.word(0x7C00), result)
-        result = bits.where(magnitude, ">", _INFINITY, bits.word(0x7E00), result)
+        rounded = builder.select(
+            builder.fcmp_unordered("uno", floats, floats), bits.word(0x7FC0), bits.round_off(word, 16)
+        )
+        return builder.trunc(rounded, halves)
+    magnitude = bits.apply("and_", word, 0x7FFFFFFF)
+    # float32's ulp at 0.5 is float16's smallest subnormal, so adding 0.5 does the rounding.
+    half = 0x3F000000
+    subnormal = bits.apply("sub", bits.apply_as_floats("fadd", magnitude, half), half)
+    normal = bits.round_off(bits.apply("sub", magnitude, _REBIAS), 13)
+    result = bits.where(magnitude, "<", _REBIAS + (1 << 23), subnormal, normal)
+    result = bits.where(magnitude, ">=", _REBIAS + (31 << 23), bits.word(0x7C00), result)
+    result = bits.where(magnitude, ">", _INFINITY, bits.word(0x7E00), result)
     sign = bits.apply("and_", bits.apply("lshr", word, 16), 0x8000)
-    return builder.trunc(builder.or_(result, sign), ir.VectorType(ir.IntType(16), floats.type.count))
+    return builder.trunc(builder.or_(result, sign), halves)

@@ -25,6 +25,7 @@ Sums: TypeAlias = Annotated[Any, lambda elements: elements[0].accumulator]
 Indices: TypeAlias = Annotated[Any, lambda elements: elements[-1]]
 Slots: TypeAlias = Annotated[Any, lambda elements: elements[0]]
 Int64s: TypeAlias = Annotated[Any, lambda elements: Element(Kind.INTEGER, 64)]
+Int32s: TypeAlias = Annotated[Any, lambda elements: Element(Kind.INTEGER, 32)]
 Bytes: TypeAlias = Annotated[Any, lambda elements: Element(Kind.INTEGER, 8)]
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
@@ -39,7 +40,9 @@ def inline(function: Function) -> Function:
 
 
 class Loop(dict[Any, Callable[..., int]]):
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], instance: str = "") -> None:
+        """A template's loops have one name, so each needs that of its `instance`."""
+        function.__name__ = function.__qualname__ = function.__name__ + f".{instance}" * bool(instance)
         body = numba.njit(**_INTERNAL)(function)
 
         def entry(team: int, threads: int, tasks: int, arguments: Any) -> int:

@@ -38,17 +38,23 @@ class _TileModel(models.PrimitiveModel):
         super().__init__(manager, tile, ir.ArrayType(tile.stream_type, tile.streams))
 
 
-def _shuffle(builder: Any, vector: Any, picks: Any) -> Any:
+def shuffle(builder: Any, vector: Any, picks: Any) -> Any:
     mask = [I32(pick) for pick in picks]
     return builder.shuffle_vector(vector, vector, ir.VectorType(I32, len(mask))(mask))
 
 
-def _streams(builder: Any, value: Any, tile: TileType, target: TileType | None = None) -> list[Any]:
+def repeated(builder: Any, number: Any, count: int) -> Any:
+    return shuffle(
+        builder, builder.insert_element(ir.VectorType(number.type, count)(None), number, I32(0)), [0] * count
+    )
+
+
+def streams_of(builder: Any, value: Any, tile: TileType, target: TileType | None = None) -> list[Any]:
     """The tile's vectors, broadcast to the shape of `target`."""
     target = target or tile
     vectors = cgutils.unpack_tuple(builder, value, tile.streams)
     if tile.lanes != target.lanes:
-        vectors = [_shuffle(builder, each, list(range(tile.element.parts)) * target.lanes) for each in vectors]
+        vectors = [shuffle(builder, each, list(range(tile.element.parts)) * target.lanes) for each in vectors]
     return vectors * (target.streams // tile.streams)
 
 
@@ -71,7 +77,7 @@ def _define_operator(symbol: Any, combine: Any) -> None:
 
     def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
         result = signature.return_type
-        left, right = (_streams(builder, arg, tile, result) for arg, tile in zip(args, signature.args, strict=True))
+        left, right = (streams_of(builder, arg, tile, result) for arg, tile in zip(args, signature.args, strict=True))
         pairs = zip(left, right, strict=True)
         return cgutils.pack_array(builder, [combine(builder, result.element, *pair) for pair in pairs])
 
@@ -125,7 +131,7 @@ def store(_: Any, pointer: PointerType, at: Any, tile: TileType) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         targets = _addresses(builder, pointer, args[0], args[1], tile.lanes)
-        for value, target in zip(_streams(builder, args[2], tile), targets, strict=True):
+        for value, target in zip(streams_of(builder, args[2], tile), targets, strict=True):
             stored = value if element == element.accumulator else halves.narrow(builder, element.kind, value)
             builder.store(stored, target, align=1)
         return context.get_dummy_value()
@@ -172,7 +178,7 @@ def spread(_: Any, tile: TileType) -> Any:
     """Each stream's one element, repeated in every lane."""
     result = TileType(tile.element, tile.streams, tile.element.lanes)
     return result(tile), lambda _, builder, __, args: cgutils.pack_array(
-        builder, _streams(builder, args[0], tile, result)
+        builder, streams_of(builder, args[0], tile, result)
     )
 
 
@@ -180,12 +186,12 @@ def spread(_: Any, tile: TileType) -> Any:
 def sum_lanes(_: Any, tile: TileType) -> Any:
     def fold(builder: Any, value: Any) -> Any:
         while (count := value.type.count) > tile.element.parts:
-            low, high = _shuffle(builder, value, range(count // 2)), _shuffle(builder, value, range(count // 2, count))
+            low, high = shuffle(builder, value, range(count // 2)), shuffle(builder, value, range(count // 2, count))
             value = _add(builder, tile.element, low, high)
         return value
 
     def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return cgutils.pack_array(builder, [fold(builder, each) for each in _streams(builder, args[0], tile)])
+        return cgutils.pack_array(builder, [fold(builder, each) for each in streams_of(builder, args[0], tile)])
 
     return TileType(tile.element, tile.streams, 1)(tile), generate
 
@@ -196,9 +202,7 @@ def _masked(builder: Any, tile: TileType, value: Any, mask: Any) -> Any:
 
 def _words(builder: Any, tile: TileType, word: Any) -> Any:
     """An int64, cut to the size of the tile's parts and repeated for each in a stream."""
-    bits = ir.IntType(tile.element.bits)
-    words = ir.VectorType(bits, tile.stream_type.count)
-    return _shuffle(builder, builder.insert_element(words(None), builder.trunc(word, bits), I32(0)), [0] * words.count)
+    return repeated(builder, builder.trunc(word, ir.IntType(tile.element.bits)), tile.stream_type.count)
 
 
 @primitive
@@ -210,7 +214,7 @@ def keep_lanes(_: Any, tile: TileType, count: Any) -> Any:
         places = limit.type([limit.type.element(part // tile.element.parts) for part in range(limit.type.count)])
         mask = builder.sext(builder.icmp_signed("<", places, limit), limit.type)
         return cgutils.pack_array(
-            builder, [_masked(builder, tile, each, mask) for each in _streams(builder, args[0], tile)]
+            builder, [_masked(builder, tile, each, mask) for each in streams_of(builder, args[0], tile)]
         )
 
     return tile(tile, types.int64), generate
@@ -226,7 +230,7 @@ def sum_streams(_: Any, tile: TileType, live: Any) -> Any:
         return _masked(builder, tile, value, _words(builder, tile, mask))
 
     def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first, *rest = _streams(builder, args[0], tile)
+        first, *rest = streams_of(builder, args[0], tile)
         terms = [masked(builder, value, stream, args[1]) for stream, value in enumerate(rest, 1)]
         total = reduce(lambda left, right: _add(builder, tile.element, left, right), [*terms, first])
         return cgutils.pack_array(builder, [total])

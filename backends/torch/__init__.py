@@ -1,9 +1,10 @@
 """`torch` and `torch:DEVICE`: the fastest idiomatic PyTorch for each kernel, and the device that they run on."""
 
+import os
 import warnings
 from collections import ChainMap
 from collections.abc import Callable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,15 @@ from ..protocol import Backend, Context
 from ..prototype import Prototype
 from ..tensors import Layout
 from . import addmm
+from .counterparts import Staged
 from .device import TorchDevice
 
 __all__ = ["TorchDevice", "load"]
 
 
 def load(variant: str) -> Backend:
+    # Huge pages, as NumPy's arrays have. Without them most of a large call's time is page faults.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     device = TorchDevice(variant or "cpu")
     # Both come once per process, and would be attached to whichever case came first.
     warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invariant checks are implicitly disabled)")
@@ -33,12 +37,22 @@ def load(variant: str) -> Backend:
         for prototype, function in served(prototypes, ChainMap(table, *tables)):
             kernel = function if takes_context(function) else as_kernel(function, prototype, lambda x: x, _output)
             dense = all(each.layout is Layout.DENSE for each in prototype.inputs)
-            prepare = addmm.prepare if function in (addmm.addmm, addmm.addmm_grad) else None
-            dtypes = device.storable(prototype.dtypes)
-            backend.kernel(prototype.name, dtypes, strided=dense, prepare=prepare)(_threaded(kernel))
+            hooks: dict[str, Any] = {"prepare": addmm.prepare} if function in (addmm.addmm, addmm.addmm_grad) else {}
+            if isinstance(function, Staged):
+                kernel, hooks = _staged(function, prototype)
+            backend.kernel(prototype.name, device.storable(prototype.dtypes), strided=dense, **hooks)(_threaded(kernel))
 
     backend.adapter = register
     return backend
+
+
+def _staged(function: Staged, prototype: Prototype) -> tuple[Callable[..., Any], dict[str, Any]]:
+    def prepare(ctx: Context, **arguments: Any) -> dict[str, Any]:
+        work = function.stage(*(arguments[name] for name in (*prototype.input_names, *prototype.attrs)))
+        return {"work": partial(as_kernel(lambda *_: work(), prototype, lambda x: x, _output), **arguments)}
+
+    inplace = {each.name: each.updates for each in prototype.outputs if each.updates and function.consumes}
+    return lambda ctx, work: work(ctx), {"prepare": _threaded(prepare), "inplace": inplace}
 
 
 def _output(ctx: Context, result: torch.Tensor, dtype: np.dtype, others: list[torch.Tensor]) -> torch.Tensor:

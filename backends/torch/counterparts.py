@@ -1,6 +1,7 @@
 """What the tables of PyTorch's own kernels are written with. Each family's module has one, `COUNTERPARTS`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import torch
@@ -14,8 +15,27 @@ Counterparts = dict[str, Callable[..., Any]]
 aten: Any = torch.ops.aten
 
 
+@dataclass(frozen=True)
+class Staged:
+    """A counterpart that first does what PyTorch would have done already, untimed, and returns the work to time.
+
+    With `consumes`, the work updates copies that the first stage made, and so is not repeated on them.
+    """
+
+    stage: Callable[..., Callable[[], Any]]
+    consumes: bool = False
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.stage(*arguments)()
+
+
 def vjp(function: Callable[..., Any], upstream: Any, *primals: Tensor | None) -> tuple[Any, ...]:
     """The gradients by autograd, which can be differentiated again. An absent upstream gradient counts as zero."""
+    return recorded(function, upstream, *primals)()
+
+
+def recorded(function: Callable[..., Any], upstream: Any, *primals: Tensor | None) -> Callable[[], tuple[Any, ...]]:
+    """Runs the forward pass, and returns the backward one."""
     given = [each for each in primals if each is not None]
     if not (given[0].is_floating_point() or given[0].is_complex()):
         raise Unsupported("PyTorch has no gradients of integers")
@@ -26,19 +46,26 @@ def vjp(function: Callable[..., Any], upstream: Any, *primals: Tensor | None) ->
     live = [(out, up) for out, up in pairs if up is not None and out.requires_grad]
     wanted = [each for each in leaves if each is not None]
     outs, ups = [out for out, _ in live], [up for _, up in live]
-    found = iter(torch.autograd.grad(outs, wanted, ups, create_graph=nested, materialize_grads=True))
-    return tuple(None if each is None else next(found) for each in leaves)
+
+    def gradients() -> tuple[Any, ...]:
+        found = iter(torch.autograd.grad(outs, wanted, ups, True, nested, materialize_grads=True))
+        return tuple(None if each is None else next(found) for each in leaves)
+
+    return gradients
 
 
-def backward(function: Callable[..., Any], operands: int = 1, skipped: int = 0) -> Callable[..., Any]:
-    """The gradient kernel that takes the operands, `skipped` other tensors, one upstream gradient, and attributes."""
+def backward(function: Callable[..., Any], operands: int = 1, skipped: int = 0, wide: bool = True) -> Staged:
+    """The gradient kernel that takes the operands, `skipped` other tensors, one upstream gradient, and attributes.
 
-    def kernel(*arguments: Any) -> Any:
+    Without `wide`, half precision is left as it is, for a gradient that rounds only once.
+    """
+
+    def stage(*arguments: Any) -> Callable[[], Any]:
         upstream, *attrs = arguments[operands + skipped :]
-        gradients = vjp(lambda *leaves: function(*leaves, *attrs), upstream, *arguments[:operands])
-        return gradients if operands > 1 else gradients[0]
+        gradients = recorded(lambda *leaves: function(*leaves, *attrs), upstream, *arguments[:operands])
+        return gradients if operands > 1 else lambda: gradients()[0]
 
-    return widened(kernel)
+    return Staged(widened(stage) if wide else stage)
 
 
 def third(second: Callable[..., Any]) -> Callable[..., Any]:

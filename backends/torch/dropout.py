@@ -16,14 +16,14 @@ def _dropout(x: Tensor, seeds: Any, p: float, is_test: bool, mode: str, seed: in
         if chosen:
             torch.manual_seed(chosen)
         out, mask = torch.native_dropout(x.contiguous(), p, True)
-    return out if mode == "upscale_in_train" else x * mask, mask
+    return out if mode == "upscale_in_train" else x * mask, mask.view(torch.uint8)
 
 
 def _dropout_grad(mask: Tensor, up: Tensor, p: float, is_test: bool, mode: str) -> Tensor:
     upscale = mode == "upscale_in_train"
     if is_test:
         return up if upscale else up * (1 - p)
-    return aten.native_dropout_backward(up, mask.bool(), 1 / (1 - p) if upscale and p < 1 else 1.0)
+    return aten.native_dropout_backward(up, mask.view(torch.bool), 1 / (1 - p) if upscale and p < 1 else 1.0)
 
 
 COUNTERPARTS: Counterparts = {

@@ -1,6 +1,7 @@
 """Normalisations, and their gradients."""
 
 import warnings
+from collections.abc import Callable
 from math import prod
 from typing import Any
 
@@ -8,15 +9,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .counterparts import Counterparts, aten, lacking, vjp, widened
+from .counterparts import Counterparts, Staged, aten, lacking, vjp, widened
 
 
-def _layer_norm(x: Tensor, scale: Any, bias: Any, epsilon: float, axis: int) -> tuple[Tensor, ...]:
-    """PyTorch returns 1/√(variance + epsilon), from which a small variance cannot be had."""
+def _layer_norm(x: Tensor, scale: Any, bias: Any, epsilon: float, axis: int) -> Callable[[], Any]:
+    """PyTorch returns 1/√(variance + epsilon), from which a small variance cannot be had. So that is made apart."""
     rows = x.reshape(*x.shape[:axis], prod(x.shape[axis:]))
     with warnings.catch_warnings(action="ignore"):  # It warns of rows of no elements.
         variance, mean = torch.var_mean(rows.to(torch.promote_types(x.dtype, torch.float32)), -1, correction=0)
-    return functional.layer_norm(rows, rows.shape[-1:], scale, bias, epsilon).reshape(x.shape), mean, variance
+    return lambda: (functional.layer_norm(rows, rows.shape[-1:], scale, bias, epsilon).reshape(x.shape), mean, variance)
 
 
 def _layer_norm_grad(
@@ -84,7 +85,7 @@ def _group_norm_grad(
 
 
 COUNTERPARTS: Counterparts = {
-    "layer_norm": _layer_norm,
+    "layer_norm": Staged(_layer_norm),
     "layer_norm_grad": _layer_norm_grad,
     "batch_norm": _batch_norm,
     "batch_norm_grad": _batch_norm_grad,

@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..errors import Unsupported
-from .counterparts import Counterparts, vjp
+from .counterparts import Counterparts, backward
 
 
 def _pool2d(
@@ -35,5 +35,5 @@ def _pool2d(
 
 COUNTERPARTS: Counterparts = {
     "pool2d": _pool2d,
-    "pool2d_grad": lambda x, out, up, *attrs: vjp(lambda x: _pool2d(x, *attrs), up, x)[0],
+    "pool2d_grad": backward(_pool2d, skipped=1, wide=False),
 }

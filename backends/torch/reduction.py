@@ -49,9 +49,9 @@ _MAX, _MIN = over(torch.amax), over(torch.amin)
 
 COUNTERPARTS: Counterparts = {
     "sum": _sum,
-    "sum_grad": backward(over(torch.sum)),
+    "sum_grad": backward(over(torch.sum), wide=False),
     "mean": _mean,
-    "mean_grad": backward(_mean),
+    "mean_grad": backward(_mean, wide=False),
     "mean_all": torch.mean,
     "mean_all_grad": backward(torch.mean),
     "prod": _prod,

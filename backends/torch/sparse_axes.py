@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ..tensors import Csr
 from .counterparts import Counterparts, aten, lacking
-from .tensors import through
+from .tensors import staged, through
 
 
 def _slice(x: Tensor, axes: list[int], starts: list[int], ends: list[int]) -> Tensor:
@@ -32,8 +32,8 @@ COUNTERPARTS: Counterparts = {
     ),
     "slice_sparse": through(_slice),
     "sum_sparse": _sum,
-    "softmax_sparse": through(lambda x, axis: torch.sparse.softmax(x, axis % x.ndim)),
-    "softmax_sparse_grad": through(
+    "softmax_sparse": staged(lambda x, axis: torch.sparse.softmax(x, axis % x.ndim)),
+    "softmax_sparse_grad": staged(
         lambda out, up, axis: aten._sparse_softmax_backward_data(up, out, axis % out.ndim, out)
     ),
 }

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from ..errors import Unsupported
-from ..tensors import Coo, Csr
+from ..tensors import Coo, Csr, with_values
+from .counterparts import Staged
 from .rows import entry_rows, row_pointers
 
 
@@ -47,3 +48,16 @@ def through(function: Callable[..., Tensor], kind: type | None = None) -> Callab
         return ours(result, kind or type(first), first.index_dtype) if result.is_sparse else result
 
     return kernel
+
+
+def staged(function: Callable[..., Tensor]) -> Staged:
+    """`through`, for a result with the entries of coalesced arguments, whose conversion is then not timed."""
+
+    def converted(x: Any) -> Tensor:
+        return theirs(x).to(torch.promote_types(x.values.dtype, torch.float32)).coalesce()
+
+    def stage(*arguments: Any) -> Callable[[], Any]:
+        given = [converted(each) if isinstance(each, Coo | Csr) else each for each in arguments]
+        return lambda: with_values(arguments[0], function(*given)._values())
+
+    return Staged(stage)

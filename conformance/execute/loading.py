@@ -30,7 +30,7 @@ class Description:
     exclusive: bool
     simulated: bool
     versions: Mapping[str, str]
-    untuned: frozenset[str]
+    untuned: frozenset[str | tuple[str, str]]
     #: Registered pairs whose dtype the kernel is not specified for. They are not among `kernels`.
     unspecified: frozenset[tuple[str, str]] = frozenset()
     unjudged: tuple[str, ...] = ()

@@ -42,6 +42,7 @@ class Draw(StrEnum):
     HUGE = "huge"
     ZEROS = "zeros"
     NAN = "nan"
+    ZIPF = "zipf"
 
 
 class Pattern(StrEnum):

@@ -23,7 +23,7 @@ from ..spec.families import call_with
 from ..spec.forms import Outline, slot
 from ..spec.precision import Origin
 from ..spec.sparse import malformation
-from .draws import BEYOND_DOMAIN, INDEPENDENT, WHOLE, draw, seeded
+from .draws import BEYOND_DOMAIN, INDEPENDENT, WHOLE, draw, seeded, zipf
 from .footprint import LEAN_BYTES, footprint
 from .patterns import structure
 from .sources import load, slots, to_layout
@@ -339,6 +339,8 @@ class Binder:
             if not is_floating(dtypes[0]):
                 return domain.narrowed(draw(rng, source.draw, shape, dtypes), rng, beyond)
             domain = domain.otherwise
+        if isinstance(domain, Index) and source.draw is Draw.ZIPF:
+            return zipf(rng, domain.extent(arguments), shape).astype(dtypes[0])
         if isinstance(domain, Index | Coordinates) and source.draw not in _FROM_THE_END:
             domain = replace(domain, negative=False)
         native = domain is not None and domain.native and len(dtypes) == 1

@@ -71,6 +71,12 @@ def draw(
     return result
 
 
+def zipf(rng: np.random.Generator, extent: int, shape: Shape) -> np.ndarray:
+    """Indices, of which the rth in a shuffled order has a share that falls as 1/r, as words and a graph's nodes do."""
+    shares = 1 / np.arange(1, max(extent, 1) + 1)
+    return np.asarray(rng.choice(rng.permutation(len(shares)), shape, p=shares / shares.sum()))
+
+
 def _integers(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.dtype], longest: int) -> np.ndarray:
     if any(dtype.kind == "b" for dtype in dtypes):
         # A long logical or of fair coins is always true; in exact values about half of them are.

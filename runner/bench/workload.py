@@ -8,9 +8,16 @@ from ...backends.errors import UsageError
 from ...cases import SHIPPED
 from ...conformance.bench import workloads
 from ...conformance.files.case import Case
-from ...conformance.files.casefile import SUFFIXES, case_files
+from ...conformance.files.casefile import SUFFIXES, case_files, read_cases
 from ...conformance.inputs.scope import matches
-from ...conformance.inputs.suite import Selection, refusals, require_work, shipped_in, written_cases
+from ...conformance.inputs.suite import (
+    Selection,
+    built_in_signatures,
+    refusals,
+    require_work,
+    shipped_in,
+    written_cases,
+)
 from ..check.plan import Plan
 from ..request import InputFlags, dtype_names, dtypes_for
 from ..workers.executor import Job
@@ -67,8 +74,19 @@ def jobs_for(
 
 
 def _standard(session: Session, plan: Plan, sweep: bool) -> list[Case]:
-    """The shipped workloads. A kernel that has none gets one, unless it is here only for being in core."""
-    files, cases = case_files([SHIPPED / "bench"]), []
+    """The shipped workloads. A kernel that has none gets one, unless it is here only for being in core.
+
+    Suites that each have a file of workloads are timed on just those, which may add a few kernels of their kind.
+    """
+    files, cases, suites = case_files([SHIPPED / "bench"]), [], plan.scope.suites
+    own = [SHIPPED / "bench" / f"{suite.name}.yaml" for suite in suites]
+    if own and not (sweep or plan.scope.globs) and set(own) <= set(files):
+        return [
+            case
+            for path in own
+            for case in read_cases(path, built_in_signatures())
+            if case.kernel not in session.signatures.added
+        ]
     for name in plan.reached:
         signature = session.signatures[name]
         found = [case for path in files for case in shipped_in(path, signature)]

@@ -55,7 +55,7 @@ class Target:
         file = job.case.file
         shown = "" if file is None or file.is_relative_to(SHIPPED) else str(file)
         simulated, family = self.description.simulated, SPECS[row.kernel].family if row.kernel in SPECS else ""
-        if row.timing and row.kernel in self.description.untuned:
+        if row.timing and self.description.untuned & {row.kernel, (row.kernel, row.dtype)}:
             row = replace(row, untuned=True)
         command = self.variables + command if command and row.verdict.breaks else ""
         return replace(row, backend=self.label, file=shown, simulated=simulated, command=command, family=family)

@@ -42,7 +42,8 @@ def empty(maker: Maker) -> Iterator[Case]:
 def partial_calls(maker: Maker, case: Case) -> Iterator[Case]:
     """Every proper subset of the outputs, and every combination of absent inputs."""
     optional = [each.name for each in maker.signature.outputs if each.optional]
-    for wanted in list(subsets(optional))[:-1]:
+    unmade = {each.name for each in maker.signature.outputs if each.like and case.inputs[each.like] is None}
+    for wanted in (each for each in list(subsets(optional))[:-1] if not unmade.issuperset(each)):
         yield replace(case, name=f"{case.name},only={'+'.join(wanted)}", outputs=wanted)
     for absent in subsets([each.name for each in maker.signature.inputs if each.optional and case.inputs[each.name]]):
         inputs = {**case.inputs, **dict.fromkeys(absent)}
