@@ -30,6 +30,7 @@ BUILT_IN = {
     "cpu:full": BuiltIn("cpu"),
     "cpu:numpy": BuiltIn("numpy"),
     "cuda": BuiltIn("cuda"),
+    "cuda:exact": BuiltIn("cuda"),
     "cuda:sim": BuiltIn("cuda"),
     "paddle": BuiltIn("paddle", needs="paddle", framework=True),
     "phi": BuiltIn("phi", needs="paddle", framework=True),

@@ -1,4 +1,4 @@
-"""numba.cuda kernels for every kernel and dtype, and the device that anyone's numba.cuda backend can use."""
+"""Kernels in numba.cuda, and the device that anyone's numba.cuda backend can use."""
 
 import os
 import sys
@@ -11,13 +11,13 @@ __all__ = ["CudaDevice", "load"]
 
 
 def load(variant: str) -> Backend:
-    """`cuda` for "", and `cuda:sim` for "sim"."""
+    """`cuda`; `cuda:sim`; or `cuda:exact`, which has no guard bands."""
     simulated = variant == "sim"
     _choose_target(simulated)
-    device = CudaDevice()
+    device = CudaDevice(guards=variant != "exact")
     from .backend import build
 
-    return build("cuda:sim" if simulated else "cuda", device)
+    return build(f"cuda:{variant}" if variant else "cuda", device)
 
 
 def _choose_target(simulated: bool) -> None:

@@ -1,5 +1,6 @@
 """How the host describes a kernel's array arguments."""
 
+import secrets
 from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
@@ -47,6 +48,13 @@ class Absent(NamedTuple):
     """An array of indices that this launch does without."""
 
     dtype: np.dtype = DTYPES["int64"]
+
+
+class Entropy:
+    """A whole number that is drawn anew for each call."""
+
+    def draw(self) -> int:
+        return secrets.randbits(63)
 
 
 def real_part(dtype: np.dtype) -> np.dtype:

@@ -3,15 +3,24 @@
 from collections.abc import Mapping
 from importlib.metadata import PackageNotFoundError, version
 
+from ..dtypes import HALF, REAL
 from ..errors import Unavailable
 from ..plain import core_table, served
 from ..protocol import Backend
 from ..prototype import Prototype
+from . import activation, arithmetic, dropout, embedding, norm, optimizer, softmax, sums
 from .arguments import PACK_BYTES
 from .device import CudaDevice
 from .launch import SIMULATOR_TUNING, card_tuning
 from .packs import cuda
 from .program import Programs
+
+_TRAINING = (activation, arithmetic, dropout, embedding, norm, optimizer, softmax, sums)
+#: Those are for floating point, but for the kernels that a step applies to its labels and masks.
+_ALSO = {
+    **dict.fromkeys(("cast", "equal", "not_equal", "sum", "where"), ("int32", "int64", "bool")),
+    "multiply": ("int32", "int64"),
+}
 
 
 def build(name: str, device: CudaDevice) -> Backend:
@@ -35,9 +44,14 @@ def register(name: str, programs: Programs) -> Backend:
     backend = Backend(name, device=programs.device, versions=_versions(), alignment=PACK_BYTES)
 
     def adapt(prototypes: Mapping[str, Prototype]) -> None:
-        for prototype, function in served(prototypes, core_table(__package__ or "")):
+        core = core_table(__package__ or "")
+        training = {name: each for module in _TRAINING for name, each in module.KERNELS.items()}
+        for prototype, function in served(prototypes, core | training):
             optional = prototype.output_names if prototype.outputs[1:] else ()
-            backend.kernel(prototype.name, prototype.dtypes)(programs.kernel(function, optional))
+            allowed = (*REAL, *HALF, *_ALSO.get(prototype.name, ())) if prototype.name in training else prototype.dtypes
+            backend.kernel(prototype.name, [each for each in prototype.dtypes if each in allowed])(
+                programs.kernel(function, optional)
+            )
 
     backend.adapter = adapt
     return backend

@@ -22,12 +22,14 @@ _INSTALL = 'in a clone of phi-run, pip install ".[cuda]"'
 class CudaDevice(Device):
     """Kernels receive and return numba.cuda device arrays. Raises Unavailable, with the reason, without a GPU.
 
-    With NUMBA_ENABLE_CUDASIM=1 the arrays are the simulator's, and results are marked as simulated.
+    With NUMBA_ENABLE_CUDASIM=1 the arrays are the simulator's, and results are marked as simulated. Without `guards`,
+    each array is an allocation of exactly its size, so that compute-sanitizer sees a read just past its end.
     """
 
     guards = True
 
-    def __init__(self) -> None:
+    def __init__(self, guards: bool = True) -> None:
+        self.guards = guards
         try:
             self._cuda: Any = import_module("numba.cuda")
         except ImportError as error:
@@ -128,6 +130,11 @@ def _obstacle(cuda: Any) -> str | None:
     except Exception as error:
         cause = next((line for line in str(error).splitlines() if line.strip()), type(error).__name__)
         return f"there is no usable NVIDIA GPU ({cause.strip(' .:')})"
+    try:
+        # Numba first asks for it in the middle of a compilation, where its absence would fail a kernel.
+        import_module("numba.cuda.cudadrv.nvrtc").get_supported_ccs()
+    except Exception:
+        return f"the NVRTC library was not found ({_INSTALL})"
     return None
 
 

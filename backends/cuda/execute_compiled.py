@@ -1,13 +1,13 @@
 """Launches on a GPU: a kernel is compiled once for each set of argument types, and arrays go as bare pointers."""
 
 from collections.abc import Callable, Iterator, Sequence
-from ctypes import c_float
+from ctypes import c_double, c_float
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from .arguments import Absent, Buffer, Packs
+from .arguments import Absent, Buffer, Entropy, Packs
 from .device import CudaDevice
 from .launch import Launch
 from .packs_compiled import ELEMENTS, cuda, types
@@ -33,15 +33,17 @@ class CompiledExecutor:
 
         def run(arrays: Sequence[Any]) -> None:
             addresses = list(map(self._address, arrays))
-            for configuration, kernel, parameters, pointers in prepared:
+            for configuration, kernel, parameters, pointers, draws in prepared:
+                for position, entropy in draws:
+                    parameters[position] = entropy.draw()
                 for position, place in pointers:
                     parameters[position] = addresses[place]
                 core.launch(self._stream, configuration, kernel, *parameters)
 
         return run
 
-    def _prepare(self, launch: Launch) -> tuple[Any, Any, list[Any], list[tuple[int, int]]]:
-        """cuda.core's configuration and kernel, the parameters, and which of them are the addresses of which places."""
+    def _prepare(self, launch: Launch) -> tuple[Any, ...]:
+        """cuda.core's configuration and kernel, the parameters, and those of them that change: addresses and draws."""
         key = launch.kernel, tuple(map(_numba_type, launch.arguments))
         if key not in self._compiled:
             # Without link-time optimisation the card runs the very PTX that the compile check reads.
@@ -53,6 +55,7 @@ class CompiledExecutor:
             overload.library.get_cufunc().kernel,
             parameters,
             [(position, each.place) for position, each in enumerate(parameters) if type(each) is Buffer],
+            [(position, each) for position, each in enumerate(parameters) if type(each) is Entropy],
         )
 
 
@@ -64,8 +67,8 @@ def _parameters(arguments: tuple[Any, ...]) -> Iterator[Any]:
             yield from _parameters(argument)
         elif kind is Packs:
             yield argument.array or 0
-        elif kind is np.float32:
-            yield c_float(argument)
+        elif kind is np.float32 or kind is np.float64:
+            yield (c_float if kind is np.float32 else c_double)(argument)
         else:
             yield 0 if kind is Absent else argument
 
@@ -78,4 +81,4 @@ def _numba_type(argument: Any) -> Any:
         return types.BaseTuple.from_types([_numba_type(each) for each in argument])
     if kind is Buffer or kind is Absent:
         return types.CPointer(getattr(types, argument.dtype.name))
-    return {int: types.int64, np.float32: types.float32}[kind]
+    return {int: types.int64, Entropy: types.int64, np.float32: types.float32, np.float64: types.float64}[kind]

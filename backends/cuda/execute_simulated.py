@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import Absent, Packs
+from .arguments import Absent, Entropy, Packs
 from .launch import Launch
 from .lockstep import Lockstep
 from .memory_simulated import POISON
@@ -58,8 +58,10 @@ class _Block:
 
 def _marshal(argument: Any, arrays: Sequence[Any]) -> Any:
     kind = type(argument)
-    if kind is int or kind is np.float32:
+    if kind in (int, np.float32, np.float64):
         return argument
+    if kind is Entropy:
+        return argument.draw()
     if kind is Packs:
         array = np.empty(0, argument.dtype) if argument.array is None else arrays[argument.array.place]._ary
         return PackPointer(array, argument.dtype, argument.width)

@@ -75,7 +75,7 @@ class Launcher:
         self.places = 0
         self.outputs: list[Buffer] = []
         self.scratches: list[Buffer] = []
-        self.tables: dict[tuple[int, ...], Buffer] = {}
+        self.tables: dict[tuple[tuple[Any, ...], Any], Buffer] = {}
         self.launches: list[Launch] = []
 
     def buffer(self, shape: Shape, dtype: Any, misalignment: int = 0) -> Buffer:
@@ -92,10 +92,14 @@ class Launcher:
         return self.scratches[-1]
 
     def table(self, numbers: tuple[int, ...]) -> Buffer | Absent:
-        """Extents and strides, uploaded once."""
-        if numbers and numbers not in self.tables:
-            self.tables[numbers] = self.buffer((len(numbers),), np.int64)
-        return self.tables.get(numbers, Absent())
+        """Extents and strides."""
+        return self.constant(numbers, np.int64) if numbers else Absent()
+
+    def constant(self, numbers: tuple[Any, ...], dtype: Any) -> Buffer:
+        """It is uploaded once."""
+        if (numbers, dtype) not in self.tables:
+            self.tables[numbers, dtype] = self.buffer((len(numbers),), dtype)
+        return self.tables[numbers, dtype]
 
     def launch(self, kernel: Any, blocks: int, *arguments: Any, shared_bytes: int = 0) -> None:
         """Queue `kernel`, which must stride over the blocks that the grid lacks. No blocks is no launch."""

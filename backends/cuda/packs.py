@@ -8,7 +8,7 @@ source serves every dtype and width.
     load(packs, i), store(packs, i, pack)   one access, converting from or to the stored dtype
     zero(packs)                             a pack of zeros, like those that `load` gives
     plus(a, b), times(a, b)                 lane by lane; a pack of one element meets every lane. Bools add by or
-    scaled(pack, factor)                    times a float32; integers and bools are never scaled
+    scaled(pack, factor)                    times a real number; integers and bools are never scaled
     fit(pack, packs)                        the pack, or the sum of its lanes where `packs` are single elements
     shared_packs(packs)                     the block's dynamic shared memory, as packs like these
     present(pointer)                        False for an absent or empty array

@@ -41,7 +41,7 @@ _STORED = {
 _FLOATS = (types.float32, types.float64)
 
 
-def _held(packs: Any) -> Any:
+def held(packs: Any) -> Any:
     """The type in which a kernel holds one of these packs."""
     element = packs.dtype.dtype
     return types.UniTuple(types.float32 if element in (types.float16, types.bfloat16) else element, packs.dtype.count)
@@ -76,19 +76,20 @@ class _Access:
         self.stored = _STORED[packs.dtype.dtype]
         width = packs.dtype.count
         self.bits = 32 if self.stored == _F32 else 64 if self.stored == _F64 else self.stored.width
-        self.per_word = 32 // self.bits if width > 1 and self.bits < 32 else 1
+        self.per_word = min(32 // self.bits, width) or 1
+        self.word = ir.IntType(self.per_word * self.bits) if self.per_word > 1 else self.stored
         self.words = width // self.per_word
-        self.type = ir.VectorType(_I32 if self.per_word > 1 else self.stored, self.words) if width > 1 else self.stored
+        self.type = ir.VectorType(self.word, self.words) if self.words > 1 else self.word
         self.alignment = min(PACK_BYTES, width * self.bits // 8)
         self.address = builder.gep(builder.bitcast(pointer, self.type.as_pointer()), [index], inbounds=True)
 
 
-def _lanes(builder: Any, pack: Any, width: int = 1) -> list[Any]:
+def lanes_of(builder: Any, pack: Any, width: int = 1) -> list[Any]:
     lanes = [builder.extract_value(pack, lane) for lane in range(pack.type.count)]
     return lanes * width if len(lanes) == 1 else lanes
 
 
-def _pack(builder: Any, lanes: list[Any]) -> Any:
+def pack_of(builder: Any, lanes: list[Any]) -> Any:
     pack = ir.ArrayType(lanes[0].type, len(lanes))(ir.Undefined)
     for position, lane in enumerate(lanes):
         pack = builder.insert_value(pack, lane, position)
@@ -105,8 +106,8 @@ def _lane_by_lane(a: Any, b: Any, operation: Callable[[Any, Any, Any], Any]) -> 
         return None
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pairs = zip(_lanes(builder, values[0], width), _lanes(builder, values[1], width), strict=True)
-        return _pack(builder, [operation(builder, left, right) for left, right in pairs])
+        pairs = zip(lanes_of(builder, values[0], width), lanes_of(builder, values[1], width), strict=True)
+        return pack_of(builder, [operation(builder, left, right) for left, right in pairs])
 
     return types.UniTuple(a.dtype, width)(a, b), emit
 
@@ -120,26 +121,27 @@ def load(typing: Any, packs: Any, index: Any) -> Any:
             [builder.extract_element(loaded, _I32(i)) for i in range(access.words)] if access.words > 1 else [loaded]
         )
         if access.per_word > 1:
-            shifts = [_I32(shift) for shift in range(0, 32, access.bits)]
+            shifts = [access.word(place * access.bits) for place in range(access.per_word)]
             lanes = [builder.trunc(builder.lshr(word, shift), access.stored) for word in lanes for shift in shifts]
-        return _pack(builder, [_widen(builder, packs.dtype.dtype, lane) for lane in lanes])
+        return pack_of(builder, [_widen(builder, packs.dtype.dtype, lane) for lane in lanes])
 
-    return _held(packs)(packs, types.int64), emit
+    return held(packs)(packs, types.int64), emit
 
 
 @intrinsic
 def store(typing: Any, packs: Any, index: Any, pack: Any) -> Any:
-    if pack != _held(packs):
+    if pack != held(packs):
         return None
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         access = _Access(builder, packs, *values[:2])
-        words = [_narrow(builder, packs.dtype.dtype, lane) for lane in _lanes(builder, values[2])]
+        words = [_narrow(builder, packs.dtype.dtype, lane) for lane in lanes_of(builder, values[2])]
         if access.per_word > 1:
-            lanes, words = words, [_I32(0)] * access.words
+            lanes, words = words, [access.word(0)] * access.words
             for position, lane in enumerate(lanes):
                 word, place = divmod(position, access.per_word)
-                words[word] = builder.or_(words[word], builder.shl(builder.zext(lane, _I32), _I32(place * access.bits)))
+                moved = builder.shl(builder.zext(lane, access.word), access.word(place * access.bits))
+                words[word] = builder.or_(words[word], moved)
         whole = words[0]
         if access.words > 1:
             whole = access.type(ir.Undefined)
@@ -156,7 +158,7 @@ def zero(typing: Any, packs: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return context.get_constant_null(signature.return_type)
 
-    return _held(packs)(packs), emit
+    return held(packs)(packs), emit
 
 
 @intrinsic
@@ -174,10 +176,10 @@ def scaled(typing: Any, pack: Any, factor: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if pack.dtype not in _FLOATS:
             return values[0]
-        by = context.cast(builder, values[1], types.float32, pack.dtype)
-        return _pack(builder, [builder.fmul(lane, by) for lane in _lanes(builder, values[0])])
+        by = context.cast(builder, values[1], factor, pack.dtype)
+        return pack_of(builder, [builder.fmul(lane, by) for lane in lanes_of(builder, values[0])])
 
-    return pack(pack, types.float32), emit
+    return pack(pack, factor), emit
 
 
 @intrinsic
@@ -186,10 +188,10 @@ def fit(typing: Any, pack: Any, packs: Any) -> Any:
         return None
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lanes = _lanes(builder, values[0])
+        lanes = lanes_of(builder, values[0])
         while len(lanes) > packs.dtype.count:
             lanes = [_add(builder, a, b) for a, b in zip(lanes[::2], lanes[1::2], strict=True)]
-        return _pack(builder, lanes)
+        return pack_of(builder, lanes)
 
     return types.UniTuple(pack.dtype, packs.dtype.count)(pack, packs), emit
 

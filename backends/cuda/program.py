@@ -26,7 +26,7 @@ class Program:
     def __init__(self, device: CudaDevice, gpu: Launcher, execute: Executor, returned: Any) -> None:
         self._device, self._gpu, self._returned = device, gpu, returned
         self._run = execute(gpu.launches)
-        self._tables = {table: device.upload(np.array(numbers, np.int64)) for numbers, table in gpu.tables.items()}
+        self._tables = {table: device.upload(np.array(*content)) for content, table in gpu.tables.items()}
 
     def workspace(self) -> list[Any]:
         """`arrays`, with the tables and new scratch, and None for the inputs and outputs."""
@@ -89,16 +89,20 @@ class Programs:
             if isinstance(value, Coo | Csr):
                 arrays = arrays_of(value).values()
                 outline += name, value.shape
-            elif self.device.holds(value):
-                arrays = (value,)
+            elif self._is_tensor(value):
+                arrays = arrays_of(value).values()
                 outline.append(name)
             else:
                 arrays = ()
-                outline += name, value
+                outline += name, tuple(value) if isinstance(value, list) else value
             for array in arrays:
                 inputs.append(array)
                 outline += array.shape, array.dtype, address(array) % PACK_BYTES
         return tuple(outline)
+
+    def _is_tensor(self, value: Any) -> bool:
+        """Or a list of them."""
+        return isinstance(value, Coo | Csr) or self.device.holds(value[0] if type(value) is list and value else value)
 
     def _record(
         self, function: Callable[..., Any], ctx: Context, wants: Mapping[str, bool], arguments: Mapping[str, Any]
@@ -109,9 +113,8 @@ class Programs:
             return gpu.buffer(tuple(array.shape), array.dtype, self.device.address(array) % PACK_BYTES)
 
         outlined = {
-            name: map_arrays(stand_in, value) if isinstance(value, Coo | Csr) or self.device.holds(value) else value
-            for name, value in arguments.items()
+            name: map_arrays(stand_in, value) if self._is_tensor(value) else value for name, value in arguments.items()
         }
         # Asking about an output that the key leaves out is an error.
-        recorder = SimpleNamespace(wants=wants.__getitem__, shape=ctx.shape, empty=gpu.output)
+        recorder = SimpleNamespace(wants=wants.__getitem__, shape=ctx.shape, dtype=ctx.dtype, empty=gpu.output)
         return Program(self.device, gpu, self._execute, function(gpu, recorder, **outlined))

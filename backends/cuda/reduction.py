@@ -38,12 +38,12 @@ class Plan:
 def plan(tuning: Tuning, outputs: int, terms: int, along_rows: bool) -> Plan:
     # A thread's running sum rounds once for each term, and the error allowed to k terms grows only as the root of k.
     chain = max(tuning.serial, isqrt(terms))
-    wanted = _power_above(max(ceil_div(tuning.busy_blocks * tuning.threads, outputs), ceil_div(terms, chain)))
+    wanted = power_above(max(ceil_div(tuning.busy_blocks * tuning.threads, outputs), ceil_div(terms, chain)))
     if along_rows:
         depth = min(max(wanted, tuning.warp), tuning.threads)
     else:
-        depth = min(wanted, tuning.threads // min(tuning.warp, _power_above(outputs)))
-    depth = min(depth, _power_above(terms // IN_FLIGHT + 1) // 2 or 1)
+        depth = min(wanted, tuning.threads // min(tuning.warp, power_above(outputs)))
+    depth = min(depth, power_above(terms // IN_FLIGHT + 1) // 2 or 1)
     tiles = ceil_div(outputs, tuning.threads // depth)
     if terms <= depth * tuning.serial:
         return Plan(depth, tiles, 1, terms)
@@ -52,7 +52,7 @@ def plan(tuning: Tuning, outputs: int, terms: int, along_rows: bool) -> Plan:
     return Plan(depth, tiles, ceil_div(terms, span), span)
 
 
-def _power_above(number: int) -> int:
+def power_above(number: int) -> int:
     """The least power of two that is at least `number`."""
     return 1 << (number - 1).bit_length()
 

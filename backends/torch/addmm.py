@@ -27,10 +27,29 @@ class Matrix:
 
     given: Coo | Csr
     tensor: Tensor
+    #: Multiplied entry by entry, and not by torch.sparse.
+    scattered: bool
 
 
 def prepare(ctx: Context, x: Coo | Csr, **others: Any) -> dict[str, Any]:
-    return {"x": Matrix(x, block_diagonal(x)), **others}
+    tensor = block_diagonal(x)
+    return {"x": Matrix(x, tensor, not takes_repeats(tensor) and _repeats(tensor)), **others}
+
+
+def takes_repeats(matrix: Tensor) -> bool:
+    """cuSPARSE refuses more entries than cells, and a COO product on a GPU first merges repeats."""
+    return matrix.is_cpu
+
+
+def _repeats(matrix: Tensor) -> bool:
+    rows, cols, values = _entries(matrix)
+    return len((rows * matrix.shape[1] + cols).unique()) < len(values)
+
+
+def _scattered(rows: Tensor, cols: Tensor, values: Tensor, dense: Tensor, height: int) -> Tensor:
+    """The product of these entries and `dense`, in the dtype of `dense`."""
+    terms = dense.index_select(0, cols).mul_(values.to(dense.dtype)[:, None])
+    return dense.new_zeros((height, dense.shape[1])).index_add_(0, rows, terms)
 
 
 def block_diagonal(x: Coo | Csr) -> Tensor:
@@ -54,9 +73,12 @@ def block_diagonal(x: Coo | Csr) -> Tensor:
 def addmm(ctx: Context, input: Tensor, x: Matrix, y: Tensor, beta: float, alpha: float) -> Tensor:
     out = ctx.empty(ctx.shape("out"), y.dtype)
     matrix, addend, dense, target = x.tensor, _stacked(input), _stacked(y), _stacked(out)
-    # COO addmm on the CPU is PyTorch's only half-precision kernel here. It is called as it is, because it is what a
-    # user of PyTorch gets, although the route through float32 is faster and rounds once.
-    if y.dtype in _HALF and matrix.is_sparse and matrix.is_cpu:
+    if x.scattered:
+        product = _scattered(*_entries(matrix), dense.float() if y.dtype in _HALF else dense, len(target)).mul_(alpha)
+        target.copy_(product.add_(addend, alpha=beta) if beta else product)
+    elif y.dtype in _HALF and matrix.is_sparse and matrix.is_cpu:
+        # PyTorch's only half-precision kernel here. It is called as it is, because it is what a user of PyTorch gets,
+        # although the route through float32 is faster and rounds once.
         torch.addmm(addend, matrix, dense, beta=beta, alpha=alpha, out=target)
     elif y.dtype in _HALF:
         target.copy_(torch.addmm(addend.float(), for_product(_widened(matrix)), dense.float(), beta=beta, alpha=alpha))
@@ -79,10 +101,13 @@ def addmm_grad(
         dx = with_values(x.given, sampled(x.tensor, upstream, _stacked(y).to(wide), alpha).to(dout.dtype))
     if ctx.wants("dy"):
         dy = ctx.empty(ctx.shape("dy"), wide)
-        # With no entries, COO addmm multiplies the uninitialised memory by beta, even by 0.
-        if x.given.nnz:
+        if x.scattered:
+            rows, cols, values = _entries(x.tensor)
+            _stacked(dy).copy_(_scattered(cols, rows, values, upstream, x.tensor.shape[1]).mul_(alpha))
+        elif x.given.nnz:
             _stacked(dy).addmm_(transposed(x.tensor, wide), upstream, beta=0, alpha=alpha)
         else:
+            # With no entries, COO addmm multiplies the uninitialised memory by beta, even by 0.
             dy.zero_()
         dy = dy.to(dout.dtype)
     return dinput, dx, dy

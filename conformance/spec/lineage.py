@@ -113,7 +113,7 @@ class Lineage(Generator):
     def complete(
         self, given: Mapping[str, Outline], attrs: Mapping[str, Any], absent: Collection[str] = ()
     ) -> dict[str, Outline]:
-        absent = [self.labels[name] for name in absent if self.labels[name] in self.root.input_names]
+        absent = [each.name for each in self.root.inputs if each.optional and each.name in map(self.labels.get, absent)]
         attrs = {**self.root.defaults, **{self.labels.get(name, name): value for name, value in attrs.items()}}
         known = {self.labels.get(name, name) + at: given[name + at] for name, at in map(slot, reversed(list(given)))}
         named = {name for form in self._generator.forms[:1] for name in form.shapes}

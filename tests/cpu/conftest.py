@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from phi_run.backends.discovery import load_backend
-from phi_run.backends.protocol import Context
 from phi_run.conformance.execute.loading import check_backend, specs_for
+from phi_run.conformance.execute.subject import context
 from phi_run.conformance.files.casefile import read_cases
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.suite import built_in_signatures
@@ -25,7 +25,7 @@ class Bound:
     def run(self, threads=1, empty=np.empty):
         """The wanted outputs by name."""
         arguments = self.arguments
-        returned = self.function(Context(arguments.shapes, arguments.wanted, empty, threads), **arguments.values)
+        returned = self.function(context(self.spec.signature, arguments, empty, threads), **arguments.values)
         names = self.spec.signature.output_names
         outputs = zip(names, returned if len(names) > 1 else [returned], strict=True)
         return {name: tensor for name, tensor in outputs if tensor is not None}

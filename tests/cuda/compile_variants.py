@@ -1,4 +1,4 @@
-"""Runs variants.yaml on the mock card, and prints as JSON each verdict and what the compiler made of each kernel.
+"""Runs the case files here on the mock card, and prints as JSON each verdict and what the compiler made of each kernel.
 
 Its arguments are globs of the KERNEL:DTYPE to run.
 """
@@ -58,10 +58,10 @@ def main():
     driver.LinkerOptions = partial(driver.LinkerOptions, ptxas_options=["-v"], verbose=True, no_cache=True)
     backend = load("")
     check_backend(backend, SPECS)
-    selection = Selection([Path(__file__).with_name("variants.yaml")])
+    selection = Selection([Path(__file__).with_name(name) for name in ("variants.yaml", "training.yaml")])
     rows, libraries = [], {}
     for case, dtypes in selection.select(built_in_signatures()):
-        for dtype in filter(partial(chosen, case.kernel), dtypes):
+        for dtype in (each for each in dtypes if chosen(case.kernel, each) and (case.kernel, each) in backend.kernels):
             card.launched.clear()
             # A second trial replays the first one's program, on other values at other addresses.
             seeds = (0, 1) if dtype == "float32" else (0,)

@@ -1,12 +1,13 @@
 """CudaDevice on the mock card. test_device.py runs these in a process of their own, since the mock stays in place."""
 
+import ctypes
 from importlib import import_module
 
 import mock_card
 import numpy as np
 import pytest
 
-from phi_run.backends import Backend
+from phi_run.backends import Backend, Unavailable
 from phi_run.backends.cuda import CudaDevice, load
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.protocol import Context
@@ -79,6 +80,21 @@ def test_a_guard_band_in_device_memory_shows_an_overrun(device):
     finding = trial(users_backend(device, extra_rows=1)).run().finding
     assert finding.cause is Cause.MEMORY
     assert "4 bytes past out" in message(finding)
+
+
+def test_an_exact_device_allocates_no_bands(monkeypatch):
+    sizes, allocate = [], import_module("phi_run.backends.cuda.memory").GpuMemory.empty
+    monkeypatch.setattr(
+        "phi_run.backends.cuda.memory.GpuMemory.empty", lambda *given: sizes.append(given[-1]) or allocate(*given)
+    )
+    assert trial(users_backend(load("exact").device)).run().verdict is Verdict.PASS
+    assert set(sizes) == {4 * 5 * 3, 4 * 3, 4 * 5}
+
+
+def test_a_missing_nvrtc_makes_the_device_unavailable(monkeypatch):
+    monkeypatch.setattr("numba.cuda.cudadrv.nvrtc.get_supported_ccs", lambda: ctypes.CDLL("no-such-nvrtc.so"))
+    with pytest.raises(Unavailable, match="NVRTC library was not found"):
+        CudaDevice()
 
 
 def test_poison_in_device_memory_shows_a_missed_tail(device):

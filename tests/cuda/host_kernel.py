@@ -14,7 +14,7 @@ _libc.swapcontext.argtypes = [ctypes.c_void_p] * 2
 
 _RUNTIME = """
 @state = global [8 x i64] zeroinitializer
-@arguments = global [64 x i64] zeroinitializer
+@arguments = global [512 x i64] zeroinitializer
 declare i32 @swapcontext(ptr, ptr)
 define void @barrier() {
   store volatile i64 1, ptr getelementptr (i64, ptr @state, i64 4)
@@ -68,8 +68,12 @@ _CONVERSIONS = {"cvt.f32.f16": "from_f16", "cvt.rn.f16.f32": "to_f16", "cvt.rn.b
 
 
 def _retarget(text):
-    """One module of NVVM IR, with the GPU's registers, barrier and conversions as calls into the runtime above."""
+    """One module of NVVM IR, with the GPU's registers, barrier and conversions as calls into the runtime above.
+
+    C's mathematical functions stand in for libdevice's.
+    """
     text = re.sub(r"^target .*$|^!nvvm.*$| addrspace\(3\)", "", text, flags=re.M)
+    text = re.sub(r'(@"?)__nv_', r"\1", text)
     text = re.sub(r"addrspacecast", "bitcast", text)
     text = re.sub(r'call i32 asm sideeffect "mov.u32 \$0, %dynamic_smem_size;", "=r"\(\)', "add i32 0, 0", text)
     text = re.sub(r'call i32 @"?llvm\.nvvm\.read\.ptx\.sreg\.\w+\.[yz]"?\(\)', "add i32 0, 0", text)

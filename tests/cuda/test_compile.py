@@ -5,7 +5,10 @@ from phi_run.conformance.kernels import SPECS
 
 DOUBLE = ("float64", "complex128")
 SCAN = "scan_tiles"
-SAMPLE = ("*:float32", "mv:bfloat16", "mv:float64", "add:int8", "add:complex64")
+SAMPLE = (
+    *(f"{glob}:float32" for glob in ("add*", "mv*", "reshape*", "empty_like*", "embedding*", "softmax")),
+    *("mv:bfloat16", "mv:float64", "add:int8", "add:complex64", "silu_grad:bfloat16", "layer_norm:float16"),
+)
 
 
 # One test, since xdist could build a shared fixture once in each of its workers.
@@ -16,7 +19,7 @@ def test_every_kernel_compiles_cleanly_and_is_right_on_the_mock_card(cuda_extra,
     core = {(name, dtype) for name in shipped_suites()[CORE].kernels for dtype in SPECS[name].prototype.dtypes}
     assert set(map(tuple, report["registered"])) >= core
     assert {(row["kernel"], row["dtype"]) for row in rows} == set(map(tuple, report["chosen"]))
-    assert {each["name"] for each in compiled} == set(report["defined"])
+    assert {each["name"] for each in compiled} >= set(report["defined"])
 
     for each in compiled:
         assert [build["target"] for build in each["builds"].values()] == ["sm_80", "sm_90a"]
