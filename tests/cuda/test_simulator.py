@@ -12,7 +12,7 @@ def test_the_suite_reaches_every_path_at_the_simulators_launch_sizes(script):
     assert [where for where, reached in report["statements"].items() if not reached] == []
     for name, shapes in report["launches"].items():
         # These count in tiles, and meet their tails in the `if`s traced above.
-        tiled = name.startswith(("reduce_", "scan_"))
+        tiled = name.startswith(("reduce_", "rows_", "scan_"))
         assert set(shapes) == {"one block", "several blocks", *["a tail"] * (not tiled)}, name
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import sys
 import threading
 from collections import Counter, defaultdict
@@ -26,7 +27,16 @@ LIMITS = {
     "addmm_coo_dense_grad": 40,
     "reshape_coo": 24,
     "reshape_csr": 150,
+    "cross_entropy_with_softmax": 200,
+    "dropout": 40,
+    "embedding": 40,
+    "embedding_grad": 40,
+    "layer_norm": 40,
+    "multiply_grad": 24,
+    "softmax": 100,
+    "softmax_grad": 12,
 }
+TEMPLATES = ("reduction", "rows", "templates")
 
 
 def device_code():
@@ -35,7 +45,7 @@ def device_code():
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.FunctionDef):
                 decorators = {ast.unparse(each) for each in node.decorator_list}
-                if decorators & {"cuda.jit", "device_function"} or (path.stem, node.name) == ("reduction", "kernel"):
+                if decorators & {"cuda.jit", "device_function"} or node.name == "kernel" and path.stem in TEMPLATES:
                     yield str(path), node
 
 
@@ -93,7 +103,7 @@ def main():
 
     def execute(queued):
         for kernel, blocks, threads, _, (count, *_) in queued:
-            shapes = launches[kernel.__name__]
+            shapes = launches[re.sub(r"^each_.*", "each_", kernel.__name__)]
             shapes.add("several blocks" if blocks > 1 else "one block")
             if type(count) is int and blocks > 1 and count % threads:
                 shapes.add("a tail")
