@@ -104,11 +104,11 @@
   cause: values
   reason: "it takes sin(πx) of a rounded πx"
 - kernel: [conv2d_grad, depthwise_conv2d_grad]
-  dtype: float16
+  dtype: "*float16"
   unless: [empty-*, strided, two-channels]
   cause: values
   flaky: true
-  reason: "without float16 instructions it sums in the dtype itself, as in shape-3x4x2x5+*"
+  reason: "on a CPU without instructions for the dtype it sums in the dtype itself, as in shape-3x4x2x5+*"
 - kernel: "*conv2d*"
   dtype: bfloat16
   case: "*subnormal-*"

@@ -40,7 +40,8 @@ class ByColumns:
 
         def padded(a: Lanes, b: Lanes, *rest: Lanes) -> tuple[Lanes, Lanes, Lanes]:
             result = function(*(a, b)[:inputs], *rest[:factors])
-            return (*[a] * (not writes), *(result if isinstance(result, tuple) else [result]), a, a)[:3]
+            each = *[a] * (not writes), *(result if isinstance(result, tuple) else [result]), a, a
+            return each[0], each[1], each[2]
 
         self._sums, self._loop = sums, _loop(function, formula(padded), inputs, factors, sums)
 

@@ -60,7 +60,12 @@ class Lanes:
     __and__, __or__, __xor__ = _operator("", "and_"), _operator("", "or_"), _operator("", "xor")
     __lshift__, __rshift__ = _operator("", "shl"), _operator("", "lshr")
     __lt__, __le__, __gt__, __ge__ = map(_comparison, ("<", "<=", ">", ">="))
-    __eq__, __ne__ = map(_comparison, ("==", "!="))  # type: ignore
+
+    def __eq__(self, other: object) -> Any:
+        return _comparison("==")(self, other)
+
+    def __ne__(self, other: object) -> Any:
+        return _comparison("!=")(self, other)
 
     def __neg__(self) -> "Lanes":
         return Lanes(self.builder, self.builder.fneg(self.value))

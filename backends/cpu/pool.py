@@ -48,7 +48,8 @@ def _plan(shape: Shape, out: Shape, window: Shape, strides: Shape, before: Shape
     run = max(columns + (window[1] - 1) // across, -(-(before[1] + width) // across)) + LANES
     size = max(before[0] + height, (rows - 1) * down + window[0]) * across * run
     taps = [((i * across + j % across) * run + j // across, i * width + j) for i, j in np.ndindex(window)]
-    return _Frame(height, width, rows, columns, *before, down, across, run, size, len(taps)), np.array(taps, np.int64)
+    frame = _Frame(height, width, rows, columns, before[0], before[1], down, across, run, size, len(taps))
+    return frame, np.array(taps, np.int64)
 
 
 def _framed(ctx: Context, x: Array, out: Shape, attrs: dict[str, Any], frames: int) -> tuple[Any, ...] | None:

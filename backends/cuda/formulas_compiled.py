@@ -50,7 +50,12 @@ class _Lane:
     __truediv__, __rtruediv__ = _operator("fdiv", ""), _operator("fdiv", "", swapped=True)
     __and__, __or__ = _operator("", "and_"), _operator("", "or_")
     __lt__, __gt__ = map(_comparison, ("<", ">"))
-    __eq__, __ne__ = map(_comparison, ("==", "!="))  # type: ignore
+
+    def __eq__(self, other: object) -> Any:
+        return _comparison("==")(self, other)
+
+    def __ne__(self, other: object) -> Any:
+        return _comparison("!=")(self, other)
 
     def __neg__(self) -> "_Lane":
         # NVVM's dialect has no fneg.

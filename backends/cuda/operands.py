@@ -66,7 +66,7 @@ def laid_out(
         own = width if last[at] else 1
         strides = [each[at] // own for *_, each in axes[:-1]] + [last[at]] * bool(axes)
         sides = (
-            [pair for *pair, axis in zip(extents, strides, axes, strict=True) if axis[1] == side]
+            [(extent, stride) for extent, stride, axis in zip(extents, strides, axes, strict=True) if axis[1] == side]
             for side in (False, True)
         )
         return (

@@ -45,7 +45,7 @@ def device_code():
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.FunctionDef):
                 decorators = {ast.unparse(each) for each in node.decorator_list}
-                if decorators & {"cuda.jit", "device_function"} or node.name == "kernel" and path.stem in TEMPLATES:
+                if decorators & {"cuda.jit", "device_function"} or (node.name == "kernel" and path.stem in TEMPLATES):
                     yield str(path), node
 
 
