@@ -16,7 +16,8 @@ def _dropout(x: Tensor, seeds: Any, p: float, is_test: bool, mode: str, seed: in
         if chosen:
             torch.manual_seed(chosen)
         out, mask = torch.native_dropout(x.contiguous(), p, True)
-    return out if mode == "upscale_in_train" else x * mask, mask.view(torch.uint8)
+    # The mask of an empty x has its dtype.
+    return out if mode == "upscale_in_train" else x * mask, mask.bool().view(torch.uint8)
 
 
 def _dropout_grad(mask: Tensor, up: Tensor, p: float, is_test: bool, mode: str) -> Tensor:

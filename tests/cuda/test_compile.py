@@ -6,7 +6,7 @@ from phi_run.conformance.kernels import SPECS
 DOUBLE = ("float64", "complex128")
 SCAN = "scan_tiles"
 SAMPLE = (
-    *(f"{glob}:float32" for glob in ("add*", "mv*", "reshape*", "empty_like*", "embedding*", "softmax")),
+    *(f"{glob}:float32" for glob in ("add*", "mv*", "reshape*", "empty_like*", "embedding*", "dropout", "cross*max")),
     *("mv:bfloat16", "mv:float64", "add:int8", "add:complex64", "silu_grad:bfloat16", "layer_norm:float16"),
 )
 

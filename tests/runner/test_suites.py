@@ -99,7 +99,7 @@ def test_selecting_a_kernel_looks_up_no_other(monkeypatch):
 
 
 def test_in_a_named_suite_each_gap_is_one_skip(phi, mv_backend, write):
-    words = ("--backend", mv_backend(), "--suite", write("s.yaml", "kernels: ['mv*']"))
+    words = ("--backend", mv_backend(), "--suite", write("s.yaml", "kernels: [mv, mv_grad]"))
     ran = phi("check", *words, "--strict", rows=True)
     gaps = [("mv", "bfloat16"), ("mv", "float16"), ("mv", "float64"), ("mv_grad", "float32")]
     assert ran.code == 1 and skips(ran) == {("mine", *gap): 1 for gap in gaps}
