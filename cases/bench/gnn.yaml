@@ -2,12 +2,12 @@
 kernel: send_u_recv
 dtypes: [float32, bfloat16]
 cases:
-  - {name: power-law, inputs: {x: {shape: [200000, 64]}, src_index: {shape: [2000000]}, dst_index: {shape: [2000000], draw: zipf}}}
+  - {name: power-law, inputs: {x: {shape: [200000, 64]}, src_index: {shape: [2000000], draw: zipf}, dst_index: {shape: [2000000], draw: zipf}}}
 ---
 kernel: send_u_recv_grad
 dtypes: [float32, bfloat16]
 cases:
-  - {name: power-law, inputs: {x: {shape: [200000, 64]}, src_index: {shape: [2000000]}, dst_index: {shape: [2000000], draw: zipf}}}
+  - {name: power-law, inputs: {x: {shape: [200000, 64]}, src_index: {shape: [2000000], draw: zipf}, dst_index: {shape: [2000000], draw: zipf}}}
 ---
 kernel: softmax_csr
 dtypes: [float32, bfloat16]

@@ -61,7 +61,9 @@ class Judge:
     ) -> None:
         assert not isinstance(arguments.shapes, InvalidArgument)
         self.spec, self.arguments, self.shapes = spec, arguments, arguments.shapes
-        self.rules = Arithmetic(arguments.dtype, arguments.origin, allow, arguments.own, mistake)
+        # The errors of a term that is gathered again and again do not cancel, whatever the signs of the others.
+        tight = arguments.own and not spec.gathers
+        self.rules = Arithmetic(arguments.dtype, arguments.origin, allow, tight, mistake)
         self._tolerance, self._store = tolerance, None if spec.returned else store
         self._returned: Mapping[str, Any] = {}
         self._written: dict[str, Tensor] = {}

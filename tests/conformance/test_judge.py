@@ -183,6 +183,16 @@ def test_a_long_sum_whose_errors_do_not_cancel_still_passes(pattern):
         assert judge.assess({"dy": np.array(total)}) is None
 
 
+def test_a_serial_sum_of_a_few_rows_that_are_gathered_again_and_again_passes():
+    rng = np.random.default_rng(0)
+    x, sources = rng.standard_normal((2, 16), np.float32), np.arange(1 << 18) % 2
+    x[1] = -0.99 * x[0]
+    judge = judge_of("send_u_recv", outputs=("out",), x=x, src_index=sources, dst_index=0 * sources)
+    serial = np.stack([np.cumsum(x[sources], 0)[-1], 0 * x[0]])
+    assert judge.assess({"out": serial}) is None
+    assert judge.assess({"out": serial[::-1]}).cause == "values"
+
+
 def test_a_bound_that_admits_zeros_decides_nothing():
     judge = judge_of("mv", x=[[1e8, 1, -1e8]], vec=[1, 1, 1])
     assert judge.assess({"out": f32(1)}) is None and "zeros would be too" in message(judge.undecided)
