@@ -185,7 +185,7 @@ def test_a_long_sum_whose_errors_do_not_cancel_still_passes(pattern):
 
 def test_a_serial_sum_of_a_few_rows_that_are_gathered_again_and_again_passes():
     rng = np.random.default_rng(0)
-    x, sources = rng.standard_normal((2, 16), np.float32), np.arange(1 << 18) % 2
+    x, sources = rng.standard_normal((2, 16), np.float32), rng.integers(0, 2, 1 << 18)
     x[1] = -0.99 * x[0]
     judge = judge_of("send_u_recv", outputs=("out",), x=x, src_index=sources, dst_index=0 * sources)
     serial = np.stack([np.cumsum(x[sources], 0)[-1], 0 * x[0]])
