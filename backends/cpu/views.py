@@ -29,6 +29,8 @@ def transpose(ctx: Context, x: np.ndarray, axis: Sequence[int]) -> Any:
     out, far = ctx.empty(shape, x.dtype), x.nbytes >= FAR_BYTES
     threads, tasks = split(ctx.threads, 2 * x.nbytes)
     if own == theirs:
+        # Scattered rows miss the caches sooner than a stream does.
+        far = 2 * x.nbytes >= FAR_BYTES
         _copy_rows[()](threads, tasks, out, x, axes, len(axes), x.size // own[0], own[0] * x.itemsize, x.itemsize, far)
     else:
         tiles = ctx.empty((tasks, min(own[0], _TILE) * min(theirs[0], _TILE)), x.dtype)
