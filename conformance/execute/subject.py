@@ -103,6 +103,9 @@ class Subject:
         values = self._signature.handed(arguments.values)
         placed: dict[int, Any] = {}
         for name in (name for name in self._signature.input_names if values[name] is not None):
+            if lean and name in kernel.inplace.values():
+                # A lean arena copies nothing, and the reference has yet to read what the kernel will overwrite.
+                values[name] = map_arrays(np.array, values[name])
             values[name] = _place(arena, name, values[name], placement, placed)
         ctx = context(self._signature, arguments, arena.empty, placement.threads or self._threads)
         try:

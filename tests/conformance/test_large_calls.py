@@ -6,11 +6,14 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from phi_run.backends import Backend
 from phi_run.backends.dtypes import DTYPES
+from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.files.case import Case, Generated
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.judge import piecewise
 from phi_run.conformance.judge.judge import Judge
+from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
 from phi_run.conformance.spec import contraction, convolution
 from phi_run.conformance.spec.precision import Allowance, Origin
@@ -99,3 +102,17 @@ def test_a_sampled_result_says_so(phi, write):
     write("big.yaml", "kernel: relu\ndtypes: [float32]\ncases: [{name: big, inputs: {x: {shape: [4000, 1000]}}}]")
     ran = phi("check", "big.yaml", "--backend", "cpu:numpy", rows=True)
     assert ran.code == 0 and 0 < ran.rows[0]["sampled"] < 1 and "1 result sampled" in ran.out
+
+
+def test_a_call_too_large_to_guard_may_still_update_its_inputs(monkeypatch):
+    monkeypatch.setattr("phi_run.conformance.execute.subject.LEAN_BYTES", 0)
+    backend = Backend("in-place")
+
+    @backend.kernel("add", ["float32"], inplace={"out": "x"})
+    def add(ctx, x, y, axis):
+        x += y
+        return x
+
+    check_backend(backend, SPECS)
+    case = Case("add", "t", {"x": Generated((5, 7)), "y": Generated((7,))})
+    assert Trial(backend, SPECS["add"], case, "float32", Settings()).run(thorough=False).verdict == "pass"
