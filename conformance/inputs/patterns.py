@@ -9,7 +9,7 @@ from ...backends.tensors import Layout, Shape, Tensor
 from ..files.case import Generated, Order, Pattern
 from ..spec.limits import check_tensor_bytes
 from ..spec.signature import MAX_RANK
-from ..spec.sparse import MAX_CELLS, assemble
+from ..spec.sparse import MAX_CELLS, assemble, cells_of
 from .footprint import reserve
 
 _DEFAULT_DENSITY = 0.4
@@ -44,7 +44,7 @@ def structure(
         at = rng.permutation(at)
     if source.order is Order.SHUFFLED_IN_ROWS and split:
         at = at[np.argsort(at // shape[split - 1], kind="stable")]
-    at = np.unique(at) if coalesced else at
+    at = cells_of(at) if coalesced else at
     return assemble(layout, at, np.broadcast_to(zero, (len(at), *shape[split:])), shape, np.dtype(source.index_dtype))
 
 
@@ -116,8 +116,7 @@ def _fill_up(rng: np.random.Generator, taken: np.ndarray, cells: int, count: int
         free = np.setdiff1d(np.arange(cells), taken, assume_unique=True)
         return np.sort(np.concatenate([taken, rng.permutation(free)[: count - len(taken)]]))
     while True:
-        taken = np.sort(np.concatenate([taken, rng.integers(0, cells, count - len(taken))]))
-        taken = taken[np.diff(taken, prepend=-1) > 0]
+        taken = cells_of(np.concatenate([taken, rng.integers(0, cells, count - len(taken))]))
         if len(taken) == count:
             return taken
 

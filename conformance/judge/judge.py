@@ -21,7 +21,7 @@ from ..spec.definition import Definition, Expected
 from ..spec.evaluation import numbers_of
 from ..spec.laws import Random
 from ..spec.precision import Allowance, Arithmetic
-from ..spec.sparse import coordinates, positions, same_indices
+from ..spec.sparse import absent_from, coordinates, positions, same_indices
 from ..spec.terms import Block, Entries, Terms, terms
 from .bound import BallBound, Bound, SumBound
 from .counterfactuals import counterfactuals
@@ -165,7 +165,7 @@ class Judge:
         if same_indices(got, entries.like):
             return None
         cells, extra = positions(entries.like), beyond(got, entries)
-        absent = ~np.isin(cells, positions(got))
+        absent = absent_from(cells, positions(got))
         wrong = [part.wrong(values).reshape(len(cells), -1).any(axis=1) for part in self.parts(name) if absent.any()]
         missing = cells[absent & np.any(wrong, axis=0)]
         return wrong_pattern(name, got, missing, extra) if len(missing) or len(extra) else None

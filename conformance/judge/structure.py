@@ -10,7 +10,7 @@ from ..execute.findings import Cause, Clue, Finding, Sign
 from ..inputs.arguments import Leaf
 from ..inputs.sources import to_layout
 from ..spec.entries import is_coalesced
-from ..spec.sparse import malformation, positions, same_indices
+from ..spec.sparse import absent_from, cells_of, malformation, positions, same_indices
 from ..spec.terms import Entries
 from .pattern import misordered, wrong_pattern
 
@@ -53,7 +53,7 @@ def _misplaced(name: str, got: Coo | Csr, entries: Entries, written: bool) -> Fi
         if not entries.ordered and (written or entries.shuffled or (np.diff(theirs) < 0).any()):
             return None
         return misordered(name, got, entries.like, Sign.REORDERED if entries.ordered else Sign.UNSORTED)
-    missing, extra = np.setdiff1d(theirs, mine), np.setdiff1d(mine, theirs)
+    missing, extra = cells_of(theirs[absent_from(theirs, mine)]), cells_of(mine[absent_from(mine, theirs)])
     counted = [Clue(Sign.NNZ, name, got.nnz, len(theirs))] * (got.nnz != len(theirs))
     repeated = [Clue(Sign.REPEATS, name)] * (not (counted or len(missing) or len(extra)))
     return wrong_pattern(name, got, missing, extra, *counted, *repeated)
@@ -67,7 +67,7 @@ def conformed(name: str, tensor: Tensor, leaf: Leaf, like: Coo | Csr | None) -> 
     if like is not None and isinstance(tensor, np.ndarray) and tensor.shape == like.shape:
         at = positions(like)
         values = tensor.reshape(prod(like.shape[: like.sparse_dims]), *like.values.shape[1:])[at]
-        if len(np.unique(at)) == len(at) and np.count_nonzero(values) == np.count_nonzero(tensor):
+        if len(cells_of(at)) == len(at) and np.count_nonzero(values) == np.count_nonzero(tensor):
             return with_values(like, values)
     return to_layout(tensor, leaf.layout, name)
 

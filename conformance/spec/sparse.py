@@ -108,6 +108,18 @@ def positions(tensor: Coo | Csr) -> np.ndarray:
     return rows * tensor.shape[-1] + cols
 
 
+def cells_of(at: np.ndarray) -> np.ndarray:
+    """Each of these positions once, in order. `np.unique` hashes them since NumPy 2.3, at many times a sort's cost."""
+    at = np.sort(at)
+    return at[np.diff(at, prepend=-1) > 0]
+
+
+def absent_from(at: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Whether each position is missing from `others`, without the hashing of `np.isin`."""
+    others = np.append(np.sort(others), MAX_CELLS)
+    return others[np.searchsorted(others, at)] != at
+
+
 def assemble(layout: Layout, at: np.ndarray, values: np.ndarray, shape: Shape, index_dtype: np.dtype) -> Coo | Csr:
     """A sparse tensor with these values at these positions. Their order is kept, within rows for CSR."""
     if layout is Layout.COO:
