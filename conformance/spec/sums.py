@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 _UPPER_26_BITS = np.int64(-(1 << 27))
+# Below this, the products of halves underflow, so they are taken at a larger scale.
+_TINY, _SCALE = 2.0**-968, 2.0**256
 
 
 @dataclass(frozen=True)
@@ -42,15 +44,24 @@ def _halves(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return upper, values - upper
 
 
+def _lost(left: np.ndarray, right: np.ndarray, product: np.ndarray) -> np.ndarray:
+    (a, a_rest), (b, b_rest) = _halves(left), _halves(right)
+    return ((a * b - product) + a * b_rest + a_rest * b) + a_rest * b_rest
+
+
 def multiply(factors: Sequence[np.ndarray], paired: bool) -> tuple[np.ndarray, np.ndarray | None]:
     """The broadcast product of float64 or int64 arrays and, if `paired`, what its rounding lost."""
     if not paired or len(factors) == 1:
         return reduce(np.multiply, factors), None
     high, low = factors[0], None
     for factor in factors[1:]:
-        (a, a_rest), (b, b_rest) = _halves(high), _halves(factor)
-        high = high * factor
-        lost = ((a * b - high) + a * b_rest + a_rest * b) + a_rest * b_rest
+        left, high = high, high * factor
+        tiny = (np.abs(high) < _TINY) & (high != 0)
+        if tiny.any():
+            scale = np.where(tiny, _SCALE, 1.0)
+            lost = _lost(left * scale, factor, high * scale) / scale
+        else:
+            lost = _lost(left, factor, high)
         low = lost if low is None else lost + low * factor
     return high, None if low is None else _finite(low)
 

@@ -30,6 +30,16 @@ def test_a_sum_of_products_is_far_more_precise_than_float64(pairs, scalar):
         assert abs(error) <= sum(map(abs, exact)) / 2**75
 
 
+@pytest.mark.parametrize("exponent", [-1070, -1030, -1020, -1000, -975])
+def test_a_product_near_underflow_is_known_to_half_the_smallest_subnormal(exponent):
+    left, right = np.random.default_rng(0).normal(size=(2, 2000))
+    right = np.ldexp(right, exponent)
+    total = whole(terms(left, right, shape=left.shape))
+    for a, b, high, low in zip(left, right, total.high, total.low, strict=True):
+        exact = Fraction(a) * Fraction(b)
+        assert abs(Fraction(high) + Fraction(low) - exact) <= Fraction(1, 2**1075) + abs(exact) / 2**100
+
+
 def test_a_sum_longer_than_a_block_keeps_what_float64_would_lose():
     values = np.ones(3 * BLOCK + 2)
     values[0], values[-1] = 2.0**70, -(2.0**70)
