@@ -10,7 +10,8 @@ import pytest
 
 from ..conformance.execute.findings import Cause
 from ..conformance.inputs.suite import Selection
-from ..conformance.judge.gate import Known, decide
+from ..conformance.judge.gate import decide
+from ..conformance.judge.known import Known
 from ..conformance.judge.knownfile import with_warnings
 from ..conformance.judge.records import Environment, Result, Run, Verdict
 from ..reports.summary import one_line

@@ -16,7 +16,7 @@ from ...backends.errors import UsageError, unknown
 from ..execute.findings import Cause
 from ..files.yamlfile import Fields, parse_documents, read_documents
 from ..inputs.scope import matches
-from .gate import GLOBS, listed, stale
+from .known import GLOBS, listed, stale
 from .ranges import read_ranges, written_ranges, wrong_ranges
 from .records import Environment, KnownFailure, Run
 

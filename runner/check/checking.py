@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from ...conformance.files.case import LARGE
 from ...conformance.inputs.probes.sweeps import is_chunk
-from ...conformance.judge.gate import Known
+from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Verdict
 from ...conformance.judge.trial import Outcome
 from ..workers.executor import Job

@@ -12,7 +12,7 @@ from ...conformance.execute.findings import Cause
 from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.files.casefile import case_text
 from ...conformance.inputs.suite import refusals, require_work, usual_dtype, written_cases
-from ...conformance.judge.gate import Known
+from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Verdict
 from ...reports.files import write_atomically
 from ..workers.executor import Job

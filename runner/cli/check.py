@@ -48,7 +48,7 @@ def check(
     started = head_start(backend, threads, jobs, timeout)
 
     from ...conformance.inputs.suite import Selection, plan_digest
-    from ...conformance.judge.gate import Known
+    from ...conformance.judge.known import Known
     from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations

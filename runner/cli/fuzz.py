@@ -40,7 +40,7 @@ def fuzz(
 
     from dataclasses import replace
 
-    from ...conformance.judge.gate import Known
+    from ...conformance.judge.known import Known
     from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations

@@ -91,7 +91,8 @@ def _judge_trace(
     from dataclasses import replace
 
     from ...conformance.files.casefile import read_cases
-    from ...conformance.judge.gate import Known, decide
+    from ...conformance.judge.gate import decide
+    from ...conformance.judge.known import Known
     from ...conformance.judge.records import Run
     from ...reports.screen import Screen, progress
     from ...reports.traces import show_judged

@@ -26,7 +26,7 @@ def report(
     from dataclasses import replace
 
     from ...conformance.inputs.suite import built_in_signatures
-    from ...conformance.judge.gate import Known
+    from ...conformance.judge.known import Known
     from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations

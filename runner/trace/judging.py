@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ...backends.errors import UsageError
 from ...conformance.files.case import Case, Launch
-from ...conformance.judge.gate import Known
+from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Verdict
 from ..workers.executor import Job
 from ..workers.messages import JudgeLaunch

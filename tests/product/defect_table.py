@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from phi_run.conformance.inputs.suite import built_in_signatures, written_cases
-from phi_run.conformance.judge.gate import among, listed
+from phi_run.conformance.judge.known import among, listed
 from phi_run.conformance.judge.knownfile import read_known_failures
 
 ROOT = Path(__file__).parents[2]

@@ -16,8 +16,9 @@ from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.probes import sweeps
 from phi_run.conformance.inputs.probes.maker import Maker
 from phi_run.conformance.inputs.suite import built_in_signatures, find_cases, shipped_cases
-from phi_run.conformance.judge.gate import Known, decide
+from phi_run.conformance.judge.gate import decide
 from phi_run.conformance.judge.judge import Judge
+from phi_run.conformance.judge.known import Known
 from phi_run.conformance.judge.knownfile import known_failures_text, read_known_failures
 from phi_run.conformance.judge.records import Environment, Run
 from phi_run.conformance.judge.trial import Settings
