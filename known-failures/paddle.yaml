@@ -14,10 +14,10 @@
 # Shapes in both sparse reshapes
 - {kernel: reshape_*, case: no-cells, reason: &cells "with no cells, a 0 in shape still copies an extent, -1 divides by 0, and crows is never written"}
 - {kernel: reshape_*, case: "empty-[0-9]*", reason: *cells}
-- {kernel: reshape_c??, case: invalid-minus-one-beside-zero, reason: -1 is inferred by a division by 0}
+- {kernel: "reshape_c??", case: invalid-minus-one-beside-zero, reason: -1 is inferred by a division by 0}
 
-- {kernel: reshape_c??, case: position-past-int32, reason: &count "-1 is inferred from a 32-bit count of the cells"}
-- {kernel: reshape_c??, case: vast-*x-1, reason: *count}
+- {kernel: "reshape_c??", case: position-past-int32, reason: &count "-1 is inferred from a 32-bit count of the cells"}
+- {kernel: "reshape_c??", case: vast-*x-1, reason: *count}
 - {kernel: reshape_coo*, case: vast-*-int64-*, reason: extents in shape are cut to 32 bits}
 
 # add_double_grad with one operand absent

@@ -25,8 +25,8 @@
 - {kernel: reshape_c*, case: no-cells, reason: &cells "with no cells, a 0 in shape still copies an extent, and crows is never written"}
 - {kernel: reshape_c*, case: "empty-[0-9]*", reason: *cells}
 
-- {kernel: reshape_c??, case: position-past-int32, reason: &count "-1 is inferred from a 32-bit count of the cells"}
-- {kernel: reshape_c??, case: vast-*x-1, reason: *count}
+- {kernel: "reshape_c??", case: position-past-int32, reason: &count "-1 is inferred from a 32-bit count of the cells"}
+- {kernel: "reshape_c??", case: vast-*x-1, reason: *count}
 
 - {kernel: reshape_coo, case: "vast-3[12]-int64-*", reason: &cut "extents in shape are cut to 32 bits"}
 - {kernel: reshape_c*, case: "vast-[56]3-int64-*", reason: *cut}
@@ -74,6 +74,8 @@
   case: [nan-stays, special-*, edges-*]
   cause: values
   reason: "NaN gives 0"
+  script: scripts/paddle_pointwise.py#relu-nan
+  reach: public
 - kernel: [relu_grad, relu_double_grad, relu6_grad, thresholded_relu_grad, hardtanh_grad, hardsigmoid_grad, hard_shrink_grad, softshrink_grad]
   case: [blocks-infinity, special-*, edges-*, infinite-*, masked-*]
   cause: values
@@ -207,10 +209,12 @@
   dtype: [bfloat16, float32, float64, complex*]
   case: [tiny-difference, edges-*, "*subnormal-*", wide-*]
   cause: values
-  reason: "numbers within 1e-8 count as equal"
+  reason: "numbers within 1e-15 count as equal"
+  script: scripts/paddle_pointwise.py#equal-within-1e-15
+  reach: public
 - kernel: subtract_double_grad
   dtype: float32
-  case: [lower-rank-first, shape-0d+*, shape-?+*, shape-?x?+?x?x*, "shape-1x3*+*,axis=1*", equal-4+*, equal-4x4+?x?x*]
+  case: [lower-rank-first, shape-0d+*, "shape-?+*", "shape-?x?+?x?x*", "shape-1x3*+*,axis=1*", equal-4+*, "equal-4x4+?x?x*"]
   cause: values
   reason: "where ddx has the lower rank, the result is negated"
 - kernel: divide_double_grad
@@ -453,11 +457,11 @@
   case: [rank-0, "shape-0d,axis=*"]
   reason: "at rank 0, the shape is read out of bounds"
 - kernel: [argmax, argmin]
-  case: [rank-7, shape-?x?x?x?x?x?x?x*]
+  case: [rank-7, "shape-?x?x?x?x?x?x?x*"]
   cause: error
   reason: "it stops at rank 6"
 - kernel: [logsumexp, logsumexp_grad]
-  case: [rank-5, shape-?x?x?x?x?*]
+  case: [rank-5, "shape-?x?x?x?x?*"]
   cause: error
   reason: "it stops at rank 4"
 - kernel: [max_grad, min_grad, amax_grad, amin_grad]
@@ -604,21 +608,21 @@
 
 # Arithmetic on two sparse tensors
 - {kernel: ["*_c??_c??", "*_c??_c??_grad"], case: vast-*, skip: true, reason: *cost}
-- kernel: [add_c??_c??, subtract_c??_c??]
+- kernel: ["add_c??_c??", "subtract_c??_c??"]
   case: [repeated-3x4, repeated-*]
   unless: "repeated-int32-full-*"
   cause: values
   reason: &merge "entries are merged as if they were sorted and distinct"
-- kernel: [add_c??_c??, subtract_c??_c??]
+- kernel: ["add_c??_c??", "subtract_c??_c??"]
   case: [shuffled-*full-*, shuffled-*banded-*, "banded-16x16x16,dense=1", repeated-int32-full-*]
   skip: true
   reason: "it makes room for no more entries than cells, and a merge of full or unsorted tensors corrupts the heap"
-- {kernel: [add_c??_c??_grad, subtract_c??_c??_grad], case: [shuffled-3x4, shuffled-*, repeated-*], cause: values, reason: *merge}
+- {kernel: ["add_c??_c??_grad", "subtract_c??_c??_grad"], case: [shuffled-3x4, shuffled-*, repeated-*], cause: values, reason: *merge}
 - kernel: subtract_c??_c??_grad
   unless: [two-patterns, "*,only=dx"]
   skip: true
   reason: &past "dy is negated over dout's length, which corrupts the heap"
-- {kernel: subtract_c??_c??_grad, case: two-patterns, cause: memory, reason: *past}
+- {kernel: "subtract_c??_c??_grad", case: two-patterns, cause: memory, reason: *past}
 - kernel: [add_csr_csr, subtract_csr_csr, multiply_csr_csr, coo_to_csr]
   case: [nnz-0-3x4, nnz-0-*, "empty-[0-9]*"]
   cause: structure
@@ -630,7 +634,7 @@
   case: [shape-3x4x2*, "*-*x*x*"]
   cause: values
   reason: "of a batch of matrices, only the first gets its gradient"
-- kernel: [divide_c??_c??, divide_c??_c??_grad]
+- kernel: ["divide_c??_c??", "divide_c??_c??_grad"]
   dtype: int*
   cause: error
   reason: "integers are divided in the cells that y does not store too, which raises, as in shape-3x4"
@@ -639,7 +643,7 @@
 - {kernel: coalesce_coo, dtype: float16, case: repeated-int32-19x37, cause: values, reason: repeats are summed in the dtype itself}
 - {kernel: coalesce_coo, case: [vast-31-int32-51812x51809, vast-*-int32-*], cause: structure, reason: "a cell's position overflows int32"}
 - {kernel: coo_to_csr, case: [shuffled-3x4, shuffled-*, repeated-*], unless: "*-sorted-*", cause: structure, reason: unsorted entries go to the wrong rows}
-- kernel: [coo_to_dense, csr_to_dense, mask_as_c??_grad, sparse_coo_tensor_grad]
+- kernel: [coo_to_dense, csr_to_dense, "mask_as_c??_grad", sparse_coo_tensor_grad]
   case: [repeats-add-up, repeated-*]
   cause: values
   reason: "of repeated entries, one overwrites the others"
@@ -650,20 +654,20 @@
   case: [empty-3x0, "empty-[0-9]*"]
   cause: error
   reason: "with no cells, the output is left without crows or values"
-- {kernel: abs_c??, dtype: complex*, case: [nnz-0-3x4, nnz-0-*, "empty-[0-9]*"], cause: structure, reason: "with no entries, the values stay complex"}
-- kernel: [expm1_c??, log1p_c??]
+- {kernel: "abs_c??", dtype: complex*, case: [nnz-0-3x4, nnz-0-*, "empty-[0-9]*"], cause: structure, reason: "with no entries, the values stay complex"}
+- kernel: ["expm1_c??", "log1p_c??"]
   dtype: complex*
   unless: [empty-*, nnz-0-*]
   cause: values
   reason: "it is exp(x) - 1 or log(1 + x), which cancel, as in the case near-zero"
-- {kernel: pow_c??, case: [special-*, edges-*, masked-*, "ties-*,factor=-1"], cause: values, reason: "an odd power of -inf or of -0 loses its sign"}
+- {kernel: "pow_c??", case: [special-*, edges-*, masked-*, "ties-*,factor=-1"], cause: values, reason: "an odd power of -inf or of -0 loses its sign"}
 - kernel: sqrt_c??
   dtype: float32
   case: [special-*, edges-*, infinite-*, subnormal-*]
   cause: values
   reason: "the vector path is wrong at infinity and at negative subnormals"
 - {kernel: relu_coo, case: [special-*, edges-*], cause: values, reason: "NaN gives 0"}
-- kernel: [relu_coo_grad, relu6_c??_grad]
+- kernel: [relu_coo_grad, "relu6_c??_grad"]
   case: [special-*, edges-*, infinite-*, masked-*]
   cause: values
   reason: "where the slope is 0, dout is multiplied by it, so that an infinity or a NaN leaks"
@@ -672,4 +676,4 @@
   case: [special-*, edges-*, infinite-*, masked-*]
   cause: values
   reason: "the sign is computed as x/|x|"
-- {kernel: asinh_c??_grad, dtype: float32, case: edges-*, cause: values, reason: "x² overflows, and gives NaN"}
+- {kernel: "asinh_c??_grad", dtype: float32, case: edges-*, cause: values, reason: "x² overflows, and gives NaN"}

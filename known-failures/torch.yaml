@@ -138,7 +138,7 @@
   reason: "with channels last, the variance is E[x²] - E[x]², which cancels"
 
 # Sparse and graph kernels
-- kernel: [gather_grad, index_select_grad, add_c??_c??, subtract_c??_c??, coo_to_dense*, csr_to_dense, mask_as_*]
+- kernel: [gather_grad, index_select_grad, "add_c??_c??", "subtract_c??_c??", coo_to_dense*, csr_to_dense, mask_as_*]
   dtype: complex*
   case: [special-*, infinite-*]
   cause: values
@@ -153,7 +153,7 @@
   cause: structure
   reason: "where the dense dim is empty, the entries are dropped"
 - {kernel: softmax_coo*, case: "vast-53-*,axis=-1", skip: true, reason: "its time follows the rows, and not the entries"}
-- {kernel: log1p_c??, dtype: complex*, case: [subnormal-*, edges-*], cause: values, reason: "subnormal parts give NaN"}
+- {kernel: "log1p_c??", dtype: complex*, case: [subnormal-*, edges-*], cause: values, reason: "subnormal parts give NaN"}
 - kernel: pow_c??
   dtype: "*float16"
   case: "*,factor=*"

@@ -19,6 +19,7 @@ from ..inputs.scope import matches
 from .known import GLOBS, listed, stale
 from .ranges import read_ranges, written_ranges, wrong_ranges
 from .records import Environment, KnownFailure, Run
+from .scripts import read_reach
 
 _CAUSES = (Cause.VALUES, Cause.STRUCTURE, Cause.MEMORY, Cause.ERROR, Cause.CRASH, Cause.TIMEOUT, Cause.UNDECIDED)
 
@@ -38,7 +39,7 @@ def _entries(documents: Iterable[Any], path: Path) -> Iterator[tuple[int, KnownF
 
 
 def _entry(fields: Fields) -> KnownFailure:
-    fields.only([*GLOBS, "unless", "cause", "inputs", "flaky", "skip", "reason"])
+    fields.only([*GLOBS, "unless", "cause", "inputs", "flaky", "skip", "reason", "script", "reach"])
     kernel, case, dtype = (_globs(fields, key) for key in GLOBS[:3])
     [backend] = _globs(fields, "backend", several=False)
     try:
@@ -49,6 +50,7 @@ def _entry(fields: Fields) -> KnownFailure:
     switches = fields.switch("flaky"), fields.switch("skip")
     entry = KnownFailure(globs[0], globs[1], globs[2], canonical(backend), *switches, fields.text("reason"))
     unless = tuple(_globs(fields, "unless")) if "unless" in fields else ()
+    entry = replace(entry, script=fields.text("script"), reach=read_reach(fields))
     return replace(entry, inputs=read_ranges(fields), unless=unless, cause=_cause(fields))
 
 

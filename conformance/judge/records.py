@@ -139,6 +139,10 @@ class KnownFailure:
     unless: tuple[str, ...] = ()
     #: It covers only failures with this cause.
     cause: str = ""
+    #: FILE or FILE#SECTION, from the list's folder: a program that shows the defect without phi-run.
+    script: str = ""
+    #: What a caller needs to meet the defect: the library's `public` API, a `private` one, or `c++`.
+    reach: str = ""
 
 
 @dataclass(frozen=True)
