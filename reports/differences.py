@@ -10,7 +10,7 @@ from ..conformance.judge.diff import OutputDiff, State
 from ..conformance.judge.records import Result, Verdict
 from .profiles import show_plot
 from .screen import Piece, Screen, verdict_piece
-from .summary import one_line, sampling
+from .summary import one_line
 from .verdicts import show_evidence
 
 _MARKS = {State.EQUAL: (".", "dim"), State.ROUNDING: ("~", "yellow"), State.WRONG: ("#", "bold red")}
@@ -95,7 +95,6 @@ def show_dump(screen: Screen, row: Result, accuracies: Sequence[Accuracy]) -> No
                 screen.line(
                     (f"  within the worst-case bound, but {times:.0f} times the error of any honest order", "yellow")
                 )
-    screen.block(f"sampled: {sampling(row.sampled)}" * (row.sampled < 1), 0, "dim")
     screen.line(
         "verdict: ", verdict_piece(row.verdict), ", " + (one_line(row.message) or "within the bound of the reference")
     )

@@ -213,10 +213,6 @@ def tally(results: Sequence[Result]) -> str:
     return f"{_count(len(results), 'result')}: " + ", ".join(f"{counts[v]:,} {v}" for v in Verdict if counts[v])
 
 
-def sampling(share: float) -> str:
-    return f"every element was compared with the reference, and the bound derived for the farthest {share:.1%}"
-
-
 def notes(run: Run) -> Iterator[str]:
     yield from run.environment.notes
     rows = run.results
@@ -238,8 +234,6 @@ def notes(run: Run) -> Iterator[str]:
         yield f"{backend} allocates {shown} itself, not with ctx.empty, so those outputs were not guarded"
     if printed := sum(bool(row.printed) for row in rows if not row.verdict.breaks):
         yield f"kernels printed text in {_count(printed, 'result')} that did not fail; --json keeps it"
-    if shares := [row.sampled for row in rows if row.sampled < 1]:
-        yield f"{_count(len(shares), 'result')} sampled: {sampling(min(shares))}, or more"
     if run.environment.allow:
         yield f"the bound was widened by --allow {', '.join(run.environment.allow)}"
     if shard := run.environment.shard:

@@ -96,7 +96,7 @@ def _assessed(
             tensor = map_arrays(lambda a, v=values, to=like.index_dtype: a if a is v else cast(a, to, "index"), tensor)
         got[name] = with_values(tensor, cast(values_of(tensor), leaf.dtype, name))
     finding = judge.assess(got, seen) or judge.undecided
-    return Outcome(verdict_of(finding), finding, sampled=judge.sampled)
+    return Outcome(verdict_of(finding), finding)
 
 
 def _made_up(name: str, gradient: Tensor, layout: Layout) -> Generated:

@@ -70,8 +70,6 @@ class Judge:
         self._parts: dict[str, list[Part]] = {}
         #: Set by `assess` where an output was right only by a bound that admits zeros too.
         self.undecided: Finding | None = None
-        #: Set by `assess`: the share of the elements whose bound was derived.
-        self.sampled = 1.0
         #: Where these arguments are a piece of a larger call, the place of each output in that call's.
         self.box: Mapping[str, Block] = {}
         for name, tensor in (written or {}).items():

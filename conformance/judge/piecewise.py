@@ -1,12 +1,7 @@
-"""Judges a large call in pieces, so that time and memory stay near those of computing it.
-
-Every element is compared with the reference. Its radius costs ten times as much, so past a budget it is derived only
-for the pieces that are farthest from the reference, and for the first and the last.
-"""
+"""Judges a large call in pieces, so that its memory stays near that of its tensors. Every element gets its bound."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -28,17 +23,13 @@ from ..spec.terms import Terms
 from .bound import SumBound
 from .judge import Judge, Observer
 
-# The elements of the largest tensor that get a radius. The longest formulas take 400 ns for each.
-_BUDGET = 3 << 19
-_LEAST_PIECES = 4
-
 
 class PiecewiseJudge(Judge):
     """An output that is not cut is the sum of its pieces if it is a gradient, and otherwise the same in each."""
 
     def __init__(self, spec: Definition, arguments: Arguments, allow: frozenset[Allowance], pieces: Pieces) -> None:
         super().__init__(spec, arguments, allow)
-        self._pieces, self._budget = pieces, max(_LEAST_PIECES, ceil(len(pieces) * _BUDGET / pieces.elements))
+        self._pieces = pieces
         self._summed = [name for name in arguments.leaves if spec.gradient and name not in pieces.cut]
 
     @property
@@ -58,42 +49,17 @@ class PiecewiseJudge(Judge):
         return judge
 
     def wrong(self, outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
-        laws, every = self.laws, range(len(self._pieces))
+        laws = self.laws
         if finding := self._whole(laws, outputs, seen):
             return finding
         names = [name for name in self.arguments.leaves if name not in laws and name not in self._summed]
-        totals: dict[str, Any] = dict.fromkeys(self._summed, 0.0)
-        chosen = list(every) if self._budget >= len(every) else self._farthest(outputs, names, totals)
-        self.sampled = len(chosen) / len(every)
         sums: dict[str, Any] = dict.fromkeys(self._summed, (0.0, 0.0, False))
-        if finding := self._each(chosen, outputs, names, sums, seen):
+        if finding := self._each(outputs, names, sums, seen):
             return finding
-        if self.sampled < 1:
-            # The radius of some of the pieces is less than that of all, so what is within it is right.
-            partial = {name: Ball(totals[name], *sums[name][1:]) for name in sums}
-            if not self._whole(partial, outputs, lambda *_: None):
-                return self._whole(partial, outputs, seen)
-            self.sampled = 1.0
-            if finding := self._each(sorted(set(every) - set(chosen)), outputs, names, sums, seen):
-                return finding
         return self._whole({name: Ball(*each) for name, each in sums.items()}, outputs, seen)
-
-    def _farthest(self, outputs: Mapping[str, Any], names: Iterable[str], totals: dict[str, Any]) -> list[int]:
-        """Adds up `totals` on the way."""
-        rules, distances = replace(self.rules, bare=True), []
-        for at in range(len(self._pieces)):
-            values, got = self._pieces.of(self.arguments.values, at), self._pieces.of(outputs, at)
-            shapes = self.spec.validate(values)
-            expected = self.spec.expected(values, shapes, rules, got)
-            distances.append(max((_distance(got[n], numbers_of(expected[n], shapes[n])) for n in names), default=0))
-            for name in totals:
-                totals[name] = totals[name] + numbers_of(expected[name], shapes[name])
-        ranked = np.argsort(np.negative(distances), kind="stable")[: self._budget - 2].tolist()
-        return list(dict.fromkeys([*ranked, 0, len(distances) - 1]))
 
     def _each(
         self,
-        chosen: Iterable[int],
         outputs: Mapping[str, Any],
         names: Iterable[str],
         sums: dict[str, tuple[Any, Any, Any]],
@@ -102,7 +68,7 @@ class PiecewiseJudge(Judge):
         with self.rules.in_force():
             adding = roundings_of(self._pieces.units) * self.rules.roundoff
         undecided = []
-        for at in chosen:
+        for at in range(len(self._pieces)):
             got = self._pieces.of(outputs, at)
             judge = self._piece(at, got)
             finding = judge.wrong({name: got[name] for name in names}, seen)
@@ -139,21 +105,6 @@ def _ball(judge: Judge, name: str) -> Ball:
     wide = DTYPES["float64" if judge.rules.accumulator.bits > 24 else "float32"]
     window = SumBound(expected, wide, judge.rules).window(tuple(slice(0, extent) for extent in expected.shape))
     return Ball(centre, window.bound.reshape(shape) / 2)
-
-
-def _distance(got: np.ndarray, reference: np.ndarray) -> float:
-    """The largest error, beside its element plus the usual one: a small element may be a difference of large ones."""
-    got, reference = (
-        each if each.dtype.kind == "c" else each.astype(np.float64, copy=False) for each in (got, reference)
-    )
-    error, size = np.abs(got - reference), np.abs(reference)
-    if not np.isfinite(error.max(initial=0)):
-        alike = (got == reference) | (np.isnan(got) & np.isnan(reference))
-        error, size = (
-            np.where(alike, 0.0, np.nan_to_num(error, nan=np.inf, posinf=np.inf)),
-            np.where(np.isfinite(size), size, 0.0),
-        )
-    return float((error / (size + (size.mean() or 1.0))).max(initial=0))
 
 
 def judge_for(

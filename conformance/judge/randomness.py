@@ -1,6 +1,6 @@
 """Random outputs, judged by what must hold. Each test is a concentration bound, so none assumes a large sample."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Each test fails a right kernel less than once in e^37, or 10^16, so that a million of them do less than once in 10^9.
 _SURPRISE = 37.0
-# The statistics take at most this many values, and look at three times this many of their ranks.
+# The statistics take this many values at a time, and look at three times this many of their ranks.
 _TESTED, _RANKS = 1 << 21, 200
 
 
@@ -34,9 +34,13 @@ def improbable(name: str, got: np.ndarray, law: Random) -> Finding | None:
             return _finding(name, Sign.FORBIDDEN, [int(each) for each in index] or "", values[at])
     if not flat.size:
         return None
-    spread, first = flat[:: -(-flat.size // _TESTED) | 1].astype(np.float64), flat[:_TESTED].astype(np.float64)
-    unlikely = _tails(name, spread, law, format_of(flat.dtype)) if law.continuous else _distribution(name, spread, law)
-    return unlikely or _correlation(name, first, law)
+    runs = np.array_split(flat, -(-flat.size // _TESTED))
+    for run in runs:
+        values = run.astype(np.float64)
+        found = _tails(name, values, law, format_of(flat.dtype)) if law.continuous else _distribution(name, values, law)
+        if found:
+            return found
+    return _correlation(name, runs, law)
 
 
 def _in_range(values: np.ndarray, law: Random, dtype: np.dtype) -> Any:
@@ -92,19 +96,39 @@ def _split(law: Random, values: np.ndarray) -> tuple[float, float]:
     return max(zip(marks.tolist(), law.cdf(marks).tolist(), strict=True), key=lambda mark: mark[1] * (1 - mark[1]))
 
 
-def _correlation(name: str, values: np.ndarray, law: Random) -> Finding | None:
-    """Bernstein's inequality at every distance, which covers neighbours, rows and repeated blocks."""
-    mark, share = _split(law, values)
-    count, variance = values.size, share * (1 - share)
-    spectrum = np.fft.rfft((values <= mark) - share, 2 << count.bit_length())
-    sums = np.fft.irfft(np.abs(spectrum) ** 2)[1:count]
-    pairs, surprise = np.arange(count - 1, 0, -1), _SURPRISE + np.log(2 * count)
+def _correlation(name: str, runs: Sequence[np.ndarray], law: Random) -> Finding | None:
+    """Within each run, which covers neighbours and rows, and with the first, which covers a generator that restarts."""
+    from scipy.fft import irfft, next_fast_len, rfft
+
+    width, start, first = len(runs[0]), 0, None
+    length = next_fast_len(2 * width, real=True)
+    for run in runs:
+        mark, share = _split(law, run)
+        count, variance = len(run), share * (1 - share)
+        spectrum = rfft((run.astype(np.float64) <= mark) - share, length)
+        apart = np.arange(1, count)
+        found = _excess(name, irfft(np.abs(spectrum) ** 2, length)[1:count], apart, count - apart, variance)
+        if first is None:
+            first = spectrum.conj(), variance
+        elif not found:
+            shifts = np.arange(1 - width, count)
+            sums, pairs = irfft(spectrum * first[0], length)[shifts], np.minimum(width, count - shifts)
+            found = _excess(name, sums, start + shifts, pairs + np.minimum(shifts, 0), max(variance, first[1]))
+        if found:
+            return found
+        start += count
+    return None
+
+
+def _excess(name: str, sums: np.ndarray, apart: np.ndarray, pairs: np.ndarray, variance: float) -> Finding | None:
+    """Bernstein's inequality for the `sums` of `pairs` products of elements that are so far `apart`."""
+    surprise = _SURPRISE + np.log(2 * len(sums) + 2)
     # Along a distance the products form a martingale, each step with a variance of at most `variance`.
     excess = np.abs(sums) / (np.sqrt(2 * pairs * variance * surprise) + surprise)
-    if count < 2 or excess.max() <= 1:
+    if excess.max(initial=0) <= 1:
         return None
     at = int(excess.argmax())
-    return _finding(name, Sign.CORRELATED, at + 1, sums[at] / pairs[at] / variance)
+    return _finding(name, Sign.CORRELATED, int(apart[at]), sums[at] / pairs[at] / variance)
 
 
 def repeatability(

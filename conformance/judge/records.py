@@ -110,8 +110,6 @@ class Result:
     bands: tuple[Band, ...] = ()
     #: The rows of a map of a wrong sparse pattern, whose marks the reports explain.
     picture: tuple[str, ...] = ()
-    #: The share of the elements whose bound was derived. The others were nearer to the reference than those.
-    sampled: float = 1.0
     #: How often a traced program made this call.
     count: int = 0
     #: The number of the traced launch whose own tensors were judged.

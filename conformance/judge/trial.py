@@ -47,7 +47,6 @@ class Outcome:
     message: str = ""
     detail: str = ""
     unguarded: tuple[str, ...] = ()
-    sampled: float = 1.0
 
 
 def verdict_of(finding: Finding | None) -> Verdict:
@@ -116,8 +115,7 @@ class Trial:
         except Unsupported as error:
             # From the device, which cannot hold an input.
             return self._raised(error, expect)
-        sampled = self.judge.sampled if self.judge else 1.0
-        return Outcome(verdict_of(finding), finding, "", self._detail, tuple(self._unguarded), sampled)
+        return Outcome(verdict_of(finding), finding, "", self._detail, tuple(self._unguarded))
 
     def _raised(self, error: BaseException, expect: Expectation) -> Outcome:
         if isinstance(error, Unsupported):

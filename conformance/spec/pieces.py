@@ -25,8 +25,6 @@ class Pieces:
     cut: Cut
     units: int
     step: int
-    #: Of the largest tensor.
-    elements: int
 
     def __len__(self) -> int:
         return -(-self.units // self.step)
@@ -60,5 +58,5 @@ def pieces_of(spec: Definition, arguments: Mapping[str, Any], shapes: Mapping[st
         counts = [arguments[name] for name in cut if name in spec.prototype.attrs]
         units = min(counts or [tensors[name][axis] for name, axis in cut.items() if name in tensors])
         if units > 1:
-            found.append(Pieces(cut, units, max(1, _PIECE * units // elements), elements))
+            found.append(Pieces(cut, units, max(1, _PIECE * units // elements)))
     return min(found, key=lambda each: max(elements // each.units, _PIECE), default=None)

@@ -47,7 +47,6 @@ class Job:
             mismatch=finding.mismatch,
             detail=outcome.detail,
             unguarded=outcome.unguarded,
-            sampled=round(outcome.sampled, 4),
             count=self.case.count,
             flaky=finding.flaky,
             picture=finding.picture,

@@ -1,7 +1,9 @@
 """Products by BLAS, and calls that are judged in pieces."""
 
+import json
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,14 +13,16 @@ from phi_run.backends.dtypes import DTYPES
 from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.files.case import Case, Generated
 from phi_run.conformance.inputs.arguments import Binder
-from phi_run.conformance.judge import piecewise
+from phi_run.conformance.judge import piecewise, randomness
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
 from phi_run.conformance.spec import contraction, convolution
+from phi_run.conformance.spec.laws import uniform
 from phi_run.conformance.spec.precision import Allowance, Origin
 from phi_run.conformance.spec.terms import blocks
 from phi_run.reports.findings import message
+from phi_run.reports.saved import read_run
 from phi_run.runner import call
 
 PRODUCTS = [
@@ -86,11 +90,10 @@ def test_a_long_product_of_a_users_values_shows_one_dropped_term():
 
 
 @pytest.mark.parametrize(("name", "shapes", "attrs"), PIECES)
-def test_a_sampled_call_shows_one_wrong_element_anywhere(name, shapes, attrs, monkeypatch):
-    monkeypatch.setattr(piecewise, "_BUDGET", 1)
+def test_a_call_in_pieces_shows_one_wrong_element_anywhere(name, shapes, attrs):
     arguments = bound(name, shapes, attrs)
     judge, right = piecewise.judge_for(SPECS[name], arguments, frozenset()), outputs_of(name, arguments)
-    assert judge.assess(right) is None and judge.sampled < 1
+    assert judge.assess(right) is None
     for output in (each for each in right if right[each].dtype == DTYPES["float32"]):
         wrong = right[output].copy()
         at = tuple(extent * 5 // 11 for extent in wrong.shape)
@@ -98,10 +101,38 @@ def test_a_sampled_call_shows_one_wrong_element_anywhere(name, shapes, attrs, mo
         assert message(judge.assess({**right, output: wrong})).startswith(f"{output}{list(at)}: got")
 
 
-def test_a_sampled_result_says_so(phi, write):
-    write("big.yaml", "kernel: relu\ndtypes: [float32]\ncases: [{name: big, inputs: {x: {shape: [4000, 1000]}}}]")
-    ran = phi("check", "big.yaml", "--backend", "cpu:numpy", rows=True)
-    assert ran.code == 0 and 0 < ran.rows[0]["sampled"] < 1 and "1 result sampled" in ran.out
+def test_small_values_that_are_lost_in_one_row_of_a_large_dump_fail(phi, tmp_path):
+    x = 4 * np.random.default_rng(0).standard_normal((2048, 2048), np.float32)
+    out = call("softmax", backend="cpu:numpy", x=x)
+    out[1000][out[1000] < 1e-10] = 0
+    np.save(tmp_path / "x.npy", x)
+    np.save(tmp_path / "out.npy", out)
+    ran = phi("judge", "softmax", "--input", f"x={tmp_path}/x.npy", "--output", f"out={tmp_path}/out.npy")
+    assert ran.code == 1 and "out[1000, " in ran.out
+
+
+def test_a_result_that_was_stored_as_sampled_opens(tmp_path):
+    stored = json.loads((Path(__file__).parents[1] / "reports/released/baseline.json").read_text())
+    stored["results"][0]["sampled"] = 0.375
+    (tmp_path / "old.json").write_text(json.dumps(stored))
+    assert len(read_run(tmp_path / "old.json").results) == len(stored["results"])
+
+
+@pytest.mark.parametrize(
+    ("where", "spoilt", "words"),
+    [
+        (np.s_[1::5], lambda values: values[1::5] / 2, "should be"),
+        (np.s_[-3000:], lambda values: np.repeat(values[-1500:], 2), "are 1 apart"),
+        (np.s_[9000:], lambda values: values[:7000], "are 9000 apart"),
+    ],
+    ids=["one-lane", "late-neighbours", "restart"],
+)
+def test_every_value_of_a_large_random_output_is_tested(where, spoilt, words, monkeypatch):
+    monkeypatch.setattr(randomness, "_TESTED", 4096)
+    values, law = np.random.default_rng(0).random(16_000, np.float32), uniform(0, 1)
+    assert randomness.improbable("out", values, law) is None
+    values[where] = spoilt(values)
+    assert words in message(randomness.improbable("out", values, law))
 
 
 def test_a_call_too_large_to_guard_may_still_update_its_inputs(monkeypatch):

@@ -47,16 +47,12 @@ def holds(spec, case, dtype):
     outputs = dict(zip(spec.signature.output_names, outputs if spec.signature.outputs[1:] else [outputs], strict=True))
     judge, outputs = judge_for(spec, arguments, frozenset()), {name: outputs[name] for name in arguments.leaves}
     finding, seconds = timed(judge.assess, outputs)
-    finding, sampled, memory = (
-        finding or judge.undecided,
-        judge.sampled,
-        peak_bytes(spec, arguments, outputs) / arguments.nbytes,
-    )
+    finding, memory = finding or judge.undecided, peak_bytes(spec, arguments, outputs) / arguments.nbytes
     del judge, outputs
     wide = {name: in_float64(each) for name, each in arguments.values.items()} if seconds > 2 else None
     times = seconds / timed(call, spec.name, backend="cpu:numpy", **wide)[1] if wide else 0
     ratio = f"{times:.1f}x NumPy" * bool(wide)
-    line = f"{spec.name:32}{case.name:22}{seconds:5.1f} s {ratio:12}{memory:4.1f}x memory {sampled:4.0%}"
+    line = f"{spec.name:32}{case.name:22}{seconds:5.1f} s {ratio:12}{memory:4.1f}x memory"
     print(line, message(finding) if finding else "", flush=True)
     return not finding and times <= 10 and memory <= 6
 
