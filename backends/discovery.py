@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import BackendUnavailable, Misspecified, Unavailable, UsageError, foreign_traceback, unknown
+from .fresh import code_of, distrust_caches
 from .protocol import Backend
 
 
@@ -131,6 +132,7 @@ def _import_backend(name: str) -> object:
     from importlib.metadata import entry_points
 
     for point in entry_points(group=ENTRY_POINTS, name=name):
+        distrust_caches()
         loaded = point.load()
         return getattr(loaded, "backend", loaded)
     files = [name + suffix for suffix in (".py", ".cc", ".so") if Path(name + suffix).is_file()]
@@ -147,6 +149,6 @@ def _import_file(path: Path) -> object:
     assert spec and spec.loader
     module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
     sys.path.insert(0, str(path.parent))
-    # Compiled from source each time: a .pyc would miss an edit of the same length made within the same second.
-    exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
+    distrust_caches()
+    exec(code_of(str(path)), module.__dict__)
     return getattr(module, "backend", None)

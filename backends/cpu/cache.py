@@ -12,7 +12,6 @@ import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +32,7 @@ def compile_cached(dispatcher: Any, arguments: tuple[Any, ...]) -> Any:
     function = dispatcher.py_func
     toolchain = (sys.version, numba.__version__, llvmlite.__version__, context.codegen().magic_tuple())
     key = _digest(repr((toolchain, function.__module__, function.__qualname__, arguments)).encode())
-    name = f"{_source_digest()}-{key}.kernel"
+    name = f"{_SOURCE_DIGEST}-{key}.kernel"
     for folder in _folders():
         if payload := _read(folder / name):
             return CompileResult._rebuild(context, *pickle.loads(payload))
@@ -51,9 +50,8 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:20]
 
 
-@cache
-def _source_digest() -> str:
-    return _digest(b"\0".join(path.read_bytes() for path in sorted(_SOURCE.rglob("*.py"))))
+# Taken as the sources are imported. After an edit in mid-run, it would file the old code under the new name.
+_SOURCE_DIGEST = _digest(b"\0".join(path.read_bytes() for path in sorted(_SOURCE.rglob("*.py"))))
 
 
 def _folders() -> Iterator[Path]:
@@ -78,7 +76,7 @@ def _read(path: Path) -> bytes | None:
 def _write(path: Path, payload: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     for other in path.parent.glob("*.kernel*"):
-        if not other.name.startswith(_source_digest()):
+        if not other.name.startswith(_SOURCE_DIGEST):
             other.unlink(missing_ok=True)
     draft = path.with_name(f"{path.name}.{os.urandom(8).hex()}")
     try:

@@ -1,4 +1,8 @@
-"""Built libraries on disk. Each is named by its command and by the contents of every file that the compiler read."""
+"""Built libraries on disk.
+
+A list of the files that an earlier build read would miss one that now shadows them. So each use runs the preprocessor
+and the linker, which take tenths of a second, and only the compiler's own work is kept.
+"""
 
 import fcntl
 import hashlib
@@ -9,7 +13,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,29 +22,84 @@ from .toolchain import Command, failure
 
 #: Builds kept of one command, so that undoing an edit costs nothing.
 _KEPT = 4
+#: Another run may be about to open a file that is newer than this.
+_IN_USE_SECONDS = 60
 _UNUSED_SECONDS = 30 * 24 * 3600
-_SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
+_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".S")
+_PRECOMPILED = re.compile(rb'#pragma GCC pch_preprocess "(.+)"')
+# GCC hands on a response file's -I flags in a temporary file. Their effect shows in the preprocessed text.
+_TEMPORARY = re.compile(rb"@\S*/cc\w{6}\b")
 _log = logging.getLogger(__name__)
 
 
 def built(command: Command) -> Path:
-    """The library, compiled only if it must be. Raises UsageError with the compiler's first error."""
-    searched = [os.environ.get(name) for name in _SEARCH_PATHS]
-    folder = _folder(f"{command.source.stem[:100]}-{_digest([ascii((command, searched)).encode()])}")
-    with (folder / "lock").open("w") as lock:
-        # A second run waits here, and then finds the first one's library.
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        while not (library := _current(folder)):
-            _log.warning("compiling %s against Paddle's headers; the result is cached", command.source.name)
-            _compile(command, folder)
-        library.touch()
-        _prune(folder)
-        return library
+    """The library, named by its contents. Raises UsageError with the compiler's first error."""
+    folder = _folder(f"{command.source.stem[:100]}-{_digest([ascii(command).encode()])}")
+    sources = _sources(command.words)
+    with (folder / "lock").open("w") as lock, tempfile.TemporaryDirectory(dir=folder) as scratch:
+        draft, linking = Path(scratch, "draft"), []
+        for at, word in enumerate(command.words):
+            if at not in sources:
+                linking.append(word)
+                continue
+            words = [each for place, each in enumerate(command.words) if place == at or place not in sources]
+            # Clang would warn of the linker's flags.
+            words.append("-Wno-unused-command-line-argument")
+            while not (compiled := folder / _name(command, words)).exists():
+                # A second run waits here, and then finds the first one's work.
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not compiled.exists():
+                    _log.warning("compiling %s against Paddle's headers; the result is cached", Path(word).name)
+                    _run(command, [*words, "-S" if compiled.suffix == ".s" else "-c", "-o", draft])
+                    # A file that was saved meanwhile may not be the one that was compiled.
+                    if _name(command, words) == compiled.name:
+                        draft.replace(compiled)
+                fcntl.flock(lock, fcntl.LOCK_UN)
+            compiled.touch()
+            linking += ["-x", "none", compiled]
+        _run(command, [*linking, "-o", draft])
+        library = folder / f"{_digest([draft.read_bytes()])}.so"
+        if not library.exists():
+            draft.replace(library)
+    library.touch()
+    _prune(folder, _KEPT * (len(sources) + 1))
+    return library
 
 
-def _prune(folder: Path) -> None:
-    for old in sorted(folder.glob("*.so"), key=lambda path: path.stat().st_mtime_ns)[:-_KEPT]:
-        old.unlink()
+def _sources(words: Sequence[str]) -> list[int]:
+    """The places of the files to compile. CXXFLAGS and LDFLAGS may add some."""
+    return [
+        at
+        for at, word in enumerate(words)
+        if word.endswith(_SOURCE_SUFFIXES) and word[0] not in "-@" and words[at - 1] not in ("-include", "-imacros")
+    ]
+
+
+def _name(command: Command, words: Sequence[str]) -> str:
+    """Of what these words compile to: a digest of the compiler's flags and input, and of the files that those name."""
+    # With a fixed date, a file that uses __TIME__ can be found again.
+    text = _run(command, [*words, "-E", "-fpch-preprocess"], SOURCE_DATE_EPOCH="0").stdout
+    plan = _TEMPORARY.sub(b"", _run(command, [*words, "-###", "-S", "-o", "out.s"]).stderr)
+    # Such as a plugin or a profile. The first word of a step is the compiler itself, whose version is known.
+    named = [word for step in re.findall(rb"(?m)^ \S+(.*)", plan) for word in re.split(rb'[\s"=@,]+', step)]
+    files = (Path(os.fsdecode(name)) for name in (*named, *_PRECOMPILED.findall(text)) if os.path.isfile(name))
+    # These make the assembler read files, so it runs each time too.
+    suffix = ".s" if b".incbin" in text or b".include" in text else ".o"
+    return _digest([text, plan, *(file.read_bytes() for file in files)]) + suffix
+
+
+def _run(command: Command, words: Sequence[str | Path], **variables: str) -> subprocess.CompletedProcess[bytes]:
+    done = subprocess.run(words, capture_output=True, env=os.environ | {"LC_ALL": "C", "LD_PRELOAD": ""} | variables)
+    if done.returncode:
+        raise failure(command.source, done.stderr.decode(errors="replace"))
+    return done
+
+
+def _prune(folder: Path, kept: int) -> None:
+    with suppress(OSError):
+        for used, old in sorted((path.stat().st_mtime, path) for path in folder.glob("*.[so]*"))[:-kept]:
+            if time.time() - used > _IN_USE_SECONDS:
+                old.unlink()
     # Each use writes its folder's lock anew.
     for lock in folder.parent.glob("*/lock"):
         with suppress(OSError):
@@ -55,44 +114,6 @@ def _folder(name: str) -> Path:
     if not os.access(folder, os.W_OK):
         raise Unavailable(f"cannot write to {folder.parent}; set XDG_CACHE_HOME to a folder that can hold builds")
     return folder
-
-
-def _current(folder: Path) -> Path | None:
-    try:
-        library = _name(folder, _dependencies(folder / "read"))
-    except OSError:
-        return None
-    return library if library.exists() else None
-
-
-def _compile(command: Command, folder: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        draft, read, started = Path(scratch, "draft"), Path(scratch, "read"), time.time_ns()
-        done = subprocess.run(
-            [*command.words, "-MD", "-MT", "library", "-MF", read, "-o", draft],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=os.environ | {"LC_ALL": "C", "LD_PRELOAD": ""},
-            errors="replace",
-        )
-        if done.returncode or not draft.exists():
-            raise failure(command.source, done.stdout)
-        files = _dependencies(read)
-        library = _name(folder, files)
-        # A file that was saved during the compile may not be the one that was compiled.
-        if not any(started < file.stat().st_mtime_ns <= time.time_ns() for file in files):
-            draft.replace(library)
-            read.replace(folder / "read")
-
-
-def _dependencies(rule: Path) -> list[Path]:
-    """The files in a rule for make, which is how a compiler lists what it read."""
-    words = re.findall(r"(?:\\[ #]|\S)+", os.fsdecode(rule.read_bytes()).replace("\\\n", " "))
-    return [Path(re.sub(r"\\([ #])", r"\1", word).replace("$$", "$")) for word in words[1:]]
-
-
-def _name(folder: Path, files: Iterable[Path]) -> Path:
-    return folder / f"{_digest(file.read_bytes() for file in files)}.so"
 
 
 def _digest(contents: Iterable[bytes]) -> str:

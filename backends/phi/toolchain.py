@@ -29,7 +29,7 @@ class Command:
 
     source: Path
     words: tuple[str, ...]
-    #: What else decides the result: the versions of the compiler, of Paddle and of the files to link.
+    #: What else decides the result: the versions of the compiler and of Paddle.
     versions: tuple[str, ...]
 
 
@@ -85,7 +85,6 @@ def _command(source: Path, flags: Sequence[str], libraries: Sequence[str]) -> Co
     words = (*compiler(), *_LIBRARY, *flags, *headers, str(source), *wheel)
     # Every build of Paddle, whatever its distribution is called, records its version and commit here.
     versions = [ask_compiler("--version"), (paddle / "version/__init__.py").read_text("utf-8")]
-    versions += [str(os.stat(word).st_mtime_ns) for word in libraries if os.path.isfile(word)]
     return Command(source, words, tuple(versions))
 
 

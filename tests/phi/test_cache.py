@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -56,8 +57,70 @@ def test_runs_at_once_share_one_build(command, caplog):
 
 
 def test_a_save_during_the_compile_is_not_lost(command):
-    script = '"$@" && if grep -q "+ 0" "$0"; then sed -i "s/+ 0/+ 3/" "$0"; fi'
-    assert answer(replace(command, words=("sh", "-c", script, str(command.source), *command.words))) == 13
+    script = 'case "$*" in *" -c "*) sed -i "s/+ 0/+ 3/" "$0"/f.cc;; esac; "$@"'
+    saving = replace(command, words=("sh", "-c", script, str(command.source.parent), *command.words))
+    assert answer(saving) == 13
+    rewrite(command.source, "+ 3", "+ 0")
+    assert answer(saving) == 13 and "+ 3" in command.source.read_text()
+
+
+ARCHIVE = "$CXX -fPIC -c -x c++ term.txt -o term.o && ar rcs"
+#: The file's first lines, the flags, a script that sets the term to $N, and environment variables.
+LINKED, INCLUDED = "int term();", "#include <term.h>"
+ROUTES = {
+    "static": (LINKED, "-L. -lterm", f"{ARCHIVE} libterm.a term.o", {}),
+    "by-file-name": (LINKED, "-L . -l:term.a", f"{ARCHIVE} term.a term.o", {}),
+    "library-path": (LINKED, "-lterm", f"{ARCHIVE} a/libterm.a term.o", {"LIBRARY_PATH": "a"}),
+    "linker-option": (LINKED, "-Wl,--whole-archive,t.a,--no-whole-archive", f"{ARCHIVE} t.a term.o", {}),
+    "linker-response": (LINKED, "-Wl,@rsp", f"{ARCHIVE} $N.a term.o && echo $N.a > rsp", {}),
+    "linker-script": (LINKED, "-L. -lterm", f"{ARCHIVE} t.a term.o && echo 'INPUT(t.a)' > libterm.so", {}),
+    "thin": (LINKED, "t.a", f"{ARCHIVE}T new.a term.o && cp -n new.a t.a || true", {}),
+    "shadowed-library": (LINKED, "-Lb -La -lterm", f"{ARCHIVE} $PLACE/libterm.a term.o", {}),
+    "second-source": (LINKED, "more.cc", "cp term.txt term.h && echo '#include \"term.h\"' > more.cc", {}),
+    "response": ("int term() { return N; }", "@rsp", "echo -Ia -DN=$N > rsp", {}),
+    "forced-include": ("", "-include term.h", "cp term.txt term.h", {}),
+    "cpath": (INCLUDED, "", "cp term.txt a/term.h", {"CPATH": "a"}),
+    "system-header": (INCLUDED, "-isystem a", "cp term.txt a/term.h", {}),
+    "shadowed-header": (INCLUDED, "-Ib -Ia", "cp term.txt $PLACE/term.h", {}),
+    "has-include": ("int term() { return\n#if __has_include(<2>)\n1 +\n#endif\n1; }", "-Ia", "touch a/$N", {}),
+    "precompiled": ("", "-include t.h", "cp term.txt t.h && $CXX -fPIC -DEXTRA=0 t.h && : > t.h", {}),
+    "incbin": (
+        'asm(".data; held: .incbin \\"n\\"; .text"); extern char held __attribute__((visibility("hidden")));'
+        "int term() { return held - '0'; }",
+        "",
+        "echo $N > n",
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_build_follows_all_that_the_tools_read(command, route, tmp_path, monkeypatch, caplog):
+    start, flags, script, variables = ROUTES[route]
+    monkeypatch.chdir(tmp_path)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    command.source.write_text(f'{start}\nextern "C" int f() {{ return term(); }}\nauto when = __TIME__;\n')
+    command = replace(command, words=(*command.words, "-Wl,-Bsymbolic", *flags.split()))
+    for number, place in ((1, "a"), (2, "b")):
+        given = {"N": str(number), "PLACE": place, "CXX": " ".join(compiler())}
+        whole = f'mkdir -p a b && echo "int term() {{ return $N; }}" > term.txt && {script}'
+        subprocess.run(
+            f"{whole} && find . -maxdepth 2 -type f -exec touch -d @1 {{}} +",
+            shell=True,
+            env=os.environ | given,
+            check=True,
+        )
+        assert answer(command) == number
+    caplog.clear()
+    assert answer(command) == 2 and not caplog.records
+
+
+def test_a_relative_path_is_read_from_the_current_folder(command, write, monkeypatch):
+    command = replace(command, words=(*command.words, "-UEXTRA", "-include", "extra.h"))
+    for number in (1, 2):
+        monkeypatch.chdir(write(f"{number}/extra.h", f"#define EXTRA {number}\n").parent)
+        assert answer(command) == 10 + number
 
 
 @pytest.mark.parametrize(
