@@ -129,6 +129,7 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
         allow=tuple(sorted({name for each in environments for name in each.allow})),
         strict=any(each.strict for each in environments),
         known_failures=tuple(dict.fromkeys(entry for each in environments for entry in each.known_failures)),
+        selected=tuple({_encoded(one): one for each in environments for one in each.selected}.values()),
         warnings=tuple(dict.fromkeys(warning for each in environments for warning in each.warnings)),
         named={
             backend: tuple(dict.fromkeys(glob for each in environments for glob in each.named.get(backend, ())))

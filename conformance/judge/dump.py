@@ -16,6 +16,7 @@ from ..spec.definition import Definition
 from ..spec.precision import Allowance, Origin
 from .accuracy import Accuracy, Survey
 from .judge import Observer
+from .ledger import Ledger
 from .piecewise import judge_for
 from .records import Verdict
 from .structure import conformed
@@ -95,8 +96,12 @@ def _assessed(
             values = values_of(tensor)
             tensor = map_arrays(lambda a, v=values, to=like.index_dtype: a if a is v else cast(a, to, "index"), tensor)
         got[name] = with_values(tensor, cast(values_of(tensor), leaf.dtype, name))
-    finding = judge.assess(got, seen) or judge.undecided
-    return Outcome(verdict_of(finding), finding)
+    finding, ledger = judge.assess(got, seen), Ledger(spec.signature)
+    ledger.turn_to(arguments)
+    if finding:
+        ledger.examine(judge, got, finding)
+    finding = finding or judge.undecided
+    return Outcome(verdict_of(finding), finding, faults=ledger.faults(finding))
 
 
 def _made_up(name: str, gradient: Tensor, layout: Layout) -> Generated:

@@ -72,6 +72,8 @@ class Judge:
         self.undecided: Finding | None = None
         #: Where these arguments are a piece of a larger call, the place of each output in that call's.
         self.box: Mapping[str, Block] = {}
+        #: Whether a wrong value is worth running the reference again, to guess at its cause.
+        self.guesses = True
         for name, tensor in (written or {}).items():
             if name not in arguments.leaves:
                 raise UsageError(f"{name} is expected, but these arguments make only {', '.join(arguments.leaves)}")
@@ -258,7 +260,7 @@ class Judge:
 
     def _guess(self, name: str, got: Tensor, worst: Sample) -> Clue | None:
         """A change to the arguments or to the formula under which the output would be right."""
-        if self.arguments.nbytes > (_GUESSED_PIECE_BYTES if self.box else _GUESSED_BYTES):
+        if not self.guesses or self.arguments.nbytes > (_GUESSED_PIECE_BYTES if self.box else _GUESSED_BYTES):
             return None
         block = tuple(slice(at, at + 1) for at in worst.index)
         for clue, arguments, allow, mistake in counterfactuals(self.spec, self.arguments, self.rules):

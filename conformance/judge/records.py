@@ -72,6 +72,24 @@ class Band(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Failure:
+    """One thing that was wrong in one of a row's calls."""
+
+    cause: Cause
+    message: str
+    output: str = ""
+    #: Of the call; see inputs/facts.py.
+    facts: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    #: Of wrong values: the largest relative error, and the ways to be wrong that have no size; see misses.py.
+    error: float | None = None
+    kinds: tuple[str, ...] = ()
+    mismatch: Mismatch | None = None
+    diagnosis: tuple[str, ...] = ()
+    #: It cost the worker, so the row's later calls were not made.
+    final: bool = False
+
+
+@dataclass(frozen=True)
 class Result:
     kernel: str
     case: str
@@ -114,6 +132,14 @@ class Result:
     count: int = 0
     #: The number of the traced launch whose own tensors were judged.
     launch: int = 0
+    #: All that was wrong, from what the row first showed.
+    failures: tuple[Failure, ...] = ()
+    #: Each `when` of the known failures that held of one of its calls.
+    met: tuple[str, ...] = ()
+    #: Some of its calls were not made.
+    calls_left: bool = False
+    #: In a run that writes known failures, the facts of each call, as JSON.
+    calls: tuple[str, ...] = ()
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -135,12 +161,53 @@ class KnownFailure:
     inputs: tuple[tuple[str, str], ...] = ()
     #: Globs of the cases that it does not cover.
     unless: tuple[str, ...] = ()
-    #: It covers only failures with this cause.
-    cause: str = ""
+    #: It covers only failures with these causes.
+    cause: str | tuple[str, ...] = ""
     #: FILE or FILE#SECTION, from the list's folder: a program that shows the defect without phi-run.
     script: str = ""
     #: What a caller needs to meet the defect: the library's `public` API, a `private` one, or `c++`.
     reach: str = ""
+    #: A condition on the facts of the call.
+    when: str = ""
+    #: Globs of the outputs that may be wrong.
+    output: str | tuple[str, ...] = ""
+    #: As in a Failure: the most that it covers. With neither, it covers any wrong values.
+    error: float | None = None
+    kinds: tuple[str, ...] = ()
+    #: Text that the failure's message has.
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Orders:
+    """What a worker is told of the known failures that name a row."""
+
+    #: The conditions to hold against each call.
+    whens: tuple[str, ...] = ()
+    #: Those under which a call is not made, each with its reason.
+    skips: tuple[tuple[str, str], ...] = ()
+    #: Keep the facts of every call.
+    survey: bool = False
+    #: Stop before this call, from 1, over which a worker was lost.
+    lost_at: int = 0
+
+
+@dataclass(frozen=True)
+class Selected:
+    """What a run was to check of one backend, by which a known failure was tested wholly or not."""
+
+    backend: str
+    #: The registered kernels, each with its dtypes between spaces: those that were selected, and the others.
+    ran: Mapping[str, str]
+    left: Mapping[str, str]
+    cases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    #: Case files took the place of the shipped cases.
+    files: bool = False
+
+    @property
+    def unfiltered(self) -> bool:
+        return not self.tags and (not self.cases or "*" in self.cases)
 
 
 @dataclass(frozen=True)
@@ -156,6 +223,7 @@ class Environment:
     allow: tuple[str, ...] = ()
     strict: bool = False
     known_failures: tuple[KnownFailure, ...] = ()
+    selected: tuple[Selected, ...] = ()
     shard: tuple[int, int] | None = None
     #: A digest of all the rows that the run, with its other shards, set out to produce.
     plan: str = ""

@@ -35,18 +35,21 @@ class Sweep(Trial):
     def _first_fault(self, expect: Expectation, thorough: bool) -> Finding | None:
         # A kernel in NumPy would warn of each overflow, and of each signalling NaN.
         with np.errstate(all="ignore"):
-            call = self._subject.call(self.arguments, POISONS[0])
+            call = self._invoke(self.arguments, POISONS[0])
             self._unguarded |= dict.fromkeys(call.unguarded)
             self.judge, self.outputs = Judge(self.spec, self.arguments, self.settings.allow), call.outputs
-            if call.finding or call.outputs is None:
+            if call.outputs is None:
                 return call.finding
+            self.ledger.note(call.finding)
             for name, leaf in self.arguments.leaves.items():
-                if finding := structure_fault(name, call.outputs[name], leaf, None):
-                    return finding
-            if not (finding := self._wrong_values({name: call.outputs[name] for name in self.arguments.leaves})):
-                return None
+                if finding := self.ledger.note(structure_fault(name, call.outputs[name], leaf, None)):
+                    return call.finding or finding
+            finding = self._wrong_values({name: call.outputs[name] for name in self.arguments.leaves})
+            if call.finding or not finding:
+                return call.finding
             # Either poison is among the inputs, so only both can show that an element was never written.
-            calls = [replace(each, finding=finding) for each in (call, self._subject.call(self.arguments, POISONS[1]))]
+            again = self._invoke(self.arguments, POISONS[1])
+            calls = [replace(each, finding=finding) for each in (call, again)]
             return explained(calls, calls[0], None)
 
     def _wrong_values(self, outputs: Mapping[str, np.ndarray]) -> Finding | None:
@@ -55,6 +58,8 @@ class Sweep(Trial):
             judge, got = self._judge_of(_quiet(self.inputs[at])), {name: each[at] for name, each in outputs.items()}
             measured = {name: errors for name, (_, errors) in measure(judge, got).items()}
             self.bands += bands_of(self.inputs[at], measured.values())
+            if not all(errors.right.all() for errors in measured.values()):
+                self.ledger.examine(judge, got)
             for name, errors in ((name, errors) for name, errors in measured.items() if not errors.right.all()):
                 off[name.partition(".")[0]] += errors.worst.off
                 if worst is None or errors.worst.share > worst[0]:

@@ -1,8 +1,9 @@
 """One case, on one kernel, in one dtype: the calls that it takes and the verdict that they earn."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,16 @@ from ..execute.callers import together
 from ..execute.findings import Cause, Clue, Finding, Sign
 from ..execute.subject import USUAL, Call, KernelRaised, Placement, Subject, Watch, kernel_of
 from ..files.case import Case, Expectation, Refusal, Series
-from ..inputs.arguments import LEAN_BYTES, Binder
+from ..inputs.arguments import LEAN_BYTES, Arguments, Binder
 from ..inputs.sources import load, slots
 from ..spec.definition import Definition
 from ..spec.precision import Allowance, Origin
 from .explanation import explained, identical
 from .judge import Judge
+from .ledger import NO_ORDERS, Fault, Forbidden, Ledger
 from .piecewise import judge_for
 from .randomness import repeatability
-from .records import Verdict
+from .records import Orders, Verdict
 from .series import Step, Steps
 
 # Neither poison keeps step with a fault that comes on every second or third call.
@@ -47,6 +49,8 @@ class Outcome:
     message: str = ""
     detail: str = ""
     unguarded: tuple[str, ...] = ()
+    #: All that was wrong, from `finding`.
+    faults: tuple[Fault, ...] = ()
 
 
 def verdict_of(finding: Finding | None) -> Verdict:
@@ -70,6 +74,7 @@ class Trial:
     shared: Sequence[str] = ()
     #: A folder through which trials of the same case and dtype share one reference.
     store: Path | None = None
+    orders: Orders = NO_ORDERS
     judge: Judge | None = field(default=None, init=False)
     outputs: Mapping[str, Any] | None = field(default=None, init=False)
 
@@ -77,12 +82,28 @@ class Trial:
         self._binder = Binder(self.spec, self.case, self.dtype, self.settings.seed, self.shared, self.backend.device)
         self.arguments = self._binder.first()
         self.kernel = kernel_of(self.backend, self.spec.signature, self.dtype)
-        self._subject = Subject(self.backend, self.spec.signature, self.settings.threads, self.watch)
+        self.ledger = Ledger(self.spec.signature, self.settings.threads, self.orders, self.watch)
+        self._subject = Subject(self.backend, self.spec.signature, self.settings.threads, self.ledger.watch)
         self._unguarded: dict[str, None] = {}
         self._detail = ""
 
     def run(self, thorough: bool = True) -> Outcome:
         """Raises UsageError where the case itself is wrong. Unless `thorough`, the kernel is called once."""
+        self.ledger.turn_to(self.arguments)
+        with suppress(Forbidden):
+            outcome = self._run(thorough)
+            if self.ledger.made or not self.ledger.forbidden:
+                left = f"not all its calls were made: {self.ledger.forbidden[0]}" if self.ledger.forbidden else ""
+                faults = self.ledger.faults(outcome.finding) if outcome.verdict.breaks else ()
+                return replace(outcome, message=outcome.message or left, faults=faults)
+        return Outcome(Verdict.SKIP, Finding.of(Cause.LISTED, Sign.TOLD, self.ledger.forbidden[0]))
+
+    def _invoke(self, arguments: Arguments, poison: int, placement: Placement = USUAL) -> Call:
+        """Every call is made here, so that known failures see it."""
+        self.ledger.admit(arguments, placement)
+        return self._subject.call(arguments, poison, placement)
+
+    def _run(self, thorough: bool) -> Outcome:
         refusal = self.arguments.shapes if isinstance(self.arguments.shapes, InvalidArgument) else None
         expect = self.case.expect
         if refusal and self.case.generated:
@@ -101,7 +122,7 @@ class Trial:
             )
         try:
             if expect.error:
-                self._subject.call(self.arguments, POISONS[0])
+                self._invoke(self.arguments, POISONS[0])
                 why = refusal or expect.message
                 wanted = f"{_ERRORS[expect.error].__name__}{f' ({why})' if why else ''}"
                 finding = Finding.of(Cause.ERROR, Sign.RETURNED, taints=bool(refusal)).noting(
@@ -159,97 +180,152 @@ class Trial:
         )
         if not thorough:
             return self._repeat(judge, 1, explain=self.arguments.nbytes <= LEAN_BYTES) or judge.undecided
-        steps = Steps(self.backend, self.spec, self.case, self.arguments, self.settings.seed)
+        return self._first_of(self._faults(judge, expect), expect)
+
+    def _first_of(self, faults: Iterable[Finding | None], expect: Expectation) -> Finding | None:
+        """The calls after a fault are still made, so that a known failure hides no other. The ledger has them all."""
+        first, taints, held = None, False, self._state
+        try:
+            for finding in filter(None, faults):
+                if first is None:
+                    first, held = finding, self._state
+                if taints := finding.taints:
+                    break
+        except (KernelRaised, Unsupported) as raised:
+            if first is None:
+                raise
+            later = self.ledger.note(self._raised(raised.__cause__ or raised, expect).finding)
+            taints = bool(later and later.taints)
+        if first is not None:
+            self.judge, self.arguments, self.outputs, self._detail = held
+        return first and replace(first, taints=taints)
+
+    @property
+    def _state(self) -> tuple[Judge | None, Arguments, Mapping[str, Any] | None, str]:
+        return self.judge, self.arguments, self.outputs, self._detail
+
+    def _faults(self, judge: Judge, expect: Expectation) -> Iterator[Finding | None]:
+        steps, undecided = Steps(self.backend, self.spec, self.case, self.arguments, self.settings.seed), None
         if self.case.series is Series.CALLERS:
-            return self._callers(steps, expect)
+            alone = list(steps)
+            yield from self._walk(alone, expect)
+            if self.ledger.clean and not self.ledger.forbidden:
+                yield from self._callers(alone, expect)
+            return
         if self.case.sweep:
-            return self._walk(steps, expect) or self._repeatability()
+            yield from self._walk(steps, expect)
+            yield self._repeatability()
+            return
         varies = self._binder.varies and not expect.outputs
         # The call on new values meets the other poison, so a probe, of which there are thousands, needs no repeat.
         least = 1 if varies and self.case.generated else 2 if varies else 5
         runs = 2 - varies if self.backend.device.simulated else max(least, self.case.repeat)
-        if finding := self._repeat(judge, runs):
-            return finding
+        yield self._repeat(judge, runs)
         undecided = judge.undecided
         if varies:
             again = judge_for(self.spec, self._binder.second(), self.settings.allow)
-            if finding := self._repeat(again, 1, stale=self.outputs, start=1):
-                return finding
-            undecided = again.undecided and undecided
-        return self._repeatability() or self._walk(steps, expect) or undecided
+            with suppress(Forbidden):
+                yield self._repeat(again, 1, stale=self.outputs, start=1)
+                undecided = again.undecided and undecided
+        yield self._repeatability()
+        yield from self._walk(steps, expect)
+        self.ledger.turn_to(judge.arguments)
+        yield self.ledger.note(undecided)
 
     def _repeatability(self) -> Finding | None:
         assert self.judge is not None
-        return repeatability(self.judge, self.outputs or {}, lambda each: self._subject.call(each, POISONS[1]).outputs)
+        if self.outputs is None or not self.ledger.well_formed:
+            return None
+        with suppress(Forbidden):
+            finding = repeatability(self.judge, self.outputs, lambda each: self._invoke(each, POISONS[1]).outputs)
+            return self.ledger.note(finding)
+        return None
 
-    def _walk(self, steps: Iterable[Step], expect: Expectation) -> Finding | None:
-        """The first fault in these calls. If the kernel declines some of a sweep's, the rest are still made."""
-        judge, right, declined = self.judge, self.outputs, None
+    def _walk(self, steps: Iterable[Step], expect: Expectation) -> Iterator[Finding]:
+        """The faults in these calls. If the kernel declines some of a sweep's, the rest are still made."""
+        judge, right, declined = self.judge, self.outputs if self.ledger.clean else None, None
         assert judge is not None
         for turn, step in enumerate(steps):
+            clean, self.ledger.clues = self.ledger.clean, step.clues
             if step.arguments is not judge.arguments:
                 judge, right = Judge(self.spec, step.arguments, self.settings.allow), None
                 if self.case.sweep:
                     self.judge, self.arguments, self.outputs = judge, step.arguments, None
             if step.primer:
-                with suppress(KernelRaised, Unsupported):
-                    if (damage := self._subject.call(step.primer, POISONS[0]).finding) and damage.taints:
-                        return damage.noting(*step.clues)
+                with suppress(KernelRaised, Unsupported, Forbidden):
+                    if (damage := self._invoke(step.primer, POISONS[0]).finding) and damage.taints:
+                        self.ledger.note(damage := damage.noting(*step.clues))
+                        yield damage
             try:
                 call = self._call(judge, turn, right, step.placement)
-                again = step.arguments.nbytes <= _EXPLAINED_BYTES
+                again = clean and step.arguments.nbytes <= _EXPLAINED_BYTES
                 finding = call.finding and self._explained(judge, [call], turn, step.placement, None, again)
-                right = call.outputs
+                right = None if finding else call.outputs
+            except Forbidden:
+                continue
             except (KernelRaised, Unsupported) as raised:
                 error = (raised.__cause__ if isinstance(raised, KernelRaised) else None) or raised
                 finding = None if step.excuses(error) else self._raised(error, expect).finding
-                declined = declined or (raised if self.case.sweep and not step.excuses(error) else None)
+                declined = declined or (raised if self.case.sweep and not (finding or step.excuses(error)) else None)
                 self._detail = foreign_traceback(error) if finding else ""
             if finding:
-                if not finding.taints:
-                    held = self.judge, self.arguments, self.outputs, self._detail
+                self.ledger.note(finding := finding.noting(*step.clues))
+                if clean and not finding.taints:
+                    held = self._state
                     with suppress(KernelRaised, Unsupported):
-                        if narrowed := self._walk(step.narrower, expect):
-                            return narrowed
+                        yield from islice(self._walk(step.narrower, expect), 1)
                     self.judge, self.arguments, self.outputs, self._detail = held
-                return finding.noting(*step.clues)
+                yield finding
+        self.ledger.clues = ()
         if declined:
             raise declined
-        return None
 
-    def _callers(self, steps: Steps, expect: Expectation) -> Finding | None:
-        alone = list(steps)
-        if finding := self._walk(alone, expect):
-            return finding
+    def _callers(self, alone: Sequence[Step], expect: Expectation) -> Iterator[Finding | None]:
         judges = [Judge(self.spec, step.arguments, self.settings.allow) for step in alone]
+        self.ledger.clues = (Clue(Sign.CONCURRENT),)
         try:
-            with self.watch():
+            for step in alone:
+                self.ledger.admit(step.arguments, concurrent=True)
+            with self.ledger.watch():
                 calls = together(self.backend, self.spec.signature, [step.arguments for step in alone])
-            findings = (call.finding or judges[at].assess(call.outputs or {}) for at, call in calls)
-            finding = next(filter(None, findings), None)
+        except Forbidden:
+            return
         except KernelRaised as raised:
             finding = self._raised(raised.__cause__ or raised, expect).finding
-        return finding and finding.noting(Clue(Sign.CONCURRENT))
+            yield self.ledger.note(finding and finding.noting(*self.ledger.clues))
+            return
+        for at, call in calls:
+            self.ledger.turn_to(alone[at].arguments, concurrent=True)
+            finding = self._judged(judges[at], call).finding
+            yield self.ledger.note(finding and finding.noting(*self.ledger.clues))
 
     def _call(
         self, judge: Judge, turn: int, right: Mapping[str, Any] | None = None, placement: Placement = USUAL
     ) -> Call:
         """`right` are outputs that have passed."""
-        call = self._subject.call(judge.arguments, POISONS[_POISON_ORDER[turn % len(_POISON_ORDER)]], placement)
+        call = self._invoke(judge.arguments, POISONS[_POISON_ORDER[turn % len(_POISON_ORDER)]], placement)
         self._unguarded |= dict.fromkeys(call.unguarded)
         if judge is self.judge and self.outputs is None:
             self.outputs = call.outputs
-        if call.finding or call.outputs is None or identical(call.outputs, right):
+        return call if not call.finding and identical(call.outputs, right) else self._judged(judge, call)
+
+    def _judged(self, judge: Judge, call: Call) -> Call:
+        if call.outputs is None:
             return call
-        return replace(call, finding=judge.assess(call.outputs))
+        judge.guesses = self.ledger.clean
+        if finding := call.finding or judge.assess(call.outputs):
+            self.ledger.examine(judge, call.outputs, finding)
+        return replace(call, finding=finding)
 
     def _repeat(
         self, judge: Judge, runs: int, stale: Mapping[str, Any] | None = None, start: int = 0, explain: bool = True
     ) -> Finding | None:
         calls: list[Call] = []
+        clean = self.ledger.clean
         while len(calls) < runs and not (calls and calls[-1].finding):
             calls.append(self._call(judge, start + len(calls), calls[-1].outputs if calls else None))
-        return calls[-1].finding and self._explained(judge, calls, start, USUAL, stale, explain)
+        finding = calls[-1].finding and self._explained(judge, calls, start, USUAL, stale, explain and clean)
+        return self.ledger.note(finding)
 
     def _explained(
         self,

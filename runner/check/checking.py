@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...conformance.files.case import LARGE
 from ...conformance.inputs.probes.sweeps import is_chunk
@@ -16,6 +16,7 @@ from ..workers.executor import Job
 from ..workers.isolation import Stopped
 from ..workers.process import cores
 from ..workers.session import Session, Target
+from .beyond import beyond_known_crashes
 from .blame import Checked, Lane
 from .plan import Rows
 from .reproducing import Replay
@@ -56,7 +57,7 @@ class Checker:
 
     def lane(self, target: Target, first: bool = True) -> Lane:
         def expected(job: Job, row: Result) -> bool:
-            return bool(self.known.covering(target.labelled(job, row)))
+            return self.known.expects(target.labelled(job, row))
 
         return Lane(target.worker if first else self.session.open(target.flag), expected)
 
@@ -64,7 +65,11 @@ class Checker:
         """The job's row, then that of an earlier job if its verdict has changed."""
         if row := self._settled(target, job):
             return [row]
-        return [self._record(target, each) for each in lane.check(job)]
+        return self._checked(target, lane, job)
+
+    def _checked(self, target: Target, lane: Lane, job: Job) -> list[Result]:
+        job = replace(job, orders=self.known.orders(target.labelled(job, job.row("", Outcome(Verdict.SKIP)))))
+        return [self._record(target, lane, each) for each in lane.check(job)]
 
     def _settled(self, target: Target, job: Job) -> Result | None:
         """The row of a job that must not run, or cannot."""
@@ -73,13 +78,14 @@ class Checker:
             row = self.known.skipped(row or target.labelled(job, job.row("", Outcome(Verdict.SKIP)))) or row
         return row and self._keep(row)
 
-    def _record(self, target: Target, checked: Checked) -> Result:
+    def _record(self, target: Target, lane: Lane, checked: Checked) -> Result:
         command = (
             self.replay.command(checked.replay, target.flag, checked.job.settings)
             if checked.result.verdict.breaks
             else ""
         )
-        return self._keep(self.known.applied(target.labelled(checked.job, checked.result, command)))
+        row = target.labelled(checked.job, checked.result, command)
+        return self._keep(self.known.applied(beyond_known_crashes(self.known, lane.worker, checked.job, row)))
 
     def _keep(self, row: Result) -> Result:
         if row.key not in self.rows:
@@ -109,8 +115,7 @@ class Checker:
                     for job in jobs:
                         if self._halt.is_set():
                             return
-                        for each in lanes[at].check(job):
-                            self._record(target, each)
+                        self._checked(target, lanes[at], job)
 
         if len(lanes) == 1:
             work(0)

@@ -86,7 +86,8 @@ class Fuzzer:
 
     def _execute(self, target: Target, case: Case) -> Result:
         job, history = self._job(case), target.worker.history
-        listed = self.known.skipped(Result(case.kernel, case.name, target.label, job.dtype, Verdict.SKIP))
+        outline = Result(case.kernel, case.name, target.label, job.dtype, Verdict.SKIP)
+        listed, job = self.known.skipped(outline), replace(job, orders=self.known.orders(outline))
         row = listed or self.known.applied(target.labelled(job, target.worker.run(Check(job)).result))
         if row.verdict.breaks:
             self._histories[case] = history[:-1]

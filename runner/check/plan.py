@@ -9,7 +9,7 @@ from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.inputs.scope import Scope, read_suite
 from ...conformance.inputs.suite import Selection, usual_dtype
-from ...conformance.judge.records import Result
+from ...conformance.judge.records import Result, Selected
 from ...reports.listing import reach_note
 from ..workers.session import Session, Target
 
@@ -94,6 +94,19 @@ class Plan:
             suite.name: {name: dtypes[name] for name in sorted(suite.kernels) if dtypes.get(name)}
             for suite in self.scope.suites
         }
+
+    def selected(self, selection: Selection) -> tuple[Selected, ...]:
+        """For the Environment, so that a known failure is stale only after a run that tested all of it."""
+        found = []
+        for target, kernels in self.kernels.items():
+            ran, left = {}, {}
+            for kernel, dtype in sorted(target.description.kernels):
+                side = ran if kernel in kernels and dtype in (selection.dtypes or [dtype]) else left
+                side[kernel] = f"{side.get(kernel, '')} {dtype}".lstrip()
+            found.append(
+                Selected(target.label, ran, left, (*selection.cases,), (*selection.tags,), bool(selection.paths))
+            )
+        return tuple(found)
 
     def facts(self) -> dict[str, Any]:
         """The fields of the run's Environment that say what was asked for, and what was left out."""

@@ -83,12 +83,20 @@ def check(
         total = sum(len(dtypes) for _, dtypes in chain(*planned.values()))
         with progress(total, live=jobs != 0) as advance:
             width = 1 if after else jobs
-            checker = Checker(session, Known(known), replay, width, fail_fast, lambda row: advance(row.verdict.breaks))
+            checker = Checker(
+                session,
+                Known(known, survey=bool(write_known_failures)),
+                replay,
+                width,
+                fail_fast,
+                lambda row: advance(row.verdict.breaks),
+            )
             try:
                 checker.run(planned)
             except KeyboardInterrupt:
                 interrupted = True
     facts = plan.facts() | {"suites": plan.whole_suites(selection) if not checker.halted else {}}
+    facts["selected"] = plan.selected(selection) if not checker.halted else ()
     environment = session.environment(
         "check", strict=strict, known_failures=known, shard=part, plan=digest, interrupted=interrupted, **facts
     )

@@ -20,8 +20,9 @@ from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, List
 from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump, judge_launch
+from ...conformance.judge.ledger import NO_ORDERS, Fault, Ledger, Reached
 from ...conformance.judge.profile import bands_of, profiled
-from ...conformance.judge.records import Result, Timing, Verdict
+from ...conformance.judge.records import Failure, Orders, Result, Timing, Verdict
 from ...conformance.judge.sweep import Sweep
 from ...conformance.judge.trial import Outcome, Settings, Trial
 from ...reports.findings import diagnosis, message
@@ -38,6 +39,7 @@ class Job:
     settings: Settings
     #: Other dtypes that must get the same input values.
     shared: Sequence[str] = ()
+    orders: Orders = NO_ORDERS
 
     def row(self, backend: str, outcome: Outcome, **fields: Any) -> Result:
         finding = outcome.finding or Finding.of(Cause.VALUES, Sign.TOLD, outcome.message)
@@ -51,8 +53,20 @@ class Job:
             flaky=finding.flaky,
             picture=finding.picture,
             diagnosis=diagnosis(finding) if outcome.verdict.breaks else (),
+            failures=tuple(map(_failure, outcome.faults)),
             **fields,
         )
+
+
+def _failure(fault: Fault) -> Failure:
+    found = fault.finding
+    what = found.cause, message(found), fault.output, fault.facts, fault.error, fault.kinds
+    return Failure(*what, found.mismatch, diagnosis(found), found.taints)
+
+
+def _with_calls(row: Result, ledger: Ledger, case: Case) -> Result:
+    left = bool(ledger.forbidden or (case.series and any(each.final for each in row.failures)))
+    return replace(row, met=tuple(sorted(ledger.met)), calls_left=left, calls=tuple(ledger.surveyed))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,16 +109,20 @@ class Executor:
         row = job.row(self._backend.name, outcome, case_bytes=nbytes if outcome.verdict.breaks else 0)
         return Reply(row, bool(outcome.finding and outcome.finding.taints))
 
-    def _attempt(self, job: Job, thorough_bytes: float, store: Path | None = None) -> tuple[Trial | None, Reply]:
+    def _attempt(
+        self, job: Job, thorough_bytes: float, store: Path | None = None, lost: Outcome | None = None
+    ) -> tuple[Trial | None, Reply]:
         case, trial = job.case, None
         if case.unrecovered:
             return None, self._row(job, _unrecovered(case))
         try:
             kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
-            trial = kind(
-                self._backend, self._specs[case.kernel], case, job.dtype, job.settings, self._watch, job.shared, store
-            )
+            spec = self._specs[case.kernel]
+            trial = kind(self._backend, spec, case, job.dtype, job.settings, self._watch, job.shared, store, job.orders)
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
+        except Reached:
+            assert trial is not None and lost is not None and lost.finding is not None
+            outcome = replace(lost, faults=trial.ledger.faults(lost.finding))
         except (UsageError, DoesNotFit) as error:
             if isinstance(error, DoesNotFit) or (isinstance(error, CannotHold) and case.dtypes is None):
                 outcome = Outcome(Verdict.SKIP, message=str(error))
@@ -117,12 +135,18 @@ class Executor:
             )
             outcome = Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error))
         reply = self._row(job, outcome, trial.arguments.nbytes if trial else 0)
+        if trial:
+            reply = replace(reply, result=_with_calls(reply.result, trial.ledger, case))
         if isinstance(trial, Sweep):
             reply = replace(reply, result=profiled(reply.result, trial.bands, trial.inputs.size))
         return trial, reply
 
     def check(self, job: Job) -> Reply:
         return self._attempt(job, np.inf)[1]
+
+    def recall(self, job: Job, lost: Outcome, call: int) -> Reply:
+        """The row of a job whose worker was lost in this call, with its facts. Only the calls before it are made."""
+        return self._attempt(replace(job, orders=replace(job.orders, lost_at=call)), np.inf, lost=lost)[1]
 
     def compare(self, job: Job) -> Reply:
         """One call, with the error of each element."""

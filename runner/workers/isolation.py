@@ -23,7 +23,7 @@ from ...conformance.judge.records import Verdict
 from ...conformance.judge.trial import Outcome
 from ...conformance.spec.limits import size_text
 from .executor import Executor, Job, Reply
-from .messages import Answer, JobRequest, Request
+from .messages import Answer, Check, JobRequest, Recall, Request
 from .process import Conditions, Process
 
 _POLL_MILLISECONDS = 20
@@ -121,11 +121,30 @@ class Worker:
             if report := sanitizers.report(self.name or "", printed):
                 message, stack, printed = report.message, report.stack, report.printed
             finding = Finding.of(Cause(lost.verdict.value), Sign.TOLD, message, taints=True)
-            reply = Reply(job.row(self.name or "", Outcome(lost.verdict, finding, detail=stack)), taints=True)
+            outcome = Outcome(lost.verdict, finding, detail=stack)
+            reply = Reply(job.row(self.name or "", outcome), taints=True)
+            if isinstance(request, Check):
+                return self._recalled(Recall(job, outcome, max(1, self._live.pulse.calls)), reply, printed)
         self.history.append(job)
         if reply.taints:
             self.stop()
         return replace(reply, result=replace(reply.result, printed=printed)) if printed else reply
+
+    def _recalled(self, recall: Recall, reply: Reply, printed: str) -> Reply:
+        """With the facts of the fatal call, from a new worker, so that no call that passes pays for them."""
+        self.history.append(recall.job)
+        self.stop()
+        row = reply.result
+        try:
+            self._await_backend()
+            found = self._exchange(recall, large=LARGE in recall.job.case.tags).result
+            row = found if found.failures and found.message == row.message else row
+        except Lost:
+            self.stop()
+        # Before the first call there was none to damage the new worker.
+        if recall.call > 1:
+            self.stop()
+        return replace(reply, result=replace(row, printed=printed))
 
     def _await_backend(self) -> None:
         self.start()

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from ...conformance.execute.loading import Description
 from ...conformance.files.case import Launch, Listed, Stored
+from ...conformance.judge.trial import Outcome
 from .executor import Executor, Job, Reply
 
 Answer = TypeVar("Answer")
@@ -41,6 +42,15 @@ class JobRequest(Request[Reply]):
 class Check(JobRequest):
     def answer(self, executor: Executor) -> Reply:
         return executor.check(self.job)
+
+
+@dataclass(frozen=True)
+class Recall(JobRequest):
+    lost: Outcome
+    call: int
+
+    def answer(self, executor: Executor) -> Reply:
+        return executor.recall(self.job, self.lost, self.call)
 
 
 class Compare(JobRequest):

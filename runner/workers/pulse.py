@@ -4,7 +4,7 @@ import mmap
 import struct
 import time
 
-_LAYOUT = struct.Struct("d?")
+_LAYOUT = struct.Struct("d?I")
 SIZE = _LAYOUT.size
 
 
@@ -14,19 +14,24 @@ class Pulse:
     def __init__(self, descriptor: int) -> None:
         self._memory = mmap.mmap(descriptor, SIZE)
 
-    def beat(self, in_kernel: bool = False) -> None:
-        _LAYOUT.pack_into(self._memory, 0, time.monotonic(), in_kernel)
+    def beat(self, in_kernel: bool = False, calls: int = 0) -> None:
+        _LAYOUT.pack_into(self._memory, 0, time.monotonic(), in_kernel, calls)
+
+    @property
+    def calls(self) -> int:
+        """How many the worker has begun for this request."""
+        return _LAYOUT.unpack(self._memory)[2]
 
     def read(self) -> tuple[float, bool]:
         """The seconds since the last beat, and whether they were spent in a kernel."""
         # A beat is not atomic, so a reading counts only if it is seen twice.
         while (seen := self._memory[:]) != self._memory[:]:
             pass
-        since, in_kernel = _LAYOUT.unpack(seen)
+        since, in_kernel, _ = _LAYOUT.unpack(seen)
         return (time.monotonic() - since if since else 0.0), in_kernel
 
     def __enter__(self) -> None:
-        self.beat(True)
+        self.beat(True, self.calls + 1)
 
     def __exit__(self, *_: object) -> None:
-        self.beat()
+        self.beat(False, self.calls)

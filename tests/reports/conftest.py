@@ -11,7 +11,10 @@ def command(tmp_path, monkeypatch):
     def run(line):
         words = line.split()
         if words[0] not in ("report", "judge", "list"):
-            words += ["--jobs", "0", *["--backend", "cpu:numpy"] * ("--backend" not in words)]
+            words += [
+                *["--jobs", "0"] * ("--jobs" not in words),
+                *["--backend", "cpu:numpy"] * ("--backend" not in words),
+            ]
         return app(words, standalone_mode=False)
 
     return run

@@ -2,7 +2,7 @@ import pytest
 
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.judge.knownfile import known_failures_text, read_known_failures, with_warnings
-from phi_run.conformance.judge.records import Environment, KnownFailure, Result, Run, Verdict
+from phi_run.conformance.judge.records import Environment, KnownFailure, Result, Run, Selected, Verdict
 
 
 @pytest.mark.parametrize("key", ["kernel", "case", "dtype", "backend"])
@@ -44,7 +44,10 @@ def test_a_list_updated_in_place_keeps_its_comments_and_live_entries(write, befo
     path = write("known.yaml", before)
     verdicts = {"fixed": Verdict.PASS, "still": Verdict.XFAIL, "new": Verdict.FAIL}
     rows = tuple(Result("mv", case, "mine", "float32", verdict) for case, verdict in verdicts.items())
-    text = known_failures_text(Run(Environment(known_failures=read_known_failures(path)), rows), path)
+    selected = (Selected("mine", {"mv": "float32"}, {}),)
+    text = known_failures_text(
+        Run(Environment(known_failures=read_known_failures(path), selected=selected), rows), path
+    )
     assert text == after + "- {kernel: mv, case: new, dtype: float32, backend: mine}\n"
 
 

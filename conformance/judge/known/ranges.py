@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..files.yamlfile import Fields, number
-from .profile import wrong_spans
-from .records import Result
+from ...files.yamlfile import Fields, number
+from ..profile import wrong_spans
+from ..records import Result
 
 Ranges = tuple[tuple[str, str], ...]
 

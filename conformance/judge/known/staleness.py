@@ -1,0 +1,82 @@
+"""Which entries a run tested wholly, and which of those are stale."""
+
+import glob
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ...execute.findings import Cause
+from ..records import KnownFailure, Result, Run, Selected, Verdict
+from .matching import Known, among, listed
+from .ranges import within
+
+
+def stale(run: Run) -> list[KnownFailure]:
+    """The entries that the run tested wholly, and that excused nothing."""
+    return [entry for entry, gap in unneeded(run).items() if not gap]
+
+
+def unneeded(run: Run) -> dict[KnownFailure, str]:
+    """The entries that met calls and excused nothing, each with what the run left out of it, if anything."""
+    entries = run.environment.known_failures
+    known, rows, needed = Known(entries), defaultdict(list), set()
+    for row in run.results if entries else ():
+        needed.update(entry for *_, excusing in known.excuses(row) for entry in excusing)
+        for entry in known.naming(row):
+            rows[entry].append(row)
+    found = {}
+    for entry in (entry for entry in entries if not (entry.flaky or entry.skip or entry in needed)):
+        met = [row for row in rows[entry] if _meets(entry, row)]
+        if met and not any(row.verdict.breaks for row in met):
+            found[entry] = next(_gaps(run, entry, rows[entry]), "")
+    return found
+
+
+def _meets(entry: KnownFailure, row: Result) -> bool:
+    if row.verdict is Verdict.SKIP or row.cause is Cause.REFUSED:
+        return False
+    # One model's calls say nothing of an entry that was written for a whole suite.
+    if row.count and not set(listed(entry.case)) & {row.case, glob.escape(row.case)}:
+        return False
+    return (not entry.when or entry.when in row.met) and (not entry.inputs or within(row, entry.inputs))
+
+
+def is_literal(pattern: str) -> bool:
+    """Whether a glob can match only one name, as one from `glob.escape` does."""
+    return not glob.has_magic(pattern.replace("[[]", "").replace("[*]", "").replace("[?]", ""))
+
+
+def _gaps(run: Run, entry: KnownFailure, rows: Sequence[Result]) -> Iterator[str]:
+    """`rows` are those that the entry's globs match."""
+    environment = run.environment
+    if environment.shard or environment.interrupted:
+        yield "the rest of the run"
+    cases = listed(entry.case)
+    yield from (f"the case {case}" for case in cases if not any(among(row.case, case) for row in rows))
+    others = {each.backend for each in environment.known_failures if is_literal(each.backend)}
+    absent = (name for name in others if not any(among(each.backend, name) for each in environment.selected))
+    if entry.backend != "*" and not is_literal(entry.backend):
+        yield f"other backends that match {entry.backend}"
+    if environment.selected and entry.backend == "*":
+        yield from (f"the backend {name}" for name in sorted(absent))
+    mine = [each for each in environment.selected if among(each.backend, entry.backend)]
+    if not mine and not all(map(is_literal, (*cases, *listed(entry.dtype) * (not rows[0].count)))):
+        yield "what its results do not record"
+    ran = {pair for each in mine if _has_cases(each, cases) for pair in pairs(each, each.ran)}
+    registered = {pair for each in mine for pair in (*pairs(each, each.ran), *pairs(each, each.left))}
+    for _, kernel, dtype in sorted(registered - ran):
+        if among(kernel, entry.kernel) and among(dtype, entry.dtype):
+            yield f"cases of {kernel} in {dtype}"
+    for row in (row for row in rows if not mine or (row.backend, row.kernel, row.dtype) in registered):
+        cut = row.verdict is Verdict.SKIP or row.calls_left
+        if cut and (not entry.when or entry.when in row.met or (row.cause is Cause.LISTED and not row.met)):
+            yield f"{row.kernel} {row.case} in {row.dtype}, which was {'cut short' if row.calls_left else 'skipped'}"
+
+
+def pairs(selected: Selected, dtypes: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
+    return ((selected.backend, kernel, dtype) for kernel, names in dtypes.items() for dtype in names.split())
+
+
+def _has_cases(selected: Selected, cases: Sequence[str]) -> bool:
+    """Whether its filters left in all that these globs match. A name that has a row was left in."""
+    named = (is_literal(case) or (not selected.tags and case in selected.cases) for case in cases)
+    return selected.unfiltered or all(named)
