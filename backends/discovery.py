@@ -53,6 +53,12 @@ def built_in(name: str) -> BuiltIn | None:
     return family if family and family.framework else BUILT_IN.get(name)
 
 
+def is_paddle_device(name: str) -> bool:
+    """Whether it is such as `phi:npu`, whose kernels are a plugin's or a vendor's."""
+    base, _, device = canonical(name).partition(":")
+    return base in ("phi", "paddle") and bool(device)
+
+
 def is_file(name: str) -> bool:
     return name.endswith(".py") or compiled_file(name) is not None
 

@@ -5,6 +5,9 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
+#: How the message for an error in the harness starts.
+OUR_ERROR = "phi-run's own error, not the kernel's"
+
 
 class InvalidArgument(ValueError):
     """The arguments break a rule of the kernel."""

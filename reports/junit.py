@@ -97,7 +97,7 @@ def _tests(run: Run) -> Iterator[_Test]:
 
 
 def _outcome(row: Result, strict: bool) -> str:
-    if row.verdict in (Verdict.CRASH, Verdict.TIMEOUT):
+    if row.verdict in (Verdict.CRASH, Verdict.TIMEOUT, Verdict.ERROR):
         return "error"
     if row.verdict.breaks or (strict and breaks_strictly(row)):
         return "failure"

@@ -71,7 +71,8 @@ def _some(names: Sequence[str]) -> str:
 
 def reach_note(backend: str, reached: int, specified: int, built_in: bool) -> str:
     which = f"the suite {CORE}" + " and those that it registers" * (not built_in)
-    return f"{backend}: {reached} of {specified} kernels, {which}; --suite NAME or --suite {ALL} selects more"
+    more = "--suite NAME" + " or --kernel '*'" * built_in + " selects more"
+    return f"{backend}: {reached} of {specified} kernels, {which}; {more}"
 
 
 def show_kernels(screen: Screen, signatures: Sequence[Signature], backends: Mapping[str, Description]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ..conformance.execute.findings import Cause
+from ..conformance.judge.idle import called, is_hollow
 from ..conformance.judge.records import Result, Run, Verdict
 from .summary import ordered
 
@@ -15,6 +16,7 @@ class State(StrEnum):
     FAILING = "failing"
     KNOWN = "with known failures"
     MISSING = "missing"
+    UNJUDGED = "not judged"
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,10 @@ def _state(rows: Sequence[Result]) -> State:
         return State.FAILING
     if any(row.verdict is Verdict.XFAIL or row.cause is Cause.LISTED for row in rows):
         return State.KNOWN
-    called = any(row.verdict is Verdict.PASS and row.cause is not Cause.REFUSED for row in rows)
-    return State.READY if called and all(row.verdict is not Verdict.UNIMPLEMENTED for row in rows) else State.MISSING
+    if any(row.verdict is Verdict.ERROR for row in rows):
+        return State.UNJUDGED
+    computed = any(map(called, rows)) and not is_hollow(rows)
+    return State.READY if computed and all(row.verdict is not Verdict.UNIMPLEMENTED for row in rows) else State.MISSING
 
 
 def _each(run: Run) -> Iterator[Readiness]:
@@ -60,6 +64,6 @@ def _each(run: Run) -> Iterator[Readiness]:
 def readiness(run: Run) -> dict[str, list[Readiness]]:
     """Under a heading for each suite and backend. A part of a run cannot tell."""
     found: dict[str, list[Readiness]] = defaultdict(list)
-    for each in () if run.environment.shard or run.environment.interrupted else _each(run):
+    for each in () if run.environment.shard or run.shortfall else _each(run):
         found[f"suite {each.suite} on {each.backend}"].append(each)
     return found

@@ -13,7 +13,8 @@ import numpy as np
 
 from ..backends.errors import UsageError
 from ..conformance.bench.regression import work_of
-from ..conformance.judge.records import Environment, Result, Run, Timing
+from ..conformance.judge.idle import called
+from ..conformance.judge.records import Environment, Result, Run, Timing, Verdict
 from ..conformance.spec.limits import read_limited
 
 FORMAT = 1
@@ -119,7 +120,7 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
     rows: dict[tuple[Any, ...], Result] = {}
     for row in (row for _, run in runs for row in run.results):
         key = (*row.key, work_of(row) if row.timing else None)
-        if key not in rows or not rows[key].verdict.breaks:
+        if key not in rows or _gravity(row) >= _gravity(rows[key]):
             rows[key] = row
     environments = [run.environment for _, run in runs]
     environment = replace(
@@ -135,22 +136,35 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
             backend: tuple(dict.fromkeys(glob for each in environments for glob in each.named.get(backend, ())))
             for backend in dict.fromkeys(backend for each in environments for backend in each.named)
         },
+        required=_united(each.required for each in environments),
         suites=_suites(environments),
         notes=tuple(dict.fromkeys(note for each in environments for note in each.notes)),
         shard=None,
+        planned=len(rows) + sum(max(0, run.environment.planned - len(run.results)) for _, run in runs),
         interrupted=any(each.interrupted for each in environments),
+        unfinished=any(each.unfinished for each in environments),
     )
     return Run(environment, tuple(rows.values()))
 
 
 def _suites(environments: Sequence[Environment]) -> dict[str, dict[str, tuple[str, ...]]]:
     """Runs may differ in their dtypes. If they differ in their suites, some backend may have met only a part of one."""
+    united = _united(each.suites for each in environments)
+    return {name: kernels for name, kernels in united.items() if all(name in each.suites for each in environments)}
+
+
+def _united(tables: Iterable[Mapping[str, Mapping[str, Sequence[str]]]]) -> dict[str, dict[str, tuple[str, ...]]]:
+    """Each table has the dtypes of kernels, under the name of a suite or a backend."""
     found: dict[str, dict[str, tuple[str, ...]]] = {}
-    for name in (name for name in environments[0].suites if all(name in each.suites for each in environments)):
-        kernels = found[name] = {}
-        for kernel, dtypes in (item for each in environments for item in each.suites[name].items()):
+    for name, given in (item for table in tables for item in table.items()):
+        kernels = found.setdefault(name, {})
+        for kernel, dtypes in given.items():
             kernels[kernel] = tuple(dict.fromkeys((*kernels.get(kernel, ()), *dtypes)))
     return found
+
+
+def _gravity(row: Result) -> tuple[bool, ...]:
+    return row.verdict.breaks, row.verdict is Verdict.ERROR, row.verdict is Verdict.XFAIL, called(row)
 
 
 def _shard_sets(runs: Sequence[tuple[Path, Run]]) -> Iterable[dict[tuple[int, int], Path]]:

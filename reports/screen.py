@@ -18,6 +18,7 @@ STYLES = {
     Verdict.UNIMPLEMENTED: "cyan",
     Verdict.SKIP: "dim",
     Verdict.XFAIL: "yellow",
+    Verdict.ERROR: "bold magenta",
     **{verdict: "bold red" for verdict in Verdict if verdict.breaks},
 }
 _PLAIN_PROGRESS_SECONDS = 10

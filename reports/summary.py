@@ -8,6 +8,7 @@ from ..backends.dtypes import DTYPES
 from ..conformance.execute.findings import Cause
 from ..conformance.files.case import EVERY_CASE
 from ..conformance.judge.gate import Decision, Exit
+from ..conformance.judge.idle import called
 from ..conformance.judge.profile import wrong_spans
 from ..conformance.judge.records import Result, Run, Verdict
 
@@ -16,12 +17,15 @@ _GRAVEST = (
     Verdict.CRASH,
     Verdict.TIMEOUT,
     *(verdict for verdict in Verdict if verdict.breaks),
+    Verdict.ERROR,
     Verdict.XFAIL,
     Verdict.UNIMPLEMENTED,
     Verdict.PASS,
     Verdict.SKIP,
 )
 _REASONS_SHOWN, _SPANS_SHOWN = 4, 6
+#: A kernel that declines this share of its cases in some dtype is named.
+_HIGH_SHARE = 0.25
 PICTURE_KEY = "pattern: last axis across, others down;  o stored  - missing  + extra  * both  . empty"
 #: Past this many kernels, a report has a line for each family, and its failures by cause.
 _MANY_KERNELS = 20
@@ -213,9 +217,29 @@ def tally(results: Sequence[Result]) -> str:
     return f"{_count(len(results), 'result')}: " + ", ".join(f"{counts[v]:,} {v}" for v in Verdict if counts[v])
 
 
+def _mostly_declined(rows: Sequence[Result]) -> Iterator[str]:
+    offered: Counter[tuple[str, str, str]] = Counter()
+    declined: Counter[tuple[str, str, str]] = Counter()
+    for row in (row for row in rows if called(row) or row.cause is Cause.DECLINED):
+        offered[row.backend, row.kernel, row.dtype] += 1
+        declined[row.backend, row.kernel, row.dtype] += row.cause is Cause.DECLINED
+    # Of each kernel, the dtype with the highest share.
+    worst = {key[:2]: key for key in sorted(offered, key=lambda key: (declined[key] / offered[key], key))}
+    high = [key for key in worst.values() if declined[key] >= _HIGH_SHARE * offered[key]]
+    high.sort(key=lambda key: -declined[key] / offered[key])
+    for key in high[:_REASONS_SHOWN]:
+        backend, kernel, dtype = key
+        share = f"{declined[key]:,} of {_count(offered[key], 'case')} ({declined[key] / offered[key]:.0%})"
+        yield f"{kernel} on {backend} declined {share} in {dtype}, which were therefore not checked"
+    if rest := [kernel for _, kernel, _ in high[_REASONS_SHOWN:]]:
+        yield f"these also declined {_HIGH_SHARE:.0%} of their cases or more: {clipped(', '.join(rest), 400)}"
+
+
 def notes(run: Run) -> Iterator[str]:
     yield from run.environment.notes
     rows = run.results
+    # A row of a search stands for any number of cases.
+    yield from _mostly_declined(rows if run.environment.command == "check" else ())
     for verdict, reason_of in ((Verdict.SKIP, lambda row: row.message), (Verdict.XFAIL, lambda row: row.reason)):
         reasons: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for row in (row for row in rows if row.verdict is verdict):

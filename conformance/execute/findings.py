@@ -26,6 +26,10 @@ class Cause(StrEnum):
     LISTED = "listed"
     #: Skipped because the backend has the kernel in no dtype.
     ABSENT = "absent"
+    #: Skipped because a registered kernel raised Unsupported.
+    DECLINED = "declined"
+    #: phi-run itself went wrong, which makes the exit code 2.
+    INTERNAL = "internal"
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,10 @@ class Scope:
             picked |= found & usual or found
         return [name for name in pool if name in picked]
 
+    def names(self, kernel: str) -> bool:
+        """Whether a kernel in reach was asked for itself. A glob alone asks for whichever of its matches there are."""
+        return bool(self.suites) or self.files or kernel in self.globs
+
     def itemises(self, kernel: str) -> bool:
         """Whether a backend that lacks the kernel, or one of its dtypes, gets a skip for each case."""
         return not self.suites and kernel in shipped_suites()[CORE].kernels

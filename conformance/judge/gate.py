@@ -1,10 +1,12 @@
 """Whether a run passes."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
 from ..execute.findings import Cause
-from .idle import idle, nothing_ran
+from .idle import hollow_reasons, idle, missing, nothing_ran
 from .known import stale
 from .records import Result, Run, Verdict
 
@@ -31,18 +33,38 @@ def decide(run: Run) -> Decision:
     environment, rows = run.environment, run.results
     if environment.interrupted:
         return Decision(Exit.INTERRUPTED, ("the run was interrupted, so these results are incomplete",))
-    bad = tuple(dict.fromkeys(row.message for row in rows if row.cause is Cause.BAD_CASE))
-    if bad:
-        return Decision(Exit.WRONG_REQUEST, bad)
+    if unjudged := (*_our_errors(rows), *dict.fromkeys(row.message for row in rows if row.cause is Cause.BAD_CASE)):
+        return Decision(Exit.WRONG_REQUEST, unjudged)
+    failed = any(row.verdict.breaks for row in rows)
+    if run.shortfall:
+        return Decision(Exit.BREAKS if failed else Exit.WRONG_REQUEST, (_how_far(run),))
     if why := nothing_ran(run):
         return Decision(Exit.WRONG_REQUEST, (why,))
     reasons = [
         f"{entry.where}: this known failure is stale, since all its rows pass; remove it or mark it flaky"
         for entry in stale(run)
     ]
+    reasons += hollow_reasons(run)
     if environment.strict and (skips := sum(map(breaks_strictly, rows))):
         reasons.append(f"--strict allows no skips, and there are {skips}")
-    if reasons or any(row.verdict.breaks for row in rows):
-        return Decision(Exit.BREAKS, tuple(reasons))
-    unchecked = tuple(idle(run))
-    return Decision(Exit.WRONG_REQUEST if unchecked else Exit.HOLDS, unchecked)
+    unchecked = list(idle(run))
+    if environment.command != "bench" and any(missing(run)):
+        unchecked.append("what you name must run: select less, or list it as a known failure with `skip: true`")
+    if reasons or failed:
+        return Decision(Exit.BREAKS, (*reasons, *unchecked))
+    return Decision(Exit.WRONG_REQUEST if unchecked else Exit.HOLDS, tuple(unchecked))
+
+
+def _our_errors(rows: Sequence[Result]) -> Iterator[str]:
+    alike: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    for row in rows:
+        if row.verdict is Verdict.ERROR:
+            alike[row.kernel, row.message].append(row)
+    for first, *more in alike.values():
+        others = f" and {len(more):,} more" * bool(more)
+        yield f"{first.kernel} was not judged on {first.case} ({first.dtype}){others}: {first.message}"
+
+
+def _how_far(run: Run) -> str:
+    how = "was killed, or is still running," if run.environment.unfinished else "stopped early,"
+    return f"the run {how} with {len(run.results):,} of {run.environment.planned:,} results, so it is incomplete"

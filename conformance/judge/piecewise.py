@@ -100,7 +100,7 @@ def _ball(judge: Judge, name: str) -> Ball:
     if isinstance(expected, Ball):
         return expected
     centre = numbers_of(expected, shape)
-    if not isinstance(expected, Terms) or centre.dtype.kind != "f":
+    if not isinstance(expected, Terms) or centre.dtype.kind != "f" or not centre.size:
         return Ball(centre)
     wide = DTYPES["float64" if judge.rules.accumulator.bits > 24 else "float32"]
     window = SumBound(expected, wide, judge.rules).window(tuple(slice(0, extent) for extent in expected.shape))

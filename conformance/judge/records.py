@@ -18,10 +18,20 @@ class Verdict(StrEnum):
     TIMEOUT = "timeout"
     #: The bound is too wide for these inputs to tell right from wrong.
     UNDECIDED = "undecided"
+    #: phi-run itself went wrong, so the row says nothing of the kernel.
+    ERROR = "error"
 
     @property
     def breaks(self) -> bool:
         return self in (Verdict.FAIL, Verdict.CRASH, Verdict.TIMEOUT, Verdict.UNDECIDED)
+
+
+class Trivial(StrEnum):
+    """Calls that show little of a kernel, from the least."""
+
+    INVALID = "invalid"
+    EMPTY = "empty"
+    SINGLE = "single"
 
 
 @dataclass(frozen=True)
@@ -99,6 +109,7 @@ class Result:
     message: str = ""
     cause: Cause | None = None
     mismatch: Mismatch | None = None
+    trivial: Trivial | None = None
     #: The case file, unless the case is shipped or generated.
     file: str = ""
     #: A traceback, or whatever else is too long for the message.
@@ -227,9 +238,15 @@ class Environment:
     shard: tuple[int, int] | None = None
     #: A digest of all the rows that the run, with its other shards, set out to produce.
     plan: str = ""
+    #: How many rows this run, or this shard, set out to produce; 0 where that is not known beforehand.
+    planned: int = 0
     interrupted: bool = False
+    #: These are the rows so far of a run that never got to save its results.
+    unfinished: bool = False
     #: By backend, the kernels and globs that the request named. Each must run something.
     named: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: By backend, the kernels that must run, each with the dtypes in which it must. With none, any dtype will do.
+    required: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     #: Each suite that was run whole: its kernels, with the dtypes of each that were selected.
     suites: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     #: What the run left out, for its summary.
@@ -242,3 +259,9 @@ class Environment:
 class Run:
     environment: Environment
     results: tuple[Result, ...]
+
+    @property
+    def shortfall(self) -> bool:
+        """Whether the run stopped early, for whatever reason."""
+        each = self.environment
+        return each.interrupted or each.unfinished or len(self.results) < each.planned

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ...backends.dtypes import DTYPES, is_floating
-from ...backends.errors import InvalidArgument, Unsupported, UsageError
+from ...backends.errors import InvalidArgument, Misspecified, Unsupported, UsageError
 from ...backends.protocol import Backend
 from ...backends.tensors import Layout
 from ..execute.arena import BOUNDARY, allocation
@@ -88,6 +88,8 @@ class Steps:
         dtype = dtype or self.arguments.dtype.name
         try:
             arguments = Binder(self.spec, case, dtype, self.seed + seed, device=self.backend.device).first()
+        except Misspecified:
+            raise
         except UsageError:
             return None
         return None if isinstance(arguments.shapes, InvalidArgument) else arguments

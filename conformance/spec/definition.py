@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...backends.dtypes import DTYPES, is_floating
-from ...backends.errors import InvalidArgument, Misspecified, UsageError
+from ...backends.errors import InvalidArgument, Misspecified, UsageError, is_harness
 from ...backends.prototype import DtypeRule, Input, Kind, Output, Prototype
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, values_of, with_values
 from .balls import Ball
@@ -212,6 +212,9 @@ class Definition:
             raise
         except Exception as error:
             file, line = source_of(self.reference)
+            if is_harness(file):
+                # A UsageError would be taken for a wrong case, which a search passes over.
+                raise
             frames = [each for each in traceback.walk_tb(error.__traceback__) if each[0].f_code.co_filename == file]
             cause = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
             if frames:

@@ -121,7 +121,7 @@ class Bench:
     def _turn(self, entrant: _Entrant, job: Job, warm_up: float = 0.0) -> None:
         reply = self._alone(entrant.target).run(Sample(job, _TURN_SECONDS, warm_up))
         entrant.samples += reply.samples
-        if reply.result.verdict.breaks:
+        if reply.result.verdict is not Verdict.PASS:
             entrant.reply = replace(entrant.reply, result=reply.result)
 
     def _finish(self, entrant: _Entrant, job: Job, rooflines: dict[str, Timing] | None) -> Reply:
@@ -130,7 +130,7 @@ class Bench:
         if entrant.timed:
             device = target.description.device if target.description.exclusive else "host"
             after = self._alone(target).run(Release(job, rooflines is not None and device not in rooflines)).result
-            row = after if after.verdict.breaks else replace(row, timing=after.timing)
+            row = after if after.verdict is not Verdict.PASS else replace(row, timing=after.timing)
             if row.timing and rooflines is not None:
                 row = replace(row, timing=_under(rooflines.setdefault(device, row.timing), row.timing))
         elif row.verdict is Verdict.PASS and target.description.simulated:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ...backends.discovery import built_in
 from ...backends.errors import UsageError
 from ...cases import SHIPPED
 from ...conformance.bench import workloads
@@ -71,6 +72,15 @@ def jobs_for(
         ]
     require_work(patterns, {job.case.kernel for job in jobs})
     return jobs
+
+
+def required_of(
+    session: Session, plan: Plan, jobs: Sequence[Job], dtypes: Sequence[str] | None, peer: str | None
+) -> dict[str, dict[str, tuple[str, ...]]]:
+    """What must be timed. The `peer`, and a built-in backend after the first, are only there to be compared with."""
+    required = plan.required([job.case for job in jobs], dtype_names(dtypes))
+    others = {peer, *(target.label for target in session.targets[1:] if built_in(target.flag))}
+    return {label: kernels for label, kernels in required.items() if label not in others}
 
 
 def _standard(session: Session, plan: Plan, sweep: bool) -> list[Case]:

@@ -41,10 +41,6 @@ class Checker:
     rows: dict[tuple[str, ...], Result] = field(default_factory=dict)
     _halt: threading.Event = field(default_factory=threading.Event)
 
-    @property
-    def halted(self) -> bool:
-        return self._halt.is_set()
-
     def run(self, planned: Mapping[Target, Rows]) -> None:
         for target, rows in planned.items():
             queue: deque[list[Job]] = deque()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from ...backends.errors import OUR_ERROR
 from ...conformance.execute.findings import Cause
 from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.files.casefile import case_text
@@ -39,6 +40,8 @@ class Fuzzer:
     #: The command line, for a failure that only the same search brings back.
     command: str
     failures: list[Result] = field(default_factory=list)
+    #: For the Environment.
+    required: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
     _lacking: list[Result] = field(default_factory=list)
     #: For each case that failed in this turn, what its worker had run before.
     _histories: dict[Case, Sequence[Job]] = field(default_factory=dict)
@@ -49,14 +52,18 @@ class Fuzzer:
         signatures = self.session.signatures
         chosen = {name: [d for d in signatures[name].dtypes if d in dtypes or not dtypes] for name in plan.reached}
         require_work(plan.scope.globs, [name for name in chosen if chosen[name]])
+        self.required = plan.required([Case(name, EVERY_CASE) for name in chosen if chosen[name]], dtypes)
         for target, kernels in plan.kernels.items():
             for name in kernels:
                 if usable := [dtype for dtype in chosen[name] if (name, dtype) in target.description.kernels]:
                     backends = refusals(written_cases(signatures[name], signatures))
                     search = Search(signatures[name], usable, backends, partial(self._execute, target))
                     self._searches.append((target, search))
-                elif chosen[name] and not plan.scope.default:
-                    row = target.lacks(Job(Case(name, EVERY_CASE), usual_dtype(chosen[name]), self.session.settings))
+                lacking = [dtype for dtype in chosen[name] if dtype not in usable]
+                if not (dtypes and name in self.required[target.label]):
+                    lacking = [usual_dtype(lacking)] if lacking and not usable and not plan.scope.default else []
+                for dtype in lacking:
+                    row = target.lacks(Job(Case(name, EVERY_CASE), dtype, self.session.settings))
                     self._lacking += [self.known.applied(row)] if row else []
         turns = self._timed_turns(seconds) if cases is None else self._counted_turns(cases)
         shrink_seconds = max(_LEAST_SHRINK_SECONDS, seconds / 3)
@@ -128,14 +135,15 @@ class Fuzzer:
         yield from self._lacking
         for target, search in self._searches:
             row = partial(Result, search.signature.name, backend=target.label, simulated=target.description.simulated)
-            for at, ((dtype, verdict, reason, cause), count) in enumerate(search.tried.items()):
+            for at, ((dtype, verdict, reason, cause, trivial), count) in enumerate(search.tried.items()):
                 if not verdict.breaks:
                     name = f"fuzz group {at + 1} ({count} tried)"
-                    message, listed = (reason, "") if verdict is Verdict.SKIP else ("", reason)
-                    yield row(name, dtype=dtype, verdict=verdict, message=message, reason=listed, cause=cause)
+                    message, listed = ("", reason) if verdict is Verdict.XFAIL else (reason, "")
+                    group = row(name, dtype=dtype, verdict=verdict, message=message, reason=listed, cause=cause)
+                    yield replace(group, trivial=trivial)
             if search.problem:
-                message = f"the search of {search.signature.name} on {target.label} could not run: {search.problem}"
-                yield row("fuzz", dtype=search.dtypes[0], verdict=Verdict.FAIL, message=message, cause=Cause.BAD_CASE)
+                message = f"{OUR_ERROR}: the search of {search.signature.name} could not run: {search.problem}"
+                yield row("fuzz", dtype=search.dtypes[0], verdict=Verdict.ERROR, message=message, cause=Cause.INTERNAL)
             reached = {dtype for dtype, *_ in search.tried}
             for dtype in search.dtypes:
                 if dtype not in reached:

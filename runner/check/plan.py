@@ -1,10 +1,12 @@
 """What a request asks of each backend of a session."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ...backends.discovery import built_in, compiled_file
+from ...backends.discovery import built_in, compiled_file, is_paddle_device
 from ...backends.errors import UsageError
+from ...cases import SHIPPED
 from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.inputs.scope import Scope, read_suite
@@ -21,26 +23,29 @@ class Plan:
     def __init__(self, session: Session, globs: Sequence[str], suites: Sequence[str], files: bool = False) -> None:
         self._session, specified = session, session.signatures
         self.scope = Scope(specified, globs, [read_suite(text, specified) for text in suites], files)
-        #: C++ files, each of which is about the few kernels and dtypes that it registers.
-        self._files = [target for target in session.targets if compiled_file(target.flag)]
+        #: C++ files and device plugins, each of which is about the kernels and dtypes that it registers.
+        self._own = [each for each in session.targets if compiled_file(each.flag) or is_paddle_device(each.flag)]
         self.kernels = {target: self._kernels_of(target) for target in session.targets}
         reached = set().union(*self.kernels.values())
         #: Those that any backend gets.
         self.reached = [name for name in specified if name in reached]
+        #: The cases that `rows` chose.
+        self.cases: list[Case] = []
 
     def _kernels_of(self, target: Target) -> list[str]:
-        if target in self._files:
+        if target in self._own:
             return self.scope.kernels(target.kernels, core=False)
-        if self._files and self.scope.default and built_in(target.flag):
-            # It is there to be compared with the files.
-            return self.scope.kernels(set().union(*(each.kernels for each in self._files)), core=False)
+        if self._own and self.scope.default and built_in(target.flag):
+            # It is there to be compared with those.
+            return self.scope.kernels(set().union(*(each.kernels for each in self._own)), core=False)
         return self.scope.kernels(target.kernels, bool(built_in(target.flag)))
 
     def rows(self, selection: Selection) -> dict[Target, Rows]:
         registered = set().union(*(target.kernels for target in self.kernels))
         absent = {name for name in self.reached if name not in registered and not self.scope.itemises(name)}
         selected = selection.select(self._session.signatures, self.reached, absent)
-        planned = {target: list(self._rows_of(target, selected, bool(selection.dtypes))) for target in self.kernels}
+        self.cases = [case for case, _ in selected]
+        planned = {target: list(self._rows_of(target, selected, selection.dtypes)) for target in self.kernels}
         if selection.exhaustive and not any(
             is_chunk(case) and (case.kernel, "float32") in target.description.kernels
             for target, rows in planned.items()
@@ -53,14 +58,20 @@ class Plan:
         return planned
 
     def _rows_of(
-        self, target: Target, selected: Iterable[tuple[Case, Sequence[str]]], dtypes_named: bool
+        self, target: Target, selected: Sequence[tuple[Case, Sequence[str]]], named: Sequence[str]
     ) -> Iterator[tuple[Case, Sequence[str]]]:
         mine, gaps = set(self.kernels[target]), {}
-        for case, dtypes in (each for each in selected if each[0].kernel in mine):
-            dtypes = target.description.dtypes_for(case, dtypes)
-            if target in self._files and case.kernel in target.kernels and not dtypes_named:
+        in_each_dtype = {case.kernel for case, _ in selected if not case.one_dtype}
+        asked: dict[str, set[str]] = defaultdict(set)
+        for case, offered in (each for each in selected if each[0].kernel in mine):
+            dtypes = target.description.dtypes_for(case, offered)
+            if dtypes and named and case.kernel not in in_each_dtype:
+                # No other case would run the dtypes that were named.
+                dtypes = offered
+            asked[case.kernel].update(named or self._written_dtypes(case))
+            if target in self._own and case.kernel in target.kernels and not (named or self._written_dtypes(case)):
                 dtypes = [dtype for dtype in dtypes if (case.kernel, dtype) in target.description.kernels]
-            if target in self._files or not self.scope.itemises(case.kernel):
+            if target in self._own or not self.scope.itemises(case.kernel):
                 lacking = [dtype for dtype in dtypes if (case.kernel, dtype) not in target.description.kernels]
                 gaps.setdefault(case.kernel, {}).update(dict.fromkeys(lacking))
                 dtypes = [dtype for dtype in dtypes if dtype not in lacking]
@@ -68,7 +79,28 @@ class Plan:
                 yield case, dtypes
         for kernel, lacking in gaps.items():
             if lacking:
-                yield Case(kernel, EVERY_CASE), list(lacking) if kernel in target.kernels else [usual_dtype(lacking)]
+                # So that a known failure for one named dtype cannot excuse another.
+                each = [dtype for dtype in lacking if kernel in target.kernels or dtype in asked[kernel]]
+                yield Case(kernel, EVERY_CASE), each or [usual_dtype(lacking)]
+
+    def _written_dtypes(self, case: Case) -> Sequence[str]:
+        """Those that a user's own case file names."""
+        own = self.scope.files and case.file and not case.file.resolve().is_relative_to(SHIPPED.resolve())
+        return case.dtypes or () if own else ()
+
+    def required(self, cases: Iterable[Case], named: Sequence[str]) -> dict[str, dict[str, tuple[str, ...]]]:
+        """For the Environment, given the cases that were selected and the dtypes of --dtype."""
+        scope, signatures, written = self.scope, self._session.signatures, defaultdict(set)
+        for case in cases:
+            written[case.kernel].update(self._written_dtypes(case))
+        found = {}
+        for target, kernels in self.kernels.items():
+            mine = found[target.label] = {}
+            for kernel in (kernel for kernel in kernels if kernel in written):
+                dtypes = tuple(each for each in signatures[kernel].dtypes if each in (named or written[kernel]))
+                if scope.names(kernel) or (dtypes and kernel in target.kernels):
+                    mine[kernel] = dtypes
+        return found
 
     def without_repeated_skips(self, rows: Iterable[Result]) -> Iterator[Result]:
         """For `bench`, where all backends meet each workload."""
@@ -115,7 +147,7 @@ class Plan:
         for target, kernels in self.kernels.items():
             if unjudged := target.description.unjudged:
                 notes.append(f"{target.label} also registers {', '.join(unjudged)}, which cannot be judged here")
-            if scope.default and not self._files and len(kernels) < len(scope.specified):
+            if scope.default and not self._own and len(kernels) < len(scope.specified):
                 notes.append(reach_note(target.label, len(kernels), len(scope.specified), bool(built_in(target.flag))))
         named = {target.label: tuple(scope.globs) for target in self.kernels if scope.globs}
         return {"named": named, "notes": tuple(notes)}

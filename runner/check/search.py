@@ -16,7 +16,7 @@ from ...backends.errors import UsageError
 from ...conformance.execute.findings import Cause
 from ...conformance.files.case import Case, Expectation, Generated
 from ...conformance.inputs.strategies import Drawn, cases
-from ...conformance.judge.records import Result, Verdict
+from ...conformance.judge.records import Result, Trivial, Verdict
 from ...conformance.spec.signature import Signature
 from .shrinking import shrink
 
@@ -48,8 +48,8 @@ class Search:
     dtypes: Sequence[str]
     backends: Mapping[str, Expectation]
     execute: Callable[[Case], Result]
-    #: By dtype, verdict and, for a skip or a known failure, the reason; and a skip's cause.
-    tried: Counter[tuple[str, Verdict, str, Cause | None]] = field(default_factory=Counter)
+    #: By dtype, verdict and, for a skip or a known failure, the reason; a skip's cause; and how trivial the call was.
+    tried: Counter[tuple[str, Verdict, str, Cause | None, Trivial | None]] = field(default_factory=Counter)
     #: Why the search could not run, after which it takes no more turns.
     error: str = ""
     _seen: set[tuple[Cause | None, str]] = field(default_factory=set)
@@ -81,9 +81,9 @@ class Search:
             if result.verdict is Verdict.UNDECIDED:
                 reject()
             if not failures:
-                skip = result.verdict is Verdict.SKIP
+                skip = result.verdict in (Verdict.SKIP, Verdict.ERROR)
                 reason, cause = (result.message, result.cause) if skip else (result.reason, None)
-                self.tried[result.dtype, result.verdict, reason, cause] += 1
+                self.tried[result.dtype, result.verdict, reason, cause, result.trivial] += 1
             if wanted(result):
                 deadline = deadline if failures else time.monotonic() + shrink_seconds * _HYPOTHESIS_SHARE
                 failures.append((drawn, result))

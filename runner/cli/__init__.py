@@ -3,6 +3,7 @@
 import errno
 import signal
 import sys
+import traceback
 from typing import NoReturn
 
 import typer
@@ -12,7 +13,7 @@ from . import bench, check, diff, fuzz, judge, kernel, listing, new, report, tra
 
 app = typer.Typer(
     help="Is my tensor kernel right, how fast is it, and where does it differ?\n\n"
-    "Exit 0: passed. 1: failed. 2: the request was wrong.",
+    "Exit 0: passed. 1: failed. 2: no verdict, such as for a wrong request.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -59,12 +60,14 @@ def main() -> None:
         _fail(f"cannot write the standard output: {output.error.strerror}", ended.code or 2)
     except OSError as error:
         _fail(_system_trouble(error))
-    except ValueError as error:
-        from ...backends.errors import UsageError
+    except Exception as error:
+        from ...backends.errors import OUR_ERROR, UsageError
 
-        if not isinstance(error, UsageError):
-            raise
-        _fail(str(error))
+        if isinstance(error, UsageError):
+            _fail(str(error))
+        # Python's own exit code, 1, would say that a kernel failed.
+        traceback.print_exc()
+        _fail(f"{OUR_ERROR}: {type(error).__name__}: {error}")
 
 
 def _system_trouble(error: OSError) -> str:

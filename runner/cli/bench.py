@@ -73,7 +73,7 @@ def bench(
     from ...reports.speed import show_bench
     from .. import request
     from ..bench.bench import Bench
-    from ..bench.workload import jobs_for, plan_for
+    from ..bench.workload import jobs_for, plan_for, required_of
     from ..workers.process import DEFAULT_BACKEND
     from .overwriting import protect
 
@@ -103,7 +103,8 @@ def bench(
         except KeyboardInterrupt:
             interrupted = True
     rows = list(plan.without_repeated_skips([row for measured in timer.rows for row in measured]))
-    run = Run(session.environment("bench", strict=strict, interrupted=interrupted, **plan.facts()), tuple(rows))
+    facts = plan.facts() | {"required": required_of(session, plan, work, dtype, peer)}
+    run = Run(session.environment("bench", strict=strict, interrupted=interrupted, **facts), tuple(rows))
     decision, comparisons = decide(run), []
     if compare:
         comparisons = compare(rows)

@@ -80,7 +80,7 @@ def check(
         share = slice(part[0] - 1, None, part[1]) if part else slice(None)
         planned = {target: first + rows[share] for target, rows in planned.items()}
         interrupted = False
-        total = sum(len(dtypes) for _, dtypes in chain(*planned.values()))
+        total = len({target.key(case, d) for target in planned for case, dtypes in planned[target] for d in dtypes})
         with progress(total, live=jobs != 0) as advance:
             width = 1 if after else jobs
             checker = Checker(
@@ -95,8 +95,8 @@ def check(
                 checker.run(planned)
             except KeyboardInterrupt:
                 interrupted = True
-    facts = plan.facts() | {"suites": plan.whole_suites(selection) if not checker.halted else {}}
-    facts["selected"] = plan.selected(selection) if not checker.halted else ()
+    facts = plan.facts() | {"suites": plan.whole_suites(selection), "selected": plan.selected(selection)}
+    facts |= {"planned": total, "required": plan.required(plan.cases, selection.dtypes)}
     environment = session.environment(
         "check", strict=strict, known_failures=known, shard=part, plan=digest, interrupted=interrupted, **facts
     )

@@ -67,6 +67,7 @@ def fuzz(
     screen.line(f"Tried {fuzzer.tried:,} cases.")
     for row in fuzzer.failures:
         screen.line(f"wrote {row.file}")
-    environment = replace(session.environment("fuzz", interrupted=interrupted, **plan.facts()), seed=seed)
+    environment = session.environment("fuzz", interrupted=interrupted, required=fuzzer.required, **plan.facts())
+    environment = replace(environment, seed=seed)
     environment = with_warnings(environment, known.entries, session.signatures)
     conclude(Run(environment, tuple(fuzzer.rows())), destinations)

@@ -49,6 +49,7 @@ def judge(
     from ...reports.destinations import Destinations
     from ...reports.differences import dump_section, show_dump
     from ...reports.screen import Screen
+    from ...reports.verdicts import show_decision
     from .. import request
     from ..workers.executor import Job
     from ..workers.messages import JudgeDump
@@ -76,6 +77,7 @@ def judge(
     decision = decide(run)
     destinations.write(run, decision, accuracy=dump_section(reply.accuracies))
     show_dump(Screen(), row, reply.accuracies)
+    show_decision(decision)
     raise typer.Exit(decision.exit)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...backends.discovery import load_backend
-from ...backends.errors import UsageError, foreign_traceback
+from ...backends.errors import Misspecified, UsageError
 from ...backends.protocol import Backend
 from ...conformance.bench.timing import Stopwatch
 from ...conformance.execute.findings import Cause, Clue, Finding, Sign
@@ -22,10 +22,12 @@ from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump, judge_launch
 from ...conformance.judge.ledger import NO_ORDERS, Fault, Ledger, Reached
 from ...conformance.judge.profile import bands_of, profiled
-from ...conformance.judge.records import Failure, Orders, Result, Timing, Verdict
+from ...conformance.judge.records import Failure, Orders, Result, Timing, Trivial, Verdict
 from ...conformance.judge.sweep import Sweep
 from ...conformance.judge.trial import Outcome, Settings, Trial
+from ...conformance.judge.trivial import triviality
 from ...reports.findings import diagnosis, message
+from .faults import unexpected
 from .variables import mentioned_variables
 
 # `bench` gives every probe to a workload up to this size, and one guarded call to a larger one.
@@ -120,26 +122,33 @@ class Executor:
             spec = self._specs[case.kernel]
             trial = kind(self._backend, spec, case, job.dtype, job.settings, self._watch, job.shared, store, job.orders)
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
+            if outcome.verdict is Verdict.SKIP and not outcome.finding:
+                outcome = replace(outcome, finding=Finding.of(Cause.DECLINED, Sign.TOLD, outcome.message))
         except Reached:
             assert trial is not None and lost is not None and lost.finding is not None
             outcome = replace(lost, faults=trial.ledger.faults(lost.finding))
+        except Misspecified as error:
+            outcome = Outcome(Verdict.ERROR, Finding.of(Cause.INTERNAL, Sign.TOLD, str(error)))
         except (UsageError, DoesNotFit) as error:
             if isinstance(error, DoesNotFit) or (isinstance(error, CannotHold) and case.dtypes is None):
                 outcome = Outcome(Verdict.SKIP, message=str(error))
             else:
                 where = f"{case.file}:{case.line}: case {case.name}: " if case.file else ""
                 outcome = Outcome(Verdict.FAIL, Finding.of(Cause.BAD_CASE, Sign.TOLD, f"{where}{error}"))
-        except Exception as error:
-            finding = Finding.of(
-                Cause.ERROR, Sign.TOLD, f"could not be judged: {type(error).__name__}: {error}", taints=True
-            )
-            outcome = Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error))
         reply = self._row(job, outcome, trial.arguments.nbytes if trial else 0)
         if trial:
             reply = replace(reply, result=_with_calls(reply.result, trial.ledger, case))
+        if trial and outcome.verdict in (Verdict.PASS, Verdict.SKIP):
+            refused = outcome.verdict is Verdict.PASS and trial.outputs is None
+            trivial = Trivial.INVALID if refused else triviality(trial.arguments, trial.spec.signature.input_names)
+            reply = replace(reply, result=replace(reply.result, trivial=trivial))
         if isinstance(trial, Sweep):
             reply = replace(reply, result=profiled(reply.result, trial.bands, trial.inputs.size))
         return trial, reply
+
+    def failed(self, job: Job, error: Exception) -> Reply:
+        """For an exception that no method expected."""
+        return self._row(job, unexpected(error))
 
     def check(self, job: Job) -> Reply:
         return self._attempt(job, np.inf)[1]
@@ -229,7 +238,4 @@ class Executor:
         return self._row(job, Outcome(Verdict.FAIL, finding.noting(Clue(Sign.AFTER_TIMING))))
 
     def _raised_while_timed(self, job: Job, error: Exception) -> Reply:
-        finding = Finding.of(
-            Cause.ERROR, Sign.TOLD, f"raised while being timed: {type(error).__name__}: {error}", taints=True
-        )
-        return self._row(job, Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error)))
+        return self._row(job, unexpected(error, "while being timed"))

@@ -23,6 +23,7 @@ from ...conformance.judge.records import Verdict
 from ...conformance.judge.trial import Outcome
 from ...conformance.spec.limits import size_text
 from .executor import Executor, Job, Reply
+from .faults import our_own
 from .messages import Answer, Check, JobRequest, Recall, Request
 from .process import Conditions, Process
 
@@ -122,8 +123,12 @@ class Worker:
                 message, stack, printed = report.message, report.stack, report.printed
             finding = Finding.of(Cause(lost.verdict.value), Sign.TOLD, message, taints=True)
             outcome = Outcome(lost.verdict, finding, detail=stack)
+            # Any other death may come from damage that a kernel did earlier.
+            exhausted = lost.verdict is Verdict.TIMEOUT or self._live.child.returncode == -signal.SIGKILL
+            if exhausted and not self._live.pulse.read()[1]:
+                outcome = our_own(f"{message}, while no kernel was running", stack)
             reply = Reply(job.row(self.name or "", outcome), taints=True)
-            if isinstance(request, Check):
+            if isinstance(request, Check) and outcome.verdict.breaks:
                 return self._recalled(Recall(job, outcome, max(1, self._live.pulse.calls)), reply, printed)
         self.history.append(job)
         if reply.taints:
@@ -234,7 +239,7 @@ class InProcess(Worker):
 
             self._executor = Executor(self.name)
             threadpool_limits(self._conditions.threads)
-        return request.answer(self._executor)
+        return request.served(self._executor)
 
     def run(self, request: JobRequest) -> Reply:
         return self.ask(request)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from ...backends.errors import UsageError
 from ...conformance.execute.loading import Description
 from ...conformance.files.case import Launch, Listed, Stored
 from ...conformance.judge.trial import Outcome
@@ -18,6 +19,9 @@ class Request(ABC, Generic[Answer]):
     @abstractmethod
     def answer(self, executor: Executor) -> Answer:
         """Runs where the backend is loaded."""
+
+    def served(self, executor: Executor) -> Answer:
+        return self.answer(executor)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,14 @@ class JobRequest(Request[Reply]):
     """If the worker is lost over it, that is the job's verdict."""
 
     job: Job
+
+    def served(self, executor: Executor) -> Reply:
+        try:
+            return self.answer(executor)
+        except UsageError:
+            raise
+        except Exception as error:
+            return executor.failed(self.job, error)
 
 
 class Check(JobRequest):

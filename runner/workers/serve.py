@@ -35,7 +35,7 @@ def serve(name: str, connection: Connection, pulse: Pulse) -> None:
     while True:
         try:
             if executor and request:
-                connection.send(request.answer(executor))
+                connection.send(request.served(executor))
             else:
                 logging.getLogger("phi_run").addHandler(notices := _Notices(connection))
                 executor = Executor(name, watch=lambda: pulse)

@@ -12,6 +12,7 @@ from ...backends.discovery import canonical, is_file
 from ...cases import SHIPPED
 from ...conformance.execute.findings import Cause
 from ...conformance.execute.loading import Description
+from ...conformance.files.case import Case
 from ...conformance.inputs.machine import hardware, software
 from ...conformance.inputs.suite import Signatures
 from ...conformance.judge.records import Environment, Result, Verdict
@@ -50,10 +51,13 @@ class Target:
     def kernels(self) -> set[str]:
         return {kernel for kernel, _ in self.description.kernels}
 
+    def key(self, case: Case, dtype: str) -> tuple[str, ...]:
+        """That of the row which the case will give."""
+        return Result(case.kernel, case.name, self.label, dtype, Verdict.SKIP, file=_shown_file(case)).key
+
     def labelled(self, job: Job, row: Result, command: str = "") -> Result:
         """A worker's row with what only the parent knows. `command` reproduces it, should it be a failure."""
-        file = job.case.file
-        shown = "" if file is None or file.is_relative_to(SHIPPED) else str(file)
+        shown = _shown_file(job.case)
         simulated, family = self.description.simulated, SPECS[row.kernel].family if row.kernel in SPECS else ""
         if row.timing and self.description.untuned & {row.kernel, (row.kernel, row.dtype)}:
             row = replace(row, untuned=True)
@@ -116,6 +120,10 @@ class Session:
         devices = {target.label: target.description.device for target in self.targets}
         allow = tuple(sorted(each.value for each in self.settings.allow))
         return Environment(hardware(cores()), versions, devices, command, self.settings.seed, allow, **fields)
+
+
+def _shown_file(case: Case) -> str:
+    return "" if case.file is None or case.file.is_relative_to(SHIPPED) else str(case.file)
 
 
 def _identity(flag: str) -> Path | str:

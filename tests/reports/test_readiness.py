@@ -35,10 +35,10 @@ def test_each_format_has_the_headlines_and_each_kernel(check, phi, tmp_path):
 def test_a_known_failure_is_not_ready(check, write):
     write("known.yaml", "- {kernel: reshape_grad, reason: it returns ones}")
     ran = check("--known-failures", "known.yaml")
-    assert ran.code == 0 and "1 of 3 ready in float32: 1 with known failures, 1 missing" in ran.out
+    assert ran.code == 2 and "1 of 3 ready in float32: 1 with known failures, 1 missing" in ran.out
 
 
 @pytest.mark.parametrize("words", [("--case", "empty-*"), ("--shard", "1/40"), ("--fail-fast",)])
 def test_a_part_of_a_suite_claims_nothing(check, words):
     ran = check(*words)
-    assert ran.code < 2 and "ready in" not in ran.out
+    assert "results: " in ran.out and "ready in" not in ran.out

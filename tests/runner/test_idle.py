@@ -36,7 +36,9 @@ def test_the_exit_code(named, rows, code):
     results = []
     for at, (backend, kernel, kind) in enumerate(row.split(":") for row in rows.split()):
         verdict, cause = KINDS[kind]
-        results.append(Result(kernel, str(at), backend, "float32", verdict, cause=cause))
+        results.append(
+            Result(kernel, str(at), backend, "float64" if kind == "skip" else "float32", verdict, cause=cause)
+        )
     assert decide(Run(Environment(named={"a": tuple(named)}), tuple(results))).exit == code
 
 

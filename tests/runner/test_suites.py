@@ -105,7 +105,7 @@ def test_in_a_named_suite_each_gap_is_one_skip(phi, mv_backend, write):
     assert ran.code == 1 and skips(ran) == {("mine", *gap): 1 for gap in gaps}
     for command in (("fuzz", "--cases", 3), ("bench", "--seconds", 0.01, "--sweep", "--case", "*-8x8*")):
         ran = phi(*command, *words, rows=True)
-        assert ran.code == 0 and skips(ran) == {("mine", "mv_grad", "float32"): 1}
+        assert ran.code == 2 and skips(ran) == {("mine", "mv_grad", "float32"): 1}
 
 
 def test_a_users_backend_gets_core_and_what_it_registers(phi, doubling, mv_backend):

@@ -127,7 +127,7 @@ class Known:
 
         It shows the first failure that they do not excuse.
         """
-        if skipped := self.skipped(row):
+        if row.verdict is not Verdict.ERROR and (skipped := self.skipped(row)):
             return skipped
         if not is_excusable(row):
             return row

@@ -32,7 +32,7 @@ def unneeded(run: Run) -> dict[KnownFailure, str]:
 
 
 def _meets(entry: KnownFailure, row: Result) -> bool:
-    if row.verdict is Verdict.SKIP or row.cause is Cause.REFUSED:
+    if row.verdict in (Verdict.SKIP, Verdict.ERROR) or row.cause is Cause.REFUSED:
         return False
     # One model's calls say nothing of an entry that was written for a whole suite.
     if row.count and not set(listed(entry.case)) & {row.case, glob.escape(row.case)}:
@@ -48,7 +48,7 @@ def is_literal(pattern: str) -> bool:
 def _gaps(run: Run, entry: KnownFailure, rows: Sequence[Result]) -> Iterator[str]:
     """`rows` are those that the entry's globs match."""
     environment = run.environment
-    if environment.shard or environment.interrupted:
+    if environment.shard or run.shortfall:
         yield "the rest of the run"
     cases = listed(entry.case)
     yield from (f"the case {case}" for case in cases if not any(among(row.case, case) for row in rows))
@@ -67,8 +67,13 @@ def _gaps(run: Run, entry: KnownFailure, rows: Sequence[Result]) -> Iterator[str
         if among(kernel, entry.kernel) and among(dtype, entry.dtype):
             yield f"cases of {kernel} in {dtype}"
     for row in (row for row in rows if not mine or (row.backend, row.kernel, row.dtype) in registered):
-        cut = row.verdict is Verdict.SKIP or row.calls_left
-        if cut and (not entry.when or entry.when in row.met or (row.cause is Cause.LISTED and not row.met)):
+        cut = row.verdict in (Verdict.SKIP, Verdict.ERROR) or row.calls_left
+        if cut and (
+            not entry.when
+            or row.verdict is Verdict.ERROR
+            or entry.when in row.met
+            or (row.cause is Cause.LISTED and not row.met)
+        ):
             yield f"{row.kernel} {row.case} in {row.dtype}, which was {'cut short' if row.calls_left else 'skipped'}"
 
 
