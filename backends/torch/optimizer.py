@@ -38,7 +38,9 @@ def _adamw(*arguments: Any) -> Callable[[], Any]:
 
 
 def _sgd(param: Any, rate: Any, grad: Any, master: Any, mixed: bool) -> tuple[Any, Any]:
-    weights = (master if mixed else param).to(rate.dtype).add(grad, alpha=-rate.item())
+    weights = (
+        (master if mixed else param).to(torch.promote_types(rate.dtype, torch.float32)).add(grad, alpha=-rate.item())
+    )
     return weights, weights
 
 

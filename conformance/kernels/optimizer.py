@@ -29,7 +29,8 @@ _UPDATED = {
 # The tensors of one element, and the switches without which a tensor is not used.
 _SINGLE = ("learning_rate", "beta1_pow", "beta2_pow", "skip_update", "beta1_pow_out", "beta2_pow_out")
 _SWITCHES = {"moment2_max": "amsgrad", "master_param": "multi_precision"}
-_RATE = (_WIDE, Among((0.001, 0.03, 0.5)))
+_RATES = Among((0.001, 0.03, 0.5))
+_RATE = (_WIDE, _RATES)
 
 
 def _optimizer(tensors: str, *forms: Form, absent: tuple[str, ...] = ()) -> Family:
@@ -156,7 +157,8 @@ _MASTER: dict[str, Any] = {
 _PLAIN = "param grad learning_rate master_param param_out master_param_out"
 
 
-@kernel(_optimizer(_PLAIN), (*REAL, "bfloat16"), "param_out master_param_out", **_MASTER)
+# Paddle converts the rate to the kernel's dtype before it calls this one.
+@kernel(_optimizer(_PLAIN), (*REAL, "bfloat16"), "param_out master_param_out", **_MASTER | {"learning_rate": _RATES})
 def sgd(
     param: Value, learning_rate: Value, grad: Value, master_param: Value | None, multi_precision: bool = False
 ) -> tuple[Value, Value]:
