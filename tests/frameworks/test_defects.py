@@ -90,7 +90,7 @@ def run_cc(name, paddle, folder):
 def test_the_defect_reproduces(name, run_python, needs, tmp_path):
     comments = "\n".join(re.findall(r"(?m)\S  (?:#|//) (.*)", SCRIPTS[name]))
     printed = re.findall(r"(?m)^(?!raises |dies with )(.*), not (.*)", comments)
-    dies, raises = re.search(r"(?m)^dies with (\w+)", comments), re.search(r"(?m)^raises (\w+): (.*)", comments)
+    dies, raises = re.search(r"(?m)^dies with (.*)", comments), re.search(r"(?m)^raises (\S+): (.*)", comments)
     assert printed or dies or raises
     assert all(seen != right for seen, right in printed)
     status, out, err = run_cc(name, needs("paddle"), tmp_path) if reach(name) == "c++" else run_python(name)
@@ -98,6 +98,6 @@ def test_the_defect_reproduces(name, run_python, needs, tmp_path):
     if flaky and (status, out.splitlines()) == (0, [right for _, right in printed]):
         pytest.skip("this machine gives the right answer")
     assert out.splitlines() == [seen for seen, _ in printed], err
-    assert status == (-signal.Signals[dies[1]] if dies else 1 if raises else 0), err
+    assert status in ([-signal.Signals[each] for each in dies[1].split(" or ")] if dies else [int(bool(raises))]), err
     if raises:
         assert raises[2] in err.partition(f"\n{raises[1]}: ")[2], err
