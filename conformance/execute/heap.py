@@ -1,13 +1,17 @@
-"""Poisons the heap around a call, so that memory which a kernel allocates for itself is not right by luck."""
+"""The C heap: poisoned around a call, so that memory which a kernel allocates for itself is not right by luck."""
 
 import ctypes
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import numpy as np
 
 # glibc fills each new block with the complement of this setting. Other C libraries have no mallopt.
 _M_PERTURB = -6
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+# The first is the most that glibc takes.
+_KEPT_BLOCK_BYTES, _KEPT_BYTES = 32 << 20, 384 << 20
 _mallopt = getattr(ctypes.CDLL(None), "mallopt", None)
 # NumPy and glibc each keep up to 7 freed blocks of each small size, and hand them out again as they were.
 _CACHED_BYTES, _CACHED_BLOCKS = 1040, 8
@@ -28,3 +32,12 @@ def poisoned_heap(poison: int, sizes: Iterable[int]) -> Iterator[None]:
     finally:
         if _mallopt:
             _mallopt(_M_PERTURB, 0)
+
+
+@cache
+def keep_freed_memory() -> None:
+    """For the rest of this process. By default glibc hands the reference's temporaries back to the system, and the
+    faults that bring them in again took 45% of the judge's time on calls of 150,000 elements."""
+    if _mallopt:
+        _mallopt(_M_MMAP_THRESHOLD, _KEPT_BLOCK_BYTES)
+        _mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)

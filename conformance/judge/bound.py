@@ -13,7 +13,7 @@ import numpy as np
 
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
-from ..spec.balls import Ball
+from ..spec.balls import Ball, stretched
 from ..spec.precision import LONG_SUM, Allowance, Arithmetic, Origin, accumulator_of, format_of, likely_error
 from ..spec.terms import Block, Terms, block_shape, blocks
 
@@ -50,15 +50,27 @@ class BallBound:
     def shape(self) -> Shape:
         return self.ball.centre.shape or (1,)
 
+    def channels(self, block: Block) -> list[Any]:
+        """The centre, the radius and the spill. The last two may be plain numbers."""
+        ball = self.ball
+        rest = (
+            each if np.ndim(each) == 0 else stretched(each, self.shape)[block] for each in (ball.radius, ball.spill)
+        )
+        return [ball.centre.reshape(self.shape)[block], *rest]
+
     def window(self, block: Block) -> Window:
-        centre, radius, spill = (each.reshape(self.shape)[block] for each in self.ball.channels)
+        centre, radius, spill = self.channels(block)
         if not is_floating(self.dtype):
             return Window(centre.astype(self.dtype), bound=radius)
         output, value = format_of(self.dtype), centre.astype(np.float64)
-        exact = (radius == 0) & (np.real(value.astype(self.dtype)) == value)
-        bound = np.where(exact, 0.0, 2 * radius + 0.5 * output.ulp(np.abs(value) + 2 * radius))
-        bound = bound + self.rules.flushes * output.smallest_normal * (np.abs(value) < output.smallest_normal)
-        return Window(value, 0.0, np.where(np.isfinite(value), bound, radius), spill=spill)
+        size, bound = np.abs(value), 2 * radius
+        bound = bound + 0.5 * output.ulp(size + bound)
+        if np.any(exact := radius == 0):
+            bound = np.where(exact & (np.real(value.astype(self.dtype)) == value), 0.0, bound)
+        if self.rules.flushes:
+            bound = bound + output.smallest_normal * (size < output.smallest_normal)
+        finite = np.isfinite(value)
+        return Window(value, 0.0, bound if finite.all() else np.where(finite, bound, radius), spill=spill)
 
 
 @dataclass(frozen=True, eq=False)

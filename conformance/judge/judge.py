@@ -40,6 +40,10 @@ _GUESSED_PIECE_BYTES = 8 << 20
 Observer = Callable[["Judge", Mapping[str, Any]], None]
 
 
+def unobserved(judge: "Judge", outputs: Mapping[str, Any]) -> None:
+    pass
+
+
 def unlisted(outputs: Mapping[str, Any]) -> dict[str, Any]:
     """With each tensor of a list under a name of its own, such as "x_grad[0]"."""
     parts = ((name, arrays_of(each) if isinstance(each, list) else {"": each}) for name, each in outputs.items())
@@ -87,21 +91,31 @@ class Judge:
 
     @cached_property
     def _narrow(self) -> "Judge | None":
-        """For a probe with dense outputs: one whose bound is part of this one's, and enough for most right ones."""
+        return None if self.arguments.own else self.narrowed()
+
+    def narrowed(self) -> "Judge | None":
+        """One whose bound is nowhere wider than this one's, costs less, and is enough for most right outputs."""
         dense = all(leaf.layout is Layout.DENSE for leaf in self.arguments.leaves.values())
-        if self.spec.polynomial or self.spec.returned or self.arguments.own or self.rules.narrow or not dense:
+        if self.spec.polynomial or self.spec.returned or not dense:
             return None
         judge = Judge(self.spec, self.arguments, self.rules.allow)
-        judge.rules = replace(judge.rules, narrow=True)
+        judge.rules = replace(self.rules, narrow=True, mistakes={})
         return judge
 
     @property
     def laws(self) -> dict[str, Random]:
         return {name: each for name, each in (self._narrow or self).expected.items() if isinstance(each, Random)}
 
-    def _admits(self, outputs: Mapping[str, Any]) -> bool:
-        compared = (part.against(outputs[name]) for name in self.arguments.leaves for part in self.parts(name))
-        return not self.laws and not any(each.off for each in compared)
+    def admits(self, outputs: Mapping[str, Any]) -> bool:
+        """Whether these well-formed outputs are right. False where that takes more than a comparison."""
+        stated = [self.expected[name] for name in outputs]
+        if any(isinstance(each, Random) or (isinstance(each, Entries) and each.free) for each in stated):
+            return False
+        return all(part.admits(self.values(name, got)) for name, got in outputs.items() for part in self.parts(name))
+
+    def _is_surely_right(self, outputs: Mapping[str, Any]) -> bool:
+        """A user's values take the long way, which finds out whether the bound decides."""
+        return not self.arguments.own and (self._narrow or self).admits(outputs)
 
     @property
     def leaves_a_choice(self) -> bool:
@@ -115,14 +129,16 @@ class Judge:
         entries = self._entries(name)
         return entries and entries.like
 
-    def assess(self, outputs: Mapping[str, Any], seen: Observer = lambda *_: None) -> Finding | None:
+    def assess(self, outputs: Mapping[str, Any], seen: Observer = unobserved) -> Finding | None:
         """The first fault in these host outputs."""
         tensors, leaves = unlisted(outputs), self.arguments.leaves
         with np.errstate(all="ignore"):
             if finding := next(filter(None, (self.malformed(name, tensors[name]) for name in leaves)), None):
                 return finding
             self.follow(outputs)
-            return None if self._narrow and self._narrow._admits(tensors) else self.wrong(tensors, seen)
+            return (
+                None if self._is_surely_right({name: tensors[name] for name in leaves}) else self.wrong(tensors, seen)
+            )
 
     def wrong(self, outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
         """The first fault in the values of those well-formed outputs that are judged."""
@@ -270,7 +286,7 @@ class Judge:
             if (
                 parts
                 and prod(parts[0].bound.shape) == other.values(name, got).size
-                and not any(part.against(other.values(name, got)).off for part in parts)
+                and all(part.admits(other.values(name, got)) for part in parts)
             ):
                 # A wider bound agrees with more, and so explains nothing but a NaN, or what an allowance is for.
                 bound = (

@@ -15,6 +15,7 @@ from ..files.case import Tolerance
 from ..spec.terms import Block, blocks
 from .bound import Bound, Window, within
 from .diagnosis import Sample
+from .glance import surely_right
 
 # Windows of outputs up to this many elements are kept between runs: 32 bytes each.
 _KEPT_ELEMENTS = 1 << 21
@@ -66,14 +67,20 @@ class Part:
         return replace(window, value=value, rest=0.0, bound=bound)
 
     @cached_property
-    def _kept(self) -> list[tuple[Block, Window]]:
-        return [(block, self.window(block)) for block in blocks(self.bound.shape)]
+    def _kept(self) -> dict[Shape, Window]:
+        return {}
+
+    def _window(self, block: Block) -> Window:
+        corner = tuple(part.start for part in block)
+        window = self._kept.get(corner) or self.window(block)
+        if prod(self.bound.shape) <= _KEPT_ELEMENTS:
+            self._kept[corner] = window
+        return window
 
     def windows(self) -> Iterator[tuple[Block, Window]]:
-        computed = ((block, self.window(block)) for block in blocks(self.bound.shape))
         if self.store is not None:
-            return _through(self.store, computed)
-        return iter(self._kept) if prod(self.bound.shape) <= _KEPT_ELEMENTS else computed
+            return _through(self.store, ((block, self.window(block)) for block in blocks(self.bound.shape)))
+        return ((block, self._window(block)) for block in blocks(self.bound.shape))
 
     def compare(self, whole: np.ndarray, block: Block, window: Window) -> tuple[np.ndarray, np.ndarray]:
         """Which elements of one block are right, and the error of each."""
@@ -87,19 +94,38 @@ class Part:
         right = (got == window.value) | np.isinf(window.bound)
         return right, np.where(right, 0, np.maximum(np.abs(got.astype(np.float64) - window.value), 1))
 
+    def _is_a_copy(self, got: np.ndarray) -> bool:
+        copied, bits = self.bound.terms and self.bound.terms.copied, f"u{got.itemsize}"
+        if copied is None or self.written is not None or copied.dtype != got.dtype:
+            return False
+        return all((got[at].view(bits) == copied[at].view(bits)).all() for at in blocks(got.shape, 1 << 20))
+
+    def _at_a_glance(self, got: np.ndarray, block: Block) -> bool:
+        plain = self.written is None and not self.verbatim and is_floating(got.dtype)
+        return plain and bool(surely_right(got[block], self.bound, block).all())
+
+    def admits(self, values: np.ndarray) -> bool:
+        got = self.of(values)
+        return self._is_a_copy(got) or all(
+            self._at_a_glance(got, block) or self.compare(got, block, self._window(block))[0].all()
+            for block in blocks(got.shape)
+        )
+
     def against(self, values: np.ndarray) -> Comparison:
-        got, copied = self.of(values), self.bound.terms and self.bound.terms.copied
-        if copied is not None and self.written is None and copied.dtype == got.dtype:
-            bits = f"u{got.itemsize}"
-            if all((got[at].view(bits) == copied[at].view(bits)).all() for at in blocks(got.shape, 1 << 20)):
-                return Comparison()
+        got = self.of(values)
+        if self._is_a_copy(got):
+            return Comparison()
         off, samples, widest = 0, [], (0.0, 0.0) if is_floating(got.dtype) and not self.tolerance else None
-        for block, window in self.windows():
+        for block, window in self.windows() if self.store else ((block, None) for block in blocks(got.shape)):
+            if not (window or widest or off) and self._at_a_glance(got, block):
+                continue
+            window = window or self._window(block)
             right, error = self.compare(got, block, window)
             if not right.all():
                 off += right.size - int(np.count_nonzero(right))
-                samples = sorted(samples + _samples(got, block, window, right, error), key=lambda each: -each.share)
-                del samples[_SAMPLES:]
+                least = samples[-1].share if len(samples) == _SAMPLES else -1.0
+                samples += _samples(got, block, window, right, error, least)
+                samples = sorted(samples, key=lambda each: -each.share)[:_SAMPLES]
             widest = widest and _vacuous(window, widest)
         return Comparison(off, tuple(samples), widest)
 
@@ -116,10 +142,10 @@ class Part:
 
 
 def _vacuous(window: Window, widest: tuple[float, float]) -> tuple[float, float] | None:
-    size, bound = np.broadcast_arrays(np.abs(window.value), window.bound)
-    if not (size <= bound).all():
+    size = np.abs(window.value)
+    if not (size <= window.bound).all():
         return None
-    bound = np.where((size > 0) & np.isfinite(size), bound, 0.0)
+    bound = np.where((size > 0) & np.isfinite(size), window.bound, 0.0)
     return max(widest, (float(bound.max()), float(size.flat[bound.argmax()])))
 
 
@@ -138,16 +164,20 @@ def _through(store: Path, windows: Iterator[tuple[Block, Window]]) -> Iterator[t
     partial.rename(store)
 
 
-def _samples(got: np.ndarray, block: Block, window: Window, right: np.ndarray, error: np.ndarray) -> list[Sample]:
-    """The worst wrong elements of a block."""
+def _samples(
+    got: np.ndarray, block: Block, window: Window, right: np.ndarray, error: np.ndarray, least: float
+) -> list[Sample]:
+    """The worst wrong elements of a block, of those that take more than the `least` share of their bound."""
     bound, magnitude = np.broadcast_to(window.bound, right.shape), np.broadcast_to(window.magnitude, right.shape)
     # Where the bound is 0, the largest error is the worst.
-    share = np.where(right, -1.0, np.nan_to_num(error / np.maximum(bound, 1e-150), nan=np.inf, posinf=np.inf))
+    share = np.fmin(error / np.maximum(bound, 1e-150), np.inf)
+    flat = np.flatnonzero(~right & (share > least))
+    shares = share.reshape(-1)[flat]
+    if len(flat) > _SAMPLES:
+        worst = shares >= np.partition(shares, -_SAMPLES)[-_SAMPLES]
+        flat, shares = flat[worst], shares[worst]
+    at = np.unravel_index(flat[np.argsort(-shares, kind="stable")[:_SAMPLES]], right.shape)
     values = got[block].view(np.uint8) if got.dtype.kind == "b" else got[block]
-    samples = []
-    for flat in np.argsort(-share, axis=None, kind="stable")[: min(_SAMPLES, right.size - np.count_nonzero(right))]:
-        at = np.unravel_index(flat, right.shape)
-        index = tuple(int(inner) + part.start for inner, part in zip(at, block, strict=True))
-        numbers = (values[at].item(), window.value[at].item(), float(bound[at]), float(magnitude[at]), float(share[at]))
-        samples.append(Sample(index, *numbers))
-    return samples
+    indices = zip(*((inner + part.start).tolist() for inner, part in zip(at, block, strict=True)), strict=True)
+    reals = (each[at].astype(np.float64).tolist() for each in (bound, magnitude, share))
+    return list(map(Sample, indices, values[at].tolist(), window.value[at].tolist(), *reals))

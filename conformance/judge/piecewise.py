@@ -1,7 +1,6 @@
 """Judges a large call in pieces, so that its memory stays near that of its tensors. Every element gets its bound."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,11 @@ from ..spec.pieces import Pieces, pieces_of
 from ..spec.precision import Allowance, roundings_of
 from ..spec.terms import Terms
 from .bound import SumBound
-from .judge import Judge, Observer
+from .judge import Judge, Observer, unobserved
+from .screening import ScreeningJudge, judge_of_part
+
+# A smaller probe is judged whole, since Python's own time is then most of the cost.
+_SCREENED = 1 << 14
 
 
 class PiecewiseJudge(Judge):
@@ -37,14 +40,8 @@ class PiecewiseJudge(Judge):
         return self._piece(0, {}).laws
 
     def _piece(self, at: int, outputs: Mapping[str, Any]) -> Judge:
-        whole, values = self.arguments, self._pieces.of(self.arguments.values, at)
-        shapes = self.spec.validate(values)
-        leaves = {name: replace(leaf, shape=shapes[name]) for name, leaf in whole.leaves.items()}
-        arguments = replace(
-            whole, values=values, shapes=shapes, leaves=leaves, nbytes=whole.nbytes // len(self._pieces)
-        )
-        judge = Judge(self.spec, arguments, self.rules.allow)
-        judge.box = {name: self._pieces.box(name, leaf.shape, at) for name, leaf in whole.leaves.items()}
+        judge = judge_of_part(self, self._pieces.of(self.arguments.values, at), len(self._pieces))
+        judge.box = {name: self._pieces.box(name, leaf.shape, at) for name, leaf in self.arguments.leaves.items()}
         judge.follow(outputs)
         return judge
 
@@ -71,7 +68,12 @@ class PiecewiseJudge(Judge):
         for at in range(len(self._pieces)):
             got = self._pieces.of(outputs, at)
             judge = self._piece(at, got)
-            finding = judge.wrong({name: got[name] for name in names}, seen)
+            got = {name: got[name] for name in names}
+            # Once a piece has shown that the bound decides, one that is within a narrower bound needs no more.
+            narrow = None if sums or seen is not unobserved or all(undecided) else judge.narrowed()
+            if narrow and narrow.admits(got):
+                continue
+            finding = judge.wrong(got, seen)
             if finding:
                 axis = self._pieces.cut.get(finding.output)
                 part = judge.box[finding.output][axis] if axis is not None else None
@@ -115,8 +117,11 @@ def judge_for(
     tolerance: Tolerance | None = None,
     store: Path | None = None,
 ) -> Judge:
-    """A probe is never so large as to need pieces, and written values are compared as they are."""
+    """Written values are compared as they are."""
     assert not isinstance(arguments.shapes, InvalidArgument)
     if arguments.own and not written and (pieces := pieces_of(spec, arguments.values, arguments.shapes)):
         return PiecewiseJudge(spec, arguments, allow, pieces)
+    screened = not (arguments.own or written or spec.returned or spec.polynomial)
+    if screened and (pieces := pieces_of(spec, arguments.values, arguments.shapes, _SCREENED)):
+        return ScreeningJudge(spec, arguments, allow, pieces)
     return Judge(spec, arguments, allow, written, tolerance, store)

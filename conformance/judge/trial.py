@@ -248,7 +248,7 @@ class Trial:
         for turn, step in enumerate(steps):
             clean, self.ledger.clues = self.ledger.clean, step.clues
             if step.arguments is not judge.arguments:
-                judge, right = Judge(self.spec, step.arguments, self.settings.allow), None
+                judge, right = judge_for(self.spec, step.arguments, self.settings.allow), None
                 if self.case.sweep:
                     self.judge, self.arguments, self.outputs = judge, step.arguments, None
             if step.primer:
@@ -300,13 +300,20 @@ class Trial:
             yield self.ledger.note(finding and finding.noting(*self.ledger.clues))
 
     def _call(
-        self, judge: Judge, turn: int, right: Mapping[str, Any] | None = None, placement: Placement = USUAL
+        self,
+        judge: Judge,
+        turn: int,
+        right: Mapping[str, Any] | None = None,
+        placement: Placement = USUAL,
+        wrong: Call | None = None,
     ) -> Call:
-        """`right` are outputs that have passed."""
+        """`right` are outputs that have passed, and `wrong` is a call that has failed."""
         call = self._invoke(judge.arguments, POISONS[_POISON_ORDER[turn % len(_POISON_ORDER)]], placement)
         self._unguarded |= dict.fromkeys(call.unguarded)
         if judge is self.judge and self.outputs is None:
             self.outputs = call.outputs
+        if wrong and not call.finding and identical(call.outputs, wrong.outputs):
+            return replace(call, finding=wrong.finding)
         return call if not call.finding and identical(call.outputs, right) else self._judged(judge, call)
 
     def _judged(self, judge: Judge, call: Call) -> Call:
@@ -343,7 +350,7 @@ class Trial:
         if judge is self.judge:
             self.outputs = last.outputs
         while again and len(calls) < len(_POISON_ORDER):
-            calls.append(self._call(judge, start + len(calls), None, placement))
+            calls.append(self._call(judge, start + len(calls), None, placement, last))
         finding = explained(calls, last, stale)
         if stale is not None:
             return finding.noting(Clue(Sign.FURTHER_CALL, "exact" if judge.arguments.origin is Origin.EXACT else "new"))

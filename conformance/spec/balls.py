@@ -13,7 +13,7 @@ from .precision import LONG_SUM, arithmetic, likely_error, roundings_of
 # A product this near the largest number may overflow when its factors are taken in another order.
 _HEADROOM = 16
 # OpenCL's full profile.
-_DIVIDE_ULPS = 2.5
+DIVIDE_ULPS = 2.5
 # A complex product rounds several times, and a quotient or a function is built from several real ones.
 _COMPLEX_COST = 3
 # np.max spends longer in Python than a small array takes.
@@ -53,10 +53,15 @@ class Ball:
 
     @property
     def channels(self) -> Sequence[np.ndarray]:
-        return np.broadcast_arrays(self.centre, self.radius, self.spill)
+        return [stretched(each, self.centre.shape) for each in (self.centre, self.radius, self.spill)]
 
     def moved(self, move: Callable[[np.ndarray], np.ndarray]) -> "Ball":
-        return Ball(*map(move, self.channels))
+        centre, radius, spill = self.centre, self.radius, self.spill
+        return Ball(
+            move(centre),
+            0.0 if is_nil(radius) else move(stretched(radius, centre.shape)),
+            False if is_nil(spill) else move(stretched(spill, centre.shape)),
+        )
 
     def given(self, roundoff: float) -> "Ball":
         """An input carries one rounding, which gives the problem's own condition."""
@@ -73,8 +78,14 @@ class Ball:
         return Ball(-self.centre, self.radius, self.spill)
 
     def __add__(self, other: "Ball") -> "Ball":
+        return self._added(other, self.centre + other.centre)
+
+    def __sub__(self, other: "Ball") -> "Ball":
+        return self._added(other, self.centre - other.centre)
+
+    def _added(self, other: "Ball", centre: np.ndarray) -> "Ball":
         spill = False if self.tame and other.tame else self.overflows | other.overflows
-        return rounded(self.centre + other.centre, self.radius + other.radius, (self, other), spill=spill)
+        return rounded(centre, self.radius + other.radius, (self, other), spill=spill)
 
     def __mul__(self, other: "Ball") -> "Ball":
         if arithmetic().bare:
@@ -97,7 +108,7 @@ class Ball:
             limits = arithmetic().accumulator
             radius = np.where(least > _HEADROOM * limits.smallest_normal, radius + limits.smallest / least, np.inf)
         if self.tame and other.tame and np.isfinite(radius).all():
-            return rounded(centre, radius, (self, other), _DIVIDE_ULPS)
+            return rounded(centre, radius, (self, other), DIVIDE_ULPS)
         # A divisor that overflowed gives zero. One that may be zero, but is not exactly, gives anything.
         radius = radius + np.where(other.overflows, np.fmax(np.abs(centre), self.size / _LARGEST), 0.0)
         divisor = Ball(other.centre, np.where((least <= 0) & (other.radius > 0), np.inf, other.radius))
@@ -106,7 +117,7 @@ class Ball:
         undefined = undefined | (np.isinf(self.centre) & other.overflows)
         # The reference's own overflow.
         undefined = undefined | (np.isinf(centre) & np.isfinite(self.centre) & (other.centre != 0))
-        return rounded(centre, radius, (self, divisor), _DIVIDE_ULPS, self.overflows | undefined)
+        return rounded(centre, radius, (self, divisor), DIVIDE_ULPS, self.overflows | undefined)
 
     def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any) -> "Ball":
         """`total` adds up each group of elements, of which there are `count`."""
@@ -134,6 +145,20 @@ class Ball:
         return Ball(result, np.where(opened, np.inf, np.where(np.isfinite(result), spread, 0.0)), spilled)
 
 
+def is_nil(channel: Any) -> bool:
+    """Whether a radius or a spill is a plain 0 or False, which stands for any shape."""
+    return not isinstance(channel, np.ndarray) and not channel
+
+
+def stretched(channel: Any, shape: tuple[int, ...]) -> np.ndarray:
+    return channel if isinstance(channel, np.ndarray) and channel.shape == shape else np.broadcast_to(channel, shape)
+
+
+def rounding_of(centre: Any, ulps: Any) -> Any:
+    """The share of its result by which an operation may err."""
+    return 2 * ulps * arithmetic().roundoff * (_COMPLEX_COST if centre.dtype.kind == "c" else 1)
+
+
 def rounded(centre: Any, radius: Any, operands: Sequence[Ball], ulps: Any = 0.5, spill: Any = False) -> Ball:
     """The result of one operation, given the radius that its operands alone account for."""
     centre = np.asarray(centre)
@@ -142,10 +167,9 @@ def rounded(centre: Any, radius: Any, operands: Sequence[Ball], ulps: Any = 0.5,
     if centre.dtype.kind == "i":
         return Ball(centre, reduce(operator.add, (each.radius for each in operands)))
     rules, is_complex = arithmetic(), centre.dtype.kind == "c"
-    cost = 2 * ulps * rules.roundoff * (_COMPLEX_COST if is_complex else 1)
     size = np.abs(centre)
     grown = size + radius
-    grown *= cost
+    grown *= rounding_of(centre, ulps)
     grown += radius
     grown += rules.accumulator.smallest_normal
     result, radius = Ball(centre, grown, spill), grown
@@ -177,7 +201,8 @@ def through(function: Callable[[Any], Any], ball: Ball, ulps: Any, low: float, h
     if at.dtype.kind == "c":
         ends = [at + step * ball.radius for step in (1, -1, 1j, -1j)]
     else:
-        ends = [np.clip(at + step * ball.radius, low, high) for step in (1, -1)]
+        ends = [at + ball.radius, at - ball.radius]
+        ends = ends if (low, high) == (-np.inf, np.inf) else [np.clip(end, low, high) for end in ends]
     radius, spill = reduce(np.fmax, (np.abs(function(end) - centre) for end in ends)), False
     if at.dtype.kind != "c" and (low, high) != (-np.inf, np.inf):
         astride = np.isnan(centre) & (at + ball.radius > low) & (at - ball.radius < high)

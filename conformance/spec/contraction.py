@@ -1,9 +1,10 @@
 """Sums of products that BLAS evaluates, far too many to form one by one: those of a matrix product or a convolution."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import prod
+from itertools import product
+from math import isqrt, prod
 from typing import Any, Protocol
 
 import numpy as np
@@ -41,6 +42,34 @@ class Bilinear(Protocol):
 
     def terms_at(self, a: np.ndarray, b: np.ndarray, index: Shape) -> np.ndarray: ...
 
+    def thinned(self, a: np.ndarray, b: np.ndarray) -> tuple["Bilinear", np.ndarray, np.ndarray]:
+        """The same sums with only their first terms."""
+        ...
+
+
+def few_of(extent: int, terms_each: int = 1) -> int:
+    """How much of a summed axis a thinned sum keeps. A right kernel uses about 1/√k of the bound of k terms."""
+    return min(extent, -(-(32 + 2 * isqrt(extent * terms_each)) // max(terms_each, 1)))
+
+
+def times(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """a @ b. Integers wrap, and go through BLAS in limbs so short that float64 holds every sum of their products."""
+    if a.dtype.kind != "i" or min(a.shape[-2:] + b.shape[-1:]) < 64:
+        return a @ b
+    bits, total = (53 - a.shape[-1].bit_length()) // 2, 0
+    for (i, left), (j, right) in product(enumerate(_limbs(a, bits)), enumerate(_limbs(b, bits))):
+        if (i + j) * bits < 64:
+            total = total + ((left @ right).astype(np.int64) << (i + j) * bits)
+    return np.asarray(total)
+
+
+def _limbs(array: np.ndarray, bits: int) -> Iterator[np.ndarray]:
+    """The lowest first. Only the last has a sign."""
+    while array.size and max(-int(array.min()), int(array.max())) > 1 << bits:
+        yield (array & (1 << bits) - 1).astype(np.float64)
+        array = array >> bits
+    yield array.astype(np.float64)
+
 
 def _size(array: np.ndarray) -> np.ndarray:
     """An element that is not finite counts as 0."""
@@ -69,7 +98,7 @@ class Contraction(Product):
         return (0,)
 
     @cached_property
-    def _slabs(self) -> dict[Widen, tuple[Block, np.ndarray]]:
+    def _slabs(self) -> dict[tuple[Widen, bool], tuple[Block, np.ndarray]]:
         return {}
 
     @property
@@ -79,9 +108,9 @@ class Contraction(Product):
     def count(self, block: Block) -> Any:
         return self.form.count(block)
 
-    def _sums(self, block: Block, widen: Widen) -> np.ndarray:
-        a, b = (each.array for each in self.factors)
-        slab = self._slabs.get(widen, [None])[0]
+    def _sums(self, block: Block, widen: Widen, thinned: bool = False) -> np.ndarray:
+        key, (a, b) = (widen, thinned), (each.array for each in self.factors)
+        slab = self._slabs.get(key, [None])[0]
         if slab is None or any(
             part.start < held.start or part.stop > held.stop for part, held in zip(block, slab, strict=True)
         ):
@@ -89,17 +118,22 @@ class Contraction(Product):
                 terms = self.form.terms_at(a, b, tuple(part.start for part in block))
                 return widen(terms).sum().reshape(block_shape(block))
             # Freed first, since the two may be the largest arrays that the judge holds.
-            self._slabs.pop(widen, None)
+            self._slabs.pop(key, None)
             slab = self.form.slab(block)
-            self._slabs[widen] = slab, self.form.apply(a, b, slab, widen)
+            form, a, b = self.form.thinned(a, b) if thinned else (self.form, a, b)
+            self._slabs[key] = slab, form.apply(a, b, slab, widen)
         inner = (slice(part.start - held.start, part.stop - held.start) for part, held in zip(block, slab, strict=True))
-        return self._slabs[widen][1][tuple(inner)]
+        return self._slabs[key][1][tuple(inner)]
 
-    def evaluate(self, block: Block, paired: bool) -> Sum:
+    def evaluate(self, block: Block, paired: bool, thinned: bool = False) -> Sum:
         total = self._sums(block, widened)
         total = total if self._scale == 1 else total * self._scale
         if not is_floating(total.dtype):
             return Sum(total)
+        if thinned and (_size, False) not in self._slabs:
+            # Where the terms agree in sign, their sum says more than a few of them do.
+            magnitude = self._sums(block, _size, True) * abs(self._scale)
+            return Sum(total, 0.0, np.maximum(magnitude, _size(total)))
         magnitude = self._sums(block, _size)
         return Sum(total, 0.0, magnitude * abs(self._scale) if self.scalars else magnitude)
 
@@ -119,10 +153,8 @@ def contracted(form: Bilinear, a: Value, b: Value) -> Value:
     """Exact operands give a polynomial, unless they are complex and not finite, on which libraries differ."""
     plain = [each.exact for each in (a, b) if each.exact is not None and each.terms]
     exact = len(plain) == 2 and all(each.dtype.kind != "c" or all_finite(each) for each in plain)
-    product = Contraction(tuple(Rows(each, None) for each in plain), (), form.shape, form=form)
-    return Value(
-        form.shape, lambda: _ball(form, a.operand, b.operand), Terms(form.shape, (product,)) if exact else None
-    )
+    sums = Contraction(tuple(Rows(each, None) for each in plain), (), form.shape, form=form)
+    return Value(form.shape, lambda: _ball(form, a.operand, b.operand), Terms(form.shape, (sums,)) if exact else None)
 
 
 def _ball(form: Bilinear, a: Ball, b: Ball) -> Ball:
@@ -172,21 +204,27 @@ class _Matrices:
     def apply(self, a: np.ndarray, b: np.ndarray, slab: Block | None, widen: Widen) -> np.ndarray:
         if slab is not None:
             a, b = a[(*_batches(a, slab), slab[-2])], b[(*_batches(b, slab), slice(None), slab[-1])]
-        if a.size + b.size <= SLAB or not a.size * b.size:
-            return widen(a) @ widen(b)
+        if a.size + b.size <= 2 * SLAB or not a.size * b.size:
+            return times(widen(a), widen(b))
         total = np.zeros(self.shape if slab is None else block_shape(slab), widen(a[..., :0]).dtype)
         width = min(b.shape[-1], int(SLAB**0.5))
         step = max(1, SLAB // max(prod(a.shape[:-1]), prod(b.shape[:-2]) * width))
         for start in range(0, self.depth, step):
             left = widen(a[..., start : start + step])
             for first in range(0, b.shape[-1], width):
-                total[..., first : first + width] += left @ widen(b[..., start : start + step, first : first + width])
+                total[..., first : first + width] += times(
+                    left, widen(b[..., start : start + step, first : first + width])
+                )
         return total
 
     def terms_at(self, a: np.ndarray, b: np.ndarray, index: Shape) -> np.ndarray:
         at = tuple(slice(each, each + 1) for each in index)
         row, column = a[(*_batches(a, at), at[-2])], b[(*_batches(b, at), slice(None), at[-1])]
         return widened(row).ravel() * widened(column).ravel()
+
+    def thinned(self, a: np.ndarray, b: np.ndarray) -> tuple["_Matrices", np.ndarray, np.ndarray]:
+        depth = few_of(self.depth)
+        return _Matrices(self.shape, depth), a[..., :depth], b[..., :depth, :]
 
 
 def _batches(matrices: np.ndarray, box: Block) -> list[slice]:

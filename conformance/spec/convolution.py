@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from math import prod
@@ -12,7 +12,7 @@ import numpy as np
 
 from ...backends.tensors import Shape
 from .balls import Ball
-from .contraction import SLAB, Widen, all_finite, contracted
+from .contraction import SLAB, Widen, all_finite, contracted, few_of, times
 from .terms import Block, block_shape
 from .values import Value, widened
 from .windows import Windows
@@ -114,7 +114,7 @@ class Convolution:
                 elif self.side is Side.INPUT:
                     x[places] += _times(y[windows], w[tap])
                 else:
-                    w[tap] += _matrix(y[windows]).mT @ _matrix(x[places])
+                    w[tap] += times(_matrix(y[windows]).mT, _matrix(x[places]))
             if self.side is not Side.FILTER:
                 views[self.side][some] = x if self.side is Side.INPUT else y
         if self.side is Side.FILTER:
@@ -140,6 +140,23 @@ class Convolution:
         )
         return left * right
 
+    def thinned(self, a: np.ndarray, b: np.ndarray) -> tuple["Convolution", np.ndarray, np.ndarray]:
+        """The first images, for a filter, and otherwise the first channels."""
+        channel, taps = 3 if self.channels_last else 1, prod(self.shapes[Side.FILTER][2:])
+        axes = ((0, channel), (0, 0), (channel, 1))[self.side]
+        extent = a.shape[axes[0]]
+        few = few_of(
+            extent, prod(b.shape[at] for at in self._order(Side.OUTPUT)[2:]) if self.side is Side.FILTER else taps
+        )
+        if few == extent or (self.groups > 1 and self.side is not Side.FILTER):
+            return self, a, b
+        a, b = (each[(slice(None),) * axis + (slice(few),)] for each, axis in zip((a, b), axes, strict=True))
+        shapes = [a.shape, b.shape]
+        shapes.insert(self.side, self.shape)
+        form = replace(self, shapes=shapes)
+        vars(form)["_taps"] = self._taps
+        return form, a, b
+
 
 def _matrix(images: np.ndarray) -> np.ndarray:
     return images.reshape(len(images), prod(images.shape[1:-1]), images.shape[-1])
@@ -149,7 +166,7 @@ def _times(images: np.ndarray, weights: np.ndarray) -> np.ndarray:
     if images.shape[-1] == 1:
         # As in a depthwise convolution, where a product of matrices takes five times as long.
         return images * weights[:, None, None]
-    return (_matrix(images) @ weights).reshape(*images.shape[:-1], weights.shape[-1])
+    return times(_matrix(images), weights).reshape(*images.shape[:-1], weights.shape[-1])
 
 
 def convolved(form: Convolution, a: Value, b: Value) -> Value:

@@ -107,7 +107,7 @@ class Pointwise(Family):
     def evaluate(self, run: Run, values: Mapping[str, Any], shapes: Sequence[Any]) -> Sequence[Any]:
         shape = next(each for each in shapes if each is not None)
         size = int(np.prod(shape))
-        if size <= BLOCK:
+        if size <= BLOCK or (size <= 4 * BLOCK and arithmetic().narrow):
             return [value(each).broadcast_to(shape) for each in _in_any_order(run, values)]
         # A block at a time, so that the temporaries of a long formula stay in the cache.
         flat = {name: each.reshape((size,)) for name, each in values.items() if getattr(each, "shape", 0) == shape}

@@ -1,7 +1,6 @@
 """The functions of a reference that choose between values, or say what else is right."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.tensors import Shape
-from .balls import Ball, hull, through
+from .balls import Ball, hull, is_nil, through
 from .precision import arithmetic, format_of
 from .values import Condition, Operand, Value, value
 
@@ -32,7 +31,10 @@ def where(condition: Condition | np.ndarray | np.bool_, then: Operand, otherwise
         return taken if taken.exact is None else Value.of_array(taken.exact, verbatim=False)
 
     def picked(holds: np.ndarray) -> Ball:
-        return Ball(*(np.where(holds, *pair) for pair in zip(first.ball.channels, second.ball.channels, strict=True)))
+        one, other = first.ball, second.ball
+        pairs = ((one.radius, other.radius), (one.spill, other.spill))
+        rest = (a if is_nil(a) and is_nil(b) else np.where(holds, a, b) for a, b in pairs)
+        return Ball(np.where(holds, one.centre, other.centre), *rest)
 
     chosen = picked(test.holds)
     return Value.of_ball(hull(chosen, picked(test.holds ^ test.unsure)) if np.any(test.unsure) else chosen)
@@ -67,7 +69,8 @@ def stepped(function: Callable[[Any], Any], operand: Value) -> Value:
     """A step function such as `np.rint`, of each part. Where rounding decides the step, either will do."""
     if operand.array.dtype.kind == "c":
         ball = operand.ball
-        real, imag = (stepped(function, Value.of_ball(replace(ball, centre=part(ball.centre)))).ball for part in _PARTS)
+        parts = (Ball(part(ball.centre), ball.radius, ball.spill) for part in _PARTS)
+        real, imag = (stepped(function, Value.of_ball(part)).ball for part in parts)
         return Value.of_ball(Ball(real.centre + 1j * imag.centre, real.radius + imag.radius, real.spill | imag.spill))
     return Value.of_ball(through(function, operand.ball, 0, -np.inf, np.inf))
 
@@ -75,7 +78,7 @@ def stepped(function: Callable[[Any], Any], operand: Value) -> Value:
 def real(operand: Value) -> Value:
     if operand.exact is not None:
         return Value.of_array(np.asarray(np.real(operand.exact)), verbatim=False)
-    return Value.of_ball(replace(operand.ball, centre=np.real(operand.ball.centre)))
+    return Value.of_ball(Ball(np.real(operand.ball.centre), operand.ball.radius, operand.ball.spill))
 
 
 def isnan(operand: Operand) -> Condition:

@@ -97,12 +97,14 @@ def summed(x: Value, groups: Groups) -> Value:
     if x.integral:
         return Value.of_ball(Ball(groups(np.add, x.ball.centre), groups(np.add, x.ball.channels[1])))
     given, bits = x.ball, arithmetic().accumulator.bits
-    whole = x.exact is not None and np.array_equal(np.rint(given.centre), given.centre)
+    whole = x.exact is not None and all(
+        np.array_equal(np.rint(each), each) for each in (given.centre.flat[:8], given.centre)
+    )
     if whole and np.max(Over(groups.axes)(np.add, given.size), initial=0) <= 2.0**bits:
         return Value.of_ball(Ball(groups(np.add, given.centre)))
     total = x.operand.summed(partial(groups, np.add), counted(x.shape, groups))
     if total.centre.dtype.kind == "c":
-        total = replace(total, radius=np.where(np.isfinite(total.centre), total.radius, np.inf))
+        total = Ball(total.centre, np.where(np.isfinite(total.centre), total.radius, np.inf), total.spill)
     return Value.of_ball(total)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .balls import Ball, rounded, through
+from .floors import Floor
 from .precision import arithmetic
 from .values import Operand, Value, value
 
@@ -32,13 +33,20 @@ class Library:
     peak: float = np.inf
     #: The size of the terms that cancel near its zeros, from its operand. Its ulps are of them too.
     terms: Callable[[np.ndarray], Any] | None = None
+    #: It magnifies no relative error of a real operand, so its own ulps cover a few roundings before it.
+    calm: bool = False
 
     def __call__(self, operand: Operand) -> Value:
         given = value(operand)
         return Value(given.shape, lambda: self._of(given.operand))
 
     def _of(self, taken: Ball) -> Ball:
-        result = through(self.function, taken, self.ulps, self.low, self.high)
+        if isinstance(taken, Floor):
+            result = taken.through(self.function, self.ulps, self.low, self.high, self.calm)
+            if not (self.terms or self.reach or arithmetic().fast):
+                return result
+        else:
+            result = through(self.function, taken, self.ulps, self.low, self.high)
         radius = result.radius
         if self.fast and arithmetic().fast:
             radius = np.maximum(radius, radius / 2 + np.nan_to_num(self.fast(taken.size, result.size), posinf=0))
@@ -87,12 +95,12 @@ atan = Library(np.arctan, 5)
 
 sinh = Library(np.sinh, 4, reach_across=lambda x: 1)
 cosh = Library(np.cosh, 4, reach_across=lambda x: 1)
-tanh = Library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y, reach_across=lambda x: np.abs(np.cosh(x)))
+tanh = Library(np.tanh, 5, fast=lambda x, y: 2.0**-11 * y, reach_across=lambda x: np.abs(np.cosh(x)), calm=True)
 asinh = Library(np.arcsinh, 4)
 acosh = Library(np.arccosh, 4, low=1)
 atanh = Library(np.arctanh, 5, low=-1, high=1)
 
-erf = Library(special("erf"), 16)
+erf = Library(special("erf"), 16, calm=True)
 erfc = Library(special("erfc"), 16)
 
 

@@ -45,18 +45,39 @@ class Pieces:
         cut = ((name, values[name]) for name in self.cut if values.get(name) is not None)
         return {**values, **{n: stop - start if isinstance(v, int) else v[self.box(n, v.shape, at)] for n, v in cut}}
 
+    def units_in(self, arguments: Mapping[str, Any]) -> int:
+        return _units(self.cut, arguments)
 
-def pieces_of(spec: Definition, arguments: Mapping[str, Any], shapes: Mapping[str, Any]) -> Pieces | None:
+    def picked(self, values: Mapping[str, Any], units: np.ndarray) -> dict[str, Any]:
+        """The arguments or outputs of a piece, with only the units that are true."""
+
+        def pick(value: Any, axis: int) -> Any:
+            if isinstance(value, int):
+                return int(units.sum())
+            return value.compress(np.repeat(units, value.shape[axis] // len(units)), axis)
+
+        return {
+            name: pick(v, self.cut[name]) if name in self.cut and v is not None else v for name, v in values.items()
+        }
+
+
+def _units(cut: Cut, arguments: Mapping[str, Any]) -> int:
+    given = [(arguments[name], axis) for name, axis in cut.items() if arguments.get(name) is not None]
+    return min([each for each, _ in given if isinstance(each, int)] or [each.shape[axis] for each, axis in given])
+
+
+def pieces_of(
+    spec: Definition, arguments: Mapping[str, Any], shapes: Mapping[str, Any], whole: int = _WHOLE
+) -> Pieces | None:
     """By the first cut that is fine enough, or else the finest. A polynomial is evaluated in blocks as it is."""
     tensors = {name: each.shape for name, each in arguments.items() if isinstance(each, np.ndarray)}
     # A mean is exact in no draw, and so has a radius.
     in_blocks = spec.polynomial and not isinstance(spec.lineage.family, Reducing)
-    if in_blocks or max(map(prod, tensors.values()), default=0) <= _WHOLE:
+    if in_blocks or max(map(prod, tensors.values()), default=0) <= whole:
         return None
-    found, elements = [], max(map(prod, (tensors | dict(shapes)).values()))
-    for cut in spec.lineage.cuts(arguments):
-        counts = [arguments[name] for name in cut if name in spec.prototype.attrs]
-        units = min(counts or [tensors[name][axis] for name, axis in cut.items() if name in tensors])
-        if units > 1:
+    found, cuts = [], spec.lineage.cuts(arguments)
+    elements = max(map(prod, (tensors | dict(shapes)).values())) if cuts else 0
+    for cut in cuts:
+        if (units := _units(cut, arguments)) > 1:
             found.append(Pieces(cut, units, max(1, _PIECE * units // elements)))
     return min(found, key=lambda each: max(elements // each.units, _PIECE), default=None)

@@ -87,7 +87,7 @@ class Arithmetic:
     mistakes: dict[str, None] = field(default_factory=dict)
     #: Only the centres are wanted, at a fraction of the cost. The radii then mean nothing.
     bare: bool = False
-    #: Only the first of several formulas is bounded. That is cheaper, and what is within it is within the whole bound.
+    #: Only the first of several formulas is bounded, and by a Floor. What is within that is within the whole bound.
     narrow: bool = False
 
     @property

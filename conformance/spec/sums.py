@@ -4,7 +4,7 @@ float64 is enough for the narrower dtypes. For float64 itself each value is a pa
 transformations: Dekker's product, Knuth's sum, and Rump, Ogita and Oishi's extraction for long sums.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -24,10 +24,12 @@ class Sum:
     low: Any = 0.0
     magnitude: Any = 0.0
 
-    def __add__(self, other: "Sum") -> "Sum":
+    def plus(self, other: "Sum", paired: bool) -> "Sum":
         high = self.high + other.high
         if high.dtype.kind == "i":
             return Sum(high)
+        if not paired:
+            return Sum(high, 0.0, self.magnitude + other.magnitude)
         virtual = high - self.high
         lost = (self.high - (high - virtual)) + (other.high - virtual)
         return Sum(high, _finite(lost) + self.low + other.low, self.magnitude + other.magnitude)
@@ -46,7 +48,12 @@ def _halves(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _lost(left: np.ndarray, right: np.ndarray, product: np.ndarray) -> np.ndarray:
     (a, a_rest), (b, b_rest) = _halves(left), _halves(right)
-    return ((a * b - product) + a * b_rest + a_rest * b) + a_rest * b_rest
+    lost = a * b
+    lost -= product
+    lost += a * b_rest
+    lost += a_rest * b
+    lost += a_rest * b_rest
+    return lost
 
 
 def multiply(factors: Sequence[np.ndarray], paired: bool) -> tuple[np.ndarray, np.ndarray | None]:
@@ -56,8 +63,8 @@ def multiply(factors: Sequence[np.ndarray], paired: bool) -> tuple[np.ndarray, n
     high, low = factors[0], None
     for factor in factors[1:]:
         left, high = high, high * factor
-        tiny = (np.abs(high) < _TINY) & (high != 0)
-        if tiny.any():
+        tiny = np.abs(high) < _TINY
+        if tiny.any() and (tiny := tiny & (high != 0)).any():
             scale = np.where(tiny, _SCALE, 1.0)
             lost = _lost(left * scale, factor, high * scale) / scale
         else:
@@ -66,10 +73,14 @@ def multiply(factors: Sequence[np.ndarray], paired: bool) -> tuple[np.ndarray, n
     return high, None if low is None else _finite(low)
 
 
+def sum_of(parts: Iterable[Sum], paired: bool) -> Sum:
+    return reduce(lambda total, part: total.plus(part, paired), parts)
+
+
 def unsummed(terms: np.ndarray, lost: np.ndarray | None) -> Sum:
     if terms.dtype.kind == "i":
         return Sum(terms)
-    return Sum(terms, 0.0 if lost is None else lost, np.abs(_finite(terms)))
+    return Sum(terms, 0.0 if lost is None else lost, _finite(np.abs(terms)))
 
 
 def add_up(
@@ -95,4 +106,4 @@ def add_up(
     grid = spread(_finite(np.ldexp(2.0, np.frexp(magnitude)[1])))
     coarse = (terms + grid) - grid
     rest = terms - coarse
-    return Sum(total(coarse) + special, 0.0, magnitude) + Sum(total(rest if lost is None else rest + lost))
+    return Sum(total(coarse) + special, 0.0, magnitude).plus(Sum(total(rest if lost is None else rest + lost)), True)

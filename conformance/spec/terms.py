@@ -6,16 +6,15 @@ From that one statement come the value, Σ|t|, the count of roundings and the co
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial
 from math import prod
-from operator import add
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Coo, Csr, Shape
-from .sums import Sum, add_up, multiply, unsummed
+from .sums import Sum, add_up, multiply, sum_of, unsummed
 
 Block: TypeAlias = tuple[slice, ...]
 # A dozen float64 temporaries of this many elements stay in a core's share of the cache.
@@ -24,6 +23,9 @@ BLOCK = 1 << 15
 
 def blocks(shape: Shape, limit: int = BLOCK) -> Iterator[Block]:
     """Cover `shape`, in row-major order, with boxes of at most `limit` elements."""
+    if 0 < prod(shape) <= limit:
+        yield tuple(slice(0, extent) for extent in shape)
+        return
     steps = []
     for extent in reversed(shape):
         steps.append(max(1, min(extent, limit)))
@@ -114,15 +116,15 @@ class Product:
     def _zeros(self, shape: Shape) -> np.ndarray:
         return np.zeros(shape, np.float64 if is_floating(self.factors[0].array.dtype) else np.int64)
 
-    def evaluate(self, block: Block, paired: bool) -> Sum:
-        """The sums in `block`, in arrays that broadcast to it."""
+    def evaluate(self, block: Block, paired: bool, thinned: bool = False) -> Sum:
+        """The sums in `block`, in arrays that broadcast to it. If `thinned`, Σ|t| may be that of some of the terms."""
         if self.into is not None:
             return self._scatter(block, paired)
         if not self.summed:
             return unsummed(*self._terms(self._box(block, ()), paired))
         runs = blocks(tuple(self.full[axis] for axis in self.summed), BLOCK // prod(block_shape(block)))
         parts = (add_up(*self._terms(self._box(block, run), paired), self._total, np.asarray, paired) for run in runs)
-        return reduce(add, parts) if self.count(block) else Sum(self._zeros((1,)))
+        return sum_of(parts, paired) if self.count(block) else Sum(self._zeros((1,)))
 
     def _total(self, terms: np.ndarray) -> np.ndarray:
         return np.add.reduce(terms, self.summed, keepdims=True)
@@ -131,22 +133,31 @@ class Product:
         assert self.into is not None
         shape = block_shape(block)
         order, starts = self._segments
-        high, low, magnitude = self._zeros(shape), np.zeros(shape), np.zeros(shape)
+        high, low, magnitude = self._zeros(shape), np.zeros(shape if paired else shape[0]), np.zeros(shape)
         step = max(1, BLOCK // prod(shape[1:]))
         stop = starts[block[0].stop]
         for start in range(starts[block[0].start], stop, step):
             entries = order[start : min(start + step, stop)]
-            rows, firsts, counts = np.unique(self.into[entries] - block[0].start, return_index=True, return_counts=True)
+            targets = self.into[entries] - block[0].start
+            firsts = np.flatnonzero(np.diff(targets, prepend=-1))
+            rows, counts = targets[firsts], np.diff(firsts, append=len(entries))
             terms, lost = self._terms((entries, *block[1:]), paired)
-            part = Sum(high[rows], low[rows], magnitude[rows]) + add_up(
+            part = add_up(
                 np.broadcast_to(terms, (len(entries), *shape[1:])),
                 lost,
-                lambda values, firsts=firsts: np.add.reduceat(values, firsts),
-                lambda values, counts=counts: np.repeat(values, counts, axis=0),
+                partial(_run_totals, firsts, counts),
+                partial(np.repeat, repeats=counts, axis=0),
                 paired,
             )
-            high[rows], low[rows], magnitude[rows] = part.high, part.low, part.magnitude
-        return Sum(high, low, magnitude)
+            # Only the first row can have terms from the step before.
+            row, head = (
+                rows[:1],
+                (each[:1] if np.ndim(each) else each for each in (part.high, part.low, part.magnitude)),
+            )
+            carried = Sum(high[row], low[row], magnitude[row]).plus(Sum(*head), paired)  # type: ignore
+            for at, each in ((rows, part), (row, carried)):
+                high[at], low[at], magnitude[at] = each.high, each.low, each.magnitude
+        return Sum(high, low if paired else 0.0, magnitude)
 
     def squares(self, block: Block) -> np.ndarray:
         """Σt², where the product is `rough`."""
@@ -218,10 +229,10 @@ class Terms:
     def part(self, imaginary: bool) -> "Terms":
         return Terms(self.shape, tuple(real for product in self.products for real in product.part(imaginary)))
 
-    def evaluate(self, block: Block, paired: bool) -> Sum:
+    def evaluate(self, block: Block, paired: bool, thinned: bool = False) -> Sum:
         shape = block_shape(block)
-        parts = [product.evaluate(block, paired) for product in self.products]
-        total = reduce(add, parts) if parts else Sum(np.zeros(shape, np.int64))
+        parts = [product.evaluate(block, paired, thinned) for product in self.products]
+        total = sum_of(parts, paired) if parts else Sum(np.zeros(shape, np.int64))
         return Sum(*(_fit(array, shape) for array in (total.high, total.low, total.magnitude)))
 
     def count(self, block: Block) -> Any:
@@ -266,6 +277,17 @@ class Terms:
         return np.concatenate([np.zeros(0), *(product.terms_at(index) for product in self.products)])
 
 
+def _run_totals(firsts: np.ndarray, counts: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The sum of each run of rows. `reduceat` goes by columns, so wide runs of one length are added together."""
+    if rows.size < 4096 or rows[0].size < 8:
+        return np.add.reduceat(rows, firsts)
+    totals = np.empty((len(firsts), *rows.shape[1:]), rows.dtype)
+    for count in np.flatnonzero(np.bincount(counts)):
+        alike = np.flatnonzero(counts == count)
+        totals[alike] = rows[firsts[alike] + np.arange(count)[:, None]].sum(0)
+    return totals
+
+
 def _fit(array: Any, shape: Shape) -> Any:
     if not isinstance(array, np.ndarray) or array.shape == shape:
         return array
@@ -286,7 +308,7 @@ def terms(*factors: np.ndarray | Rows | float, shape: Shape | None = None, into:
         if not isinstance(factor, int | float)
     )
     if shape is None:
-        shape = np.broadcast_shapes(*(factor.shape for factor in arrays))
+        shape = arrays[0].shape if len(arrays) == 1 else np.broadcast_shapes(*(factor.shape for factor in arrays))
     shape = tuple(shape) or (1,)
     return Terms(shape, (Product(arrays, scalars, shape, into),) if arrays else ())
 

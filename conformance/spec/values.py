@@ -13,6 +13,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from .balls import Ball, rounded
+from .floors import Floor
 from .precision import Allowance, arithmetic, mistake
 from .terms import Rows, Terms, terms
 
@@ -73,12 +74,18 @@ class Value:
 
     @cached_property
     def ball(self) -> Ball:
-        return self._make()
+        ball = self._make()
+        # That frees the operands, which would hold every step of a formula in memory.
+        del self._make
+        return ball
 
     @cached_property
     def operand(self) -> Ball:
         """The ball as arithmetic takes it."""
-        return self.ball.given(arithmetic().roundoff) if self.exact is not None and self.constant is None else self.ball
+        ball, rules = self.ball, arithmetic()
+        if rules.narrow and ball.centre.dtype.kind != "i":
+            ball = Floor.of(ball)
+        return ball.given(rules.roundoff) if self.exact is not None and self.constant is None else ball
 
     @cached_property
     def terms(self) -> Terms | None:
@@ -115,6 +122,8 @@ class Value:
 
     def reshape(self, shape: Shape) -> "Value":
         if self._polynomial is None:
+            if self.exact is None and shape == self.shape:
+                return Value(shape, lambda: self.ball)
             return self.moved(lambda array: array.reshape(shape))
         shape = np.broadcast_to(0, self.shape).reshape(shape).shape
         return Value(shape, lambda: self.ball.moved(lambda array: array.reshape(shape)), self._polynomial)
@@ -171,20 +180,26 @@ class Value:
 
     def __add__(self, other: Operand) -> "Value":
         that = value(other)
-        shape = np.broadcast_shapes(self.shape, that.shape)
-        mine, theirs = (None if _is_rounded(each) else each._spread(shape) for each in (self, that))
-        if self.shape == that.shape and self._polynomial and that._polynomial and (mine is None or theirs is None):
-            mine, theirs = self._polynomial, that._polynomial
-        total = mine + theirs if mine and theirs and mine.shape == theirs.shape else None
-        return Value(shape, lambda: self.operand + that.operand, total)
+        return self._added(that, lambda: self.operand + that.operand)
 
     def __sub__(self, other: Operand) -> "Value":
         that = value(other)
-        return self + Value(that.shape, lambda: -that.operand, that._negated())
+        return self._added(
+            Value(that.shape, lambda: -that.operand, that._negated()), lambda: self.operand - that.operand
+        )
+
+    def _added(self, that: "Value", make: Callable[[], Ball]) -> "Value":
+        shape = _joint(self.shape, that.shape)
+        if self.terms is None or that.terms is None:
+            return Value(shape, make)
+        mine, theirs = (None if _is_rounded(each) else each._spread(shape) for each in (self, that))
+        if self.shape == that.shape and self._polynomial and that._polynomial and (mine is None or theirs is None):
+            mine, theirs = self._polynomial, that._polynomial
+        return Value(shape, make, mine + theirs if mine and theirs and mine.shape == theirs.shape else None)
 
     def __mul__(self, other: Operand) -> "Value":
         that, product = value(other), None
-        shape = np.broadcast_shapes(self.shape, that.shape)
+        shape = _joint(self.shape, that.shape)
         mine, theirs = (that, self) if self.constant is not None else (self, that)
         if mine.terms is None or _is_rounded(mine) or _is_rounded(theirs):
             pass
@@ -198,7 +213,7 @@ class Value:
 
     def __truediv__(self, other: Operand) -> "Value":
         that = value(other)
-        return Value(np.broadcast_shapes(self.shape, that.shape), lambda: self.operand / that.operand)
+        return Value(_joint(self.shape, that.shape), lambda: self.operand / that.operand)
 
     def __pow__(self, exponent: int) -> "Value":
         """A small whole power, by multiplication."""
@@ -314,9 +329,13 @@ class Value:
 
 
 def widened(array: np.ndarray) -> np.ndarray:
-    return array.astype(
-        np.complex128 if array.dtype.kind == "c" else np.float64 if is_floating(array.dtype) else np.int64
-    )
+    """It may be the array itself."""
+    wide = np.complex128 if array.dtype.kind == "c" else np.float64 if is_floating(array.dtype) else np.int64
+    return array.astype(wide, copy=not array.flags.c_contiguous)
+
+
+def _joint(first: Shape, second: Shape) -> Shape:
+    return first if first == second or not second else second if not first else np.broadcast_shapes(first, second)
 
 
 def _is_rounded(number: Value) -> bool:

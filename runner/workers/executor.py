@@ -13,6 +13,7 @@ from ...backends.errors import Misspecified, UsageError
 from ...backends.protocol import Backend
 from ...conformance.bench.timing import Stopwatch
 from ...conformance.execute.findings import Cause, Clue, Finding, Sign
+from ...conformance.execute.heap import keep_freed_memory
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
 from ...conformance.files.bits import Bits
@@ -151,6 +152,7 @@ class Executor:
         return self._row(job, unexpected(error))
 
     def check(self, job: Job) -> Reply:
+        keep_freed_memory()
         return self._attempt(job, np.inf)[1]
 
     def recall(self, job: Job, lost: Outcome, call: int) -> Reply:
@@ -159,6 +161,7 @@ class Executor:
 
     def compare(self, job: Job) -> Reply:
         """One call, with the error of each element."""
+        keep_freed_memory()
         trial, reply = self._attempt(job, -1)
         if trial is None or trial.judge is None or trial.outputs is None:
             return reply
@@ -171,10 +174,12 @@ class Executor:
         return replace(reply, result=row, errors=errors, input=x)
 
     def judge(self, job: Job, dumped: Mapping[str, Stored | Listed]) -> Reply:
+        keep_freed_memory()
         outcome, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
         return replace(self._row(job, outcome), accuracies=accuracies)
 
     def judge_launch(self, job: Job, launch: Launch) -> Reply:
+        keep_freed_memory()
         if job.case.unrecovered:
             return self._row(job, _unrecovered(job.case))
         try:
