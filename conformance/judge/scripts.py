@@ -37,10 +37,15 @@ def sections(path: Path) -> dict[str, str]:
 def script_of(entry: KnownFailure, folder: Path) -> str:
     """The text of the entry's script. `folder` holds its list."""
     file, _, name = entry.script.partition("#")
+    # A list from elsewhere must not get any file that the user can read printed into a log.
+    if not (folder / file).resolve().is_relative_to(folder.resolve()):
+        raise UsageError(f"{entry.where}: the script {file} must lie in the list's folder, or below it")
     try:
         programs = sections(folder / file)
     except UsageError as error:
         raise UsageError(f"{entry.where}: {error}") from None
+    if not name and name not in programs:
+        raise UsageError(f"{entry.where}: {file} has sections; name one, as in {file}#{next(iter(programs))}")
     if name not in programs:
         raise UsageError(f"{entry.where}: {file}: {unknown('section', name, programs)}")
     return programs[name]

@@ -9,7 +9,7 @@ from typing import NoReturn
 import typer
 
 from ...reports.streams import guard
-from . import bench, check, diff, fuzz, judge, kernel, listing, new, report, trace
+from . import bench, check, defects, diff, fuzz, judge, kernel, listing, new, report, trace
 
 app = typer.Typer(
     help="Is my tensor kernel right, how fast is it, and where does it differ?\n\n"
@@ -29,6 +29,7 @@ for _command in (
     fuzz.fuzz,
     trace.trace,
     report.report,
+    defects.defects,
 ):
     app.command()(_command)
 app.command("list")(listing.listing)

@@ -22,7 +22,6 @@ from phi_run.conformance.files.case import Draw, Order, Pattern
 from phi_run.conformance.inputs.scope import shipped_suites
 from phi_run.runner.cli import app
 
-from . import defect_table
 from .kernel_tables import PAGE, current_page
 
 ROOT = Path(__file__).parents[2]
@@ -70,6 +69,7 @@ def wording(line):
 @each_page([page for page in PAGES if "```console" in page.read_text()])
 def test_commands_print_what_the_page_shows(page, shell, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "known-failures").symlink_to(ROOT / "known-failures")
     unused = set()
     for language, file, text in BLOCK.findall(page.read_text()):
         if file:
@@ -166,10 +166,6 @@ def test_links_and_paths_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
-
-
-def test_the_table_of_defects_is_current():
-    assert defect_table.PAGE.read_text() == defect_table.page(), "run tests/product/defect_table.py"
 
 
 def test_the_signatures_of_core_are_current():
