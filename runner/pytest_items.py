@@ -16,10 +16,11 @@ from ..conformance.judge.knownfile import with_warnings
 from ..conformance.judge.records import Environment, Result, Run, Verdict
 from ..reports.summary import one_line
 from . import request
-from .check.checking import Checker
+from .check.checking import Checker, outline_of
 from .check.plan import Plan
 from .check.reproducing import Replay, options_of
 from .cli.flags import TIMEOUT
+from .pytest_stale import ROWS, Staleness
 from .workers.executor import Job
 
 _ROOT = "phi-run"
@@ -38,7 +39,7 @@ class CaseTest(pytest.Item):
         self._revised: list[Result] = []
 
     def runtest(self) -> None:
-        row, *self._revised = self._check()
+        row, *self._revised = self.stash[ROWS] = self._check()
         self.add_report_section("call", "kernel output", row.printed)
         # Plain text, which pytest-xdist can carry to the process that decides the exit code.
         outline = (row.kernel, row.case, row.backend, row.dtype, row.verdict, row.message[:200], row.cause or "")
@@ -65,6 +66,7 @@ class Suite:
     def __init__(self, options: Mapping[str, Sequence[str]]) -> None:
         self._options = options
         self._stack = ExitStack()
+        self.staleness = Staleness()
         self._warnings: Sequence[str] = ()
         self._rows: list[Result] = []
         self._notes: tuple[str, ...] = ()
@@ -96,6 +98,7 @@ class Suite:
         checker = Checker(session, Known(known), Replay(selection, conditions, scope))
         plan = Plan(session, selection.kernels, request.listed(options["suite"]), bool(selection.paths))
         self._notes = plan.facts()["notes"]
+        outlines = []
         for target, rows in plan.rows(selection).items():
             lane = checker.lane(target)
             for case, dtypes in rows:
@@ -103,8 +106,11 @@ class Suite:
                     # A user's files may each have a case of the same name.
                     file = [_relative(case.file, parent.config.rootpath)] if options["cases"] and case.file else []
                     name = one_line("::".join([target.label, *file, case.kernel, f"{case.name}[{dtype}]"]))
-                    check = partial(checker.check, target, lane, Job(case, dtype, session.settings))
+                    job = Job(case, dtype, session.settings)
+                    outlines += [outline_of(target, job)] if known else []
+                    check = partial(checker.check, target, lane, job)
                     yield CaseTest.from_parent(parent, name=name, nodeid=f"{_ROOT}::{name}", check=check)
+        self.staleness.expect(Environment(known_failures=known, selected=plan.selected(selection)), outlines)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call" and (outline := dict(report.user_properties).get(_ROOT)):

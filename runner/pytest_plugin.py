@@ -42,4 +42,6 @@ def pytest_configure(config: pytest.Config) -> None:
             for v in config.getini(_key(name))
         ]
         values[name] = config.getoption(_key(name)) or written
-    config.pluginmanager.register(Suite(values), "phi-run-suite")
+    suite = Suite(values)
+    config.pluginmanager.register(suite, "phi-run-suite")
+    config.pluginmanager.register(suite.staleness, "phi-run-staleness")

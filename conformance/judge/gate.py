@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from ..execute.findings import Cause
 from .idle import hollow_reasons, idle, missing, nothing_ran
-from .known import stale
+from .known.staleness import stale_reasons
 from .records import Result, Run, Verdict
 
 
@@ -40,10 +40,7 @@ def decide(run: Run) -> Decision:
         return Decision(Exit.BREAKS if failed else Exit.WRONG_REQUEST, (_how_far(run),))
     if why := nothing_ran(run):
         return Decision(Exit.WRONG_REQUEST, (why,))
-    reasons = [
-        f"{entry.where}: this known failure is stale, since all its rows pass; remove it or mark it flaky"
-        for entry in stale(run)
-    ]
+    reasons = list(stale_reasons(run))
     reasons += hollow_reasons(run)
     if environment.strict and (skips := sum(map(breaks_strictly, rows))):
         reasons.append(f"--strict allows no skips, and there are {skips}")

@@ -1,29 +1,24 @@
-"""Lists of known failures: read, checked for misspelt kernels, and written."""
+"""Lists of known failures: read, and checked for misspelt names."""
 
-import glob
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
-
-import yaml
 
 from ...backends.discovery import canonical
 from ...backends.dtypes import DTYPES, dtype_name
 from ...backends.errors import UsageError, unknown
 from ..execute.findings import Cause
-from ..files.yamlfile import Fields, number, parse_documents, read_documents
+from ..files.yamlfile import Fields, number, read_documents
 from ..inputs.scope import matches
 from ..inputs.suite import built_in_signatures
 from ..spec.signature import Signature
-from .known import GLOBS, among, listed, stale
-from .known.ranges import read_ranges, written_ranges, wrong_ranges
+from .known import GLOBS, among, listed
+from .known.ranges import read_ranges
 from .known.when import when
 from .misses import KINDS
-from .records import Environment, KnownFailure, Run
+from .records import Environment, KnownFailure
 from .scripts import read_reach
 
 _CAUSES = (Cause.VALUES, Cause.STRUCTURE, Cause.MEMORY, Cause.ERROR, Cause.CRASH, Cause.TIMEOUT, Cause.UNDECIDED)
@@ -31,10 +26,10 @@ _WRONG_VALUE = re.compile(r": got \S+, expected \S+, bound \S+; \d+ of \d+ eleme
 
 
 def read_known_failures(path: Path) -> tuple[KnownFailure, ...]:
-    return tuple(replace(entry, where=f"{path}:{line}") for line, entry in _entries(read_documents(path), path))
+    return tuple(replace(entry, where=f"{path}:{line}") for line, entry in entries_in(read_documents(path), path))
 
 
-def _entries(documents: Iterable[Any], path: Path) -> Iterator[tuple[int, KnownFailure]]:
+def entries_in(documents: Iterable[Any], path: Path) -> Iterator[tuple[int, KnownFailure]]:
     for document in documents:
         if not isinstance(document, list) or not all(isinstance(fields, Fields) for fields in document):
             line = getattr(document, "line", 1)
@@ -159,42 +154,3 @@ def _mistakes(entry: KnownFailure, signatures: Sequence[Signature]) -> Iterator[
     for output in listed(entry.output) if entry.output else ():
         if not any(matches(name, output) for name in outputs):
             yield f"this `output` has no effect: {unknown('output', output, outputs)}"
-
-
-def known_failures_text(run: Run, updated: Path | None = None) -> str:
-    """A list under which this run passes: its entries that still apply, and one for each case that failed.
-
-    `updated` is a list that the run read and this text will replace. Its comments are kept.
-    """
-    dropped = set(stale(run))
-    entries = [replace(entry, where="") for entry in run.environment.known_failures if entry not in dropped]
-    for row in run.results:
-        if row.verdict.breaks and row.cause is not Cause.BAD_CASE:
-            kernel, case, backend = map(glob.escape, (row.kernel, row.case, row.backend))
-            entry = KnownFailure(kernel, case, row.dtype, backend, row.flaky, reason=row.message)
-            entries.append(replace(entry, inputs=wrong_ranges(row)))
-    return _edited(updated, entries) if updated else _dumped(entries)
-
-
-def _dumped(entries: Iterable[KnownFailure]) -> str:
-    plain = KnownFailure()
-    fields = [{key: value for key, value in vars(entry).items() if value != getattr(plain, key)} for entry in entries]
-    fields = [each | {"inputs": written_ranges(each["inputs"])} if "inputs" in each else each for each in fields]
-    return yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, width=10_000, allow_unicode=True)
-
-
-def _edited(path: Path, entries: Sequence[KnownFailure]) -> str:
-    """The file, less the lines of other entries, plus the new ones. If it cannot be cut by lines, it is rewritten."""
-    lines = path.read_text("utf-8-sig", errors="replace").removesuffix("\n").split("\n")
-    comments = {at for at, line in enumerate(lines, 1) if line.lstrip().startswith("#")}
-    written, wanted, cut = list(_entries(read_documents(path), path)), set(entries), set()
-    for (start, entry), (end, _) in pairwise([*written, (len(lines) + 1, None)]):
-        if entry not in wanted:
-            cut |= set(range(start, end)) - comments
-    present = {entry for _, entry in written}
-    added = [entry for entry in entries if entry not in present]
-    text = "".join(f"{line}\n" for at, line in enumerate(lines, 1) if at not in cut) + _dumped(added) * bool(added)
-    with suppress(UsageError):
-        if {entry for _, entry in _entries(parse_documents(text, path), path)} == wanted:
-            return text
-    return "".join(f"{lines[at - 1].strip()}\n" for at in sorted(comments)) + _dumped(entries)

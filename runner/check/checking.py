@@ -64,14 +64,14 @@ class Checker:
         return self._checked(target, lane, job)
 
     def _checked(self, target: Target, lane: Lane, job: Job) -> list[Result]:
-        job = replace(job, orders=self.known.orders(target.labelled(job, job.row("", Outcome(Verdict.SKIP)))))
+        job = replace(job, orders=self.known.orders(outline_of(target, job)))
         return [self._record(target, lane, each) for each in lane.check(job)]
 
     def _settled(self, target: Target, job: Job) -> Result | None:
         """The row of a job that must not run, or cannot."""
         row = target.lacks(job)
         if self.known.skips:
-            row = self.known.skipped(row or target.labelled(job, job.row("", Outcome(Verdict.SKIP)))) or row
+            row = self.known.skipped(row or outline_of(target, job)) or row
         return row and self._keep(row)
 
     def _record(self, target: Target, lane: Lane, checked: Checked) -> Result:
@@ -125,6 +125,11 @@ class Checker:
             finally:
                 for lane in lanes:
                     lane.worker.close()
+
+
+def outline_of(target: Target, job: Job) -> Result:
+    """The job's row before it has run, by which known failures are looked up."""
+    return target.labelled(job, job.row("", Outcome(Verdict.SKIP)))
 
 
 def _next(take: Callable[[], list[Job]]) -> list[Job]:

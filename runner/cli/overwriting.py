@@ -10,6 +10,7 @@ from ...backends.errors import UsageError
 from ...cases import SHIPPED
 from ...conformance.files.casefile import SUFFIXES, case_files
 from ...conformance.files.yamlfile import Fields, parse_documents, read_documents
+from ...conformance.judge.knownfile import read_known_failures
 from ...conformance.judge.records import Run
 from ...reports.destinations import Destinations
 from ..request import stored
@@ -52,6 +53,11 @@ def protect(
 def protect_lists(destinations: Destinations, lists: Sequence[Path] | None, written: Path | None) -> None:
     """A list of known failures may be updated in place, which keeps all that still applies."""
     protect([path for path in destinations.paths if path != written], files=lists)
+    if written and written.is_file() and not is_among(written, lists or ()):
+        try:
+            read_known_failures(written)
+        except UsageError as error:
+            raise UsageError(f"will not overwrite {written}, which is no list of known failures: {error}") from None
 
 
 def protect_results(destinations: Destinations, files: Sequence[Path], merged: Run) -> None:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -23,8 +24,6 @@ def report(
     html: flags.Html = None,
 ) -> None:
     """Merge saved results, such as shards, and render them."""
-    from dataclasses import replace
-
     from ...conformance.inputs.suite import built_in_signatures
     from ...conformance.judge.known import Known
     from ...conformance.judge.knownfile import with_warnings
@@ -52,7 +51,7 @@ def conclude(
 ) -> NoReturn:
     """Write a run's reports, show it, and exit with its code. `lists` are the known failures that it read."""
     from ...conformance.judge.gate import decide
-    from ...conformance.judge.knownfile import known_failures_text
+    from ...conformance.judge.known.update import known_failures_text, notes_on_lists
     from ...reports.files import write_atomically
     from ...reports.screen import Screen
     from ...reports.speed import show_speed
@@ -63,9 +62,11 @@ def conclude(
     try:
         destinations.write(run, decision)
         if write_known_failures and not run.environment.interrupted:
-            updated = write_known_failures if is_among(write_known_failures, lists or ()) else None
-            write_atomically(write_known_failures, known_failures_text(run, updated).encode())
+            replaced = write_known_failures if write_known_failures.is_file() else None
+            text = known_failures_text(run, replaced, is_among(write_known_failures, lists or ()))
+            write_atomically(write_known_failures, text.encode())
     finally:
+        notes = (*run.environment.notes, *notes_on_lists(run))
         show_speed(screen, run)
-        show_run(screen, run, decision)
+        show_run(screen, replace(run, environment=replace(run.environment, notes=notes)), decision)
     raise typer.Exit(decision.exit)

@@ -1,7 +1,8 @@
 import pytest
 
 from phi_run.backends.errors import UsageError
-from phi_run.conformance.judge.knownfile import known_failures_text, read_known_failures, with_warnings
+from phi_run.conformance.judge.known.update import known_failures_text
+from phi_run.conformance.judge.knownfile import read_known_failures, with_warnings
 from phi_run.conformance.judge.records import Environment, KnownFailure, Result, Run, Selected, Verdict
 
 
@@ -48,14 +49,14 @@ def test_a_list_updated_in_place_keeps_its_comments_and_live_entries(write, befo
     text = known_failures_text(
         Run(Environment(known_failures=read_known_failures(path), selected=selected), rows), path
     )
-    assert text == after + "- {kernel: mv, case: new, dtype: float32, backend: mine}\n"
+    assert text == after + "- {kernel: mv, case: new, dtype: float32, backend: mine, cause: error}\n"
 
 
 def test_check_updates_a_list_in_place(command, write, mv_backend, mv_cases):
     path = write("known.yaml", "# Ours\n- {kernel: add}\n")
     line = f"check {mv_cases(2)} --backend {mv_backend('out += 1')} --known-failures known.yaml"
     assert (command(f"{line} --write-known-failures known.yaml"), command(line)) == (1, 0)
-    assert path.read_text().startswith("# Ours\n- {kernel: add}\n- {kernel: mv, case: rows-2")
+    assert path.read_text().startswith("# Ours\n- {kernel: add}\n- {kernel: mv, case: rows-2, ")
 
 
 def test_an_entry_may_list_several_globs(command, write, mv_backend, mv_cases, capsys):

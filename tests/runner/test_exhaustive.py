@@ -19,7 +19,8 @@ from phi_run.conformance.inputs.suite import built_in_signatures, find_cases, sh
 from phi_run.conformance.judge.gate import decide
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.judge.known import Known
-from phi_run.conformance.judge.knownfile import known_failures_text, read_known_failures
+from phi_run.conformance.judge.known.update import known_failures_text
+from phi_run.conformance.judge.knownfile import read_known_failures
 from phi_run.conformance.judge.records import Environment, Run
 from phi_run.conformance.judge.trial import Settings
 from phi_run.conformance.kernels import SPECS

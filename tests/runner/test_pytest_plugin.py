@@ -42,3 +42,11 @@ def test_a_named_kernel_must_run_but_a_suites_may_be_skipped(run_pytest, mv_back
     assert code == 5 and "nothing of mv_grad ran on mine" in out
     code, out = run_pytest(*words, "--phi-run-suite=core", "--phi-run-kernel=mv*")
     assert code == 0 and "1 passed, 1 skipped" in out
+
+
+@pytest.mark.parametrize(("words", "code"), [((), 1), (("-n", "2"), 1), (("-n", "2", "-k", "rows-1"), 0)])
+def test_a_stale_known_failure_fails_a_run_of_all_its_rows(run_pytest, write, mv_backend, mv_cases, words, code):
+    known = write("known.yaml", "- {when: 'x.shape[0] < 3'}\n- {case: rows-3, error: 100}")
+    options = {"backend": mv_backend("out += len(x) == 3"), "cases": mv_cases(1, 2, 3), "known-failures": known}
+    status, out = run_pytest(*(f"--phi-run-{name}={value}" for name, value in options.items()), *words)
+    assert (status, out.count("known.yaml:1: this known failure is stale"), out.count("is stale")) == (code,) * 3

@@ -1,6 +1,5 @@
 """Known failures: which failures an entry excuses, when it is stale, and how a list is written."""
 
 from .matching import GLOBS, Known, among, listed
-from .staleness import stale
 
-__all__ = ["GLOBS", "Known", "among", "listed", "stale"]
+__all__ = ["GLOBS", "Known", "among", "listed"]

@@ -3,6 +3,7 @@
 import glob
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from ...execute.findings import Cause
 from ..records import KnownFailure, Result, Run, Selected, Verdict
@@ -13,6 +14,11 @@ from .ranges import within
 def stale(run: Run) -> list[KnownFailure]:
     """The entries that the run tested wholly, and that excused nothing."""
     return [entry for entry, gap in unneeded(run).items() if not gap]
+
+
+def stale_reasons(run: Run) -> Iterator[str]:
+    for entry in stale(run):
+        yield f"{entry.where}: this known failure is stale, since it excused nothing; remove it or mark it flaky"
 
 
 def unneeded(run: Run) -> dict[KnownFailure, str]:
@@ -27,7 +33,7 @@ def unneeded(run: Run) -> dict[KnownFailure, str]:
     for entry in (entry for entry in entries if not (entry.flaky or entry.skip or entry in needed)):
         met = [row for row in rows[entry] if _meets(entry, row)]
         if met and not any(row.verdict.breaks for row in met):
-            found[entry] = next(_gaps(run, entry, rows[entry]), "")
+            found[entry] = next(chain(left_out(run, entry), _unfinished(run, entry, rows[entry])), "")
     return found
 
 
@@ -45,36 +51,42 @@ def is_literal(pattern: str) -> bool:
     return not glob.has_magic(pattern.replace("[[]", "").replace("[*]", "").replace("[?]", ""))
 
 
-def _gaps(run: Run, entry: KnownFailure, rows: Sequence[Result]) -> Iterator[str]:
-    """`rows` are those that the entry's globs match."""
-    environment = run.environment
+def _selected(run: Run, entry: KnownFailure) -> list[Selected]:
+    return [each for each in run.environment.selected if among(each.backend, entry.backend)]
+
+
+def _registered(selected: Sequence[Selected]) -> set[tuple[str, str, str]]:
+    return {pair for each in selected for pair in (*pairs(each, each.ran), *pairs(each, each.left))}
+
+
+def left_out(run: Run, entry: KnownFailure) -> Iterator[str]:
+    """What the entry names, and the run did not select. With no backend named, it is for those that the list names."""
+    environment, mine = run.environment, _selected(run, entry)
     if environment.shard or run.shortfall:
         yield "the rest of the run"
-    cases = listed(entry.case)
-    yield from (f"the case {case}" for case in cases if not any(among(row.case, case) for row in rows))
-    others = {each.backend for each in environment.known_failures if is_literal(each.backend)}
-    absent = (name for name in others if not any(among(each.backend, name) for each in environment.selected))
-    if entry.backend != "*" and not is_literal(entry.backend):
+    if entry.backend == "*" and mine:
+        named = sorted({each.backend for each in environment.known_failures if is_literal(each.backend)})
+        yield from (f"the backend {name}" for name in named if not any(among(each.backend, name) for each in mine))
+    elif entry.backend != "*" and not is_literal(entry.backend):
         yield f"other backends that match {entry.backend}"
-    if environment.selected and entry.backend == "*":
-        yield from (f"the backend {name}" for name in sorted(absent))
-    mine = [each for each in environment.selected if among(each.backend, entry.backend)]
-    if not mine and not all(map(is_literal, (*cases, *listed(entry.dtype) * (not rows[0].count)))):
-        yield "what its results do not record"
-    ran = {pair for each in mine if _has_cases(each, cases) for pair in pairs(each, each.ran)}
-    registered = {pair for each in mine for pair in (*pairs(each, each.ran), *pairs(each, each.left))}
-    for _, kernel, dtype in sorted(registered - ran):
+    ran = {pair for each in mine if _has_cases(each, listed(entry.case)) for pair in pairs(each, each.ran)}
+    for _, kernel, dtype in sorted(_registered(mine) - ran):
         if among(kernel, entry.kernel) and among(dtype, entry.dtype):
             yield f"cases of {kernel} in {dtype}"
+
+
+def _unfinished(run: Run, entry: KnownFailure, rows: Sequence[Result]) -> Iterator[str]:
+    """What the entry names, and has no verdict. `rows` are those that its globs match."""
+    cases, mine = listed(entry.case), _selected(run, entry)
+    yield from (f"the case {case}" for case in cases if not any(among(row.case, case) for row in rows))
+    # A trace, and the results of an earlier release, do not say what was selected.
+    if not mine and not all(map(is_literal, (*cases, *listed(entry.dtype) * (not rows[0].count)))):
+        yield "any record of what it selected"
+    registered = _registered(mine)
     for row in (row for row in rows if not mine or (row.backend, row.kernel, row.dtype) in registered):
-        cut = row.verdict in (Verdict.SKIP, Verdict.ERROR) or row.calls_left
-        if cut and (
-            not entry.when
-            or row.verdict is Verdict.ERROR
-            or entry.when in row.met
-            or (row.cause is Cause.LISTED and not row.met)
-        ):
-            yield f"{row.kernel} {row.case} in {row.dtype}, which was {'cut short' if row.calls_left else 'skipped'}"
+        unseen = row.verdict is Verdict.ERROR or (row.cause is Cause.LISTED and not row.met)
+        if unseen or ((row.verdict is Verdict.SKIP or row.calls_left) and entry.when in ("", *row.met)):
+            yield f"calls of {row.kernel} {row.case} in {row.dtype}"
 
 
 def pairs(selected: Selected, dtypes: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
