@@ -155,10 +155,11 @@ _MASTER: dict[str, Any] = {
     "master_param_out": (updates("master_param"), _WIDE),
 }
 _PLAIN = "param grad learning_rate master_param param_out master_param_out"
+# Paddle converts the rate to the kernel's dtype before it calls sgd.
+_SGD_TRAITS: dict[str, Any] = {**_MASTER, "learning_rate": _RATES}
 
 
-# Paddle converts the rate to the kernel's dtype before it calls this one.
-@kernel(_optimizer(_PLAIN), (*REAL, "bfloat16"), "param_out master_param_out", **_MASTER | {"learning_rate": _RATES})
+@kernel(_optimizer(_PLAIN), (*REAL, "bfloat16"), "param_out master_param_out", **_SGD_TRAITS)
 def sgd(
     param: Value, learning_rate: Value, grad: Value, master_param: Value | None, multi_precision: bool = False
 ) -> tuple[Value, Value]:

@@ -133,7 +133,7 @@ def test_snippets_without_a_file_run(shell, tmp_path):
 
 
 def flags_of(command):
-    own = {flag for each in command.params for flag in each.opts}
+    own = {flag for each in command.params for flag in (*each.opts, *each.secondary_opts)}
     return own.union(["--help"], *map(flags_of, getattr(command, "commands", {}).values()))
 
 
