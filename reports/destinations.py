@@ -1,6 +1,7 @@
 """The report files that a command was asked for."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from ..conformance.bench.regression import Comparison
 from ..conformance.judge.gate import Decision
 from ..conformance.judge.records import Run
 from .files import check_writable, write_atomically
+from .screen import Screen
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,19 @@ class Destinations:
 
     def write(self, run: Run, decision: Decision, comparisons: Sequence[Comparison] = (), **sections: Any) -> None:
         """`sections` are added to the JSON. A file that cannot be written does not cost the others."""
-        errors = []
+        from .journal import holds_a_whole_run, partial_of
+
+        errors, cut_off = [], run.environment.interrupted or run.environment.unfinished
         for path, text in self._texts(run, decision, comparisons, sections):
             try:
+                if path == self.json and cut_off and holds_a_whole_run(path):
+                    write_atomically(partial_of(path), text.encode())
+                    Screen(stderr=True).line(f"{path} keeps an earlier, whole run; this one is in {partial_of(path)}")
+                    continue
                 write_atomically(path, text.encode())
+                if path == self.json:
+                    with suppress(OSError):
+                        partial_of(path).unlink()
             except UsageError as error:
                 errors.append(str(error))
         if errors:

@@ -14,7 +14,7 @@ def check_writable(path: Path) -> None:
             raise UsageError(f"cannot write {path}: it is a folder")
         if path.exists() and not os.access(path, os.W_OK):
             raise UsageError(f"cannot write {path}: it is read-only")
-        if not _is_stream(path):
+        if not is_stream(path):
             tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         cause = f"there is no folder {path.parent}" if isinstance(error, FileNotFoundError) else error.strerror
@@ -29,14 +29,14 @@ def check_folder(folder: Path) -> None:
     check_writable(nearest / ".phi-run-probe")
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """A device or a pipe, such as /dev/stdout, must be written to and not replaced."""
     return path.exists() and not path.is_file()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     try:
-        if _is_stream(path):
+        if is_stream(path):
             with suppress(BrokenPipeError):
                 path.write_bytes(data)
             return

@@ -19,6 +19,8 @@ from ..conformance.spec.limits import read_limited
 
 FORMAT = 1
 _FILE_BYTES = 1 << 30
+_JOURNAL = b'{"journal": '
+_KEY = ("backend", "kernel", "file", "case", "dtype")
 _OMITTED = {each.name: each.default for each in fields(Result) if each.name != "message"}
 # JSON has no such numbers, so they are saved as these strings.
 _NOT_FINITE = ("Infinity", "-Infinity", "NaN")
@@ -29,6 +31,13 @@ def to_json(run: Run, **sections: Any) -> str:
     head = _encoded({"format": FORMAT, "environment": run.environment, **sections}, indent=1)
     rows = ",\n".join(_encoded(_row(row)) for row in sorted(run.results, key=lambda row: row.key))
     return f'{head[:-2]},\n "results": [\n{rows}\n]\n}}\n'
+
+
+def journal_line(record: Environment | Result | Mapping[str, str]) -> bytes:
+    """A mapping adds to the environment's basis."""
+    if isinstance(record, Environment):
+        return f"{_encoded({'journal': FORMAT, 'environment': record})}\n".encode()
+    return f"{_encoded(_row(record) if isinstance(record, Result) else {'basis': record})}\n".encode()
 
 
 def _encoded(value: Any, indent: int | None = None) -> str:
@@ -76,11 +85,33 @@ def _document(path: Path) -> Any:
     """Read by json and not msgspec, since release 0.1 wrote a bare Infinity."""
     data = read_limited(path, _FILE_BYTES)
     try:
-        return json.loads(data)
+        return _journal(data, path) if data.startswith(_JOURNAL) else json.loads(data)
     except json.JSONDecodeError as error:
         raise UsageError(f"{path}:{error.lineno}: not valid JSON: {error.msg}") from None
+    except UsageError:
+        raise
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid JSON: {error}") from None
+
+
+def _journal(data: bytes, path: Path) -> dict[str, Any]:
+    """As the document of a run. A kill may tear the last line, and a later row revises an earlier one."""
+    records = []
+    for number, line in enumerate(data.split(b"\n")[:-1], 1):
+        try:
+            records.append(msgspec.convert(json.loads(line), dict))
+        except (ValueError, msgspec.ValidationError):
+            if records and data.rstrip().endswith(line.rstrip()):
+                break
+            raise UsageError(f"{path}:{number}: this record is damaged") from None
+    try:
+        head, *rest = records
+        basis = {name: value for each in (head["environment"], *rest) for name, value in each.get("basis", {}).items()}
+        rows = {ascii([each.get(key) for key in _KEY]): each for each in rest if "basis" not in each}
+        environment = head["environment"] | {"basis": basis, "unfinished": True}
+    except (ValueError, KeyError, AttributeError):
+        raise UsageError(f"{path}:1: the record of the run is damaged") from None
+    return {"format": head["journal"], "environment": environment, "results": list(rows.values())}
 
 
 def read_run(path: Path) -> Run:
@@ -98,6 +129,13 @@ def read_run(path: Path) -> Run:
     except (KeyError, ValueError, msgspec.ValidationError) as error:
         cause = f"`{error.args[0]}` is missing" if isinstance(error, KeyError) else error
         raise UsageError(f"{path}: not results saved with --json: {part}{cause}") from None
+
+
+def read_baseline(path: Path) -> Run:
+    run = read_run(path)
+    if run.shortfall:
+        raise UsageError(f"{path} cannot be a baseline: the run that saved it stopped early, so it lacks rows")
+    return run
 
 
 def is_kept_by(path: Path, run: Run) -> bool:
@@ -140,6 +178,7 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
         suites=_suites(environments),
         notes=tuple(dict.fromkeys(note for each in environments for note in each.notes)),
         shard=None,
+        basis={} if runs[1:] or environments[0].shard else environments[0].basis,
         planned=len(rows) + sum(max(0, run.environment.planned - len(run.results)) for _, run in runs),
         interrupted=any(each.interrupted for each in environments),
         unfinished=any(each.unfinished for each in environments),

@@ -217,7 +217,7 @@ def tally(results: Sequence[Result]) -> str:
     return f"{_count(len(results), 'result')}: " + ", ".join(f"{counts[v]:,} {v}" for v in Verdict if counts[v])
 
 
-def _mostly_declined(rows: Sequence[Result]) -> Iterator[str]:
+def mostly_declined(rows: Sequence[Result]) -> Iterator[str]:
     offered: Counter[tuple[str, str, str]] = Counter()
     declined: Counter[tuple[str, str, str]] = Counter()
     for row in (row for row in rows if called(row) or row.cause is Cause.DECLINED):
@@ -239,7 +239,7 @@ def notes(run: Run) -> Iterator[str]:
     yield from run.environment.notes
     rows = run.results
     # A row of a search stands for any number of cases.
-    yield from _mostly_declined(rows if run.environment.command == "check" else ())
+    yield from mostly_declined(rows if run.environment.command == "check" else ())
     for verdict, reason_of in ((Verdict.SKIP, lambda row: row.message), (Verdict.XFAIL, lambda row: row.reason)):
         reasons: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for row in (row for row in rows if row.verdict is verdict):

@@ -238,6 +238,8 @@ class Environment:
     shard: tuple[int, int] | None = None
     #: A digest of all the rows that the run, with its other shards, set out to produce.
     plan: str = ""
+    #: What the results of `check` depend on, which --resume compares: by the words for each, a value or a digest.
+    basis: Mapping[str, str] = field(default_factory=dict)
     #: How many rows this run, or this shard, set out to produce; 0 where that is not known beforehand.
     planned: int = 0
     interrupted: bool = False

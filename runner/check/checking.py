@@ -12,6 +12,7 @@ from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Verdict
 from ...conformance.judge.trial import Outcome
+from ...reports.journal import Journal
 from ..workers.executor import Job
 from ..workers.isolation import Stopped
 from ..workers.process import cores
@@ -37,15 +38,21 @@ class Checker:
     fail_fast: bool = False
     #: Called with each new row, from any thread.
     progress: Callable[[Result], None] = lambda row: None
-    #: What has finished, also after an interruption.
+    #: What has finished, also after an interruption. `run` passes over the rows that it is given.
     rows: dict[tuple[str, ...], Result] = field(default_factory=dict)
+    journal: Journal | None = None
+    #: The code that the kernels have loaded.
+    sources: dict[str, str] = field(default_factory=dict)
     _halt: threading.Event = field(default_factory=threading.Event)
 
     def run(self, planned: Mapping[Target, Rows]) -> None:
+        done = set(self.rows)
         for target, rows in planned.items():
             queue: deque[list[Job]] = deque()
             for case, dtypes in rows:
-                jobs = [Job(case, dtype, self.session.settings) for dtype in dtypes]
+                jobs = [
+                    Job(case, dtype, self.session.settings) for dtype in dtypes if target.key(case, dtype) not in done
+                ]
                 if jobs := [job for job in jobs if not self._settled(target, job)]:
                     queue.append(jobs)
             self._drain(target, queue)
@@ -81,12 +88,15 @@ class Checker:
             else ""
         )
         row = target.labelled(checked.job, checked.result, command)
+        self.sources |= {name: each for name, each in lane.worker.sources.items() if name not in self.sources}
         return self._keep(self.known.applied(beyond_known_crashes(self.known, lane.worker, checked.job, row)))
 
     def _keep(self, row: Result) -> Result:
         if row.key not in self.rows:
             self.progress(row)
         self.rows[row.key] = row
+        if self.journal:
+            self.journal.add(row, self.sources.copy())
         if self.fail_fast and row.verdict.breaks:
             self._halt.set()
         return row

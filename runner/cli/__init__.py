@@ -52,6 +52,9 @@ def _options(version: bool = typer.Option(False, "--version", callback=_version,
 def main() -> None:
     # A CI job is cancelled with SIGTERM, and must keep what was finished just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # So must a run whose terminal closes, unless nohup started it.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     output, _ = guard("stdout"), guard("stderr")
     try:
         app(prog_name="phi-run")

@@ -68,7 +68,7 @@ def bench(
     from ...conformance.judge.gate import decide
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
-    from ...reports.saved import read_run
+    from ...reports.saved import read_baseline
     from ...reports.screen import Screen, progress
     from ...reports.speed import show_bench
     from .. import request
@@ -79,7 +79,7 @@ def bench(
 
     if baseline and against:
         raise UsageError("give --baseline or --against, not both")
-    destinations, saved = Destinations(json, junit, markdown, html), read_run(baseline) if baseline else None
+    destinations, saved = Destinations(json, junit, markdown, html), read_baseline(baseline) if baseline else None
     threshold = THRESHOLD if threshold is None else threshold
     backends, interrupted = [*(backend or [DEFAULT_BACKEND]), *filter(None, [against])], False
     with request.open_session(backends, seed, allow, threads, jobs, timeout, timed=True) as session:

@@ -1,3 +1,5 @@
+import shlex
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -32,6 +34,14 @@ def check(
             metavar="KERNEL:DTYPE:CASE", help="Run this case first, in the same worker. Repeatable.", show_default=False
         ),
     ] = None,
+    resume: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Go on with a run that stopped. Give the same flags, and the path that --json had.",
+            show_default=False,
+        ),
+    ] = None,
     threads: flags.Threads = None,
     jobs: flags.Jobs = None,
     timeout: flags.Timeout = flags.TIMEOUT,
@@ -52,14 +62,17 @@ def check(
     from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
+    from ...reports.journal import Journal, results_of
     from ...reports.screen import progress
     from .. import request
     from ..check.checking import Checker
     from ..check.plan import Plan
     from ..check.reproducing import Replay, earlier_cases, options_of
+    from ..check.resuming import basis_of, resumed
     from .overwriting import protect, protect_lists
     from .report import conclude
 
+    json = json or (resume and results_of(resume))
     destinations = Destinations(json, junit, markdown, html, [write_known_failures])
     selection = Selection(
         paths or (), request.listed(kernel), case or (), request.listed(tag), request.dtype_names(dtype), exhaustive
@@ -79,26 +92,39 @@ def check(
         first = earlier_cases(after or (), selection.paths, session.signatures)
         share = slice(part[0] - 1, None, part[1]) if part else slice(None)
         planned = {target: first + rows[share] for target, rows in planned.items()}
-        interrupted = False
-        total = len({target.key(case, d) for target in planned for case, dtypes in planned[target] for d in dtypes})
-        with progress(total, live=jobs != 0) as advance:
-            width = 1 if after else jobs
-            checker = Checker(
-                session,
-                Known(known, survey=bool(write_known_failures)),
-                replay,
-                width,
-                fail_fast,
-                lambda row: advance(row.verdict.breaks),
-            )
+        keys = {target.key(case, d) for target in planned for case, dtypes in planned[target] for d in dtypes}
+        facts = plan.facts() | {"suites": plan.whole_suites(selection), "selected": plan.selected(selection)}
+        facts |= {"planned": len(keys), "required": plan.required(plan.cases, selection.dtypes)}
+        environment = session.environment(
+            "check", strict=strict, known_failures=known, shard=part, plan=digest, **facts
+        )
+        environment = with_warnings(environment, known, session.signatures)
+        chosen = {"--suite": request.listed(suite), "--shard": part and ["{}/{}".format(*part)], "--after": after}
+        chosen["--write-known-failures"] = ["given"] * bool(write_known_failures)
+        environment = replace(environment, basis=basis_of(session, environment, selection, plan.cases, chosen))
+        checker = Checker(session, Known(known, bool(write_known_failures)), replay, 1 if after else jobs, fail_fast)
+        if resume:
+            # What --after names must run again, in the worker that gets the rest.
+            again = {target.key(case, d) for target in planned for case, dtypes in first for d in dtypes}
+            environment, rows = resumed(resume, environment, keys - again)
+            checker.rows = {row.key: checker.known.applied(row) for row in rows}
+            _tell(f"resuming after {len(rows):,} of {len(keys):,} results")
+        journal = Journal(json, environment, _tell).start(checker.rows.values(), resume)
+        with journal, progress(len(keys) - len(checker.rows), live=jobs != 0) as advance:
+            checker.journal, checker.progress = journal, lambda row: advance(row.verdict.breaks)
             try:
                 checker.run(planned)
             except KeyboardInterrupt:
-                interrupted = True
-    facts = plan.facts() | {"suites": plan.whole_suites(selection), "selected": plan.selected(selection)}
-    facts |= {"planned": total, "required": plan.required(plan.cases, selection.dtypes)}
-    environment = session.environment(
-        "check", strict=strict, known_failures=known, shard=part, plan=digest, interrupted=interrupted, **facts
-    )
-    environment = with_warnings(environment, known, session.signatures)
-    conclude(Run(environment, tuple(checker.rows.values())), destinations, write_known_failures, known_failures)
+                environment = replace(environment, interrupted=True)
+    if not environment.interrupted:
+        journal.discard()
+    elif journal.path:
+        _tell(f"to go on from here, repeat the command with --resume {shlex.quote(str(journal.name))}")
+    run = Run(replace(environment, basis=checker.sources | dict(environment.basis)), tuple(checker.rows.values()))
+    conclude(run, destinations, write_known_failures, known_failures)
+
+
+def _tell(text: str) -> None:
+    from ...reports.screen import Screen
+
+    Screen(stderr=True).line(text)

@@ -29,13 +29,17 @@ def report(
     from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
+    from ...reports.journal import latest
     from ...reports.saved import merge, read_run
+    from ...reports.screen import Screen
     from .. import request
     from .overwriting import protect_lists, protect_results
 
     destinations = Destinations(json, junit, markdown, html, [write_known_failures])
     protect_lists(destinations, known_failures, write_known_failures)
-    run = merge([(path, read_run(path)) for path in files])
+    run = merge([(path, read_run(path)) for path in map(latest, files)])
+    for path in (path for path in files if latest(path) != path and path.exists()):
+        Screen(stderr=True).line(f"reading {latest(path)}, of a later run than {path}; remove it to report that one")
     environment, rows = replace(run.environment, strict=strict or run.environment.strict), run.results
     if known_failures:
         environment = replace(environment, known_failures=request.known_failures(known_failures))

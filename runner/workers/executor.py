@@ -21,6 +21,7 @@ from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, List
 from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump, judge_launch
+from ...conformance.judge.idle import called
 from ...conformance.judge.ledger import NO_ORDERS, Fault, Ledger, Reached
 from ...conformance.judge.profile import bands_of, profiled
 from ...conformance.judge.records import Failure, Orders, Result, Timing, Trivial, Verdict
@@ -29,6 +30,7 @@ from ...conformance.judge.trial import Outcome, Settings, Trial
 from ...conformance.judge.trivial import triviality
 from ...reports.findings import diagnosis, message
 from .faults import unexpected
+from .sources import installed_sources, own_sources
 from .variables import mentioned_variables
 
 # `bench` gives every probe to a workload up to this size, and one guarded call to a larger one.
@@ -86,6 +88,8 @@ class Reply:
     samples: Sequence[float] = ()
     #: The outputs are random, or a choice of the kernel's, so that a right kernel may give others.
     chosen: bool = False
+    #: The code that is loaded, after a kernel's first real call.
+    sources: Mapping[str, str] = field(default_factory=dict)
 
 
 def _unrecovered(case: Case) -> Outcome:
@@ -100,10 +104,15 @@ class Executor:
         self._specs = specs_for(self._backend)
         check_backend(self._backend, self._specs)
         self._flag, self._watch = name or "", watch
+        #: The kernels that have done real work, and so have loaded their code.
+        self._computed: set[str] = set()
         self._held: tuple[Result, Stopwatch] | None = None
 
     def variables(self) -> frozenset[str]:
         return mentioned_variables(self._flag, self._backend)
+
+    def sources(self) -> dict[str, str]:
+        return own_sources(self._flag) | installed_sources(self._backend)
 
     def describe(self) -> Description:
         return describe(self._backend, self._specs)
@@ -153,7 +162,11 @@ class Executor:
 
     def check(self, job: Job) -> Reply:
         keep_freed_memory()
-        return self._attempt(job, np.inf)[1]
+        reply = self._attempt(job, np.inf)[1]
+        if job.case.kernel in self._computed or reply.result.trivial or not called(reply.result):
+            return reply
+        self._computed.add(job.case.kernel)
+        return replace(reply, sources=own_sources(self._flag))
 
     def recall(self, job: Job, lost: Outcome, call: int) -> Reply:
         """The row of a job whose worker was lost in this call, with its facts. Only the calls before it are made."""

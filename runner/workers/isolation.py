@@ -58,6 +58,8 @@ class Worker:
         self._closed = self._loaded = False
         #: The jobs that this process has run.
         self.history: list[Job] = []
+        #: The code that its kernels have loaded, as it was when first seen.
+        self.sources: dict[str, str] = {}
 
     def start(self) -> None:
         """Returns at once, so that the backend loads while the parent does other work."""
@@ -131,6 +133,7 @@ class Worker:
             if isinstance(request, Check) and outcome.verdict.breaks:
                 return self._recalled(Recall(job, outcome, max(1, self._live.pulse.calls)), reply, printed)
         self.history.append(job)
+        self.sources = {**reply.sources, **self.sources}
         if reply.taints:
             self.stop()
         return replace(reply, result=replace(reply.result, printed=printed)) if printed else reply
@@ -242,7 +245,9 @@ class InProcess(Worker):
         return request.served(self._executor)
 
     def run(self, request: JobRequest) -> Reply:
-        return self.ask(request)
+        reply = self.ask(request)
+        self.sources = {**reply.sources, **self.sources}
+        return reply
 
 
 def open_worker(name: str | None, conditions: Conditions, started: Process | None = None) -> Worker:

@@ -31,6 +31,12 @@ class Variables(Request[frozenset[str]]):
 
 
 @dataclass(frozen=True)
+class Sources(Request[dict[str, str]]):
+    def answer(self, executor: Executor) -> dict[str, str]:
+        return executor.sources()
+
+
+@dataclass(frozen=True)
 class Describe(Request[Description]):
     def answer(self, executor: Executor) -> Description:
         return executor.describe()

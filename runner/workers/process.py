@@ -50,12 +50,13 @@ class Process:
         self.connection, theirs = Pipe()
         self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         threads = dict.fromkeys(THREAD_VARIABLES, str(conditions.threads))
-        with theirs, tempfile.TemporaryFile() as shared:
+        lifeline, self._lifeline = Pipe(duplex=False)
+        with theirs, lifeline, tempfile.TemporaryFile() as shared:
             # Written, since a hole in a mapped file on a full disk is a SIGBUS.
             os.write(shared.fileno(), bytes(pulse.SIZE))
             self.pulse = pulse.Pulse(shared.fileno())
             self.pulse.beat()
-            descriptors = (theirs.fileno(), shared.fileno())
+            descriptors = (theirs.fileno(), shared.fileno(), lifeline.fileno())
             # -P keeps the user's folder from shadowing modules, and -u unbuffers C's stdio as well as Python's.
             self.child = subprocess.Popen(
                 [sys.executable, "-P", "-u", "-m", f"{__package__}.serve", *map(str, descriptors), name or ""],
@@ -79,6 +80,7 @@ class Process:
     def close(self) -> None:
         self.kill()
         self.connection.close()
+        self._lifeline.close()
         self._printed.close()
 
     @property

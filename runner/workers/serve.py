@@ -1,18 +1,17 @@
 """The main loop of a worker process: one Executor, and requests from the parent until it hangs up."""
 
-import ctypes
 import faulthandler
+import fcntl
 import gc
 import logging
 import os
 import resource
+import select
 import signal
 import sys
 from multiprocessing.connection import Connection
 
 from .pulse import Pulse
-
-_PR_SET_PDEATHSIG = 1
 
 
 class _Notices(logging.Handler):
@@ -55,18 +54,29 @@ def serve(name: str, connection: Connection, pulse: Pulse) -> None:
             return
 
 
+def _end_with_parent(lifeline: int) -> None:
+    """When the parent's end of this pipe closes, Linux kills this process and all that it started, even in a hang."""
+    os.set_inheritable(lifeline, False)
+    if hasattr(fcntl, "F_SETSIG"):
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    closed = select.poll()
+    closed.register(lifeline)
+    if closed.poll(0):
+        sys.exit()
+
+
 def main() -> None:
-    # Linux kills this process with its parent, even while a kernel hangs.
-    if prctl := getattr(ctypes.CDLL(None), "prctl", None):
-        prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    channel, shared, lifeline = map(int, sys.argv[1:4])
+    _end_with_parent(lifeline)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     faulthandler.enable(all_threads=False)
     faulthandler.register(signal.SIGUSR1, all_threads=False)
     # Imports make no garbage, and the collector would scan all that they make again and again.
     gc.disable()
-    channel, shared = map(int, sys.argv[1:3])
     os.set_inheritable(channel, False)
-    serve(sys.argv[3], Connection(channel), Pulse(shared))
+    serve(sys.argv[4], Connection(channel), Pulse(shared))
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ...backends.discovery import is_file
 from ...backends.protocol import Backend
-from ...cases import SHIPPED
 from .process import THREAD_VARIABLES
+from .sources import STAGES
 
 # What loaders, compilers, frameworks and device runtimes read.
 _CHOOSING = re.compile(
@@ -41,10 +41,7 @@ def mentioned_variables(flag: str, backend: Backend) -> frozenset[str]:
     files = {file for file in loaded if isinstance(file, str) and not installed.search(file)}
     codes = (getattr(kernel.function, "__code__", None) for kernel in backend.kernels.values())
     files |= {code.co_filename for code in codes if code} | ({flag} if is_file(flag) else set())
-    ours = tuple(
-        f"{SHIPPED.with_name(folder)}/" for folder in ("backends", "cases", "conformance", "reports", "runner")
-    )
-    return frozenset(_named_in(file for file in files if not file.startswith(ours)).intersection(os.environ))
+    return frozenset(_named_in(file for file in files if not file.startswith(STAGES)).intersection(os.environ))
 
 
 def _named_in(files: Iterable[str]) -> set[str]:
