@@ -62,10 +62,12 @@ def backward(function: Callable[..., Any], operands: int = 1, skipped: int = 0, 
 
     def stage(*arguments: Any) -> Callable[[], Any]:
         upstream, *attrs = arguments[operands + skipped :]
-        gradients = recorded(lambda *leaves: function(*leaves, *attrs), upstream, *arguments[:operands])
+        # Autograd widens the upstream gradient itself, in the part that is timed.
+        primals = map(wider, arguments[:operands]) if wide else arguments[:operands]
+        gradients = recorded(lambda *leaves: function(*leaves, *attrs), upstream, *primals)
         return gradients if operands > 1 else lambda: gradients()[0]
 
-    return Staged(widened(stage) if wide else stage)
+    return Staged(stage)
 
 
 def third(second: Callable[..., Any]) -> Callable[..., Any]:
@@ -94,11 +96,11 @@ def orders(name: str, function: Callable[..., Any], highest: int = 1) -> Counter
 
 def widened(function: Callable[..., Any]) -> Callable[..., Any]:
     """For what takes several of PyTorch's kernels, each of which would round half precision again."""
+    return lambda *arguments: function(*map(wider, arguments))
 
-    def wide(each: Any) -> Any:
-        return each.float() if isinstance(each, Tensor) and each.dtype in (torch.float16, torch.bfloat16) else each
 
-    return lambda *arguments: function(*map(wide, arguments))
+def wider(each: Any) -> Any:
+    return each.float() if isinstance(each, Tensor) and each.dtype in (torch.float16, torch.bfloat16) else each
 
 
 def lacking(mode: str) -> NoReturn:

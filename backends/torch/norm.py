@@ -1,23 +1,29 @@
 """Normalisations, and their gradients."""
 
 import warnings
-from collections.abc import Callable
 from math import prod
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from .counterparts import Counterparts, Staged, aten, lacking, vjp, widened
+from .counterparts import Counterparts, aten, lacking, vjp, widened, wider
+
+# The variance of a shorter row has a bound so tight that undoing the root could pass it.
+_LONG_ROW = 64
 
 
-def _layer_norm(x: Tensor, scale: Any, bias: Any, epsilon: float, axis: int) -> Callable[[], Any]:
-    """PyTorch returns 1/√(variance + epsilon), from which a small variance cannot be had. So that is made apart."""
-    rows = x.reshape(*x.shape[:axis], prod(x.shape[axis:]))
-    with warnings.catch_warnings(action="ignore"):  # It warns of rows of no elements.
-        variance, mean = torch.var_mean(rows.to(torch.promote_types(x.dtype, torch.float32)), -1, correction=0)
-    return lambda: (functional.layer_norm(rows, rows.shape[-1:], scale, bias, epsilon).reshape(x.shape), mean, variance)
+def _layer_norm(x: Tensor, scale: Any, bias: Any, epsilon: float, axis: int) -> Any:
+    """PyTorch returns 1/√(variance + epsilon), from which a small variance cannot be had. That is made apart."""
+    rows, wide = x.reshape(*x.shape[:axis], prod(x.shape[axis:])), torch.promote_types(x.dtype, torch.float32)
+    # With parameters of float32, the statistics are float32 too.
+    scale = torch.ones(rows.shape[-1:], dtype=wide, device=x.device) if scale is None else scale.to(wide)
+    out, mean, inverse = aten.native_layer_norm(rows, rows.shape[-1:], scale, wider(bias), epsilon)
+    mean, variance = mean.reshape(rows.shape[:-1]), inverse.reshape(rows.shape[:-1]).pow(-2) - epsilon
+    if rows.shape[-1] < _LONG_ROW or not ((variance > mean * mean + 16 * epsilon) & variance.isfinite()).all():
+        with warnings.catch_warnings(action="ignore"):  # It warns of rows of no elements.
+            variance, mean = torch.var_mean(rows.to(wide), -1, correction=0)
+    return out.reshape(x.shape), mean, variance
 
 
 def _layer_norm_grad(
@@ -85,7 +91,7 @@ def _group_norm_grad(
 
 
 COUNTERPARTS: Counterparts = {
-    "layer_norm": Staged(_layer_norm),
+    "layer_norm": _layer_norm,
     "layer_norm_grad": _layer_norm_grad,
     "batch_norm": _batch_norm,
     "batch_norm_grad": _batch_norm_grad,

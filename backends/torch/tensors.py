@@ -9,7 +9,7 @@ from torch import Tensor
 
 from ..errors import Unsupported
 from ..tensors import Coo, Csr, with_values
-from .counterparts import Staged
+from .counterparts import Staged, widened
 from .rows import entry_rows, row_pointers
 
 
@@ -51,13 +51,10 @@ def through(function: Callable[..., Tensor], kind: type | None = None) -> Callab
 
 
 def staged(function: Callable[..., Tensor]) -> Staged:
-    """`through`, for a result with the entries of coalesced arguments, whose conversion is then not timed."""
-
-    def converted(x: Any) -> Tensor:
-        return theirs(x).to(torch.promote_types(x.values.dtype, torch.float32)).coalesce()
+    """`through`, for a result with the entries of coalesced arguments, whose change of layout is then not timed."""
 
     def stage(*arguments: Any) -> Callable[[], Any]:
-        given = [converted(each) if isinstance(each, Coo | Csr) else each for each in arguments]
-        return lambda: with_values(arguments[0], function(*given)._values())
+        given = [theirs(each).coalesce() if isinstance(each, Coo | Csr) else each for each in arguments]
+        return lambda: with_values(arguments[0], widened(function)(*given)._values())
 
     return Staged(stage)
