@@ -39,6 +39,13 @@ class Device:
         """Uninitialised memory. `dtype` is NumPy's, or one that `numpy_dtype` knows."""
         raise NotImplementedError(f"{type(self).__name__} must define empty(shape, dtype)")
 
+    def overwrite(self, array: Any, values: np.ndarray, changed: slice) -> Any:
+        """`array` with new `values`, which differ in the flat range `changed`, for timing on a device without `guards`.
+
+        Keep its memory if you can, so that a kernel which remembers addresses is found out.
+        """
+        return self.upload(values.copy())
+
     def synchronize(self) -> None:
         """Wait for queued work, and raise its error if it had one."""
 

@@ -149,9 +149,9 @@ class Backend:
     ) -> Callable[[Function], Function]:
         """Register the decorated function as kernel `name` for these dtypes.
 
-        `prepare(ctx, **arguments)` runs untimed and returns the keyword arguments that the function gets instead;
-        under timing, one preparation serves many calls. `finish(returned)` runs untimed, and turns what the function
-        returned into the outputs.
+        `prepare(ctx, **arguments)` returns the keyword arguments that the function gets instead; under timing, one
+        preparation may serve many calls. `finish(returned)` turns what the function returned into the outputs. Both
+        are timed apart from the kernel, and may convert but not compute.
         """
         names = tuple(dict.fromkeys(map(registered_name, [dtypes] if isinstance(dtypes, str) else dtypes)))
         if not names:

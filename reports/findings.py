@@ -104,7 +104,24 @@ _WORDS = {
     Sign.AFTER_OTHER: "after a call in the same buffers that differed only in this: {0}",
     Sign.AFTER_CHANGE: "only after one element of {0} was changed in place",
     Sign.CONCURRENT: "only while other threads call the kernel, though the backend declares thread_safe=True",
-    Sign.AFTER_TIMING: "right at first, and wrong only after timing",
+    Sign.AFTER_TIMING: (
+        "right at first, and wrong only after timing began, with new values in the same buffers; "
+        "does it reuse an earlier result, or skip work?"
+    ),
+    Sign.PREPARED: "{0} is ready before the kernel is called; move its work out of `prepare`, which is not timed",
+    Sign.WRITTEN_LATE: (
+        "{0} is written after the kernel has returned, by `finish` or by another thread, which is not timed; "
+        "finish the work in the kernel"
+    ),
+    Sign.READS_LATE: (
+        "{0} is computed from the inputs after the kernel has returned, by `finish`, a lazy value or another thread, "
+        "which is not timed; finish the work in the kernel"
+    ),
+    Sign.ONLY_COPIES: "the kernel only copies its inputs; move its work out of `finish`, which is not timed",
+    Sign.UNREACHABLE: (
+        "{0:.3g} µs is a time that this machine cannot reach: the call must move {1:,} bytes, which would be "
+        "{2:,.0f} GB/s, and the most measured is {3:,.0f} GB/s; is its work done outside the timed call?"
+    ),
 }
 # These go with any fault, so they do not tell one from another.
 _INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL, Sign.SWEPT, Sign.PIECE)

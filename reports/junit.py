@@ -39,6 +39,10 @@ class _Test:
             test.set("file", _name(row.file))
         if row and row.timing:
             test.set("time", f"{row.timing.median_s:.9f}")
+            if hooks := {name: s for name in ("prepare_s", "finish_s") if (s := getattr(row.timing, name))}:
+                properties = xml.SubElement(test, "properties")
+                for name, seconds in hooks.items():
+                    xml.SubElement(properties, "property", name=name, value=f"{seconds:.9f}")
         if self.outcome:
             message = _text(self.message, _BRIEF_MESSAGE if self.brief else _TEXT)
             outcome = xml.SubElement(test, self.outcome, message=message)

@@ -19,7 +19,7 @@ _BAR = 12
 # These time a library, and so have a mean of their own.
 _BY_BLAS = ("matmul", "conv")
 _CHANGE_STYLES = {Change.FASTER: "green", Change.SLOWER: "bold red", Change.SAME: ""}
-HEADING = ("backend", "median", "spread", "rate", "roofline", "vs best other")
+HEADING = ("backend", "median", "spread", "rate", "roofline", "vs best other", "untimed")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Line:
         """The columns of HEADING."""
         timing = self.row.timing
         if timing is None:
-            return [self.row.backend, self.row.verdict.value, "", "", "", ""]
+            return [self.row.backend, self.row.verdict.value, "", "", "", "", ""]
         share = roofline_share(timing)
         noisy = " noisy" if uncertainty(timing.samples_s) > NOISY else ""
         return [
@@ -46,7 +46,14 @@ class Line:
                 _rate(timing),
             ),
             *("" if share is None else f"{share:.0%}", "" if self.speedup is None else f"{self.speedup:.2f}x"),
+            untimed(timing),
         ]
+
+
+def untimed(timing: Timing) -> str:
+    """The times of the kernel's hooks, if it has any."""
+    hooks = {"prepare": timing.prepare_s, "finish": timing.finish_s}
+    return ", ".join(f"{name} {duration(seconds)}" for name, seconds in hooks.items() if seconds)
 
 
 def _rate(timing: Timing) -> str:
@@ -103,6 +110,10 @@ def speed_notes(results: Sequence[Result]) -> Iterator[str]:
         mean, wins = statistics.geometric_mean(values), sum(value >= 1 for value in values)
         lead = f"{mean:.2f}x the fastest other backend (geometric mean)"
         yield f"{backend}{apart}: {lead}, fastest in {wins} of {len(values)}"
+    if hooked := sum(timing.prepare_s + timing.finish_s > timing.median_s for timing in timings):
+        yield f"in {hooked} of {len(timings)} rows, prepare and finish take longer than the kernel, and are not counted"
+    for row in (row for row in results if row.timing and row.timing.remembers):
+        yield f"{row.kernel} {row.case} on {row.backend} is far faster when few values change; timed with all new ones"
     if contended := sum(any(look.contended for look in timing.looks) for timing in timings):
         yield f"the machine is busy: in {contended} of {len(timings)} rows, the kernel's threads had to wait for CPUs"
     if noisy := sum(uncertainty(timing.samples_s) > NOISY for timing in timings):
@@ -162,10 +173,8 @@ def show_bench(
     screen: Screen, run: Run, decision: Decision, comparisons: Sequence[Comparison], baseline: Environment | None
 ) -> None:
     show_speed(screen, run)
-    untimed = [row for row in run.results if not row.timing and not row.verdict.breaks]
-    for (backend, verdict, message), count in Counter(
-        (row.backend, row.verdict, row.message) for row in untimed
-    ).items():
+    left = [row for row in run.results if not row.timing and not row.verdict.breaks]
+    for (backend, verdict, message), count in Counter((row.backend, row.verdict, row.message) for row in left).items():
         hint = " (cpu:full has it)" * (backend == "cpu")
         screen.line((one_line(f"{count} not timed on {backend}, {verdict}: {message}{hint}"), "dim"))
     for note in run.environment.notes:

@@ -10,6 +10,7 @@ from ..backends.tensors import Coo, Csr, arrays_of, layout_of, values_of
 from ..conformance.bench.regression import spread
 from ..conformance.judge.records import Result, Verdict
 from .screen import Screen, verdict_piece
+from .speed import untimed
 from .summary import duration, one_line
 from .verdicts import show_evidence
 
@@ -78,7 +79,8 @@ def show_call(
         screen.line((f"{', '.join(row.unguarded)}: allocated by the kernel itself, so not guarded", "dim"))
     if timing := row.timing:
         threads = f"{timing.threads} thread{'s' * (timing.threads > 1)}"
+        hooks = untimed(timing)
         detail = f" ±{spread(timing.samples_s):.0%} (median of {len(timing.samples_s)} samples, up to {threads})"
-        screen.line("time: ", (duration(timing.median_s), "bold"), detail)
+        screen.line("time: ", (duration(timing.median_s), "bold"), detail, *[f"; not counted: {hooks}"] * bool(hooks))
     elif row.simulated:
         screen.line("time: none, since the simulator's times say nothing of speed")

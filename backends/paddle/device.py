@@ -1,5 +1,6 @@
 """The device whose arrays are Paddle tensors. Paddle allocates every output itself, so there are no guard bands."""
 
+import ctypes
 from collections.abc import Callable
 from math import prod
 from typing import Any
@@ -50,6 +51,14 @@ class PaddleDevice(Device):
 
     def empty(self, shape: Shape, dtype: Any) -> paddle.Tensor:
         return self.upload(np.empty(shape, dtype))
+
+    def overwrite(self, array: paddle.Tensor, values: np.ndarray, changed: slice) -> paddle.Tensor:
+        if self.kind == "cpu":
+            part = values.reshape(-1)[changed]
+            ctypes.memmove(array.data_ptr() + changed.start * part.itemsize, part.ctypes.data, part.nbytes)
+        else:
+            array.copy_(self.upload(values), True)  # pyright: ignore[reportCallIssue]
+        return array
 
     def synchronize(self) -> None:
         if self.kind != "cpu":

@@ -57,6 +57,7 @@ def pooled(earlier: Result, latest: Result) -> Result:
         median_s=median(samples),
         samples_s=samples,
         looks=looks,
+        remembers=earlier.timing.remembers or latest.timing.remembers,
         pace_compute_s=median(look.loop_s for look in looks),
         pace_memory_s=median(look.copy_s for look in looks),
     )

@@ -15,8 +15,8 @@ _STREAMING_BYTES = 4 << 20
 _COPIED_BYTES = 32 << 20
 # BLAS multiplies matrices of this order on the calling thread.
 _ORDER = 64
-# A call is the work of one thread if the others used less than this share of its time.
-_HELPED = 0.05
+#: A call is the work of one thread if the others used less than this share of its time.
+HELPED = 0.05
 
 
 def _waited(thread: int | str) -> float:
@@ -33,21 +33,21 @@ def waits() -> dict[str, float]:
     return {}
 
 
-def timed(device: Device, work: Callable[[], object]) -> tuple[float, bool]:
-    """The seconds that `work` takes, and whether other threads ran. If none did, waiting for a CPU is left out.
+def timed(device: Device, work: Callable[[], object]) -> float:
+    """The seconds that `work` takes. If no other thread ran, waiting for a CPU is left out.
 
     CPU time would not do: it also leaves out a kernel's sleeps and locks.
     """
     if device.exclusive:
-        return device.time(work), False
+        return device.time(work)
     thread, others = threading.get_native_id(), process_time() - thread_time()
     start, before = perf_counter(), _waited(thread)
     seconds = device.time(work)
     waited = _waited(thread) - before
     # A wait may have fallen just outside the timed call.
     outside = perf_counter() - start - seconds
-    helped = process_time() - thread_time() - others > _HELPED * seconds
-    return seconds if helped or not 0 < waited - outside < seconds else seconds - (waited - outside), helped
+    helped = process_time() - thread_time() - others > HELPED * seconds
+    return seconds if helped or not 0 < waited - outside < seconds else seconds - (waited - outside)
 
 
 class Yardsticks:
@@ -70,13 +70,13 @@ class Yardsticks:
             np.matmul(factor, factor, out=product)
 
     def time_arithmetic(self) -> None:
-        self._loop.append(timed(HOST, lambda: sum(number * number for number in range(3000)))[0])
-        self._vector.append(timed(HOST, self._multiply)[0])
+        self._loop.append(timed(HOST, lambda: sum(number * number for number in range(3000))))
+        self._vector.append(timed(HOST, self._multiply))
 
     def time_copy(self) -> None:
         """This one empties the caches."""
         if (buffers := self._buffers) is not None:
-            self._copy.append(timed(HOST, lambda: np.copyto(buffers[0], buffers[1]))[0])
+            self._copy.append(timed(HOST, lambda: np.copyto(buffers[0], buffers[1])))
 
     def medians(self) -> tuple[float, float, float]:
         """Of the loop, the arithmetic and the copy; 0 for one that was not timed."""

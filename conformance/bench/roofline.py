@@ -17,6 +17,11 @@ UNCACHED_BYTES = 256 << 20
 _LEAST_BYTES = 128 << 10
 _PROBE_SECONDS, _LEAST_PASSES = 0.005, 3
 _PEAK_ORDER = 768
+# A time is out of reach at this many times the measured bandwidth. A busy neighbour on the core halves that measure,
+# and a GPU's cache is about three times as fast as its memory.
+_MARGIN = 6
+# No machine is taken to be slower, which spares most rows the measurement.
+_SLOWEST_BYTES_PER_S = 5e9
 
 _memcmp = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)(
     ("memcmp", ctypes.CDLL(None))
@@ -78,3 +83,16 @@ def peak(dtype: np.dtype) -> float:
         return 0.0
     matrix = np.ones((_PEAK_ORDER, _PEAK_ORDER), dtype.char.lower())
     return 2 * _PEAK_ORDER**3 / _best_seconds(lambda: matrix @ matrix)
+
+
+def beyond_reach(device: Device | None, cores: int, read: int, written: int, seconds: float) -> float:
+    """The bandwidth of the device, or else of the host's caches, if no kernel could move these bytes in `seconds`."""
+    nbytes = read + written
+    if nbytes <= _MARGIN * _SLOWEST_BYTES_PER_S * seconds or (device and not device.copier(1)):
+        return 0.0
+    if device:
+        rate = bandwidth(device, 1, nbytes, written, cold=False)
+    else:
+        reading, writing, copying = _host_rates(_LEAST_BYTES, 1)
+        rate = cores * max(copying, nbytes / (read / reading + written / writing))
+    return rate if nbytes > _MARGIN * rate * seconds else 0.0

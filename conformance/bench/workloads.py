@@ -5,12 +5,14 @@ from dataclasses import replace
 from math import pow, prod
 from typing import Any
 
+from ...backends.dtypes import is_floating
 from ...backends.tensors import Coo, Csr, Layout, nbytes_of
 from ..files.case import Case
 from ..inputs.instances import instance
 from ..judge.judge import Judge
 from ..judge.piecewise import PiecewiseJudge
 from ..spec.forms import Role
+from ..spec.precision import Origin
 from ..spec.signature import Signature
 from ..spec.terms import Entries, Terms
 
@@ -72,3 +74,16 @@ def cost(judge: Judge, signature: Signature) -> tuple[int, int]:
             nbytes += prod(leaf.shape) * leaf.dtype.itemsize
         operations += stated.operations if isinstance(stated, Terms) else 0
     return nbytes, operations * (2 if arguments.dtype.kind == "c" else 1)
+
+
+def least_read(judge: Judge, written: int, flops: int) -> int:
+    """The bytes that even the thriftiest kernel reads, if it has `written` any.
+
+    `cost` counts whole tensors, of which a gather, a slice or an early exit reads little. Only arithmetic on random
+    values is sure to read them.
+    """
+    arguments = judge.arguments
+    if not (written and arguments.origin is Origin.INDEPENDENT and is_floating(arguments.dtype)):
+        return 0
+    inputs = sum(nbytes_of(arguments.values[name]) for name in judge.spec.signature.read_by(arguments.wanted))
+    return min(inputs, flops * arguments.dtype.itemsize // 2)

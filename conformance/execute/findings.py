@@ -16,6 +16,8 @@ class Cause(StrEnum):
     ERROR = "error"
     CRASH = "crash"
     TIMEOUT = "timeout"
+    #: Right, but its work is not done in the call that is timed.
+    TIMING = "timing"
     #: Within a bound so wide that zeros would be too.
     UNDECIDED = "undecided"
     #: The case itself is wrong, which makes the exit code 2.
@@ -134,6 +136,13 @@ class Sign(StrEnum):
     OTHER_ATTR = auto()
     DROPPED_INPUT = auto()
     MISTAKE = auto()
+
+    # Work outside the timed call
+    PREPARED = auto()
+    WRITTEN_LATE = auto()
+    READS_LATE = auto()
+    ONLY_COPIES = auto()
+    UNREACHABLE = auto()
 
     # Which call it was
     FURTHER_CALL = auto()

@@ -67,6 +67,11 @@ class Timing:
     pace_compute_s: float = 0.0
     pace_memory_s: float = 0.0
     looks: tuple[Look, ...] = ()
+    #: The medians of the kernel's `prepare` and `finish`, which are no part of its time; 0 where it has none.
+    prepare_s: float = 0.0
+    finish_s: float = 0.0
+    #: It was far faster when few values had changed, so the samples are those in which all had.
+    remembers: bool = False
 
 
 class Band(NamedTuple):

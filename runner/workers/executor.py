@@ -12,7 +12,7 @@ from ...backends.discovery import load_backend
 from ...backends.errors import Misspecified, UsageError
 from ...backends.protocol import Backend
 from ...conformance.bench.timing import Stopwatch
-from ...conformance.execute.findings import Cause, Clue, Finding, Sign
+from ...conformance.execute.findings import Cause, Finding, Sign
 from ...conformance.execute.heap import keep_freed_memory
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
@@ -230,9 +230,13 @@ class Executor:
         )
         row = replace(reply.result, timing=Timing(0.0, (), job.settings.threads, *work))
         try:
-            self._held = row, Stopwatch(trial, cold, look)
+            stopwatch = Stopwatch(trial, cold, look)
         except Exception as error:
             return self._raised_while_timed(job, error)
+        if stopwatch.shirked:
+            failed = self._row(job, Outcome(Verdict.FAIL, stopwatch.shirked))
+            return replace(reply, result=failed.result, taints=failed.taints)
+        self._held = row, stopwatch
         return replace(reply, result=row)
 
     def sample(self, job: Job, seconds: float, warm_up: float = 0.0) -> Reply:
@@ -244,16 +248,18 @@ class Executor:
             return self._raised_while_timed(job, error)
 
     def release(self, job: Job, with_roofline: bool) -> Reply:
-        """Judge the last timed call."""
+        """Judge the timed calls, and their time."""
         assert self._held is not None
         (row, stopwatch), self._held = self._held, None
         try:
-            finding = stopwatch.fault()
+            assert row.timing is not None
+            timing = stopwatch.measured(row.timing, with_roofline)
+            finding = stopwatch.fault(timing)
         except Exception as error:
             return self._raised_while_timed(job, error)
         if finding is None:
-            return Reply(replace(row, timing=row.timing and stopwatch.measured(row.timing, with_roofline)))
-        return self._row(job, Outcome(Verdict.FAIL, finding.noting(Clue(Sign.AFTER_TIMING))))
+            return Reply(replace(row, timing=timing))
+        return self._row(job, Outcome(Verdict.FAIL, finding))
 
     def _raised_while_timed(self, job: Job, error: Exception) -> Reply:
         return self._row(job, unexpected(error, "while being timed"))

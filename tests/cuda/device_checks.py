@@ -16,7 +16,7 @@ from phi_run.conformance.bench.timing import Stopwatch
 from phi_run.conformance.execute.findings import Cause
 from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.files.case import Case, Generated
-from phi_run.conformance.judge.records import Verdict
+from phi_run.conformance.judge.records import Timing, Verdict
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
 from phi_run.reports.findings import message
@@ -108,14 +108,21 @@ def test_an_error_of_the_device_lands_on_its_own_case(device, monkeypatch):
     assert finding.taints
 
 
-def test_timing_is_by_events_with_no_allocation_or_transfer():
+def test_timing_is_by_events_with_no_allocation_or_transfer(monkeypatch):
     held = trial(load(""), "mv_grad", (9, 8))
     assert held.run().verdict is Verdict.PASS
-    stopwatch = Stopwatch(held, cold=False)
-    before = card.allocations, card.transfers
-    assert stopwatch.sample() == pytest.approx(mock_card.MILLISECONDS / 1000)
-    assert (card.allocations, card.transfers) == before
-    assert stopwatch.fault() is None
+    stopwatch, time, counts = Stopwatch(held, cold=False), held.backend.device.time, []
+
+    def counted(work):
+        before = card.allocations, card.transfers
+        seconds = time(work)
+        counts.append((card.allocations, card.transfers) == before)
+        return seconds
+
+    monkeypatch.setattr(held.backend.device, "time", counted)
+    assert stopwatch.samples(0) == pytest.approx([mock_card.MILLISECONDS / 1000])
+    assert counts and all(counts)
+    assert stopwatch.fault(stopwatch.measured(Timing(0.0, (), 1, {}), with_roofline=False)) is None
 
 
 def test_the_roofline_is_a_copy_within_the_device(device, monkeypatch):
