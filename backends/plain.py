@@ -82,13 +82,15 @@ def as_kernel(
         results = function(*inputs, *(arguments[name] for name in prototype.attrs))
 
         def output(name: str, result: Any) -> Any:
-            if isinstance(result, list | tuple):
-                return [output(name, each) for each in result]
             others.append(given(ctx, values_of(result), ctx.dtype(name), others))
             return with_values(result, others[-1])
 
+        # Apart, since a function that calls itself would keep the call's buffers until the next garbage collection.
+        def listed(name: str, result: Any) -> Any:
+            return [output(name, each) for each in result] if isinstance(result, list | tuple) else output(name, result)
+
         both = zip(prototype.output_names, results if prototype.outputs[1:] else [results], strict=True)
-        outputs = tuple(output(name, result) if ctx.wants(name) else None for name, result in both)
+        outputs = tuple(listed(name, result) if ctx.wants(name) else None for name, result in both)
         return outputs if outputs[1:] else outputs[0]
 
     return kernel

@@ -177,19 +177,35 @@ def rounded(centre: Any, radius: Any, operands: Sequence[Ball], ulps: Any = 0.5,
     if (result.tame or (not is_complex and np.isfinite(radius).all())) and all(each.tame for each in operands):
         return result
 
+    if is_complex or not centre.ndim:
+        return Ball(centre, *_special(result, operands, ulps))
+    # Few elements are special, as a rule, and the others keep the radius that they have.
+    wild = ~np.isfinite(radius)
+    for each in (each for each in operands if not each.tame):
+        wild |= ~np.isfinite(each.size + each.radius)
+    at, spill = np.nonzero(wild), np.array(np.broadcast_to(spill, centre.shape))
+    result, *operands = (each.moved(lambda array: stretched(array, centre.shape)[at]) for each in (result, *operands))
+    radius[at], spill[at] = _special(result, operands, stretched(ulps, centre.shape)[at])
+    return Ball(centre, radius, spill if spill.any() else False)
+
+
+def _special(result: Ball, operands: Sequence[Ball], ulps: Any) -> tuple[np.ndarray, Any]:
+    """The radius and the spill of a result that is not finite, or of one whose operands are not."""
+
     def anywhere(test: Callable[[Ball], Any]) -> Any:
         return reduce(operator.or_, map(test, operands))
 
+    centre, radius = result.centre, result.radius
     finite, infinite = np.isfinite(centre), anywhere(lambda each: np.isinf(each.centre))
     # Right formulas differ on 0·∞ and ∞ − ∞, which a careful one avoids. Libraries differ on complex overflow.
     opened = anywhere(lambda each: np.isinf(each.radius) | (np.isinf(each.centre) & each.spill))
     opened = opened | (np.isnan(centre) & infinite) | (finite & np.isinf(radius))
     opened = opened & ~anywhere(lambda each: np.isnan(each.centre) & (each.radius == 0))
-    if is_complex:
+    if centre.dtype.kind == "c":
         opened = opened | ~finite | result.vast | anywhere(lambda each: each.vast)
     overflowed = np.isinf(centre) & ~infinite & (ulps == 0.5)
-    radius = np.where(finite, np.nan_to_num(radius, nan=rules.accumulator.smallest_normal), 0.0)
-    return Ball(centre, np.where(opened, np.inf, radius), spill | overflowed)
+    radius = np.where(np.isnan(radius), arithmetic().accumulator.smallest_normal, np.minimum(radius, _LARGEST))
+    return np.where(opened, np.inf, np.where(finite, radius, 0.0)), result.spill | overflowed
 
 
 def through(function: Callable[[Any], Any], ball: Ball, ulps: Any, low: float, high: float) -> Ball:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import product
 from math import isqrt, prod
+from operator import or_
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from .balls import Ball
+from .floors import UNDERFLOWING
 from .precision import Allowance, arithmetic, roundings_of
 from .sums import Sum
 from .terms import Block, Product, Rows, Terms, block_shape
@@ -75,6 +77,10 @@ def _size(array: np.ndarray) -> np.ndarray:
     """An element that is not finite counts as 0."""
     size = widened(np.abs(array))
     return size if np.isfinite(size.max(initial=0)) else np.where(np.isfinite(size), size, 0.0)
+
+
+def _flags(array: np.ndarray) -> np.ndarray:
+    return array.astype(np.float32)
 
 
 def _square(array: np.ndarray) -> np.ndarray:
@@ -154,23 +160,36 @@ def contracted(form: Bilinear, a: Value, b: Value) -> Value:
     plain = [each.exact for each in (a, b) if each.exact is not None and each.terms]
     exact = len(plain) == 2 and all(each.dtype.kind != "c" or all_finite(each) for each in plain)
     sums = Contraction(tuple(Rows(each, None) for each in plain), (), form.shape, form=form)
-    return Value(form.shape, lambda: _ball(form, a.operand, b.operand), Terms(form.shape, (sums,)) if exact else None)
+    inputs = len(plain) == 2 and all(is_floating(each.dtype) for each in plain)
+    polynomial = Terms(form.shape, (sums,)) if exact else None
+    return Value(form.shape, lambda: _ball(form, a.operand, b.operand, inputs), polynomial)
 
 
-def _ball(form: Bilinear, a: Ball, b: Ball) -> Ball:
+def _underflows(ball: Ball) -> bool:
+    return bool(((ball.size < UNDERFLOWING) & (ball.size > 0)).any())
+
+
+def _ball(form: Bilinear, a: Ball, b: Ball, inputs: bool) -> Ball:
+    """`inputs` are exact numbers, whose radii are one rounding."""
+
     def total(left: Any, right: Any, widen: Widen = widened) -> np.ndarray:
         return form.apply(np.broadcast_to(left, a.centre.shape), np.broadcast_to(right, b.centre.shape), None, widen)
 
     def anywhere(test: Callable[[Ball], Any]) -> Any:
         left, right = test(a), test(b)
-        return (total(left, True) + total(True, right) > 0) if np.any(left) or np.any(right) else False
+        sides = (pair for pair, held in (((left, True), left), ((True, right), right)) if np.any(held))
+        return reduce(or_, (total(*pair, _flags) > 0 for pair in sides), False)
 
     rules, centre = arithmetic(), total(a.centre, b.centre)
     if rules.bare or not is_floating(centre.dtype):
         return Ball(centre)
     count = form.count(tuple(slice(0, extent) for extent in form.shape)) * (2 if centre.dtype.kind == "c" else 1)
     magnitude, tf32 = total(a.centre, b.centre, _size), Allowance.TF32 in rules.allow and rules.accumulator.bits == 24
-    radius = total(a.centre, b.radius, _size) + total(a.radius, b.size + b.radius, _size)
+    # Unless those radii underflow, as a float64's may, or have a flushed number added.
+    if inputs and not rules.flushes and (rules.accumulator.bits == 24 or not any(map(_underflows, (a, b)))):
+        radius = magnitude * (rules.roundoff * (2 + rules.roundoff))
+    else:
+        radius = total(a.centre, b.radius, _size) + total(a.radius, b.size + b.radius, _size)
     radius += magnitude * (roundings_of(count) * rules.roundoff + 2.0**-10 * tf32)
     radius += count * rules.accumulator.smallest_normal
     opened = anywhere(

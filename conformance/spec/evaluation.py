@@ -43,12 +43,15 @@ def _at_once(
         expected = spec.expected(arguments, shapes, rules, drawn)
 
     def numbers(name: str, shape: Any) -> Any:
-        if isinstance(shape, list):
-            return [numbers(f"{name}[{at}]", each) for at, each in enumerate(shape)]
         return np.asarray(drawn[name]) if name in drawn else numbers_of(expected[name], shape)
 
     with np.errstate(all="ignore"):
-        return {name: numbers(name, shape) for name, shape in shapes.items()}
+        return {
+            name: [numbers(f"{name}[{at}]", each) for at, each in enumerate(shape)]
+            if isinstance(shape, list)
+            else numbers(name, shape)
+            for name, shape in shapes.items()
+        }
 
 
 def numbers_of(expected: Expected, shape: Any) -> Any:

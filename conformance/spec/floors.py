@@ -13,8 +13,8 @@ import numpy as np
 from .balls import DIVIDE_ULPS, Ball, rounding_of
 from .precision import arithmetic, roundings_of
 
-# The real radius of an input below this is cut short by underflow, which a share of it would not be.
-_UNDERFLOWING = 2.0**-960
+#: The real radius of an input below this is cut short by underflow, which a share of it would not be.
+UNDERFLOWING = 2.0**-960
 
 
 class Floor(Ball):
@@ -54,7 +54,7 @@ class Floor(Ball):
     def given(self, roundoff: float) -> "Floor":
         rules = arithmetic()
         flushed = rules.accumulator.smallest_normal if rules.flushes else None
-        if rules.accumulator.bits > 24 and not np.abs(self.centre.real).min(initial=1) > _UNDERFLOWING:
+        if rules.accumulator.bits > 24 and not np.abs(self.centre.real).min(initial=1) > UNDERFLOWING:
             return Floor(self.centre, 0.0, _plus(roundoff * self.size, flushed))
         return Floor(self.centre, roundoff, flushed)
 

@@ -14,11 +14,14 @@ import numpy as np
 
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Coo, Csr, Shape
+from .scatter import run_totals, weighted
 from .sums import Sum, add_up, multiply, sum_of, unsummed
 
 Block: TypeAlias = tuple[slice, ...]
 # A dozen float64 temporaries of this many elements stay in a core's share of the cache.
 BLOCK = 1 << 15
+# A sparse product of this many terms is worth SciPy's import, while its dense factor is small enough to copy twice.
+_SPARSE_TERMS, _COPIED = 1 << 18, 1 << 22
 
 
 def blocks(shape: Shape, limit: int = BLOCK) -> Iterator[Block]:
@@ -119,12 +122,49 @@ class Product:
     def evaluate(self, block: Block, paired: bool, thinned: bool = False) -> Sum:
         """The sums in `block`, in arrays that broadcast to it. If `thinned`, Σ|t| may be that of some of the terms."""
         if self.into is not None:
-            return self._scatter(block, paired)
+            return (None if paired else self._sparse_product(block)) or self._scatter(block, paired)
         if not self.summed:
             return unsummed(*self._terms(self._box(block, ()), paired))
+        # Where the last axis is summed, a few elements of each of many rows would waste most of each cache line.
+        rows = max(1, BLOCK // max(self.full[-1], 1))
+        if self.summed[-1] == len(self.full) - 1 and self.full[-1] > 4 and prod(block_shape(block)) > rows:
+            return self._by_rows(block, rows, paired)
         runs = blocks(tuple(self.full[axis] for axis in self.summed), BLOCK // prod(block_shape(block)))
         parts = (add_up(*self._terms(self._box(block, run), paired), self._total, np.asarray, paired) for run in runs)
         return sum_of(parts, paired) if self.count(block) else Sum(self._zeros((1,)))
+
+    def _by_rows(self, block: Block, rows: int, paired: bool) -> Sum:
+        shape = block_shape(block)
+        high, low, magnitude = self._zeros(shape), np.zeros(shape), np.zeros(shape)
+        for inner in blocks(shape, rows):
+            moved = (slice(at.start + part.start, at.start + part.stop) for at, part in zip(block, inner, strict=True))
+            total = self.evaluate(tuple(moved), paired)
+            high[inner], low[inner], magnitude[inner] = total.high, total.low, total.magnitude
+        return Sum(high, low if paired else 0.0, magnitude)
+
+    @cached_property
+    def _weighted_rows(self) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]] | None:
+        """Where each entry is a finite weight times a finite row of one matrix: the weights and the rows' numbers, in
+        output order, and that matrix beside its absolute values."""
+        wide = [each for each in self.factors if each.shape[1:] != (1,)]
+        if len(wide) != 1 or len(self.full) != 2 or wide[0].shape != self.full or prod(self.full) < _SPARSE_TERMS:
+            return None
+        if wide[0].array.size > _COPIED or not is_floating(wide[0].array.dtype):
+            return None
+        order, dense = self._segments[0], wide[0].array.astype(np.float64, order="C")
+        weights = np.full(len(order), prod(self.scalars) * (-1.0 if self.negated else 1.0))
+        for factor in (each for each in self.factors if each is not wide[0]):
+            weights *= factor.take((order, slice(None)))[:, 0]
+        if not (np.isfinite(weights).all() and np.isfinite(dense).all()):
+            return None
+        return weights, order if wide[0].index is None else wide[0].index[order] % len(dense), [dense, np.abs(dense)]
+
+    def _sparse_product(self, block: Block) -> Sum | None:
+        if block_shape(block)[1:] != self.shape[1:] or self._weighted_rows is None:
+            return None
+        (weights, picks, dense), starts = self._weighted_rows, self._segments[1][block[0].start : block[0].stop + 1]
+        entries = slice(starts[0], starts[-1])
+        return weighted(weights[entries], picks[entries], starts - starts[0], dense)
 
     def _total(self, terms: np.ndarray) -> np.ndarray:
         return np.add.reduce(terms, self.summed, keepdims=True)
@@ -145,16 +185,14 @@ class Product:
             part = add_up(
                 np.broadcast_to(terms, (len(entries), *shape[1:])),
                 lost,
-                partial(_run_totals, firsts, counts),
+                partial(run_totals, firsts, counts),
                 partial(np.repeat, repeats=counts, axis=0),
                 paired,
             )
             # Only the first row can have terms from the step before.
-            row, head = (
-                rows[:1],
-                (each[:1] if np.ndim(each) else each for each in (part.high, part.low, part.magnitude)),
-            )
-            carried = Sum(high[row], low[row], magnitude[row]).plus(Sum(*head), paired)  # type: ignore
+            row, spread = rows[:1], (np.broadcast_to(each, part.high.shape) for each in (part.low, part.magnitude))
+            head = Sum(part.high[:1], *(each[:1] for each in spread))
+            carried = Sum(high[row], low[row], magnitude[row]).plus(head, paired)
             for at, each in ((rows, part), (row, carried)):
                 high[at], low[at], magnitude[at] = each.high, each.low, each.magnitude
         return Sum(high, low if paired else 0.0, magnitude)
@@ -275,17 +313,6 @@ class Terms:
     def terms_at(self, index: Shape) -> np.ndarray:
         """The terms of one element, in storage order, as float64."""
         return np.concatenate([np.zeros(0), *(product.terms_at(index) for product in self.products)])
-
-
-def _run_totals(firsts: np.ndarray, counts: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """The sum of each run of rows. `reduceat` goes by columns, so wide runs of one length are added together."""
-    if rows.size < 4096 or rows[0].size < 8:
-        return np.add.reduceat(rows, firsts)
-    totals = np.empty((len(firsts), *rows.shape[1:]), rows.dtype)
-    for count in np.flatnonzero(np.bincount(counts)):
-        alike = np.flatnonzero(counts == count)
-        totals[alike] = rows[firsts[alike] + np.arange(count)[:, None]].sum(0)
-    return totals
 
 
 def _fit(array: Any, shape: Shape) -> Any:

@@ -147,3 +147,17 @@ def test_a_call_too_large_to_guard_may_still_update_its_inputs(monkeypatch):
     check_backend(backend, SPECS)
     case = Case("add", "t", {"x": Generated((5, 7)), "y": Generated((7,))})
     assert Trial(backend, SPECS["add"], case, "float32", Settings()).run(thorough=False).verdict == "pass"
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_large_sparse_product_agrees_with_each_elements_own_terms(dtype):
+    inputs = {"x": Generated((900, 700), nnz=9000), "y": Generated((700, 40))}
+    spec, case = SPECS["addmm_coo_dense_grad"], Case("addmm_coo_dense_grad", "large", inputs, {"alpha": -0.5})
+    expected = Judge(spec, Binder(spec, case, dtype, 0).first()).expected
+    for terms in (expected["dx"].values, expected["dy"]):
+        for block in blocks(terms.shape, 8000):
+            total = terms.evaluate(block, dtype == "float64")
+            for inner in list(np.ndindex(total.high.shape))[::97]:
+                own = terms.terms_at(tuple(at + part.start for at, part in zip(inner, block, strict=True)))
+                assert total.magnitude[inner] == pytest.approx(np.abs(own).sum())
+                assert total.high[inner] == pytest.approx(own.sum(), abs=1e-12)
