@@ -185,7 +185,12 @@ def within(got: np.ndarray, window: Window, dtype: np.dtype) -> tuple[np.ndarray
     got = got.astype(np.float64, copy=False)
     error = np.abs((got - window.value) - window.rest)
     right = error <= window.bound
-    if not right.all():
+    if right.all():
+        return right, error
+    if np.isfinite(error + window.bound).all():
+        # Of the cases below, only this one needs nothing that is not finite.
+        special = ~right & (got == window.value)
+    else:
         same = (got == window.value) | (np.isnan(got) & np.isnan(window.value))
         # The bound includes the half ulp of the last rounding, which gives infinity from half an ulp past the largest.
         output = format_of(dtype)
@@ -198,6 +203,4 @@ def within(got: np.ndarray, window: Window, dtype: np.dtype) -> tuple[np.ndarray
         special = ~right & (
             same | overflowed | partial_overflow | np.isinf(window.bound) | (window.spill & ~np.isfinite(got))
         )
-        right |= special
-        error = np.where(special, 0.0, error)
-    return right, error
+    return (right | special, np.where(special, 0.0, error)) if special.any() else (right, error)

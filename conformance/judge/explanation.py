@@ -50,7 +50,9 @@ def _unwritten(calls: Sequence[Call], finding: Finding) -> Clue | None:
             continue
         kept = np.ones(first.size, bool)
         for poison, arrays in wrong:
-            kept &= (arrays[name].reshape(-1, 1).view(np.uint8) == poison).all(axis=1)
+            words = arrays[name].reshape(-1, 1).view(f"u{min(arrays[name].itemsize, 8)}")
+            for column in words.T:
+                kept &= column == int.from_bytes(bytes([poison]) * words.itemsize)
         if kept.any():
             index = [int(at) for at in np.unravel_index(np.argmax(kept), first.shape)]
             where = f"{name}{index or ''}"

@@ -72,6 +72,7 @@ class Judge:
         self._returned: Mapping[str, Any] = {}
         self._written: dict[str, Tensor] = {}
         self._parts: dict[str, list[Part]] = {}
+        self._failed = False
         #: Set by `assess` where an output was right only by a bound that admits zeros too.
         self.undecided: Finding | None = None
         #: Where these arguments are a piece of a larger call, the place of each output in that call's.
@@ -136,9 +137,12 @@ class Judge:
             if finding := next(filter(None, (self.malformed(name, tensors[name]) for name in leaves)), None):
                 return finding
             self.follow(outputs)
-            return (
-                None if self._is_surely_right({name: tensors[name] for name in leaves}) else self.wrong(tensors, seen)
-            )
+            # After a failure the real bound is at hand.
+            if not self._failed and self._is_surely_right({name: tensors[name] for name in leaves}):
+                return None
+            finding = self.wrong(tensors, seen)
+            self._failed = finding is not None
+            return finding
 
     def wrong(self, outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
         """The first fault in the values of those well-formed outputs that are judged."""

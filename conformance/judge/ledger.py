@@ -136,7 +136,8 @@ class Ledger:
             elif names:
                 judge.follow(outputs)
             for name in names:
-                fault = malformed[name] or Judge.wrong(judge, {name: tensors[name]}, lambda *_: None)
+                seen = finding if finding and finding.mismatch and finding.output == name else None
+                fault = malformed[name] or seen or Judge.wrong(judge, {name: tensors[name]}, lambda *_: None)
                 if fault:
                     unsized = ("distribution",) * (fault.cause is Cause.VALUES)
                     miss = miss_of(judge, name, tensors[name]) if fault.mismatch else (None, unsized)

@@ -28,7 +28,7 @@ def miss_of(judge: Judge, name: str, got: Any) -> tuple[float | None, tuple[str,
             right = np.broadcast_to(window.value, mine.shape).astype(np.float64)
             finite = np.isfinite(mine) & np.isfinite(right)
             if (sizes := np.abs(right[np.isfinite(right) & (right != 0)])).size:
-                usual = max(usual, float(np.quantile(sizes, 0.5, method="lower")))
+                usual = max(usual, float(np.partition(sizes, (sizes.size - 1) // 2)[(sizes.size - 1) // 2]))
             agreement = np.sign(mine[finite]) * np.sign(right[finite])
             signs += [np.count_nonzero(mine), np.count_nonzero(agreement > 0), np.count_nonzero(agreement < 0)]
             special = mine[wrong & ~finite]

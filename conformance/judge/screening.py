@@ -22,6 +22,9 @@ from .bound import BallBound
 from .glance import floor_of, surely_right
 from .judge import Judge
 
+# Where most of a piece is in doubt, the call is likely to fail. One of so few pieces then goes straight to be judged.
+_FEW_PIECES = 4
+
 
 def judge_of_part(whole: Judge, values: Mapping[str, Any], parts: int) -> Judge:
     """For the arguments of one of so many parts of a call."""
@@ -77,5 +80,7 @@ class ScreeningJudge(Judge):
             for wrong in (part.wrong(array).reshape(array.shape) for part in narrow.parts(name)):
                 by_unit = np.moveaxis(wrong, cut[name], 0).reshape(len(doubted), -1) if name in cut else wrong.ravel()
                 doubted |= by_unit.any(-1)
+        if doubted.mean() > 0.5 and len(self._pieces) <= _FEW_PIECES:
+            return False
         values, got = (self._pieces.picked(each, doubted) for each in (values, got))
         return judge_of_part(self, values, len(self._pieces)).admits(got)
