@@ -37,7 +37,7 @@ def report(
 
     destinations = Destinations(json, junit, markdown, html, [write_known_failures])
     protect_lists(destinations, known_failures, write_known_failures)
-    run = merge([(path, read_run(path)) for path in map(latest, files)])
+    run = merge(runs := [(path, read_run(path)) for path in map(latest, files)])
     for path in (path for path in files if latest(path) != path and path.exists()):
         Screen(stderr=True).line(f"reading {latest(path)}, of a later run than {path}; remove it to report that one")
     environment, rows = replace(run.environment, strict=strict or run.environment.strict), run.results
@@ -46,8 +46,17 @@ def report(
         rows = tuple(map(Known(environment.known_failures).applied, rows))
         kernels = {*built_in_signatures(), *(row.kernel for row in rows)}
         environment = with_warnings(environment, environment.known_failures, kernels)
+        environment = replace(environment, warnings=(*environment.warnings, *_doubts(runs)))
     protect_results(destinations, files, Run(environment, rows))
     conclude(Run(environment, rows), destinations, write_known_failures, known_failures)
+
+
+def _doubts(runs: list[tuple[Path, "Run"]]) -> list[str]:
+    return [
+        f"{path} is from a release that did not record whether --fail-fast stopped a run; if it did, run it again"
+        for path, run in runs
+        if run.environment.plan and not run.environment.planned and any(row.verdict.breaks for row in run.results)
+    ]
 
 
 def conclude(

@@ -1,12 +1,15 @@
 """The list that `--write-known-failures` writes: which entries go, which come, and whose reasons they inherit."""
 
+import glob
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from ...files.case import EVERY_CASE
 from ...inputs.suite import THRESHOLDS, Selection, built_in_signatures
+from ..idle import hollow, missing
 from ..knownfile import read_known_failures
 from ..records import KnownFailure, Result, Run
 from .describing import Unexcused, describe, merged
@@ -45,8 +48,22 @@ def known_failures_text(run: Run, replaced: Path | None = None, read: bool = Tru
     for entry in own if not read else ():
         changes.pop(entry, None)
         added += heirs[entry]
+    added += [entry for entry in _skips(run) if entry not in entries]
     others = [each for entry in entries if entry not in own for each in changes.get(entry, Change([entry])).entries]
     return edited(replaced, changes, others + added) if replaced else dumped(others + added)
+
+
+def _skips(run: Run) -> Iterator[KnownFailure]:
+    """For what the run had to check and could not."""
+    lacking = {(row.backend, row.kernel, row.dtype) for row in run.results if row.case == EVERY_CASE}
+    absent = {key[:2] for key in lacking} - {(row.backend, row.kernel) for row in run.results if row.case != EVERY_CASE}
+    for gap in (*hollow(run), *missing(run)):
+        keys = {(gap.backend, gap.kernel, dtype) for dtype in gap.dtypes}
+        # An entry for the one row of a kernel that is not registered lets it be checked as soon as it is.
+        one_row = keys <= lacking if keys else (gap.backend, gap.kernel) in absent
+        case = glob.escape(EVERY_CASE) if one_row else "*"
+        dtype = gap.dtypes if gap.dtypes[1:] else next(iter(gap.dtypes), "*")
+        yield KnownFailure(glob.escape(gap.kernel), case, dtype, glob.escape(gap.backend), skip=True, reason=gap.why)
 
 
 def _may_go(run: Run, entry: KnownFailure) -> bool:
