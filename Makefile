@@ -48,8 +48,10 @@ sweep-tests: install-all
 	PHI_RUN_SWEEP=1 $(BIN)/pytest -q -n 2 --dist worksteal -o python_files="test_*.py sweep.py"
 
 sweep-numpy: SUITE := --suite all
-# These lack some kernels, and a glob asks only for those that a backend has.
-sweep-cpu sweep-phi sweep-torch: SUITE := --kernel '*'
+sweep-cpu: SUITE := --suite all
+sweep-phi: SUITE := --suite all
+# PyTorch lacks some kernels, and a glob asks only for those that a backend has.
+sweep-torch: SUITE := --kernel '*'
 $(SWEEPS): install-all
 	code=0; for seed in $(SEEDS); do $(BIN)/phi-run check $(CHECK) $(SUITE) --seed $$seed || code=1; done; exit $$code
 

@@ -119,7 +119,7 @@ class Backend:
         self.adapter: Callable[[Mapping[str, Prototype]], None] | None = None
         #: Where a case expects Unimplemented of the backend of this name, this one may raise the same.
         self.refuses_like: str | None = None
-        #: Compiled kernels that it holds and cannot register, since nothing specifies them.
+        #: Compiled kernels that it holds and cannot register, since nothing specifies them or it cannot call them.
         self.unjudged: list[str] = []
 
     @property

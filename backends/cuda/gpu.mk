@@ -36,7 +36,7 @@ GPU_LARGE := gpu-large-core-float32 $(addprefix gpu-large-transformer-,float32 b
 GPU_STEPS := $(GPU_CHECKS) $(GPU_BENCHES) gpu-roofline gpu-fuzz $(GPU_SANITIZED) $(GPU_LARGE)
 
 part = $(word $1,$(subst -, ,$@))
-GPU_SELECTED = --suite $(call part,3) --dtype $(call part,4)
+GPU_SELECTED = --suite $(call part,3) --dtype $(call part,4) --known-failures backends/cuda/unported.yaml
 GPU_SAVED = --json "$(GPU_OUT)/$(@:gpu-%=%).json"
 GPU_TIMED = $(addprefix --backend ,$(GPU_BACKEND) $(GPU_PEER)) --looks 1 $(GPU_SAVED)
 

@@ -14,6 +14,7 @@ from ..plain import core_table, served
 from ..protocol import Backend, Context
 from ..prototype import Prototype
 from .device import VERSION, PaddleDevice
+from .empty_like import UNREACHABLE
 from .refusals import translated
 from .registry import registered_dtypes
 from .tensors import from_paddle, to_paddle
@@ -38,7 +39,7 @@ def load(variant: str) -> Backend:
             register = backend.kernel(kernel, dtypes, inplace=_VIEWS.get(kernel), prepare=prepare, finish=finish)
             register(translated(functions[kernel]))
 
-    backend.adapter = adapt
+    backend.adapter, backend.unjudged = adapt, list(registered_dtypes(UNREACHABLE, device.kind))
     return backend
 
 

@@ -1,10 +1,3 @@
-"""A sparse tensor's structure with new values."""
+"""PHI registers sparse empty_like, but Paddle has no Python binding or operator for it."""
 
-from paddle import Tensor
-
-from ..errors import Unsupported
-from ..protocol import Context
-
-
-def empty_like(ctx: Context, x: Tensor) -> Tensor:
-    raise Unsupported("PHI registers sparse empty_like, but Paddle has no Python binding or operator for it")
+UNREACHABLE = ("empty_like_coo", "empty_like_csr")

@@ -18,6 +18,7 @@ from ..tensors import Layout
 from . import addmm
 from .counterparts import Staged
 from .device import TorchDevice
+from .dtypes import offered
 
 __all__ = ["TorchDevice", "load"]
 
@@ -40,7 +41,8 @@ def load(variant: str) -> Backend:
             hooks: dict[str, Any] = {"prepare": addmm.prepare} if function in (addmm.addmm, addmm.addmm_grad) else {}
             if isinstance(function, Staged):
                 kernel, hooks = _staged(function, prototype)
-            backend.kernel(prototype.name, device.storable(prototype.dtypes), strided=dense, **hooks)(_threaded(kernel))
+            dtypes = device.storable(offered(prototype))
+            backend.kernel(prototype.name, dtypes, strided=dense, **hooks)(_threaded(kernel))
 
     backend.adapter = register
     return backend

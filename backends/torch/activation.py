@@ -41,7 +41,7 @@ COUNTERPARTS: Counterparts = {
     **orders("logsigmoid", functional.logsigmoid),
     **orders("logit", widened(lambda x, eps: torch.logit(x, eps or None))),
     "silu": functional.silu,
-    "silu_grad": lambda x, out, up: lacking("complex gradient") if x.is_complex() else aten.silu_backward(up, x),
+    "silu_grad": lambda x, out, up: aten.silu_backward(up, x),
     **orders("swish", functional.silu),
     **orders("softplus", functional.softplus, 2),
     **orders("mish", lambda x, threshold: functional.mish(x) if threshold >= 20 else lacking("threshold")),

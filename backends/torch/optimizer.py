@@ -62,8 +62,6 @@ def _momentum(param: Any, grad: Any, velocity: Any, rate: Any, master: Any, *att
 
 def _unscaled(xs: list[Any], scale: Any) -> tuple[Any, Any]:
     outs = [each.to(scale.dtype, copy=True, memory_format=torch.contiguous_format) for each in xs]
-    if scale.dtype != torch.float32:
-        lacking("scale of float64")
     aten._amp_foreach_non_finite_check_and_unscale_(outs, found := torch.zeros_like(scale), 1 / scale)
     return outs, found
 

@@ -2,12 +2,12 @@
 
 import torch
 
-from .counterparts import Counterparts, backward, lacking, orders
+from .counterparts import Counterparts, backward, orders
 
 COUNTERPARTS: Counterparts = {
     **orders("abs", torch.abs),
     "sign": torch.sgn,
-    "copysign": lambda x, y: torch.copysign(x, y) if x.is_floating_point() else lacking("integer result"),
+    "copysign": lambda x, y: torch.copysign(x, y),
     "copysign_grad": backward(torch.copysign, operands=2),
     "heaviside": torch.heaviside,
 }

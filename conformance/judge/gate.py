@@ -45,7 +45,7 @@ def decide(run: Run) -> Decision:
     if environment.strict and (skips := sum(map(breaks_strictly, rows))):
         reasons.append(f"--strict allows no skips, and there are {skips}")
     unchecked = list(idle(run))
-    if environment.command != "bench" and any(missing(run)):
+    if any(missing(run)):
         unchecked.append("what you name must run: select less, or list it as a known failure with `skip: true`")
     if reasons or failed:
         return Decision(Exit.BREAKS, (*reasons, *unchecked))

@@ -9,7 +9,10 @@ from pathlib import Path
 
 from ...conformance.bench.looks import Schedule, pooled
 from ...conformance.bench.regression import STABLE, uncertainty
+from ...conformance.files.case import EVERY_CASE
+from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Timing, Verdict
+from ..check.checking import outline_of
 from ..workers.executor import Job, Reply
 from ..workers.isolation import Worker
 from ..workers.messages import Hold, Release, Sample
@@ -57,6 +60,8 @@ class Bench:
     #: Send inputs and outputs back, and measure no roofline.
     show: bool = False
     schedule: Schedule = field(default_factory=Schedule)
+    #: Only its skips of whole rows apply.
+    known: Known = field(default_factory=lambda: Known(()))
     #: The rows of each job that `run` has reached, which an interrupted run still reports.
     rows: list[list[Result]] = field(default_factory=list)
 
@@ -101,7 +106,9 @@ class Bench:
             return [self._finish(entrant, job, rooflines) for entrant in entrants]
 
     def _enter(self, target: Target, job: Job, store: Path | None, look: int) -> _Entrant:
-        if skip := target.lacks(job):
+        lacking = target.lacks(job)
+        whole = lacking and self.known.skipped(replace(lacking, case=EVERY_CASE))
+        if skip := whole or self.known.skipped(outline_of(target, job)) or lacking:
             return _Entrant(target, Reply(skip))
         return _Entrant(target, self._alone(target).run(Hold(job, self.cold, store, self.show, look)))
 

@@ -49,6 +49,10 @@ def bench(
         typer.Option(metavar="SHARE", min=0, help="The least change that counts.  [default: 0.22]", show_default=False),
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on unclear, missing and skipped rows too.")] = False,
+    known_failures: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Leave out the rows that it lists with `skip`.", show_default=False),
+    ] = None,
     seed: flags.Seed = 0,
     allow: flags.Allow = None,
     threads: flags.Threads = None,
@@ -66,6 +70,7 @@ def bench(
     from ...conformance.bench.looks import BASELINE_LOOKS, Schedule
     from ...conformance.bench.regression import THRESHOLD, decide_speed, with_backend, with_baseline
     from ...conformance.judge.gate import decide
+    from ...conformance.judge.known import Known
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.saved import read_baseline
@@ -80,10 +85,17 @@ def bench(
     if baseline and against:
         raise UsageError("give --baseline or --against, not both")
     destinations, saved = Destinations(json, junit, markdown, html), read_baseline(baseline) if baseline else None
+    known = Known(request.known_failures(known_failures))
     threshold = THRESHOLD if threshold is None else threshold
     backends, interrupted = [*(backend or [DEFAULT_BACKEND]), *filter(None, [against])], False
     with request.open_session(backends, seed, allow, threads, jobs, timeout, timed=True) as session:
-        protect(destinations.paths, session, filter(None, [baseline, *map(Path, request.listed(suite))]), names, input)
+        protect(
+            destinations.paths,
+            session,
+            filter(None, [baseline, *(known_failures or ()), *map(Path, request.listed(suite))]),
+            names,
+            input,
+        )
         inputs = request.InputFlags(shape, nnz, input, attr, output)
         plan, paths = plan_for(session, [*(names or ()), *request.listed(kernel)], request.listed(suite))
         work = jobs_for(session, plan, paths, case or (), dtype, inputs, sweep)
@@ -96,7 +108,7 @@ def bench(
         elif peer:
             compare = partial(with_backend, backend=peer, threshold=threshold)
         schedule = Schedule(looks) if looks else Schedule(BASELINE_LOOKS if json else 1, compare)
-        timer = Bench(session, request.this_command(), seconds, cold, schedule=schedule)
+        timer = Bench(session, request.this_command(), seconds, cold, schedule=schedule, known=known)
         try:
             # Plain lines, since a live bar would draw while a kernel is timed.
             timer.run(work, partial(progress, live=False))

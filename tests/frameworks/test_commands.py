@@ -9,14 +9,16 @@ import pytest
 def test_a_plugin_device_gets_a_verdict_with_no_code(toy_device, phi, monkeypatch):
     monkeypatch.setenv("CUSTOM_DEVICE_ROOT", toy_device["CUSTOM_DEVICE_ROOT"])
     backends = ("--backend", "paddle:toy", "--backend", "phi:toy")
-    ran = phi("check", *backends, "--case", "two-by-three", "--case", "three-entries", rows=True)
+    ran = phi("check", *backends, "--case", "two-by-three", rows=True)
     for backend in backends[1::2]:
         verdicts = {(row["kernel"], row["dtype"]): row["verdict"] for row in ran.rows if row["backend"] == backend}
         ours = [verdicts.pop((kernel, dtype)) for kernel in ("mv", "mv_grad") for dtype in ("float32", "float64")]
         assert ours == ["pass", "fail", "pass", "pass"]
-        # The CPU has addmm, and must not stand in for the device.
-        assert ("addmm_coo_dense", "float32") in verdicts and set(verdicts.values()) == {"skip"}
+        assert "skip" not in verdicts.values()
     assert ran.code == 1
+    # The CPU has addmm, and must not stand in for the device.
+    ran = phi("check", *backends, "--kernel", "addmm_coo_dense", "--case", "three-entries", rows=True)
+    assert ran.code == 2 and {row["verdict"] for row in ran.rows} == {"skip"}
 
 
 @pytest.mark.parametrize("framework", ["paddle", "torch"])

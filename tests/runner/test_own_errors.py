@@ -13,7 +13,7 @@ from phi_run.runner.workers.executor import Executor, Job
 PLANTED = {
     "judge": "from phi_run.conformance.judge.judge import Judge\nJudge.assess = lambda *_: 1 // 0",
     "generator": "from phi_run.conformance.inputs.arguments import Binder\nBinder.first = lambda *_: 1 // 0",
-    "reference": "from phi_run.conformance.spec.values import Value\nValue.__mul__ = Value.__matmul__ = lambda *_: 1 // 0",
+    "reference": "from phi_run.conformance.spec.values import Value as V\nV.__mul__ = V.__matmul__ = lambda *_: 1 // 0",
     "diagnosis": "from phi_run.conformance.judge import trial\ntrial.explained = lambda *_: 1 // 0",
 }
 
@@ -75,7 +75,8 @@ def test_a_worker_that_is_killed_while_it_judges(phi, broken):
 
 
 def test_a_devices_error_is_still_the_backends(phi, broken):
-    planted = "class Bad(type(backend.device)):\n    def empty(self, *_): raise RuntimeError('no memory')\nbackend.device = Bad()"
+    planted = "class Bad(type(backend.device)):\n    def empty(self, *_): raise RuntimeError('no memory')\n"
+    planted += "backend.device = Bad()"
     ran = phi("check", "cases.yaml", "--case", "rows-2", *broken(planted), "--jobs", 0)
     assert ran.code == 1 and "RuntimeError: no memory" in ran.out
 

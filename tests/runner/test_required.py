@@ -118,6 +118,14 @@ def test_each_command_runs_a_named_dtype(phi, mv_backend, command):
     assert ran.code == 2 and "on mine in float64: the backend has no float64 kernel" in ran.err
 
 
+def test_bench_times_a_suite_but_for_what_is_listed(phi, mv_backend, write):
+    mv_backend(), write("s.yaml", "kernels: [mv, relu]")
+    words = ("bench", *QUICK, "--suite", "s.yaml", "--sweep", "--case", "*-8x8*", "--case", "*-64", "--seconds", 0.01)
+    ran = phi(*words)
+    assert ran.code == 2 and "nothing of relu ran on mine" in ran.err
+    assert phi(*words, "--known-failures", write("known.yaml", "- {case: '[*]', skip: true}")).code == 0
+
+
 @pytest.mark.parametrize(
     ("condition", "words", "code", "message"),
     [("x.size", [], 1, "only computed empty"), ("False", ["--phi-run-dtype=float32,float16"], 5, "on mine in float16")],

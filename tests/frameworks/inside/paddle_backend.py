@@ -66,7 +66,7 @@ def test_refusals_are_paddles_own():
     x = Coo(np.array([[0], [1]]), np.ones(1, np.float32), (2, 2))
     with pytest.raises(Unimplemented, match=r"Not support CPU kernel of 'sparse\.addmm' now\."):
         call("addmm_coo_dense", backend="paddle", input=ONES, x=x, y=ONES)
-    with pytest.raises(Unsupported, match="no Python binding"):
+    with pytest.raises(Unsupported, match="paddle has no empty_like_coo"):
         call("empty_like_coo", backend="paddle", x=x)
 
 
