@@ -14,6 +14,7 @@ import numpy as np
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from ..spec.balls import Ball, stretched
+from ..spec.drift import drift_of, reach_of
 from ..spec.precision import LONG_SUM, Allowance, Arithmetic, Origin, accumulator_of, format_of, likely_error
 from ..spec.terms import Block, Terms, block_shape, blocks
 
@@ -23,6 +24,9 @@ _TF32_SMALLEST = 2.0**-136
 # A long sum is looked into where the worst case is more than this share of it, up to the length that memory allows.
 _BLUNT, _LONGEST = 2.0**-8, 1 << 27
 _LANES = 64
+#: Some sums cancel to nothing, as the gradient of a bias before a batch_norm does. A bound decides those if it is below
+#: this share of the sum's usual size: twice the widest worst case, that of LONG_SUM terms with a radius.
+CANCELLED = 2.0**-4
 
 
 @dataclass(frozen=True)
@@ -134,12 +138,48 @@ class SumBound:
         """The likely error of these long sums, from the partial sums that they pass through in a row or in lanes."""
         drift = np.array(np.broadcast_to(worst, blunt.shape))
         for at in map(tuple, np.argwhere(blunt)):
-            terms = self.terms.terms_at(tuple(int(inner) + part.start for inner, part in zip(at, block, strict=True)))
+            terms = self._terms_at(block, at)
             lanes = terms[: len(terms) // _LANES * _LANES].reshape(-1, _LANES).sum(axis=0)
             reach = max(np.abs(np.cumsum(terms)).max(), np.abs(lanes).sum() / 4)
             likely = likely_error(len(terms), reach, np.abs(terms).sum(), np.linalg.norm(terms))
             drift[at] = np.fmin(drift[at], accumulator_of(self.dtype).roundoff * likely)
         return drift
+
+    def reconsider(self, block: Block, window: Window, error: np.ndarray, right: np.ndarray) -> None:
+        """Widens the bound of each long sum that is off, in place, to the drift of its own terms.
+
+        That costs a sort of them, so it starts at the worst element, and ends at the first that is still off.
+        """
+        if not self._is_long(block):
+            return
+        count, roundoff = np.broadcast_to(self.terms.count(block), right.shape), accumulator_of(self.dtype).roundoff
+        off = np.argwhere(~right)
+        for at in map(tuple, off[np.argsort(-(error / window.bound)[~right])]):
+            if count[at] <= LONG_SUM:
+                return
+            worst = count[at] * np.broadcast_to(window.magnitude, right.shape)[at]
+            drift = roundoff * min(drift_of(self._terms_at(block, at), roundoff), worst)
+            window.bound[at] = max(window.bound[at], drift + format_of(self.dtype).ulp(abs(window.value[at])) / 2)
+            if not error[at] <= window.bound[at]:
+                return
+            right[at] = True
+
+    def cancels(self, block: Block, window: Window) -> bool:
+        """Whether each bound is small beside the partial sums of a long sum, and beside a sum of terms of size 1."""
+        if not self._is_long(block):
+            return False
+        for at in np.ndindex(window.bound.shape):
+            terms = self._terms_at(block, at)
+            if not window.bound[at] <= CANCELLED * min(reach_of(terms), np.sqrt(len(terms))):
+                return False
+        return True
+
+    def _is_long(self, block: Block) -> bool:
+        own = self.rules.tight and self.origin is Origin.ANY
+        return own and LONG_SUM < np.max(self.terms.count(block), initial=0) <= _LONGEST
+
+    def _terms_at(self, block: Block, at: Shape) -> np.ndarray:
+        return self.terms.terms_at(tuple(int(inner) + part.start for inner, part in zip(at, block, strict=True)))
 
     def _allowed(self, magnitude: Any, operations: Any) -> Any:
         output, accumulator = format_of(self.dtype), accumulator_of(self.dtype)

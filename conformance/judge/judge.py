@@ -23,7 +23,7 @@ from ..spec.laws import Random
 from ..spec.precision import Allowance, Arithmetic
 from ..spec.sparse import absent_from, coordinates, positions, same_indices
 from ..spec.terms import Block, Entries, Terms, terms
-from .bound import BallBound, Bound, SumBound
+from .bound import CANCELLED, BallBound, Bound, SumBound
 from .counterfactuals import counterfactuals
 from .diagnosis import Sample, diagnose, number_text
 from .parts import Comparison, Part
@@ -33,6 +33,8 @@ from .structure import conformed, in_order_of, structure_fault
 
 # A bound below this share of the inputs' size decides, even if zero is within it: zero is then a good answer.
 _NEGLIGIBLE = 2.0**-10
+# A sum of n terms is usually √n of them. With fewer than this, its worst case is negligible already.
+_MANY_TERMS = 64
 # Each guess at a cause runs the reference again.
 _GUESSED_BYTES = 256 << 10
 _GUESSED_PIECE_BYTES = 8 << 20
@@ -236,15 +238,24 @@ class Judge:
             if comparison.off:
                 return self._mismatch(name, got, part, comparison)
             vacuous.append(comparison.vacuous)
-        if self.arguments.own and vacuous and all(vacuous) and max(vacuous)[0] > _NEGLIGIBLE * self._scale():
+        if self.arguments.own and vacuous and all(vacuous) and not self._negligible(name, max(vacuous)[0], values.size):
             self.undecided = Finding(Cause.UNDECIDED, (Clue(Sign.UNDECIDED, name, *max(vacuous)),), name)
         return None
 
-    def _scale(self) -> float:
-        """The size of the smallest input, or 1 if that is less."""
+    def _negligible(self, name: str, bound: float, elements: int) -> bool:
+        """Whether a bound is small beside the smallest input, or beside what a long sum of them usually is."""
         read = (self.arguments.values[name] for name in self.spec.signature.read_by(self.arguments.wanted))
-        sizes = (np.abs(array) for each in read for array in arrays_of(each).values() if is_floating(array.dtype))
-        return min([1.0, *(float(size.max(initial=0, where=np.isfinite(size))) or 1.0 for size in sizes)])
+        arrays = (array for each in read for array in arrays_of(each).values() if is_floating(array.dtype))
+        sizes = [np.abs(array[np.isfinite(array)]).astype(np.float64) for array in arrays]
+        if bound <= _NEGLIGIBLE * min([1.0, *(size.max(initial=0) or 1.0 for size in sizes)]):
+            return True
+        if all(part.cancels() for part in self.parts(name)):
+            return True
+        largest = max((size.size for size in sizes), default=0)
+        if largest <= _MANY_TERMS * elements:
+            return False
+        usual = min(1.0, *(np.sqrt(np.mean(size**2)) or 1.0 for size in sizes if size.size == largest))
+        return bound <= CANCELLED * usual * np.sqrt(largest / elements)
 
     def _mismatch(self, name: str, got: Tensor, part: Part, comparison: Comparison) -> Finding:
         worst, values = comparison.samples[0], values_of(got)

@@ -13,7 +13,7 @@ from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from ..files.case import Tolerance
 from ..spec.terms import Block, blocks
-from .bound import Bound, Window, within
+from .bound import Bound, SumBound, Window, within
 from .diagnosis import Sample
 from .glance import surely_right
 
@@ -87,6 +87,8 @@ class Part:
         got, copied = whole[block], self.bound.terms and self.bound.terms.copied
         if is_floating(got.dtype):
             right, error = within(got, window, self.bound.dtype)
+            if isinstance(self.bound, SumBound) and self.written is None and not right.all():
+                self.bound.reconsider(block, window, error, right)
             if self.verbatim and copied is not None and not self.tolerance:
                 right &= (got != 0) | (np.signbit(got) == np.signbit(copied[block]))
             return right, error
@@ -128,6 +130,10 @@ class Part:
                 samples = sorted(samples, key=lambda each: -each.share)[:_SAMPLES]
             widest = widest and _vacuous(window, widest)
         return Comparison(off, tuple(samples), widest)
+
+    def cancels(self) -> bool:
+        bound = self.bound
+        return isinstance(bound, SumBound) and all(bound.cancels(block, window) for block, window in self.windows())
 
     def wrong(self, values: np.ndarray) -> np.ndarray:
         got, right = self.of(values), np.empty(self.bound.shape, bool)

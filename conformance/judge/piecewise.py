@@ -17,7 +17,7 @@ from ..spec.definition import Definition, Expected
 from ..spec.evaluation import numbers_of
 from ..spec.laws import Random
 from ..spec.pieces import Pieces, pieces_of
-from ..spec.precision import Allowance, roundings_of
+from ..spec.precision import Allowance, Origin, roundings_of
 from ..spec.terms import Terms
 from .bound import SumBound
 from .judge import Judge, Observer, unobserved
@@ -64,7 +64,7 @@ class PiecewiseJudge(Judge):
     ) -> Finding | None:
         with self.rules.in_force():
             adding = roundings_of(self._pieces.units) * self.rules.roundoff
-        undecided = []
+        undecided, reach = [], dict.fromkeys(sums, 0.0)
         for at in range(len(self._pieces)):
             got = self._pieces.of(outputs, at)
             judge = self._piece(at, got)
@@ -86,8 +86,22 @@ class PiecewiseJudge(Judge):
                     radius + ball.radius + adding * np.nan_to_num(ball.size),
                     spill | ball.spill,
                 )
+                reach[name] = np.fmax(reach[name], np.nan_to_num(np.abs(sums[name][0]), posinf=0))
+        for name, (centre, radius, spill) in sums.items():
+            sums[name] = centre, radius + self._carried(np.size(centre)) * reach[name], spill
         self.undecided = undecided[0] if all(undecided) else None
         return None
+
+    def _carried(self, elements: int) -> float:
+        """The share of the running total by which a kernel errs, if it adds each term of a unit to that total.
+
+        The terms of one piece may all round the same way. A radius is half of the bound.
+        """
+        largest = max(each.size for each in self.arguments.values.values() if isinstance(each, np.ndarray))
+        count = largest // max(elements, 1)
+        if count <= self._pieces.units or self.rules.origin is not Origin.ANY:
+            return 0.0
+        return count * min(1, 4 / len(self._pieces) ** 0.5) * self.rules.roundoff / 2
 
     def _whole(self, expected: Mapping[str, Expected], outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
         judge = Judge(self.spec, self.arguments, self.rules.allow)

@@ -1,6 +1,6 @@
 """Normalisations, and their gradients."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import inf, prod
 from typing import Any, Literal
 
@@ -14,7 +14,7 @@ from ..spec.families import Cut, Family, along
 from ..spec.forms import Form, Role
 from ..spec.functions import either, regrouped, settled, unspecified, where
 from ..spec.library import sqrt
-from ..spec.precision import mistake
+from ..spec.precision import arithmetic, mistake
 from ..spec.traits import INERT, UNREAD, tries, updates
 from ..spec.values import Value
 
@@ -248,14 +248,26 @@ def batch_norm_grad(
         m, r = either(m, centre), either(r, _inverse_deviation(spread, epsilon))
     g = _affine(y_grad, scale, None)
     x_grad = g * r if frozen else _through(x, (x - m) * r, g, m, r, axes)
-    return x_grad, _scale_grad(x, y_grad, m, r, _normalised(x, m, r), axes), y_grad.sum(axes)
+    return x_grad, _scale_grad(x, y_grad, m, r, lambda *both: _normalised(x, *both), axes), y_grad.sum(axes)
 
 
-def _scale_grad(x: Value, upstream: Value, mean: Value, inverse: Value, h: Value, axes: Shape) -> Value:
-    """Σ upstream·h. A kernel may multiply by the inverse last, and take the sums of upstream·x and upstream apart."""
-    return regrouped(
-        (upstream * h).sum(axes), lambda: [(settled(abs(upstream) * (abs(x) + abs(mean))) * settled(inverse)).sum(axes)]
-    )
+def _scale_grad(
+    x: Value, upstream: Value, mean: Value, inverse: Value, h: Callable[[Value, Value], Value], axes: Shape
+) -> Value:
+    """Σ upstream·h(mean, inverse). A kernel may multiply by the inverse last, and sum upstream·x and upstream apart."""
+    up, m, r = settled(upstream), settled(mean), settled(inverse)
+    if not arithmetic().tight:
+        main = (upstream * h(mean, inverse)).sum(axes)
+        return regrouped(main, lambda: [(settled(abs(upstream) * (abs(x) + abs(mean))) * r).sum(axes)])
+
+    def steps() -> list[Value]:
+        """The terms that share a mean and an inverse share their errors, which so scale the sum and not each term."""
+        extents = (1,) * (x.ndim - inverse.ndim) + inverse.shape
+        shared = [at for at in axes if extents[at] == 1]
+        centred, total = (settled(each.sum(shared, keepdims=True)) for each in (up * (x - m), up))
+        return [each.sum(axes) for each in ((centred - (mean - m) * total) * inverse, up * x * r, up * m * r)]
+
+    return regrouped((upstream * h(m, r)).sum(axes), steps)
 
 
 def _group_shapes(x: Any, groups: int, data_layout: str) -> dict[str, Shape]:
@@ -331,9 +343,13 @@ def group_norm_grad(
     both = zip((mean, variance), _statistics(grouped, axes), strict=True)
     m, spread = (either(saved.reshape(again.shape), again) for saved, again in both)
     r, over = _inverse_deviation(spread, attrs["epsilon"]), (0, 3) if axes == (2, 3) else (0, 1)
-    h, unbiased = _normalised(grouped, m, r), y if bias is None else y - bias
-    h = either(h, lambda: unbiased if scale is None else where(scale == 0, h, unbiased / scale))
-    d_x = _through(grouped, h, _affine(upstream, scale, None), m, r, axes)
+    unbiased = y if bias is None else y - bias
+
+    def h(m: Value, r: Value) -> Value:
+        direct = _normalised(grouped, m, r)
+        return either(direct, lambda: unbiased if scale is None else where(scale == 0, direct, unbiased / scale))
+
+    d_x = _through(grouped, h(m, r), _affine(upstream, scale, None), m, r, axes)
     return (
         d_x.reshape(x.shape),
         _scale_grad(grouped, upstream, m, r, h, over).reshape((-1,)),

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .precision import LONG_SUM, arithmetic, likely_error, roundings_of
+from .drift import drifts_of
+from .precision import LONG_SUM, Origin, arithmetic, likely_error, roundings_of
 
 # A product this near the largest number may overflow when its factors are taken in another order.
 _HEADROOM = 16
@@ -119,8 +120,8 @@ class Ball:
         undefined = undefined | (np.isinf(centre) & np.isfinite(self.centre) & (other.centre != 0))
         return rounded(centre, radius, (self, divisor), DIVIDE_ULPS, self.overflows | undefined)
 
-    def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any) -> "Ball":
-        """`total` adds up each group of elements, of which there are `count`."""
+    def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any, axes: Sequence[int] = ()) -> "Ball":
+        """`total` adds up each group of elements, of which there are `count`. Those of a reduction lie along `axes`."""
         if arithmetic().bare:
             return Ball(total(self.centre))
         centre, radius, spill = self.channels
@@ -134,6 +135,8 @@ class Ball:
         error = roundings_of(roundings) * magnitude
         if rules.tight and np.max(count, initial=0) > LONG_SUM:
             likely = likely_error(count, np.abs(result), magnitude, np.sqrt(total(self.size**2)))
+            if axes and rules.origin is Origin.ANY:
+                likely = drifts_of(centre, tuple(axes), rules.accumulator.roundoff, np.asarray(likely))
             error = np.where(count > LONG_SUM, np.fmin(error, likely), error)
         spread = total(radius) + rules.roundoff * error
         if self.tame and np.max(magnitude, initial=0) < rules.accumulator.largest:

@@ -4,7 +4,7 @@ Each operation keeps the first-order terms of its radius in balls.py, and drops 
 So are the special cases dropped, which open a value or let it spill. A radius that is not finite counts as 0.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -90,10 +90,10 @@ class Floor(Ball):
     def __rtruediv__(self, other: Ball) -> "Floor":
         return Floor.of(other) / self
 
-    def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any) -> Ball:
+    def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any, axes: Sequence[int] = ()) -> Ball:
         rules = arithmetic()
         if rules.tight:
-            return super().summed(total, count)
+            return super().summed(total, count, axes)
         spread = total(np.abs(self.centre)) * (self.share + rules.roundoff * roundings_of(np.maximum(count - 1, 0)))
         if self.rest is not None:
             spread += total(np.broadcast_to(self.rest, self.centre.shape))

@@ -102,7 +102,7 @@ def summed(x: Value, groups: Groups) -> Value:
     )
     if whole and np.max(Over(groups.axes)(np.add, given.size), initial=0) <= 2.0**bits:
         return Value.of_ball(Ball(groups(np.add, given.centre)))
-    total = x.operand.summed(partial(groups, np.add), counted(x.shape, groups))
+    total = x.operand.summed(partial(groups, np.add), counted(x.shape, groups), groups.axes * isinstance(groups, Over))
     if total.centre.dtype.kind == "c":
         total = Ball(total.centre, np.where(np.isfinite(total.centre), total.radius, np.inf), total.spill)
     return Value.of_ball(total)

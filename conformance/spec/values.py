@@ -278,7 +278,7 @@ class Value:
         count = prod(self.shape[at] for at in axes)
 
         def ball() -> Ball:
-            return self._tf32().summed(lambda array: array.sum(axes).reshape(shape), count)
+            return self._tf32().summed(lambda array: array.sum(axes).reshape(shape), count, axes)
 
         return Value(shape, ball, self.terms.reshaped(kept) if self.terms and self._elementwise else None)
 
