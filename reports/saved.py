@@ -177,6 +177,7 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
         required=_united(each.required for each in environments),
         suites=_suites(environments),
         notes=tuple(dict.fromkeys(note for each in environments for note in each.notes)),
+        unjudged=tuple(dict.fromkeys(text for each in environments for text in each.unjudged)),
         shard=None,
         basis={} if runs[1:] or environments[0].shard else environments[0].basis,
         planned=len(rows) + sum(max(0, run.environment.planned - len(run.results)) for _, run in runs),

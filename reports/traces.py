@@ -2,11 +2,12 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..conformance.files.case import Case
+from ..conformance.files.coverage import NO_DTYPE, NO_SPECIFICATION, SO_FAR, Gap
 from ..conformance.judge.gate import Decision, Exit
 from ..conformance.judge.records import Result, Verdict
 from ..conformance.spec.limits import size_text
@@ -14,6 +15,7 @@ from .screen import Screen, verdict_piece
 from .summary import conclusion, one_line
 from .verdicts import show_decision, show_evidence
 
+STOPPED = "judge stopped at the first wrong call; --keep-going judges the rest"
 _LINES_SHOWN = 5
 
 
@@ -39,12 +41,21 @@ class TraceSummary:
     source: str
     out: Path
     ending: Ending
-    #: Launches by kernel and dtype, and those that have no case, by kernel and reason.
+    #: Launches by kernel and dtype, and those that have no case, by kernel, dtype and reason.
     launched: Counter[tuple[str, str]]
-    left_out: Counter[tuple[str, str]]
+    left_out: Counter[tuple[str, str, str]]
     cases: Sequence[Case]
-    most_bytes: int
     values: Values | None = None
+    #: The launches of those cases whose values were asked for, and not kept.
+    unsaved: Sequence[Gap] = ()
+    #: The files of --load of which no kernel was launched.
+    idle: Sequence[Path] = ()
+
+    @property
+    def shortfalls(self) -> Iterator[str]:
+        yield from (f"no kernel of {path} was launched, so nothing in it is judged" for path in self.idle)
+        if self.ending.text.endswith(SO_FAR):
+            yield f"{self.source}: {self.ending.text}"
 
     @property
     def exit(self) -> Exit:
@@ -55,20 +66,51 @@ def _many(count: int, noun: str) -> str:
     return f"{count:,} {noun}{('es' if noun.endswith('ch') else 's') * (count != 1)}"
 
 
+def _counted(gaps: Iterable[Gap]) -> str:
+    """Kernels with their launches: "add (3), relu (1)"."""
+    counts = Counter[str]()
+    for gap in gaps:
+        counts[gap.kernel] += gap.launches
+    return ", ".join(f"{kernel} ({count:,})" for kernel, count in counts.items())
+
+
+def _by_reason(gaps: Iterable[Gap]) -> dict[str, list[Gap]]:
+    found = defaultdict(list)
+    for gap in gaps:
+        found[gap.reason].append(gap)
+    return found
+
+
+def gap_lines(gaps: Iterable[Gap], fate: str) -> Iterator[str]:
+    """A line for each reason, which counts the launches and names their kernels."""
+    for reason, alike in _by_reason(gaps).items():
+        yield f"{_many(sum(gap.launches for gap in alike), 'launch')} {fate}: {_counted(alike)}: {reason}"
+
+
+def unspecified_text(gaps: Iterable[Gap]) -> str:
+    named = [gap if gap.reason == NO_SPECIFICATION else replace(gap, kernel=_in_dtype(gap)) for gap in gaps]
+    return f"No specification, so not judged: {_counted(named)}." if named else ""
+
+
+def _in_dtype(gap: Gap) -> str:
+    return f"{gap.kernel} in {gap.reason.removeprefix(NO_DTYPE)}"
+
+
 def _remarks(summary: TraceSummary) -> Iterator[str]:
-    ending, by_reason = summary.ending, defaultdict(list)
+    ending = summary.ending
     if ending.lines:
         yield f"{ending.lines - sum(map(len, ending.unused.values())):,} of {_many(ending.lines, 'line')} used"
     for reason, lines in ending.unused.items():
         some = ", ".join(map(str, lines[:_LINES_SHOWN])) + ", ..." * (len(lines) > _LINES_SHOWN)
         yield f"{_many(len(lines), 'line')} skipped: {reason} (line {some})"
-    for (kernel, reason), count in summary.left_out.items():
-        by_reason[reason].append(f"{kernel} ({count:,})")
-    for reason, kernels in by_reason.items():
-        yield f"left out, {reason}: {', '.join(kernels)}"
+    left_out = (Gap(kernel, count, reason) for (kernel, _, reason), count in summary.left_out.items())
+    for reason, gaps in _by_reason(left_out).items():
+        yield f"left out, {reason}: {_counted(gaps)}"
     for kernel, names in dict.fromkeys((case.kernel, case.unrecovered) for case in summary.cases if case.unrecovered):
         yield f"marked as unrecovered, and skipped until it is filled in: {', '.join(names)} of {kernel}"
-    if ending.text:
+    yield from gap_lines(summary.unsaved, "without values")
+    yield from summary.shortfalls
+    if ending.text and not ending.text.endswith(SO_FAR):
         yield f"{summary.source}: {ending.text}"
 
 
@@ -96,9 +138,6 @@ def show_trace(screen: Screen, summary: TraceSummary) -> None:
     if values := summary.values:
         share = f"{values.launches:,} of {_many(counted, 'launch')}"
         screen.line(f"values of {share}, {size_text(values.nbytes)}, are in {values.folder}")
-    if summary.most_bytes and (values.launches if values else 0) < counted and summary.ending.exit is Exit.HOLDS:
-        advice = "raise --max-size, or trace less with --skip and --steps"
-        screen.line((f"not all values fit in {size_text(summary.most_bytes)}: {advice}", "yellow"))
     extent = (
         f"{_many(launches.total(), 'launch')} of {_many(len(launches), 'kernel')}, {len(cases):,} of them specified"
     )
@@ -106,8 +145,13 @@ def show_trace(screen: Screen, summary: TraceSummary) -> None:
     screen.line(("next: ", "dim"), shlex.join(["phi-run", "judge" if values else "check", str(summary.out)]))
 
 
-def show_judged(screen: Screen, judged: Sequence[Result], decision: Decision) -> None:
-    """`judged` has a row for each launch, in order. Each wrong kernel is shown at its first launch."""
+def show_judged(
+    screen: Screen, judged: Sequence[Result], decision: Decision, gaps: Sequence[Gap], listed: Sequence[Gap], scope: str
+) -> None:
+    """`judged` has a row for each launch, in order. Each wrong kernel is shown at its first launch.
+
+    `scope` says what the verdict does not cover.
+    """
     wrong: dict[str, list[Result]] = defaultdict(list)
     for row in (row for row in judged if row.verdict.breaks):
         wrong[row.kernel].append(row)
@@ -121,11 +165,17 @@ def show_judged(screen: Screen, judged: Sequence[Result], decision: Decision) ->
     for (kernel, reason), count in excused.items():
         screen.line((one_line(f"{_many(count, 'launch')} of {kernel} failed as known: {reason}"), "yellow"))
     skipped = Counter((row.kernel, row.message) for row in judged if row.verdict is Verdict.SKIP)
-    for (kernel, message), count in skipped.items():
-        screen.line((one_line(f"{_many(count, 'launch')} of {kernel} could not be judged: {message}"), "dim"))
-    if judged and (unseen := judged[-1].launch - judged[0].launch + 1 - len(judged)):
-        screen.line((f"{_many(unseen, 'launch')} between them had no specification or no saved values", "dim"))
+    for (kernel, reason), count in skipped.items():
+        screen.line((one_line(f"{_many(count, 'launch')} of {kernel} skipped as listed: {reason}"), "yellow"))
+    for line in gap_lines(listed, "skipped as listed"):
+        screen.line((one_line(line), "yellow"))
+    if decision.exit is Exit.BREAKS:
+        for line in gap_lines((gap for gap in gaps if gap.reason != STOPPED), "not judged"):
+            screen.line((one_line(line), "yellow"))
     show_decision(decision)
     verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in Counter(row.verdict for row in judged).items())
+    counts = f"{_many(len(judged), 'launch')} judged{f': {verdicts}' * bool(judged)}. "
+    counts += f"{sum(gap.launches for gap in gaps):,} not judged. " * bool(gaps)
     style = "bold green" if decision.exit is Exit.HOLDS else "bold red"
-    screen.line(f"{_many(len(judged), 'launch')} judged: {verdicts}. " * bool(judged), (conclusion(decision), style))
+    verdict = "Incomplete." if decision.exit is Exit.WRONG_REQUEST else conclusion(decision)
+    screen.line(counts, one_line(f"{scope} ") * bool(scope), (verdict, style))

@@ -170,6 +170,10 @@ class Launch:
     inputs: Mapping[str, Source]
     #: Those of a list stand alone, as "out[1]", since a caller may want only some.
     outputs: Mapping[str, Written | Stored]
+    #: The inputs that the kernel changed, though it was only to read them.
+    modified: tuple[str, ...] = ()
+    #: Of the tensors of lists that are not among `outputs`, those that the caller asked for.
+    unmade: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from ...backends.errors import UsageError, unknown
 from ..spec.forms import slot
 from ..spec.signature import Signature
 from .case import Case, Expectation, Generated, Launch, Listed, Refusal, Stored, Tolerance, Written
+from .coverage import Coverage, plain_coverage
 from .notation import choice, read_source, write_source
 from .yamlfile import Fields, read_documents
 
@@ -23,6 +24,7 @@ SUFFIXES = (".yaml", ".yml", ".json")
 _INHERITED = ("dtypes", "backends", "tags")
 _CASE_KEYS = ("name", "inputs", "attrs", "outputs", "expect", "tolerance", "repeat", *_INHERITED)
 _TRACED_KEYS = ("count", "unrecovered", "launches")
+_FAULTS = ("modified", "unmade")
 
 
 def case_files(paths: Sequence[Path]) -> list[Path]:
@@ -89,7 +91,7 @@ def _at(fields: Fields, key: str, read: Callable[..., T], *arguments: Any) -> T:
 def _read_document(document: Fields, path: Path, signatures: Mapping[str, Signature]) -> Iterator[Case]:
     # A key that starts with "x-", "." or "_" is a place to keep anchors.
     spare = [key for key in document if key.startswith(("x-", ".", "_"))]
-    document.only(["kernel", "cases", *_INHERITED, *spare])
+    document.only(["kernel", "cases", "trace", *_INHERITED, *spare])
     document.need("kernel", "cases")
     signature = signatures.get(document.text("kernel"))
     if signature is None:
@@ -146,7 +148,7 @@ def _launches(parent: Fields, signature: Signature, folder: Path) -> Iterator[La
     if not isinstance(listed, list) or not all(isinstance(each, Fields) for each in listed):
         parent.refuse("launches", "`launches` must be a list of mappings, each starting with `- number:`")
     for fields in listed:
-        fields.only(["number", "inputs", "outputs"])
+        fields.only(["number", "inputs", "outputs", *_FAULTS])
         fields.need("number")
         inputs, outputs = fields.fields("inputs"), fields.fields("outputs")
         inputs.only(signature.input_names, f"input of {signature.name}")
@@ -157,7 +159,8 @@ def _launches(parent: Fields, signature: Signature, folder: Path) -> Iterator[La
             _at(outputs, name, signature.wanted, [slot(name)[0]])
             if not isinstance(source, Written | Stored):
                 outputs.refuse(name, f"the launch's {name} needs values")
-        yield Launch(fields.amount("number", whole=True), *tensors)  # type: ignore
+        faults = (tuple(fields.names(key) or ()) for key in _FAULTS)
+        yield Launch(fields.amount("number", whole=True), *tensors, *faults)  # type: ignore
 
 
 def _dtypes(fields: Fields, signature: Signature) -> tuple[str, ...] | None:
@@ -208,12 +211,14 @@ def case_text(case: Case, folder: Path, comment: str) -> str:
     return cases_text([case], folder, [comment])
 
 
-def cases_text(cases: Sequence[Case], folder: Path, comments: Sequence[str]) -> str:
+def cases_text(cases: Sequence[Case], folder: Path, comments: Sequence[str], coverage: Coverage | None = None) -> str:
     """A document for each kernel and its dtypes, whose cases must expect the same of particular backends."""
     documents: dict[tuple[str, Any], dict[str, Any]] = {}
     for case in cases:
         backends = {name: _plain_expectation(each, folder) for name, each in case.backends.items()}
         head = _filled({"kernel": case.kernel, "dtypes": list(case.dtypes or ()), "backends": backends})
+        if coverage and not documents:
+            head = {"trace": plain_coverage(coverage)} | head
         documents.setdefault((case.kernel, case.dtypes), head | {"cases": []})["cases"].append(_plain(case, folder))
     heading = "".join(f"# {''.join(char if char.isprintable() else ' ' for char in line)}\n" for line in comments)
     return heading + yaml.dump_all(
@@ -236,6 +241,7 @@ def _plain_expectation(each: Expectation, folder: Path) -> dict[str, Any]:
 def _plain(case: Case, folder: Path) -> dict[str, Any]:
     launches = [
         {"number": each.number, "inputs": _written(each.inputs, folder), "outputs": _written(each.outputs, folder)}
+        | _filled({key: list(getattr(each, key)) for key in _FAULTS})
         for each in case.launches
     ]
     fields = {

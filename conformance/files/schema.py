@@ -99,7 +99,8 @@ def case_schema(signatures: Iterable[Signature]) -> Schema:
     kernels = {each.name: each for each in signatures}
     inherited = {"dtypes": {}, "backends": {}, "tags": _ref("tags")}
     tensors = {"type": "object", "additionalProperties": {"anyOf": [_ref("tensor"), _ref("tensors")]}}
-    launch = _mapping({"number": _WHOLE, "inputs": tensors, "outputs": tensors}, "number")
+    faults = dict.fromkeys(("modified", "unmade"), _ref("tags"))
+    launch = _mapping({"number": _WHOLE, "inputs": tensors, "outputs": tensors, **faults}, "number")
     case = {
         "name": _TEXT,
         **inherited,
@@ -111,7 +112,8 @@ def case_schema(signatures: Iterable[Signature]) -> Schema:
         "launches": {"type": "array", "items": launch},
     }
     kernel = {"enum": list(kernels), "enumDescriptions": [each.summary for each in kernels.values()]}
-    keys = {"kernel": kernel, **inherited, "cases": {"type": "array", "items": _mapping(case, "name")}}
+    cases = {"type": "array", "items": _mapping(case, "name")}
+    keys = {"kernel": kernel, **inherited, "cases": cases, "trace": {"type": "object"}}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "phi-run case file",

@@ -1,21 +1,25 @@
 """Judges outputs that were computed elsewhere."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import prod
+
+import numpy as np
 
 from ...backends.dtypes import DTYPES
 from ...backends.errors import InvalidArgument, UsageError
 from ...backends.tensors import Layout, Tensor, map_arrays, values_of, with_values
-from ..execute.findings import Cause, Finding, Sign
+from ..execute.findings import Cause, Clue, Finding, Sign
 from ..execute.returned import owner
 from ..files.case import Case, Generated, Launch, Listed, Stored
 from ..files.casting import cast
 from ..inputs.arguments import Arguments, Binder
 from ..inputs.sources import load, slots, to_layout
-from ..spec.definition import Definition
+from ..spec.balls import Ball
+from ..spec.definition import Definition, Expected
 from ..spec.precision import Allowance, Origin
 from .accuracy import Accuracy, Survey
-from .judge import Observer
+from .judge import Judge, Observer, unobserved
 from .ledger import Ledger
 from .piecewise import judge_for
 from .records import Verdict
@@ -62,30 +66,69 @@ def judge_dump(
 def judge_launch(spec: Definition, case: Case, launch: Launch, dtype: str, allow: frozenset[Allowance]) -> Outcome:
     """Real inputs cannot be drawn again, so where they do not decide, the launch is a skip."""
     signature = spec.signature
-    wanted = [name for name in signature.output_names if name in map(owner, launch.outputs)]
+    made = [name for name in signature.output_names if name in map(owner, launch.outputs)]
+    wanted = made or case.outputs or signature.output_names
     unsaved = [name for name in case.inputs if case.inputs[name] and name not in launch.inputs]
-    if lacking := [name for name in unsaved if name in signature.read_by(wanted)] if wanted else ["its outputs"]:
-        return Outcome(Verdict.SKIP, message=f"the trace has no values of {', '.join(lacking)}")
-    real = replace(case, inputs={**case.inputs, **launch.inputs}, outputs=tuple(wanted))
+    if lacking := [name for name in unsaved if name in signature.read_by(wanted)]:
+        return Outcome(Verdict.SKIP, message=f"the kernel was given no values of {', '.join(lacking)}")
+    real = replace(case, inputs={**case.inputs, **launch.inputs})
     arguments = Binder(spec, real, dtype, seed=0).first()
     if isinstance(arguments.shapes, InvalidArgument):
-        return Outcome(Verdict.SKIP, message=f"its arguments are invalid: {arguments.shapes}")
-    if lacking := [name for name in spec.returned if name in arguments.shapes and name not in wanted]:
-        return Outcome(Verdict.SKIP, message=f"the trace has no values of {', '.join(lacking)}")
+        return Outcome(Verdict.SKIP, message=f"outside its specification: {arguments.shapes}")
     leaves = {name: leaf for name, leaf in arguments.leaves.items() if name in launch.outputs}
-    tensors = {name: load(launch.outputs[name], name, [DTYPES[dtype]]) for name in leaves}
+    tensors = {name: load(launch.outputs[name], name, [leaf.dtype]) for name, leaf in leaves.items()}
+    stored = {name: each for name, each in tensors.items() if isinstance(launch.outputs[name], Stored)}
+    modified = (Finding(Cause.MEMORY, (Clue(Sign.MODIFIED, name),), name) for name in launch.modified)
+    mistyped = list(_mistyped(stored, arguments))
+    noted = [*_unmade(spec, arguments, launch), *mistyped, *modified]
+    unfit = {each.output for each in mistyped} | {name for name in spec.returned if name not in leaves}
+    blind = unfit.intersection(spec.returned, arguments.leaves)
+    leaves = {name: leaf for name, leaf in leaves.items() if name not in unfit and not blind}
     try:
-        outcome = _assessed(spec, replace(arguments, leaves=leaves), tensors, allow, lambda *_: None)
+        outcome = _assessed(spec, replace(arguments, leaves=leaves), tensors, allow, unobserved, noted)
     except UsageError as error:
         return Outcome(Verdict.FAIL, Finding.of(Cause.STRUCTURE, Sign.TOLD, str(error)))
-    if outcome.verdict is Verdict.UNDECIDED:
-        return Outcome(Verdict.SKIP, message="on these inputs the bound admits zeros too")
+    if outcome.verdict is Verdict.UNDECIDED and outcome.finding:
+        message = f"undecided, since on these inputs the bound of {outcome.finding.output} admits zeros too"
+        return Outcome(Verdict.SKIP, message=message)
     return outcome
 
 
+def _unmade(spec: Definition, arguments: Arguments, launch: Launch) -> Iterator[Finding]:
+    """An output that was asked for and got no memory, or too little.
+
+    For inference, a forward kernel may leave out its further outputs, such as statistics. A launch that reads one then
+    lacks its values, and is not judged.
+    """
+    needed = {*(spec.signature.output_names if spec.gradient else spec.signature.output_names[:1]), *launch.unmade}
+    for name, leaf in arguments.leaves.items():
+        if name in launch.outputs or not prod(leaf.shape):
+            continue
+        if name in spec.returned or (name in needed and not _unspecified(Judge(spec, arguments).expected[name])):
+            told = f"{name} was wanted, but the kernel did not allocate it in full"
+            yield Finding(Cause.STRUCTURE, (Clue(Sign.TOLD, told),), name)
+
+
+def _unspecified(expected: Expected) -> bool:
+    return expected is None or (isinstance(expected, Ball) and bool(np.isinf(expected.radius).all()))
+
+
+def _mistyped(tensors: Mapping[str, Tensor], arguments: Arguments) -> Iterator[Finding]:
+    """A trace's files keep each tensor's dtype. Values that a user wrote have none."""
+    for name, tensor in tensors.items():
+        if (got := values_of(tensor).dtype) != (dtype := arguments.leaves[name].dtype):
+            yield Finding(Cause.STRUCTURE, (Clue(Sign.DTYPE, name, str(got), str(dtype)),), name)
+
+
 def _assessed(
-    spec: Definition, arguments: Arguments, tensors: Mapping[str, Tensor], allow: frozenset[Allowance], seen: Observer
+    spec: Definition,
+    arguments: Arguments,
+    tensors: Mapping[str, Tensor],
+    allow: frozenset[Allowance],
+    seen: Observer,
+    noted: Sequence[Finding] = (),
 ) -> Outcome:
+    """`noted` are faults of the call that these tensors do not show."""
     judge = judge_for(spec, replace(arguments, origin=Origin.ANY), allow)
     got = {}
     for name, leaf in arguments.leaves.items():
@@ -96,11 +139,13 @@ def _assessed(
             values = values_of(tensor)
             tensor = map_arrays(lambda a, v=values, to=like.index_dtype: a if a is v else cast(a, to, "index"), tensor)
         got[name] = with_values(tensor, cast(values_of(tensor), leaf.dtype, name))
-    finding, ledger = judge.assess(got, seen), Ledger(spec.signature)
+    finding, ledger = judge.assess(got, seen) if got else None, Ledger(spec.signature)
     ledger.turn_to(arguments)
     if finding:
         ledger.examine(judge, got, finding)
-    finding = finding or judge.undecided
+    for each in noted:
+        ledger.note(each)
+    finding = next(iter(noted), finding) or judge.undecided
     return Outcome(verdict_of(finding), finding, faults=ledger.faults(finding))
 
 

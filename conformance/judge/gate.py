@@ -29,6 +29,12 @@ def breaks_strictly(row: Result) -> bool:
     return row.verdict is Verdict.SKIP and row.cause is not Cause.LISTED
 
 
+def _unjudged(run: Run) -> tuple[str, ...]:
+    """The results of release 0.1 hold a launch that was not judged as a skip."""
+    skips = (row for row in run.results if row.launch and breaks_strictly(row))
+    return (*run.environment.unjudged, *(f"launch {r.launch}, {r.kernel}, was not judged: {r.message}" for r in skips))
+
+
 def decide(run: Run) -> Decision:
     environment, rows = run.environment, run.results
     if environment.interrupted:
@@ -39,7 +45,7 @@ def decide(run: Run) -> Decision:
     if run.shortfall:
         return Decision(Exit.BREAKS if failed else Exit.WRONG_REQUEST, (_how_far(run),))
     if why := nothing_ran(run):
-        return Decision(Exit.WRONG_REQUEST, (why,))
+        return Decision(Exit.WRONG_REQUEST, _unjudged(run) or (why,))
     reasons = list(stale_reasons(run))
     reasons += hollow_reasons(run)
     if environment.strict and (skips := sum(map(breaks_strictly, rows))):
@@ -49,6 +55,7 @@ def decide(run: Run) -> Decision:
         unchecked.append("what you name must run: select less, or list it as a known failure with `skip: true`")
     if reasons or failed:
         return Decision(Exit.BREAKS, (*reasons, *unchecked))
+    unchecked += _unjudged(run)
     return Decision(Exit.WRONG_REQUEST if unchecked else Exit.HOLDS, tuple(unchecked))
 
 

@@ -258,6 +258,8 @@ class Environment:
     suites: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     #: What the run left out, for its summary.
     notes: tuple[str, ...] = ()
+    #: What a trace was to show, and could not be judged. The run is then incomplete.
+    unjudged: tuple[str, ...] = ()
     #: What looks wrong in the request, but does not fail the run.
     warnings: tuple[str, ...] = ()
 

@@ -60,7 +60,7 @@ def judge(
         if any((output, input, shape, attr, dtype, backend)):
             raise UsageError("a trace holds its own tensors, and takes no --output, --input, --dtype or the like")
         _judge_trace(Path(name), destinations, keep_going, launch, known_failures, allow)
-    if keep_going or launch or known_failures:
+    if keep_going or launch is not None or known_failures:
         raise UsageError("--keep-going, --launch and --known-failures go with a trace, not with a kernel's name")
     if not output:
         raise UsageError("give each dumped output with --output NAME=FILE, or name the FILE.yaml of a trace")
@@ -92,29 +92,43 @@ def _judge_trace(
     import shlex
     from dataclasses import replace
 
-    from ...conformance.files.casefile import read_cases
+    from ...conformance.files.casefile import cases_in
+    from ...conformance.files.coverage import read_coverage
+    from ...conformance.files.yamlfile import read_documents
     from ...conformance.judge.gate import decide
     from ...conformance.judge.known import Known
     from ...conformance.judge.records import Run
     from ...reports.screen import Screen, progress
-    from ...reports.traces import show_judged
+    from ...reports.traces import gap_lines, show_judged, unspecified_text
     from .. import request
-    from ..trace.judging import Inquiry, in_order
+    from ..trace.judging import Inquiry, absent, in_order
     from .overwriting import protect
 
     known, interrupted = request.known_failures(lists), False
     again = ["phi-run", "judge", str(path), *(word for each in allow or () for word in ("--allow", each)), "--launch"]
     with request.open_session([""], 0, allow, None, 0, flags.TIMEOUT) as session:
         protect(destinations.paths, session, lists, [path])
-        launches = in_order(read_cases(path, session.signatures), launch)
+        cases = cases_in(documents := read_documents(path), path, session.signatures)
+        launches = in_order(cases, coverage := read_coverage(documents, path), launch)
         inquiry = Inquiry(session, Known(known), lambda number: shlex.join([*again, str(number)]))
         with progress(len(launches)) as advance:
             try:
                 inquiry.run(launches, keep_going, advance)
             except KeyboardInterrupt:
                 interrupted = True
-    environment = replace(session.environment("judge", known_failures=known, interrupted=interrupted), devices={})
+    if launch is None:
+        for gap in (gap for gap in absent(cases, coverage) if not gap.unspecified):
+            inquiry.miss(gap)
+        shortfalls, scope = coverage.shortfalls, unspecified_text(gap for gap in coverage.gaps if gap.unspecified)
+    else:
+        shortfalls, scope = (), f"Only launch {launch} was asked for."
+    environment = replace(
+        session.environment("judge", known_failures=known, interrupted=interrupted),
+        devices={},
+        unjudged=(*shortfalls, *gap_lines(inquiry.gaps, "not judged")),
+        notes=(*gap_lines(inquiry.excused, "skipped as listed"), *filter(None, [scope])),
+    )
     decision = decide(run := Run(environment, tuple(inquiry.rows())))
     destinations.write(run, decision)
-    show_judged(Screen(), list(inquiry.judged.values()), decision)
+    show_judged(Screen(), list(inquiry.judged.values()), decision, inquiry.gaps, inquiry.excused, scope)
     raise typer.Exit(decision.exit)

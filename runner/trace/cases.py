@@ -12,6 +12,7 @@ from ...backends.prototype import Input
 from ...backends.prototype import Kind as AttrKind
 from ...backends.tensors import Layout
 from ...conformance.files.case import Case, DoesNotFit, Generated, Listed, Source
+from ...conformance.files.coverage import NO_DTYPE, NO_SPECIFICATION
 from ...conformance.inputs.arguments import Binder
 from ...conformance.inputs.instances import with_attrs
 from ...conformance.inputs.suite import refusals, written_cases
@@ -19,7 +20,6 @@ from ...conformance.kernels import SPECS
 from ...conformance.spec.signature import Signature
 from .log import LOST, Kind, Log, Seen, Slot
 
-NO_SPECIFICATION = "no specification"
 # Longer values are left out of a case's name.
 _NAMED_CHARACTERS = 24
 
@@ -30,8 +30,8 @@ class Traced:
     cases: dict[int, Case] = field(default_factory=dict)
     #: Launches by kernel and dtype, in order of the first.
     launched: Counter[tuple[str, str]] = field(default_factory=Counter)
-    #: Those that have no case, by kernel and reason.
-    left_out: Counter[tuple[str, str]] = field(default_factory=Counter)
+    #: Those that have no case, by kernel, dtype and reason.
+    left_out: Counter[tuple[str, str, str]] = field(default_factory=Counter)
 
     @property
     def distinct(self) -> list[Case]:
@@ -47,7 +47,9 @@ def traced(log: Log) -> Traced:
             case = _case(name, dtype, kind)
             merged.setdefault(repr(case), (case, []))[1].append(kind)
         except UsageError as error:
-            found.left_out[name, str(error)] += log.count(kind)
+            # A kernel that the user loaded is one that they want judged.
+            reason = str(error) if kind.library is None else f"from --load, but {error}"
+            found.left_out[name, dtype, reason] += log.count(kind)
     names = Counter[tuple[str, str]]()
     for case, kinds in merged.values():
         case = _named(case)
@@ -61,6 +63,8 @@ def traced(log: Log) -> Traced:
 
 def _kernel_of(kind: Kind) -> str:
     """`add_raw` is `add` with an axis."""
+    if kind.relu:
+        return f"{kind.kernel}_with_relu"
     plain = kind.kernel.removesuffix("_raw")
     return plain if plain in SPECS and _fits(SPECS[plain].signature, kind) else kind.kernel
 
@@ -89,7 +93,7 @@ def _case(name: str, dtype: str, kind: Kind) -> Case:
     if not _fits(signature, kind):
         raise UsageError("registered with another signature than the specified one")
     if dtype not in signature.dtypes:
-        raise UsageError(f"not specified for {dtype}")
+        raise UsageError(NO_DTYPE + dtype)
     inputs = {each.name: _source(each, slot) for each, slot in zip(signature.inputs, kind.inputs or (), strict=True)}
     attrs = dict(_attributes(signature, kind))
     wanted = tuple(each for each, wants in zip(signature.output_names, kind.wanted, strict=False) if wants)
@@ -132,6 +136,9 @@ def _attributes(signature: Signature, kind: Kind) -> Iterator[tuple[str, Any]]:
     for (name, attr), value in zip(signature.attrs.items(), kind.attrs, strict=False):
         if value == LOST or (isinstance(value, list) and LOST in value):
             yield name, LOST
+        elif kind.onednn and value == "NHWC":
+            # Whatever the attribute says, Paddle gives oneDNN's kernels their tensors with the channels first.
+            yield name, "NCHW"
         elif not attr.chooses:
             taken = signature.attribute(name, value)
             # The shortest decimal that rounds to the same float32.

@@ -58,6 +58,7 @@ struct Hook {
   Decoder decoder;
   // Otherwise it is only counted.
   bool decoded;
+  bool onednn;
 };
 
 // None of these is destroyed, since kernels may be launched while the process exits.
@@ -66,6 +67,8 @@ auto& specified = *new std::set<std::string>;
 const Hook* hooks[kEntries];
 size_t hooked;
 void (*stop)();
+// The number of the file of --load whose kernels are being wrapped.
+int loading = -1;
 std::atomic<uint64_t> libraries_seen;
 
 uint64_t libraries_loaded() {
@@ -84,19 +87,16 @@ void launch(const Hook& hook, Source& source, Run run) {
   if (arguments && Log::size_of(arguments->outputs) > tally.largest) {
     PADDLE_THROW(common::errors::ResourceExhausted("the outputs are past --max-size"));
   }
-  const uint64_t number = ++tally.launches, kind = log_->count(hook.kernel, arguments ? &*arguments : nullptr);
-  const bool saving = arguments && log_->has_room(*arguments);
-  // Before the call, which may update them in place.
-  const auto inputs = saving ? log_->stored(arguments->inputs, *arguments->device) : std::nullopt;
+  const char* fused = arguments && hook.onednn && fuses_relu(*arguments->device) ? ",\"relu\":true" : "";
+  const uint64_t number = ++tally.launches, kind = log_->count(hook.kernel + fused, arguments ? &*arguments : nullptr);
+  auto snapshot = arguments ? log_->begin(number, kind, *arguments) : std::nullopt;
   struct Running {
     std::atomic<uint64_t>& kind;
     ~Running() { kind = 0; }
   } running{tally.running};
   running.kind = kind + 1;
   run();
-  if (const auto outputs = inputs ? log_->stored(arguments->outputs, *arguments->device) : std::nullopt) {
-    log_->save(number, kind, *inputs, *outputs);
-  }
+  if (snapshot) log_->finish(*snapshot, *arguments);
 }
 
 void wrap(const std::string& name, const phi::KernelKey& key, phi::Kernel& kernel) {
@@ -106,7 +106,11 @@ void wrap(const std::string& name, const phi::KernelKey& key, phi::Kernel& kerne
   Json json;
   json.raw("\"kernel\":")(name);
   json.raw(",\"dtype\":")(key.dtype());
-  auto hook = hooks[hooked] = new Hook{kernel, json.text, decoder, function && specified.count(name) && decoder.knows_all()};
+  const bool onednn = key.backend() == phi::Backend::ONEDNN;
+  if (onednn) json.raw(",\"onednn\":true");
+  if (loading >= 0) json.raw(",\"library\":")(loading);
+  const bool decoded = function && specified.count(name) && decoder.knows_all();
+  auto hook = hooks[hooked] = new Hook{kernel, json.text, decoder, decoded, onednn};
   auto in_context = [hook](phi::KernelContext* context) { launch(*hook, *context, [&] { hook->original(context); }); };
   phi::Kernel wrapped(in_context, function ? entries + kEntryBytes * hooked : nullptr);
   *wrapped.mutable_args_def() = kernel.args_def();
@@ -134,6 +138,13 @@ EXPORT void trace_hook() {
       if (function ? function < entries || function >= entries + kEntries * kEntryBytes : first) wrap(name, key, kernel);
     }
   }
+}
+
+// Called when a file of --load has been loaded, so that the launches of its kernels say whose they are.
+EXPORT void trace_loaded(int library) {
+  loading = library;
+  trace_hook();
+  loading = -1;
 }
 
 // `names` are the kernels whose arguments are wanted. `at_limit` is called in place of a launch that is one too many.

@@ -1,5 +1,6 @@
 """The traced process. It hooks Paddle when the program imports it, and so after any variables that the program sets."""
 
+import _imp
 import ctypes
 import functools
 import importlib.util
@@ -20,13 +21,13 @@ from .tally import Stop, mapped
 
 
 class Tracer:
-    """A finder for `sys.meta_path`. The parent has written the request into `folder`."""
+    """A finder for `sys.meta_path`. The parent has written the request into `folder`. Limits end only `process`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, process: int) -> None:
         self.folder, self.tally = folder, mapped(folder)
         self.request = json.loads((folder / "request").read_bytes())
         self._at_limit = ctypes.CFUNCTYPE(None)(self._limit_reached)
-        self._process, self._stepping = os.getpid(), False
+        self._process, self._stepping = process, False
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         if name != "paddle":
@@ -41,12 +42,15 @@ class Tracer:
 
     def _import(self, execute: Callable[[ModuleType], None], paddle: ModuleType) -> None:
         execute(paddle)
-        for path in self.request["load"]:
-            ctypes.CDLL(path, os.RTLD_NOW | os.RTLD_DEEPBIND)
         library = ctypes.CDLL(self.request["library"])
         library.trace_open(bytes(self.folder), " ".join(self.request["kernels"]).encode(), self._at_limit)
+        for number, path in enumerate(self.request["load"]):
+            ctypes.CDLL(path, os.RTLD_NOW | os.RTLD_DEEPBIND)
+            library.trace_loaded(number)
         # Each launch looks for new libraries too, but the next one may be of a kernel that this one replaced.
-        ctypes._dlopen = _followed_by(ctypes._dlopen, library.trace_hook)  # type: ignore
+        loaders = {ctypes: "_dlopen", _imp: "create_dynamic", paddle.base.core: "load_op_meta_info_and_register_op"}
+        for module, name in loaders.items():
+            setattr(module, name, _followed_by(getattr(module, name), library.trace_hook))
         self._count_steps(paddle.optimizer.Optimizer)
         paddle.optimizer.Optimizer.__init_subclass__ = classmethod(self._count_steps)
 
@@ -76,10 +80,10 @@ class Tracer:
         return counted
 
     def _limit_reached(self) -> None:
+        tally = self.tally
+        tally.stopped = tally.stopped or (Stop.KINDS if tally.kinds >= tally.most_kinds else Stop.LAUNCHES)
         if os.getpid() == self._process:
-            self._stop(
-                self.tally.stopped or (Stop.KINDS if self.tally.kinds >= self.tally.most_kinds else Stop.LAUNCHES)
-            )
+            self._stop(tally.stopped)
 
     def _stop(self, why: int) -> None:
         """Not by an exception, which the program might catch, or answer by saving a model that has barely trained."""
@@ -101,15 +105,32 @@ def _followed_by(function: Callable[..., Any], then: Callable[[], Any]) -> Calla
     return both
 
 
-def started(folder: str) -> Tracer:
-    tracer = Tracer(Path(folder))
+def started(folder: str, process: int | None = None) -> Tracer:
+    tracer = Tracer(Path(folder), process or os.getpid())
     sys.meta_path.insert(0, tracer)  # type: ignore
     return tracer
+
+
+def _follow_children(folder: str) -> None:
+    """Each Python of this environment that the program starts is traced too, and then runs its own sitecustomize."""
+    (site := Path(folder, "site")).mkdir()
+    (site / "sitecustomize.py").write_text(
+        f"""import sys
+sys.path.remove({str(site)!a})
+if sys.prefix == {sys.prefix!a}:
+    from {__name__} import started
+    started({folder!a}, {os.getpid()})
+del sys.modules["sitecustomize"]
+import sitecustomize
+"""
+    )
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, (str(site), os.environ.get("PYTHONPATH"))))
 
 
 def main(folder: str, script: str, *arguments: str) -> None:
     """As `python script arguments` would run it."""
     started(folder)
+    _follow_children(folder)
     sys.argv = [script, *arguments]
     sys.path.insert(0, str(Path(script).resolve().parent))
     try:

@@ -80,7 +80,12 @@ class Json {
   // `more` may add keys to each dense array.
   template <typename More>
   void slots(const std::vector<Slot>& all, More more) {
-    list(all, [&](const Slot& slot) { list(slot, [&](const Tensor* each) { tensor(each, more); }); });
+    list(all, [&](const Slot& each) { slot(each, more); });
+  }
+
+  template <typename More>
+  void slot(const Slot& all, More more) {
+    list(all, [&](const Tensor* each) { tensor(each, more); });
   }
 
  private:

@@ -7,15 +7,33 @@
 
 #include <atomic>
 #include <mutex>
+#include <set>
 #include <unordered_map>
 
+#include "bytes.h"
 #include "json.h"
-#include "paddle/phi/common/memory_utils.h"
 
-// The file `tally`, which forked processes share. The parent sets the limits.
+// As in tally.py: why a launch's values were not kept.
+enum class Drop { kSize, kCount, kUnreadable, kDiskFull };
+constexpr size_t kMostKinds = 100000;
+
+// The file `tally`, which the program's processes share. The parent sets the limits.
 struct Tally {
   uint64_t most_launches, most_kinds, most_saved, most_bytes, largest;
-  std::atomic<uint64_t> recording, steps, stopped, launches, kinds, saved, bytes, running, counts[1];
+  std::atomic<uint64_t> recording, steps, stopped, launches, kinds, saved, bytes, first_saved, first_bytes, running;
+  std::atomic<uint64_t> counts[kMostKinds], dropped[kMostKinds][4];
+};
+
+// A launch whose values are being kept.
+struct Snapshot {
+  uint64_t launch, kind;
+  // None of its kind has been kept yet.
+  bool first;
+  std::string inputs;
+  // Of the values that it added.
+  uint64_t bytes = 0;
+  // The arrays that the kernel may only read: the number of the input, and what it held.
+  std::vector<std::tuple<size_t, const Dense*, Bytes::Key>> read_only;
 };
 
 class Log {
@@ -50,24 +68,46 @@ class Log {
     return known->second;
   }
 
-  bool has_room(const Arguments& arguments) const {
-    return tally->most_bytes && tally->saved < tally->most_saved &&
-           tally->bytes + size_of(arguments.inputs) + size_of(arguments.outputs) <= tally->most_bytes;
+  // Stores the inputs before the call, which may update them in place. Firsts have limits of their own, so that no
+  // repeat takes their room. saving.py brings the two together under one limit.
+  std::optional<Snapshot> begin(uint64_t launch, uint64_t kind, const Arguments& arguments) {
+    if (!tally->most_bytes || kind >= tally->most_kinds) return std::nullopt;
+    Snapshot snapshot{launch, kind, !kept_[kind]};
+    const bool stored = attempt(snapshot, [&] {
+      if ((snapshot.first ? tally->first_saved : tally->saved) >= tally->most_saved) throw Drop::kCount;
+      // Only hashing tells which tensors are new, and that is spared once some did not fit.
+      if (full_[snapshot.first]) need(snapshot, size_of(arguments.inputs) + size_of(arguments.outputs));
+      std::set<const void*> updated;
+      Json().slots(arguments.outputs, [&](const Dense& array) { updated.insert(memory_of(array)); });
+      arguments.device->Wait();
+      Json json;
+      size_t input = 0;
+      json.list(arguments.inputs, [&](const Slot& slot) {
+        json.slot(slot, [&](const Dense& array) {
+          const auto key = store(array, snapshot, json);
+          if (key && !updated.count(memory_of(array))) snapshot.read_only.emplace_back(input, &array, *key);
+        });
+        ++input;
+      });
+      snapshot.inputs = json.text;
+    });
+    return stored ? std::optional(snapshot) : std::nullopt;
   }
 
-  // These tensors with the places of their values, or nothing if some could not be stored.
-  std::optional<std::string> stored(const std::vector<Slot>& slots, const phi::DeviceContext& device) {
-    Json json;
-    bool whole = true;
-    device.Wait();
-    json.slots(slots, [&](const Dense& array) { whole &= store(array, json); });
-    return whole ? std::optional(json.text) : std::nullopt;
-  }
-
-  void save(uint64_t launch, uint64_t kind, const std::string& inputs, const std::string& outputs) {
-    ++tally->saved;
-    append("{\"kind\":" + std::to_string(kind) + ",\"launch\":" + std::to_string(launch) + ",\"inputs\":" + inputs +
-           ",\"outputs\":" + outputs + "}\n");
+  void finish(Snapshot& snapshot, const Arguments& arguments) {
+    attempt(snapshot, [&] {
+      arguments.device->Wait();
+      Json json{"{\"kind\":" + std::to_string(snapshot.kind) + ",\"launch\":" + std::to_string(snapshot.launch)};
+      json.raw(",\"inputs\":").raw(snapshot.inputs).raw(",\"outputs\":");
+      json.slots(arguments.outputs, [&](const Dense& array) { store(array, snapshot, json); });
+      std::vector<int> modified;
+      for (auto& [input, array, key] : snapshot.read_only) {
+        if (Bytes(*array).key() != key) modified.push_back(input);
+      }
+      json.raw(",\"modified\":")(modified);
+      if (!append(json.raw("}\n").text)) throw Drop::kDiskFull;
+      ++tally->saved, tally->first_saved += snapshot.first, kept_[snapshot.kind] = true;
+    });
   }
 
   // The bytes of the dense tensors among these. InferMeta has given outputs their shapes.
@@ -85,55 +125,66 @@ class Log {
   static int opened(const std::string& path, int flags) { return open(path.c_str(), flags | O_CLOEXEC); }
 
   // On a full disk, what has been written stays whole: the reader drops a last line that is cut.
-  void append(const std::string& line) {
-    if (write(lines_, line.data(), line.size()) != static_cast<ssize_t>(line.size())) tally->stopped = kDiskFull;
+  bool append(const std::string& line) {
+    const bool whole = write(lines_, line.data(), line.size()) == static_cast<ssize_t>(line.size());
+    if (!whole) tally->stopped = kDiskFull;
+    return whole;
   }
 
-  // A gradient gets some inputs without their memory, for their shapes alone. Those are left as they are.
-  bool store(const Dense& array, Json& json) {
-    if (!array.initialized() || array.numel() <= 0) return true;
-    if (array.layout() == phi::DataLayout::ONEDNN) return false;
-    // A kernel may resize a tensor and leave its strides as they were.
-    const bool strided = array.strides().size() == array.dims().size() && !array.meta().is_contiguous();
-    const int64_t width = phi::SizeOf(array.dtype());
-    int64_t low = 0, high = strided ? 1 : array.numel();
-    for (int axis = 0; strided && axis < array.dims().size(); ++axis) {
-      (array.strides()[axis] < 0 ? low : high) += array.strides()[axis] * (array.dims()[axis] - 1);
+  static const void* memory_of(const Dense& array) { return array.Holder() ? array.Holder()->ptr() : nullptr; }
+
+  // If the step fails, the launch is counted under the reason.
+  template <typename Step>
+  bool attempt(const Snapshot& snapshot, Step step) {
+    Drop why = Drop::kUnreadable;
+    try {
+      return step(), true;
+    } catch (Drop thrown) {
+      why = thrown;
+    } catch (const std::exception&) {
     }
-    const int64_t start = array.meta().offset + low * width, size = (high - low) * width;
-    if (start < 0 || static_cast<size_t>(start + size) > array.Holder()->size()) return true;
-    std::string_view bytes(static_cast<const char*>(array.Holder()->ptr()) + start, size);
-    std::string copy;
-    if (array.place() != phi::CPUPlace()) {
-      copy.resize(size);
-      phi::memory_utils::Copy(phi::CPUPlace(), copy.data(), array.place(), bytes.data(), size);
-      bytes = copy;
-    }
-    const auto place = place_of(bytes);
-    if (!place) return false;
-    json.raw(",\"at\":")(static_cast<int64_t>(*place - low * width));
-    if (strided) json.raw(",\"strides\":")(array.strides());
-    return true;
+    ++tally->dropped[snapshot.kind][static_cast<int>(why)];
+    if (snapshot.first) tally->first_bytes -= snapshot.bytes;
+    return false;
   }
 
-  // One launch's output is the next one's input, so equal bytes are stored once.
-  std::optional<uint64_t> place_of(std::string_view bytes) {
-    const std::pair key(std::hash<std::string_view>{}(bytes), bytes.size());
+  void need(const Snapshot& snapshot, uint64_t bytes) {
+    if ((snapshot.first ? tally->first_bytes : tally->bytes) + bytes <= tally->most_bytes) return;
+    full_[snapshot.first] = true;
+    throw Drop::kSize;
+  }
+
+  // Adds the place of the array's values to `json`. One launch's output is the next one's input, so equal bytes are
+  // stored once.
+  std::optional<Bytes::Key> store(const Dense& array, Snapshot& snapshot, Json& json) {
+    const Bytes bytes(array);
+    if (bytes.all.empty()) return std::nullopt;
+    const auto key = bytes.key();
     std::lock_guard lock(mutex);
-    if (auto found = places_.find(key); found != places_.end()) return found->second;
-    if (tally->bytes + bytes.size() > tally->most_bytes) return std::nullopt;
+    if (!places_.count(key)) places_.emplace(key, written(bytes.all, snapshot));
+    json.raw(",\"at\":")(static_cast<int64_t>(places_[key] + bytes.first));
+    if (bytes.strided) json.raw(",\"strides\":")(array.strides());
+    return key;
+  }
+
+  uint64_t written(std::string_view bytes, Snapshot& snapshot) {
+    need(snapshot, bytes.size());
     const uint64_t place = tally->bytes.fetch_add(bytes.size());
+    snapshot.bytes += bytes.size();
+    if (snapshot.first) tally->first_bytes += bytes.size();
     for (size_t done = 0; done < bytes.size();) {
-      const ssize_t written = pwrite(values_, bytes.data() + done, bytes.size() - done, place + done);
-      if (written <= 0) return tally->stopped = kDiskFull, std::nullopt;
-      done += written;
+      const ssize_t count = pwrite(values_, bytes.data() + done, bytes.size() - done, place + done);
+      if (count <= 0) tally->stopped = kDiskFull, throw Drop::kDiskFull;
+      done += count;
     }
-    return places_[key] = place;
+    return place;
   }
 
   // As `Stop` in tally.py.
   static constexpr uint64_t kDiskFull = 4;
   const int lines_, values_;
   std::unordered_map<std::string, uint64_t> kinds_;
-  std::map<std::pair<size_t, size_t>, uint64_t> places_;
+  std::map<Bytes::Key, uint64_t> places_;
+  // By kind, whether a launch has been kept. Whether a repeat, and a first, has lacked room.
+  std::atomic<bool> kept_[kMostKinds] = {}, full_[2] = {};
 };

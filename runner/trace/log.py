@@ -60,6 +60,11 @@ class Kind:
     inputs: tuple[Slot, ...] | None = None
     attrs: tuple[Any, ...] = ()
     wanted: tuple[bool, ...] = ()
+    #: The number of the file of --load that registered the kernel.
+    library: int | None = None
+    onednn: bool = False
+    #: oneDNN applied a ReLU to the result, which makes it another kernel.
+    relu: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,8 @@ class Snapshot:
     launch: int
     inputs: tuple[Slot, ...]
     outputs: tuple[Slot, ...]
+    #: The numbers of the inputs that changed, though no output was to take their place.
+    modified: tuple[int, ...]
 
 
 class Log:

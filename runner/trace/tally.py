@@ -19,14 +19,24 @@ class Stop(IntEnum):
     DISK_FULL = 4
 
 
+class Drop(IntEnum):
+    """Why a launch's values were not kept."""
+
+    SIZE = 0
+    COUNT = 1
+    UNREADABLE = 2
+    DISK_FULL = 3
+
+
 class Tally(ctypes.Structure):
     """`largest` bounds the bytes of one launch's outputs. `running` is 1 more than the kind of launch under way."""
 
     _fields_ = (
         *((name, ctypes.c_uint64) for name in ("most_launches", "most_kinds", "most_saved", "most_bytes", "largest")),
         *((name, ctypes.c_uint64) for name in ("recording", "steps", "stopped", "launches", "kinds", "saved", "bytes")),
-        ("running", ctypes.c_uint64),
+        *((name, ctypes.c_uint64) for name in ("first_saved", "first_bytes", "running")),
         ("counts", ctypes.c_uint64 * MOST_KINDS),
+        ("dropped", ctypes.c_uint64 * len(Drop) * MOST_KINDS),
     )
 
 

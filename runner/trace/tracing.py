@@ -8,10 +8,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ...backends.errors import UsageError
+from ...conformance.files.coverage import SO_FAR
 from ...conformance.judge.gate import Exit
 from ...conformance.kernels import SPECS
 from ...conformance.spec.limits import read_limited
-from ...reports.traces import Ending, TraceSummary, heading
+from ...reports.traces import Ending, TraceSummary
 from . import program
 from .apitest import Unusable
 from .cases import traced
@@ -21,7 +22,7 @@ from .saving import save
 from .tally import MOST_KINDS, Stop, mapped
 
 _APITEST_BYTES = 1 << 30
-_INTERRUPTED = Ending(Exit.INTERRUPTED, "it was interrupted, so this is the trace so far")
+_INTERRUPTED = Ending(Exit.INTERRUPTED, f"it was interrupted, {SO_FAR}")
 
 
 def trace_script(words: Sequence[str], out: Path, limits: Limits, load: Sequence[Path]) -> TraceSummary:
@@ -75,11 +76,11 @@ def _trace(source: str, out: Path, limits: Limits, load: Sequence[Path], run: Ca
         handlers = {each: signal.signal(each, signal.SIG_IGN) for each in (signal.SIGINT, signal.SIGTERM)}
         try:
             found = traced(log := Log(folder))
-            summary = TraceSummary(
-                source, out, ending, found.launched, found.left_out, found.distinct, limits.value_bytes
-            )
+            summary = TraceSummary(source, out, ending, found.launched, found.left_out, found.distinct)
+            used = {kind.library for kind in log.kinds.values()}
+            summary.idle = [path for number, path in enumerate(load) if number not in used]
             if found.cases:
-                summary.values = save(found, log, folder, out, heading(summary))
+                save(found, log, folder, summary)
         finally:
             for each, handler in handlers.items():
                 signal.signal(each, handler)
@@ -91,18 +92,18 @@ def _ending(status: int | None, folder: Path, limits: Limits) -> Ending:
     if status in (None, -signal.SIGINT):
         return _INTERRUPTED
     if tally.stopped == Stop.DISK_FULL:
-        return Ending(Exit.BREAKS, "it was stopped because the disk is full, so this is the trace so far")
+        return Ending(Exit.BREAKS, f"it was stopped because the disk is full, {SO_FAR}")
     if tally.stopped:
         limit = {
             Stop.STEPS: f"step {tally.steps}",
             Stop.LAUNCHES: f"launch {tally.launches:,}",
-            Stop.KINDS: f"{MOST_KINDS:,} distinct launches, the most that a trace holds",
+            Stop.KINDS: f"{MOST_KINDS:,} distinct launches, the most that a trace holds, {SO_FAR}",
         }
         return Ending(Exit.HOLDS, f"it was stopped after {limit[Stop(tally.stopped)]}")
     if status:
         how = f"was killed by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
         inside = f" inside {Log(folder).kinds[tally.running - 1].kernel}" if tally.running else ""
-        return Ending(Exit.BREAKS, f"it crashed: it {how}{inside}, so this is the trace so far")
+        return Ending(Exit.BREAKS, f"it crashed: it {how}{inside}, {SO_FAR}")
     if tally.steps < limits.skip + (limits.steps or 0):
         return Ending(Exit.HOLDS, f"it ended after {tally.steps} optimizer step{'s' * (tally.steps != 1)}")
     return Ending()

@@ -197,7 +197,7 @@ class Executor:
             return self._row(job, _unrecovered(job.case))
         try:
             outcome = judge_launch(self._specs[job.case.kernel], job.case, launch, job.dtype, job.settings.allow)
-        except DoesNotFit as error:
+        except (DoesNotFit, UsageError) as error:
             outcome = Outcome(Verdict.SKIP, message=str(error))
         return self._row(job, outcome)
 

@@ -31,9 +31,9 @@ def test_limits_on_launches_and_on_values(phi, write, cases, tmp_path):
     write("step.values/mine", "kept")
     flags = ("--out", "step.yaml", "--launches", 200, "--values", "--max-size", "1kB")
     ran = phi("trace", write("loop.py", LOOP), *flags)
-    assert ran.code == 0 and "not all values fit in 1000 bytes" in ran.out
+    assert ran.code == 0 and "the values did not fit in 1000 bytes" in ran.out
     assert sum(case["count"] for each in cases().values() for case in each) == 200
-    assert (tmp_path / "step.values/mine").exists() and phi("judge", "step.yaml").code == 0
+    assert (tmp_path / "step.values/mine").exists() and phi("judge", "step.yaml").code == 2
     # The shapes stay usable without the tensors.
     (tmp_path / "step-2.values").rename(tmp_path / "moved")
     assert phi("check", "step.yaml", "--kernel", "tanh", "--backend", "cpu:numpy").code == 0

@@ -66,13 +66,14 @@ def test_a_wrong_kernel_is_named_and_no_other(phi, models):
     assert [phi("judge", "step.yaml", "--launch", int(number) + step).code for step in (-1, 0)] == [0, 1]
 
 
-def test_a_kernel_that_the_script_loads_is_seen_at_its_first_launch(phi, write):
+@pytest.mark.parametrize("loader", ["ctypes.CDLL", "paddle.base.core.load_op_meta_info_and_register_op"])
+def test_a_kernel_that_the_script_loads_is_seen_at_its_first_launch(loader, phi, write):
     script = f"""
     import ctypes, paddle
     x = paddle.linspace(-2, 2, 9)
     x.stop_gradient = False
     y, up = paddle.nn.functional.gelu(x), paddle.ones([9])
-    ctypes.CDLL({str(built(kernel_command(WRONG, ())))!r})
+    {loader}({str(built(kernel_command(WRONG, ())))!r})
     paddle._C_ops.gelu_grad(x, up, False)
     """
     assert phi("trace", write("late.py", script), "--out", "step.yaml", "--values").code == 0
