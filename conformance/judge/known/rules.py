@@ -99,7 +99,7 @@ def _features(facts: Facts) -> Iterator[tuple[str, Any]]:
         elif value is None or name in inputs:
             yield f"{name}.absent", value is None
         elif name in tensors:
-            yield f"{name}.wanted", value["wanted"]
+            yield f"{name}.wanted", tensors[name]["wanted"]
         elif name != CALL:
             yield name, value
     yield from ((f"{CALL}.{way}", way in facts[CALL]["has"]) for way in WAYS)
