@@ -82,14 +82,13 @@ class Checker:
         return row and self._keep(row)
 
     def _record(self, target: Target, lane: Lane, checked: Checked) -> Result:
-        command = (
-            self.replay.command(checked.replay, target.flag, checked.job.settings)
-            if checked.result.verdict.breaks
-            else ""
-        )
-        row = target.labelled(checked.job, checked.result, command)
+        job, row = checked.job, target.labelled(checked.job, checked.result)
+        if row.verdict.breaks:
+            # Without the list, the row would show a known failure first, or make a call that must not be made.
+            listed = bool(job.orders.skips) or any(entries for *_, entries in self.known.excuses(row))
+            row = target.labelled(job, row, self.replay.command(checked.replay, target.flag, job.settings, listed))
         self.sources |= {name: each for name, each in lane.worker.sources.items() if name not in self.sources}
-        return self._keep(self.known.applied(beyond_known_crashes(self.known, lane.worker, checked.job, row)))
+        return self._keep(self.known.applied(beyond_known_crashes(self.known, lane.worker, job, row)))
 
     def _keep(self, row: Result) -> Result:
         if row.key not in self.rows:

@@ -52,10 +52,11 @@ class Replay:
     #: What else decided the cases that ran, such as --suite and --shard.
     scope: Options
 
-    def command(self, jobs: Sequence[Job], backend: str, settings: Settings) -> str:
-        """For the last of one or two jobs; with none, for the whole run in one worker."""
+    def command(self, jobs: Sequence[Job], backend: str, settings: Settings, listed: bool = False) -> str:
+        """For the last of one or two jobs; with none, for the whole run in one worker. `listed` keeps the lists."""
         if jobs:
-            return job_command(jobs[-1], backend, self.conditions, *jobs[:-1])
+            lists = [option for option in self.scope if listed and option[0] == "--known-failures"]
+            return job_command(jobs[-1], backend, [*self.conditions, *lists], *jobs[:-1])
         each = self.selection
         filters = {"--kernel": each.kernels, "--case": each.cases, "--tag": each.tags, "--dtype": each.dtypes}
         options = [*options_of(filters), *self.scope, ("--jobs", 1), *self.conditions]

@@ -158,9 +158,9 @@ def test_an_excused_output_hides_no_other(check, write, fault, code, tmp_path):
     write("mine.py", MV_GRAD.format(fault))
     write("c.yaml", "{kernel: mv_grad, dtypes: [float32], cases: [{name: a}]}")
     assert check("c.yaml --backend mine.py", "- {output: x_grad}") == code
-    assert json.loads((tmp_path / "r.json").read_text())["results"][0]["message"].startswith(
-        "vec_grad" if code else "x_grad"
-    )
+    [row] = json.loads((tmp_path / "r.json").read_text())["results"]
+    assert row["message"].startswith("vec_grad" if code else "x_grad")
+    assert "--known-failures known.yaml" in row["command"]
 
 
 @pytest.mark.parametrize(("first", "cause"), [("out += 1", "values"), ("os.abort()", "crash"), ("1 / 0", "error")])
