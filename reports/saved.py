@@ -13,12 +13,14 @@ import numpy as np
 
 from ..backends.errors import UsageError
 from ..conformance.bench.regression import work_of
+from ..conformance.files.casefile import SUFFIXES
 from ..conformance.judge.idle import called
 from ..conformance.judge.records import Environment, Result, Run, Timing, Verdict
 from ..conformance.spec.limits import read_limited
 
 FORMAT = 1
 _FILE_BYTES = 1 << 30
+_SOURCES = (".py", ".cc", ".cpp", ".cxx", *SUFFIXES)
 _JOURNAL = b'{"journal": '
 _KEY = ("backend", "kernel", "file", "case", "dtype")
 _OMITTED = {each.name: each.default for each in fields(Result) if each.name != "message"}
@@ -155,6 +157,7 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
             raise UsageError(
                 f"shard {', '.join(missing[:20])} is missing beside {', '.join(map(str, shards.values()))}{why}"
             )
+        _require_same_sources([(path, run) for path, run in runs if path in shards.values()])
     rows: dict[tuple[Any, ...], Result] = {}
     for row in (row for _, run in runs for row in run.results):
         key = (*row.key, work_of(row) if row.timing else None)
@@ -185,6 +188,15 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
         unfinished=any(each.unfinished for each in environments),
     )
     return Run(environment, tuple(rows.values()))
+
+
+def _require_same_sources(shards: Sequence[tuple[Path, Run]]) -> None:
+    """A shard that is left over from before an edit has not checked the edit. Libraries may differ between machines."""
+    first: dict[str, tuple[Path, str]] = {}
+    for path, run in shards:
+        for name, digest in run.environment.basis.items():
+            if name.endswith(_SOURCES) and first.setdefault(name, (path, digest))[1] != digest:
+                raise UsageError(f"{first[name][0]} and {path} are not shards of one run: they differ in {name}")
 
 
 def _suites(environments: Sequence[Environment]) -> dict[str, dict[str, tuple[str, ...]]]:

@@ -240,6 +240,8 @@ def notes(run: Run) -> Iterator[str]:
     rows = run.results
     # A row of a search stands for any number of cases.
     yield from mostly_declined(rows if run.environment.command == "check" else ())
+    if stubs := sorted({row.kernel for row in rows if row.verdict is Verdict.UNIMPLEMENTED}):
+        yield f"these raised the Unimplemented that is expected, and computed nothing: {clipped(', '.join(stubs), 400)}"
     for verdict, reason_of in ((Verdict.SKIP, lambda row: row.message), (Verdict.XFAIL, lambda row: row.reason)):
         reasons: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for row in (row for row in rows if row.verdict is verdict):

@@ -30,6 +30,9 @@ def load_stock(variant: str) -> Backend:
         for prototype in prototypes.values():
             for binding in bindings(table, prototype, backend.device, registry_names(kind)).values():
                 register(backend, binding)
+        # Only a plugin has kernels under its device's own name.
+        own = (name for name in sorted(table.names) if kind in registry_names(kind) and table.find(name, [kind]))
+        backend.unjudged = [name for name in own if name.removesuffix("_raw") not in prototypes]
 
     backend.adapter = adapt
     return backend

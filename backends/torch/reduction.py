@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
-from ..errors import Unsupported
 from .counterparts import Counterparts, backward
 
 Dims = Sequence[int]
@@ -28,8 +27,6 @@ def _sum(x: Tensor, dims: Dims, out_dtype: str | None, keep_dim: bool) -> Tensor
 
 @over
 def _mean(x: Tensor, dims: Dims, keep_dim: bool) -> Tensor:
-    if not (x.is_floating_point() or x.is_complex()):
-        raise Unsupported("PyTorch has no mean of integers")
     return torch.mean(x, list(dims), keep_dim)
 
 

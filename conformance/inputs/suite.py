@@ -158,7 +158,16 @@ class Selection:
         if not rows:
             raise UsageError("nothing ran: no case has the selected kernel, name, tag and dtype")
         require_work(self.kernels, {case.kernel for case, _ in rows})
+        for unmet in self._unmet(rows, signatures):
+            raise UsageError(f"nothing of {unmet} would run: the other filters leave out all its cases")
         return rows
+
+    def _unmet(self, rows: Sequence[tuple[Case, list[str]]], signatures: Mapping[str, Signature]) -> Iterator[str]:
+        yield from (f"--case {glob}" for glob in self.cases if not any(matches(case.name, glob) for case, _ in rows))
+        yield from (f"--tag {tag}" for tag in self.tags if not any(tag in case.tags for case, _ in rows))
+        specified = {dtype for name in {case.kernel for case, _ in rows} for dtype in signatures[name].dtypes}
+        left = specified - {dtype for _, dtypes in rows for dtype in dtypes}
+        yield from (f"--dtype {dtype}" for dtype in self.dtypes if dtype in left)
 
 
 def require_work(globs: Iterable[str], kernels: Collection[str]) -> None:
@@ -168,7 +177,9 @@ def require_work(globs: Iterable[str], kernels: Collection[str]) -> None:
             raise UsageError(f"nothing of {glob} would run: none of its cases has the selected name, tag and dtype")
 
 
-def plan_digest(rows: Iterable[tuple[Case, Sequence[str]]], backends: Sequence[str]) -> str:
-    """Equal for the shards of one run, wherever they ran."""
-    names = sorted((case.kernel, case.name, list(dtypes)) for case, dtypes in rows)
-    return hashlib.sha256(ascii((names, sorted(backends))).encode()).hexdigest()[:16]
+def plan_digest(rows: Mapping[str, Iterable[tuple[Case, Sequence[str]]]]) -> str:
+    """Of each backend's rows. Equal for the shards of one run, wherever they ran. The order decides what each gets."""
+    names = [
+        (label, [(case.kernel, case.name, list(dtypes)) for case, dtypes in rows[label]]) for label in sorted(rows)
+    ]
+    return hashlib.sha256(ascii(names).encode()).hexdigest()[:16]

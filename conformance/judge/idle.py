@@ -62,9 +62,15 @@ def _by_dtype(rows: Iterable[Result]) -> dict[str, list[Result]]:
 
 
 def is_hollow(rows: Sequence[Result]) -> bool:
-    """Whether a kernel declined a call that would have shown more of it than any that it took."""
+    """Whether a call was skipped that would have shown more of the kernel than any that was made."""
     taken = max((_WORTH.index(row.trivial) for row in rows if called(row)), default=-1)
-    return any(_WORTH.index(row.trivial) > taken for row in rows if row.cause is Cause.DECLINED)
+    return any(_WORTH.index(row.trivial) > taken for row in _passed_over(rows))
+
+
+def _passed_over(rows: Sequence[Result]) -> list[Result]:
+    """Beside a call, a skip without a cause is not of a missing dtype, but of a case that would not fit or the like."""
+    causes = (Cause.DECLINED, None) if any(map(called, rows)) else (Cause.DECLINED,)
+    return [row for row in rows if row.verdict is Verdict.SKIP and row.cause in causes]
 
 
 def hollow(run: Run) -> Iterator[Gap]:
@@ -81,8 +87,8 @@ def hollow(run: Run) -> Iterator[Gap]:
 
 def _why_hollow(rows: Sequence[Result]) -> str:
     best = max((row.trivial for row in rows if called(row)), key=_WORTH.index, default=None)
-    declined = max((row for row in rows if row.cause is Cause.DECLINED), key=lambda row: _WORTH.index(row.trivial))
-    did = f"only {_ONLY[best]}, and declined the others" if best else "declined every case"
+    declined = max(_passed_over(rows), key=lambda row: _WORTH.index(row.trivial))
+    did = f"only {_ONLY[best]}, and the others were skipped" if best else "declined every case"
     return f"it {did}: {declined.message}"
 
 

@@ -13,6 +13,7 @@ from ...conformance.inputs.scope import Scope, read_suite
 from ...conformance.inputs.suite import Selection, usual_dtype
 from ...conformance.judge.records import Result, Selected
 from ...reports.listing import reach_note
+from ...reports.summary import clipped
 from ..workers.session import Session, Target
 
 #: Cases, each with the dtypes in which it gets a row.
@@ -146,7 +147,9 @@ class Plan:
         notes = []
         for target, kernels in self.kernels.items():
             if unjudged := target.description.unjudged:
-                notes.append(f"{target.label} also registers {', '.join(unjudged)}, which cannot be judged here")
+                notes.append(
+                    f"{target.label} also registers {clipped(', '.join(unjudged), 400)}, which cannot be judged here"
+                )
             if scope.default and not self._own and len(kernels) < len(scope.specified):
                 notes.append(reach_note(target.label, len(kernels), len(scope.specified), bool(built_in(target.flag))))
         named = {target.label: tuple(scope.globs) for target in self.kernels if scope.globs}

@@ -1,6 +1,5 @@
 import shlex
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -88,7 +87,7 @@ def check(
         protect(destinations.paths, session, map(Path, request.listed(suite)), paths)
         plan = Plan(session, selection.kernels, request.listed(suite), bool(paths))
         planned = plan.rows(selection)
-        digest = plan_digest(chain(*planned.values()), [target.label for target in planned])
+        digest = plan_digest({target.label: rows for target, rows in planned.items()})
         first = earlier_cases(after or (), selection.paths, session.signatures)
         share = slice(part[0] - 1, None, part[1]) if part else slice(None)
         planned = {target: first + rows[share] for target, rows in planned.items()}

@@ -111,6 +111,33 @@ def test_a_case_file_names_its_kernels_and_dtypes(phi, mv_backend, write):
     assert ran.code == 2 and "nothing of mv ran on mine in bfloat16" in ran.err
 
 
+@pytest.mark.parametrize("words", ["--dtype float32 --dtype float64", "--case some --case big"])
+def test_a_filter_that_the_others_cancel_is_refused(phi, mv_backend, write, words):
+    mv_backend(), write("each.yaml", f"dtypes: [float32]{ONE_OF_EACH}  - {{name: big, tags: [large]}}")
+    ran = phi("check", "each.yaml", *QUICK, *words.split())
+    assert ran.code == 2 and f"nothing of {' '.join(words.split()[2:])} would run" in ran.err
+
+
+def test_empty_cases_do_not_stand_in_for_one_that_does_not_fit(phi, mv_backend, write):
+    cases = "[{name: none, inputs: {x: {shape: [0, 3]}}}, {name: huge, inputs: {x: {shape: [1000000, 1000000]}}}]"
+    mv_backend(), write("each.yaml", f"kernel: mv\ncases: {cases}")
+    ran = phi("check", "each.yaml", *QUICK)
+    assert ran.code == 1 and "only computed empty cases" in ran.out
+
+
+def test_shards_of_two_different_runs_do_not_merge(phi, mv_backend, mv_cases, write):
+    mv_backend(), mv_cases(1), write("more.yaml", "kernel: mv\ncases: [{name: other}]")
+
+    def merged(*files):
+        assert phi("check", *files, *QUICK, "--shard", "2/2", "--json", "2.json").code == 0
+        return phi("report", "1.json", "2.json")
+
+    assert phi("check", "cases.yaml", "more.yaml", *QUICK, "--shard", "1/2", "--json", "1.json").code == 0
+    assert "shard 2/2 is missing" in merged("more.yaml", "cases.yaml").err
+    mv_backend("# edited")
+    assert "they differ in the file mine.py" in merged("cases.yaml", "more.yaml").err
+
+
 @pytest.mark.parametrize("command", ["fuzz --cases 3", "bench --shape x=4x4 --seconds 0.01", "kernel"])
 def test_each_command_runs_a_named_dtype(phi, mv_backend, command):
     mv_backend()
