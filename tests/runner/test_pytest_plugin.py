@@ -36,12 +36,14 @@ def test_a_run_of_skips_is_no_success(run_pytest, mv_backend):
     assert run_pytest(f"--phi-run-backend={mv_backend()}", "--phi-run-kernel=mv_grad")[0] == 5
 
 
-def test_a_named_kernel_must_run_but_a_suites_may_be_skipped(run_pytest, mv_backend):
+def test_a_kernel_must_run_unless_only_a_glob_asks_for_it(run_pytest, mv_backend):
     words = (f"--phi-run-backend={mv_backend()}", "-k", "ones or mv_grad")
     code, out = run_pytest(*words, "--phi-run-kernel=mv,mv_grad")
     assert code == 5 and "nothing of mv_grad ran on mine" in out
     code, out = run_pytest(*words, "--phi-run-suite=core", "--phi-run-kernel=mv*")
-    assert code == 0 and "1 passed, 1 skipped" in out
+    assert code == 5 and "nothing of mv_grad ran on mine" in out
+    code, out = run_pytest(*words, "--phi-run-kernel=mv*", "--phi-run-dtype=float32")
+    assert code == 0 and "1 passed" in out
 
 
 @pytest.mark.parametrize(("words", "code"), [((), 1), (("-n", "2"), 1), (("-n", "2", "-k", "rows-1"), 0)])
