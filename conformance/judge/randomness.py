@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.fft import irfft, rfft
 
 from ..execute.findings import Cause, Clue, Finding, Sign
 from ..inputs.arguments import Arguments
@@ -98,10 +99,8 @@ def _split(law: Random, values: np.ndarray) -> tuple[float, float]:
 
 def _correlation(name: str, runs: Sequence[np.ndarray], law: Random) -> Finding | None:
     """Within each run, which covers neighbours and rows, and with the first, which covers a generator that restarts."""
-    from scipy.fft import irfft, next_fast_len, rfft
-
     width, start, first = len(runs[0]), 0, None
-    length = next_fast_len(2 * width, real=True)
+    length = 2 << (width - 1).bit_length()
     for run in runs:
         mark, share = _split(law, run)
         count, variance = len(run), share * (1 - share)

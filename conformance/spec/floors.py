@@ -54,7 +54,7 @@ class Floor(Ball):
     def given(self, roundoff: float) -> "Floor":
         rules = arithmetic()
         flushed = rules.accumulator.smallest_normal if rules.flushes else None
-        if rules.accumulator.bits > 24 and not np.abs(self.centre.real).min(initial=1) > UNDERFLOWING:
+        if rules.accumulator.bits > 24 and not np.abs(np.real(self.centre)).min(initial=1) > UNDERFLOWING:
             return Floor(self.centre, 0.0, _plus(roundoff * self.size, flushed))
         return Floor(self.centre, roundoff, flushed)
 
