@@ -1,8 +1,9 @@
-"""Pooling, and its gradient, one tap of all windows at a time."""
+"""Pooling, and its gradient, one tap of all windows at a time, or a window at a time where those are fewer."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class _Pooling:
         padding_algorithm: str,
     ) -> None:
         self.order, self.largest = (0, 1, 2, 3) if data_format == "NCHW" else (0, 3, 1, 2), pooling_type == "max"
-        self.x, self.axes, self.whole = x.transpose(self.order), [], global_pooling
+        self.x, self.axes = x.transpose(self.order), []
         for at, (extent, size, stride) in enumerate(zip(self.x.shape[2:], kernel_size, strides, strict=True)):
             before, after = paddings[2 * at : 2 * at + 2] if len(paddings) == 4 else [paddings[at]] * 2
             if padding_algorithm != "EXPLICIT":
@@ -53,6 +54,13 @@ class _Pooling:
         self.divisor = np.outer(*(each.stops - each.starts if exclusive else each.padded for each in self.axes))
         self.divisor = self.divisor.clip(1).astype(x.dtype)
         self.shape = (*self.x.shape[:2], *self.divisor.shape)
+        self.few = self.divisor.size < prod(int((each.stops - each.starts).max()) for each in self.axes)
+
+    def windows(self) -> Iterator[tuple[Any, Any]]:
+        """Each window's place in the output, and its part of x."""
+        for at in np.ndindex(self.divisor.shape):
+            box = (slice(each.starts[i], each.stops[i]) for each, i in zip(self.axes, at, strict=True))
+            yield (..., *(slice(i, i + 1) for i in at)), (..., *box)
 
     def taps(self) -> Iterator[tuple[Any, Any]]:
         """In row-major order: the windows that have this tap, and its places in x."""
@@ -66,12 +74,14 @@ class _Pooling:
 
 def pool2d(x: np.ndarray, *attrs: Any) -> np.ndarray:
     pooling = _Pooling(x, *attrs)
-    if pooling.whole:
-        out = pooling.x.max((2, 3), keepdims=True) if pooling.largest else pooling.x.sum((2, 3), keepdims=True)
+    combine, start = (np.maximum, -np.inf) if pooling.largest else (np.add, 0)
+    out = np.full(pooling.shape, start, x.dtype)
+    if pooling.few:
+        for window, box in pooling.windows():
+            out[window] = combine.reduce(pooling.x[box], (2, 3), keepdims=True, initial=start)
     else:
-        out = np.full(pooling.shape, -np.inf if pooling.largest else 0, x.dtype)
         for windows, places in pooling.taps():
-            out[windows] = (np.maximum if pooling.largest else np.add)(out[windows], pooling.x[places])
+            out[windows] = combine(out[windows], pooling.x[places])
     return (out if pooling.largest else out / pooling.divisor).transpose(np.argsort(pooling.order))
 
 
@@ -80,7 +90,12 @@ def pool2d_grad(x: np.ndarray, out: np.ndarray, dout: np.ndarray, *attrs: Any) -
     out, dout = out.transpose(pooling.order), dout.transpose(pooling.order)
     dx, waiting = np.zeros(pooling.x.shape, x.dtype), np.ones(pooling.shape, bool)
     shares = dout if pooling.largest else dout / pooling.divisor
-    for windows, places in pooling.taps():
+    for window, box in pooling.windows() if pooling.few else ():
+        taking = pooling.x[box] == out[window] if pooling.largest else np.ones(pooling.x[box].shape, bool)
+        if pooling.largest:
+            taking &= taking.reshape(*taking.shape[:2], prod(taking.shape[2:])).cumsum(2).reshape(taking.shape) == 1
+        dx[box] += np.where(taking, shares[window], 0)
+    for windows, places in () if pooling.few else pooling.taps():
         taking = waiting[windows]
         if pooling.largest:
             taking &= pooling.x[places] == out[windows]

@@ -115,10 +115,14 @@ def _fill_up(rng: np.random.Generator, taken: np.ndarray, cells: int, count: int
     if cells <= 4 * count:
         free = np.setdiff1d(np.arange(cells), taken, assume_unique=True)
         return np.sort(np.concatenate([taken, rng.permutation(free)[: count - len(taken)]]))
-    while True:
-        taken = cells_of(np.concatenate([taken, rng.integers(0, cells, count - len(taken))]))
-        if len(taken) == count:
-            return taken
+    taken = cells_of(np.concatenate([taken, rng.integers(0, cells, count - len(taken))]))
+    # The few that make up for repeats are gathered apart, which spares a sort of all in each round.
+    more = taken[:0]
+    while len(taken) + len(more) < count:
+        drawn = np.sort(rng.integers(0, cells, count - len(taken) - len(more)))
+        new = taken[np.minimum(np.searchsorted(taken, drawn), len(taken) - 1)] != drawn
+        more = cells_of(np.concatenate([more, drawn[new]]))
+    return np.sort(np.concatenate([taken, more]), kind="stable") if len(more) else taken
 
 
 def _with_gap(rng: np.random.Generator, pattern: Pattern, sparse: Shape, nnz: int) -> np.ndarray:

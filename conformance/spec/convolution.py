@@ -1,7 +1,7 @@
 """A convolution and its two gradients. Each is one of three tensors, from the other two, joined by the same taps."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -43,11 +43,10 @@ class Convolution:
         """The axes of a tensor that make it NCHW."""
         return (0, 3, 1, 2) if self.channels_last and side is not Side.FILTER else (0, 1, 2, 3)
 
-    @cached_property
+    @property
     def _links(self) -> list[np.ndarray]:
         """For each spatial axis, a row for each side: the places that one product joins."""
-        found = [np.nonzero(each.inside) for each in self.windows]
-        return [np.array([w.taps[at], at[1], at[0]]) for w, at in zip(self.windows, found, strict=True)]
+        return [each.links for each in self.windows]
 
     @cached_property
     def _counts(self) -> np.ndarray:
@@ -76,14 +75,7 @@ class Convolution:
     @cached_property
     def _taps(self) -> list[tuple[Shape, Any, Any]]:
         """Each tap that some window has inside the input: where it lies there, and which windows those are."""
-
-        def along(links: np.ndarray) -> Iterator[tuple[int, slice, slice]]:
-            for tap in np.flatnonzero(np.bincount(links[Side.FILTER])):
-                places, _, windows = links[:, links[Side.FILTER] == tap]
-                step = places[1] - places[0] if len(places) > 1 else 1
-                yield int(tap), slice(places[0], places[-1] + 1, step), slice(windows[0], windows[-1] + 1)
-
-        pairs = (tuple(zip(*each, strict=True)) for each in itertools.product(*map(along, self._links)))
+        pairs = (tuple(zip(*each, strict=True)) for each in itertools.product(*(each.runs for each in self.windows)))
         return [(tap, np.s_[:, :, *places], np.s_[:, :, *windows]) for tap, places, windows in pairs]
 
     def grouped(self, side: Side, array: np.ndarray) -> np.ndarray:

@@ -111,7 +111,9 @@ def positions(tensor: Coo | Csr) -> np.ndarray:
 def cells_of(at: np.ndarray) -> np.ndarray:
     """Each of these positions once, in order. `np.unique` hashes them since NumPy 2.3, at many times a sort's cost."""
     at = np.sort(at)
-    return at[np.diff(at, prepend=-1) > 0]
+    new = np.ones(len(at), bool)
+    np.not_equal(at[1:], at[:-1], out=new[1:])
+    return at[new]
 
 
 def absent_from(at: np.ndarray, others: np.ndarray) -> np.ndarray:

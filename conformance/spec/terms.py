@@ -92,7 +92,9 @@ class Product:
         """The product's rows in output order, and where each output row's run of them starts."""
         assert self.into is not None
         counts = np.bincount(self.into, minlength=self.shape[0])
-        return np.argsort(self.into, kind="stable"), np.concatenate([[0], np.cumsum(counts)])
+        # NumPy sorts 16-bit keys by radix, five times as fast.
+        keys = self.into.astype(np.uint16) if self.shape[0] <= 1 << 16 else self.into
+        return np.argsort(keys, kind="stable"), np.concatenate([[0], np.cumsum(counts)])
 
     @property
     def depth(self) -> int:
@@ -102,7 +104,7 @@ class Product:
         if self.into is None:
             return prod(self.full[axis] for axis in self.summed)
         starts = self._segments[1][block[0].start : block[0].stop + 1]
-        return np.diff(starts).reshape(-1, *[1] * (len(block) - 1))
+        return (starts[1:] - starts[:-1]).reshape(-1, *[1] * (len(block) - 1))
 
     def _terms(self, box: tuple[Any, ...], paired: bool) -> tuple[np.ndarray, np.ndarray | None]:
         factors = [factor.take(box) for factor in self.factors]
@@ -179,8 +181,9 @@ class Product:
         for start in range(starts[block[0].start], stop, step):
             entries = order[start : min(start + step, stop)]
             targets = self.into[entries] - block[0].start
-            firsts = np.flatnonzero(np.diff(targets, prepend=-1))
-            rows, counts = targets[firsts], np.diff(firsts, append=len(entries))
+            edges = np.concatenate([[0], (targets[1:] != targets[:-1]).nonzero()[0] + 1, [len(entries)]])
+            firsts = edges[:-1]
+            rows, counts = targets[firsts], edges[1:] - firsts
             terms, lost = self._terms((entries, *block[1:]), paired)
             part = add_up(
                 np.broadcast_to(terms, (len(entries), *shape[1:])),
@@ -190,11 +193,12 @@ class Product:
                 paired,
             )
             # Only the first row can have terms from the step before.
-            row, spread = rows[:1], (np.broadcast_to(each, part.high.shape) for each in (part.low, part.magnitude))
-            head = Sum(part.high[:1], *(each[:1] for each in spread))
-            carried = Sum(high[row], low[row], magnitude[row]).plus(head, paired)
-            for at, each in ((rows, part), (row, carried)):
-                high[at], low[at], magnitude[at] = each.high, each.low, each.magnitude
+            row = rows[:1]
+            before = Sum(high[row], low[row], magnitude[row]) if start > starts[block[0].start] else None
+            high[rows], low[rows], magnitude[rows] = part.high, part.low, part.magnitude
+            if before:
+                part = before.plus(Sum(high[row], low[row], magnitude[row]), paired)
+                high[row], low[row], magnitude[row] = part.high, part.low, part.magnitude
         return Sum(high, low if paired else 0.0, magnitude)
 
     def squares(self, block: Block) -> np.ndarray:

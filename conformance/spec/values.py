@@ -64,7 +64,7 @@ class Value:
 
     @classmethod
     def of_array(cls, array: np.ndarray, verbatim: bool = True) -> "Value":
-        made = cls(array.shape, lambda: Ball(widened(array)))
+        made = cls(array.shape, lambda: Ball(_laid_out(array)))
         made.exact, made.verbatim = array, verbatim
         return made
 
@@ -332,6 +332,14 @@ def widened(array: np.ndarray) -> np.ndarray:
     """It may be the array itself."""
     wide = np.complex128 if array.dtype.kind == "c" else np.float64 if is_floating(array.dtype) else np.int64
     return array.astype(wide, copy=not array.flags.c_contiguous)
+
+
+def _laid_out(array: np.ndarray) -> np.ndarray:
+    """Widened, with its longest axis innermost where its rows are short. NumPy takes 10 ns to start on each row."""
+    if array.size < 4096 or not 0 < array.shape[-1] < 8 or array.shape[-1] == array.size:
+        return widened(array)
+    longest = int(np.argmax(array.shape))
+    return np.moveaxis(widened(np.ascontiguousarray(np.moveaxis(array, longest, -1))), -1, longest)
 
 
 def _joint(first: Shape, second: Shape) -> Shape:

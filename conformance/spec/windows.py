@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -21,6 +22,24 @@ class Windows:
     @property
     def count(self) -> int:
         return len(self.taps)
+
+    @cached_property
+    def links(self) -> np.ndarray:
+        """A column for each tap that is inside: its place in the input, its place in its window, and that window."""
+        windows, offsets = np.nonzero(self.inside)
+        return np.array([self.taps[self.inside], offsets, windows])
+
+    @cached_property
+    def runs(self) -> list[tuple[int, slice, slice]]:
+        """Each tap that some sliding windows have inside: where it lies in the input, and which those are."""
+        taps = np.flatnonzero(self.inside.any(0))
+        firsts, counts = self.inside.argmax(0)[taps].tolist(), np.bincount(self.links[1])[taps].tolist()
+        step = int(self.taps[1, 0] - self.taps[0, 0]) if self.count > 1 else 1
+        starts = self.taps[firsts, taps].tolist()
+        return [
+            (tap, slice(start, start + (count - 1) * step + 1, step), slice(first, first + count))
+            for tap, start, first, count in zip(taps.tolist(), starts, firsts, counts, strict=True)
+        ]
 
     @property
     def places(self) -> np.ndarray:
@@ -46,6 +65,8 @@ def pads_of(
     return [(int(before), int(after)) for before, after in both.reshape(rank, 2)]
 
 
+# A call asks for the same ones at each shape check and in each piece.
+@lru_cache(maxsize=4)
 def sliding(
     extent: int, size: int, stride: int, pads: tuple[int, int], ceil: bool = False, dilation: int = 1
 ) -> Windows:

@@ -39,6 +39,7 @@ PRODUCTS = [
 ]
 PIECES = [
     ("softmax", {"x": (3, 700, 200)}, {"axis": 1}),
+    ("log_softmax", {"x": (90_000, 2)}, {}),
     ("layer_norm_grad", {"x": (2000, 256), "scale": (256,), "bias": (256,)}, {}),
     ("group_norm_grad", {"x": (1, 32, 110, 110), "scale": (32,), "bias": (32,)}, {"groups": 16}),
     ("cross_entropy_with_softmax", {"logits": (400, 1000)}, {}),

@@ -13,6 +13,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 import numpy as np
 
 from phi_run.backends.dtypes import is_floating
+from phi_run.conformance.execute.heap import keep_freed_memory
 from phi_run.conformance.files.case import LARGE
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.scope import shipped_suites
@@ -58,6 +59,7 @@ def holds(spec, case, dtype):
 
 
 if __name__ == "__main__":
+    keep_freed_memory()
     dtype, *names = sys.argv[1:] or ["float32"]
     names = names or sorted(
         (shipped_suites()["transformer"].kernels | shipped_suites()["resnet"].kernels)
