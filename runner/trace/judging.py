@@ -18,7 +18,7 @@ from ..workers.session import Session
 
 BACKEND = "trace"
 # A case's row is that of its first launch with the last of these verdicts.
-_RANKS = (Verdict.SKIP, Verdict.PASS, Verdict.XFAIL, Verdict.ERROR)
+_RANKS = (Verdict.SKIP, Verdict.PASS, Verdict.XFAIL)
 
 
 def in_order(cases: Sequence[Case], coverage: Coverage, only: int | None = None) -> list[tuple[Case, Launch]]:

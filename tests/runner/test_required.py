@@ -120,7 +120,7 @@ def test_a_filter_that_the_others_cancel_is_refused(phi, mv_backend, write, word
 
 def test_empty_cases_do_not_stand_in_for_one_that_does_not_fit(phi, mv_backend, write):
     """The first call leaves little memory."""
-    cases = "[{name: none, inputs: {x: {shape: [0, 3]}}}, {name: huge, inputs: {x: {shape: [4096, 4096]}}}]"
+    cases = "[{name: none, inputs: {x: {shape: [0, 3]}}}, {name: huge, inputs: {x: {shape: [16384, 8192]}}}]"
     little = "from phi_run.conformance.inputs import footprint\nfootprint.free_bytes = lambda: 1 << 20"
     mv_backend(little), write("each.yaml", f"kernel: mv\ncases: {cases}")
     ran = phi("check", "each.yaml", *QUICK)
