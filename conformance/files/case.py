@@ -172,7 +172,7 @@ class Launch:
     outputs: Mapping[str, Written | Stored]
     #: The inputs that the kernel changed, though it was only to read them.
     modified: tuple[str, ...] = ()
-    #: Of the tensors of lists that are not among `outputs`, those that the caller asked for.
+    #: The outputs that the caller asked for, and that got no memory.
     unmade: tuple[str, ...] = ()
 
 

@@ -69,8 +69,8 @@ def judge_launch(spec: Definition, case: Case, launch: Launch, dtype: str, allow
     made = [name for name in signature.output_names if name in map(owner, launch.outputs)]
     wanted = made or case.outputs or signature.output_names
     unsaved = [name for name in case.inputs if case.inputs[name] and name not in launch.inputs]
-    if lacking := [name for name in unsaved if name in signature.read_by(wanted)]:
-        return Outcome(Verdict.SKIP, message=f"the kernel was given no values of {', '.join(lacking)}")
+    # An input that came without memory is made up. Only an output that does not depend on it can then be right.
+    lacking = [name for name in unsaved if name in signature.read_by(wanted)]
     real = replace(case, inputs={**case.inputs, **launch.inputs})
     arguments = Binder(spec, real, dtype, seed=0).first()
     if isinstance(arguments.shapes, InvalidArgument):
@@ -88,6 +88,8 @@ def judge_launch(spec: Definition, case: Case, launch: Launch, dtype: str, allow
         outcome = _assessed(spec, replace(arguments, leaves=leaves), tensors, allow, unobserved, noted)
     except UsageError as error:
         return Outcome(Verdict.FAIL, Finding.of(Cause.STRUCTURE, Sign.TOLD, str(error)))
+    if lacking and not noted and outcome.verdict is not Verdict.PASS:
+        return Outcome(Verdict.SKIP, message=f"the kernel was given no values of {', '.join(lacking)}")
     if outcome.verdict is Verdict.UNDECIDED and outcome.finding:
         message = f"undecided, since on these inputs the bound of {outcome.finding.output} admits zeros too"
         return Outcome(Verdict.SKIP, message=message)
@@ -95,10 +97,9 @@ def judge_launch(spec: Definition, case: Case, launch: Launch, dtype: str, allow
 
 
 def _unmade(spec: Definition, arguments: Arguments, launch: Launch) -> Iterator[Finding]:
-    """An output that was asked for and got no memory, or too little.
+    """Each output that was asked for and got no memory, or too little. One whose values are unspecified needs none.
 
-    For inference, a forward kernel may leave out its further outputs, such as statistics. A launch that reads one then
-    lacks its values, and is not judged.
+    A gradient's outputs and any kernel's first are always needed, whether or not the trace lists them as unmade.
     """
     needed = {*(spec.signature.output_names if spec.gradient else spec.signature.output_names[:1]), *launch.unmade}
     for name, leaf in arguments.leaves.items():

@@ -50,7 +50,9 @@ class _Store:
                 if inputs.keys() >= set(names):
                     sources[each.name] = Listed(tuple(self._file(inputs[name]) for name in names))
         modified = tuple(dict.fromkeys(signature.inputs[at].name for at in snapshot.modified))
-        unmade = tuple(name for name in asked if name not in outputs and name not in signature.output_names)
+        # For inference, oneDNN's kernels leave out their further outputs, such as statistics.
+        spared = signature.output_names if self._log.kinds[snapshot.kind].onednn else ()
+        unmade = tuple(name for name in asked if name not in outputs and name not in spared)
         files = {name: self._file(seen) for name, seen in outputs.items()}
         return Launch(snapshot.launch, sources, files, modified, unmade)
 

@@ -29,6 +29,12 @@ void Raises(const Context&, const DenseTensor&, DenseTensor*) {
   PADDLE_THROW(common::errors::Unimplemented("not yet"));
 }
 
+template <typename T, typename Context>
+void NoIndices(const Context& ctx, const DenseTensor& x, const phi::Scalar&, int, bool, bool, DenseTensor* out, DenseTensor*) {
+  *ctx.template Alloc<T>(out) = std::max(x.data<T>()[0], x.data<T>()[1]);
+}
+
+PD_REGISTER_KERNEL(topk, CPU, ALL_LAYOUT, NoIndices, float) {}
 PD_REGISTER_KERNEL(sin, CPU, ALL_LAYOUT, SinOverItsInput, float) {}
 PD_REGISTER_KERNEL(cos, CPU, ALL_LAYOUT, CosInDouble, float) {}
 PD_REGISTER_KERNEL(tan, CPU, ALL_LAYOUT, Idle, float) {}

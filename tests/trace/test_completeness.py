@@ -83,7 +83,11 @@ def test_faults_that_leave_no_wrong_value(traced, phi):
     for kernel in (paddle.sin, paddle.cos, paddle.tan, paddle.erf, paddle.angle):
         with contextlib.suppress(NotImplementedError):
             kernel(paddle.to_tensor([0.5, 1.5]))
-    paddle.ones([2]).exp_()
+    paddle.topk(paddle.to_tensor([0.5, 1.5]), 1)
+    # These two are right: one works in place, and the other's gradient gets a mask with no memory.
+    x = paddle.ones([2, 2]).exp_()
+    x.stop_gradient = False
+    paddle.nn.functional.dropout(x, training=False, mode="downscale_in_infer").sum().backward()
     """
     traced(script, "--load", HERE / "faults.cc", "--load", HERE / "wrong.cc")
     judged = phi("judge", "step.yaml", "--keep-going", rows=True)
@@ -91,7 +95,9 @@ def test_faults_that_leave_no_wrong_value(traced, phi):
         "sin": "x was modified",
         "cos": "out has dtype float64, not float32",
         "tan": "out was wanted, but the kernel did not allocate it in full",
+        "topk": "indices was wanted, but the kernel did not allocate it in full",
     }
+    assert "dropout_grad" in {row["kernel"] for row in judged.rows}
     assert judged.code == 1 and "erf (1): the kernel raised an error" in judged.out
 
 
