@@ -20,6 +20,8 @@ STABLE, NOISY = 0.02, 0.08
 _ALIKE = 0.1
 # Fewer uncontended looks than this decide nothing, unless they are all there are.
 _DECIDING_LOOKS = 3
+# An unclear row that is this many times slower cannot pass. A shared core alone slowed a loop 1.7 times.
+_SUSPECT = 3
 
 
 class Change(StrEnum):
@@ -45,6 +47,8 @@ class Comparison:
     adjusted: float | None = None
     #: Every pair of looks gives this verdict.
     unanimous: bool = False
+    #: A missing row that this run tried, and got no time for.
+    lost: bool = False
 
 
 def uncertainty(samples: Sequence[float]) -> float:
@@ -128,7 +132,8 @@ def _compared(row: Result, before: Result | None, threshold: float, same_run: bo
 def with_baseline(rows: Sequence[Result], baseline: Sequence[Result], threshold: float) -> list[Comparison]:
     saved = {(row.backend, *work_of(row)): row for row in baseline if row.timing}
     found = [_compared(row, saved.pop((row.backend, *work_of(row)), None), threshold) for row in rows if row.timing]
-    return found + [Comparison(row, Change.MISSING) for row in saved.values()]
+    untimed = {row.key for row in rows if not row.timing}
+    return found + [Comparison(row, Change.MISSING, lost=row.key in untimed) for row in saved.values()]
 
 
 def with_backend(rows: Sequence[Result], backend: str, threshold: float) -> list[Comparison]:
@@ -144,12 +149,24 @@ def decide_speed(decision: Decision, comparisons: Sequence[Comparison], strict: 
     if decision.exit is not Exit.HOLDS:
         return decision
     counts = Counter(each.change for each in comparisons)
+    if lost := [" ".join(filter(None, each.row.key)) for each in comparisons if each.lost]:
+        return Decision(Exit.BREAKS, (f"{len(lost)} of the baseline's rows no longer get a time, such as {lost[0]}",))
     if set(counts) <= {Change.MISSING, Change.NEW}:
         reason = "nothing was comparable: rows must agree in kernel, case, backend, dtype, shapes, threads and cache"
         return Decision(Exit.WRONG_REQUEST, (reason,))
     breaking = (Change.SLOWER, Change.UNCLEAR, Change.MISSING, Change.NEW) if strict else (Change.SLOWER,)
     reasons = tuple(f"{each}: {counts[each]} of {len(comparisons)} rows" for each in breaking if counts[each])
-    return Decision(Exit.BREAKS, reasons) if reasons else decision
+    if reasons:
+        return Decision(Exit.BREAKS, reasons)
+    if suspect := sum(map(_is_suspect, comparisons)):
+        why = f"{suspect} unclear rows took over {_SUSPECT} times the baseline's time in every sample; measure again"
+        return Decision(Exit.WRONG_REQUEST, (why,))
+    return decision
+
+
+def _is_suspect(each: Comparison) -> bool:
+    now, before = each.row.timing, each.baseline_s
+    return bool(each.change is Change.UNCLEAR and now and before and min(now.samples_s) > _SUSPECT * before)
 
 
 def fastest_other(rows: Sequence[Result]) -> dict[int, tuple[str, float]]:

@@ -2,7 +2,7 @@
 
 import threading
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from math import prod
 from operator import index
@@ -14,6 +14,7 @@ from ...backends.device import HOST
 from ...backends.protocol import Backend
 from ..inputs.views import Stride
 from .findings import Cause, Clue, Finding, Sign
+from .returned import owner
 
 GUARD_BYTES = 4096
 #: Arrays start on such a boundary, as they do from PHI's allocators, unless a call gives them an offset.
@@ -50,7 +51,9 @@ class _Band:
 class Arena:
     """Buffers keep their addresses from call to call, which exposes a kernel that remembers what they held."""
 
-    def __init__(self, backend: Backend, lean: bool) -> None:
+    def __init__(self, backend: Backend, lean: bool, copied: Collection[str] = ()) -> None:
+        """A `lean` one keeps digests of the inputs and no images, and gives guard bands only to those `copied`."""
+        self._copied = copied
         self._device, self._upload, self._lean = backend.device, backend.upload, lean
         self._boundary = max(backend.alignment, BOUNDARY)
         self._poison = POISONS[0]
@@ -83,7 +86,12 @@ class Arena:
         """An input on the device."""
         self._placed[name] = array
         if self._lean or not self._device.guards:
-            uploaded = self._upload(array if self._lean else np.array(array, order="C"))
+            if self._device.guards and owner(name) in self._copied and array.size:
+                uploaded = self._between_bands(name, array)
+            else:
+                uploaded = self._upload(
+                    array if self._lean and owner(name) not in self._copied else np.array(array, order="C")
+                )
             self._bare[name] = (uploaded, array, _digest(array))
             return uploaded
         offset, strides, nbytes = stride.of(array)
@@ -96,6 +104,16 @@ class Arena:
         if band.layout != layout or tuple(band.array.shape) != array.shape:
             band.array, band.layout = self._device.view(band.buffer, *layout), layout
         return band.array
+
+    def _between_bands(self, name: str, array: np.ndarray) -> Any:
+        band = self._inputs[name] = self._band(self._inputs.get(name), name, array.nbytes, array.itemsize)
+        guard, data = (
+            np.full(GUARD_BYTES, self._poison, np.uint8),
+            np.ascontiguousarray(array).reshape(-1).view(np.uint8),
+        )
+        for start, part in ((band.lead - GUARD_BYTES, guard), (band.lead, data), (band.lead + band.nbytes, guard)):
+            self._device.write(self._device.view(band.buffer, start, part.shape, part.dtype), part)
+        return self._device.view(band.buffer, band.lead, array.shape, array.dtype)
 
     def empty(self, shape: Any, dtype: Any) -> Any:
         """`ctx.empty` under test."""
@@ -141,6 +159,10 @@ class Arena:
         for name, array in self._placed.items():
             if name in self._bare:
                 uploaded, _, digest = self._bare[name]
+                if band := self._inputs.get(name):
+                    yield from filter(
+                        None, [self._overrun(band, self._device.download(band.buffer), f"{name}, an input")]
+                    )
                 if name not in taken and _digest(self._device.download(uploaded)) != digest:
                     yield Finding.of(Cause.MEMORY, Sign.MODIFIED, name)
                 continue
@@ -157,22 +179,24 @@ class Arena:
                 yield Finding(Cause.MEMORY, (_first_change(name, band, now),))
 
     def _overrun(self, band: _Band, now: np.ndarray, name: str) -> Finding | None:
-        """What was written into the bands. A write that reaches far into one may have gone on beyond it."""
+        """What was written into the bands."""
         past, before = band.lead + band.nbytes, band.lead - GUARD_BYTES
         for side, guard in (("past", now[past : past + GUARD_BYTES]), ("before", now[before : band.lead])):
             if guard.tobytes() != _BANDS[self._poison]:
                 changed = np.flatnonzero((guard if side == "past" else guard[::-1]) != self._poison)
-                reach = int(changed[-1]) + 1
-                beyond = reach > GUARD_BYTES // 2
-                return Finding.of(
-                    Cause.MEMORY, Sign.OVERRUN_FAR if beyond else Sign.OVERRUN, reach, side, name, taints=beyond
-                )
+                return written_outside(name, side, int(changed[-1]) + 1)
         return None
 
     def _name(self, band: _Band, outputs: Mapping[str, Any]) -> str:
         spans = {name: self._device.span(array) for name, array in outputs.items()}
         inside = (name for name, span in spans.items() if span and band.start <= span[0] <= band.start + band.nbytes)
         return next(inside, "")
+
+
+def written_outside(name: str, side: str, reach: int) -> Finding:
+    """A write that reaches far into a band may have gone on beyond it."""
+    beyond = reach > GUARD_BYTES // 2
+    return Finding.of(Cause.MEMORY, Sign.OVERRUN_FAR if beyond else Sign.OVERRUN, reach, side, name, taints=beyond)
 
 
 def _equal(left: np.ndarray, right: np.ndarray) -> bool:

@@ -30,6 +30,8 @@ class Cause(StrEnum):
     ABSENT = "absent"
     #: Skipped because a registered kernel raised Unsupported.
     DECLINED = "declined"
+    #: Skipped because the case does not fit in memory, which makes the exit code 2.
+    NO_ROOM = "no-room"
     #: phi-run itself went wrong, which makes the exit code 2.
     INTERNAL = "internal"
 

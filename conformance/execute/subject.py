@@ -13,12 +13,16 @@ from ...backends.protocol import Backend, Context, Kernel
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
 from ..inputs.arguments import LEAN_BYTES, Arguments
+from ..inputs.machine import free_bytes
 from ..spec.signature import Signature
-from .arena import Arena, Stride
+from .allocator import banded_numpy, numpy_block, overrun
+from .arena import Arena, Stride, written_outside
 from .findings import Cause, Clue, Finding, Sign
 from .heap import poisoned_heap
 from .returned import Spans, asked_for, by_name, flatten, is_index, owner
 
+# A large case gets guarded copies of its inputs, and a poisoned heap, if this many times its size is free.
+_ROOM = 3
 #: Marks the time that is spent in a backend's code, which `--timeout` limits.
 Watch = Callable[[], AbstractContextManager[object]]
 
@@ -91,25 +95,30 @@ class Subject:
         self._backend, self._signature, self._device = backend, signature, backend.device
         self._threads, self._watch = threads, watch
         self._arena: Arena | None = None
+        # Bands make each of NumPy's temporaries slow, so they start once an output is seen to come from there.
+        self._allocates = False
         # Held, so that the allocator cannot hand the same memory to the next call.
         self._previous = Spans(self._device, {})
 
     def call(self, arguments: Arguments, poison: int, placement: Placement = USUAL) -> Call:
         """Raises KernelRaised for whatever the kernel raises, and Unsupported for strides that the device lacks."""
         device, lean = self._device, arguments.nbytes > LEAN_BYTES
-        arena = self._arena = self._arena or Arena(self._backend, lean)
-        arena.begin(poison, placement.offsets)
         kernel = kernel_of(self._backend, self._signature, arguments.dtype.name)
+        roomy = not lean or free_bytes() > _ROOM * arguments.nbytes
+        if self._arena is None:
+            # The reference has yet to read what the kernel will overwrite.
+            copied = {*kernel.inplace.values(), *(self._signature.read_by(arguments.wanted) if roomy else ())}
+            self._arena = Arena(self._backend, lean, copied)
+        arena = self._arena
+        arena.begin(poison, placement.offsets)
         values = self._signature.handed(arguments.values)
         placed: dict[int, Any] = {}
         for name in (name for name in self._signature.input_names if values[name] is not None):
-            if lean and name in kernel.inplace.values():
-                # A lean arena copies nothing, and the reference has yet to read what the kernel will overwrite.
-                values[name] = map_arrays(np.array, values[name])
             values[name] = _place(arena, name, values[name], placement, placed)
         ctx = context(self._signature, arguments, arena.empty, placement.threads or self._threads)
         try:
-            with nullcontext() if lean else poisoned_heap(poison, self._likely_sizes(arguments)), self._watch():
+            heap = poisoned_heap(poison, self._likely_sizes(arguments)) if roomy else nullcontext()
+            with heap, banded_numpy() if self._allocates or lean else nullcontext(), self._watch():
                 returned = invoke(kernel, ctx, values, device)
             outputs = by_name(returned, self._signature, arguments, device)
             if isinstance(outputs, Finding):
@@ -129,7 +138,12 @@ class Subject:
             inputs = flatten({name: values[name] for name in self._signature.input_names})
             taken, finding = self._sharing(kernel, arrays, own, inputs)
         finding = next(arena.damage(arrays, set(taken.values())), finding)
-        unguarded = tuple(owner(name) for name in own if name not in taken)
+        blocks = {name: numpy_block(array) for name, array in own.items() if name not in taken}
+        for name, block in blocks.items():
+            self._allocates |= block is not None
+            if block is not None and (reach := overrun(block)):
+                finding = written_outside(name, "past", reach)
+        unguarded = tuple(owner(name) for name, block in blocks.items() if block is None)
         return Call(poison, fetched, finding, unguarded)
 
     def _only_shared_indices(

@@ -53,10 +53,20 @@ def decide(run: Run) -> Decision:
     unchecked = list(idle(run))
     if any(missing(run)):
         unchecked.append("what you name must run: select less, or list it as a known failure with `skip: true`")
+    unchecked += _too_large(rows)
     if reasons or failed:
         return Decision(Exit.BREAKS, (*reasons, *unchecked))
     unchecked += _unjudged(run)
     return Decision(Exit.WRONG_REQUEST if unchecked else Exit.HOLDS, tuple(unchecked))
+
+
+def _too_large(rows: Sequence[Result]) -> Iterator[str]:
+    if left := [row for row in rows if row.cause is Cause.NO_ROOM]:
+        first, others = left[0], f" and {len(left) - 1:,} more" * (len(left) > 1)
+        yield (
+            f"{first.kernel} {first.case} ({first.dtype}){others} did not fit in memory: it {first.message}; "
+            "select less, or list it as a known failure with `skip: true`"
+        )
 
 
 def _our_errors(rows: Sequence[Result]) -> Iterator[str]:

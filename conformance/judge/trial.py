@@ -88,7 +88,7 @@ class Trial:
         self._detail = ""
 
     def run(self, thorough: bool = True) -> Outcome:
-        """Raises UsageError where the case itself is wrong. Unless `thorough`, the kernel is called once."""
+        """Raises UsageError where the case itself is wrong. Unless `thorough`, it gets only its `repeat` calls."""
         self.ledger.turn_to(self.arguments)
         with suppress(Forbidden):
             outcome = self._run(thorough)
@@ -179,7 +179,11 @@ class Trial:
             self.spec, self.arguments, self.settings.allow, written, self.case.tolerance, self.store
         )
         if not thorough:
-            return self._repeat(judge, 1, explain=self.arguments.nbytes <= LEAN_BYTES) or judge.undecided
+            small, turns = self.arguments.nbytes <= LEAN_BYTES, range(self.case.repeat)
+            # One at a time, since a large call's outputs are not copied, and so cannot be compared with the next.
+            return next(
+                filter(None, (self._repeat(judge, 1, start=turn, explain=small) for turn in turns)), judge.undecided
+            )
         return self._first_of(self._faults(judge, expect), expect)
 
     def _first_of(self, faults: Iterable[Finding | None], expect: Expectation) -> Finding | None:

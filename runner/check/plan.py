@@ -150,6 +150,11 @@ class Plan:
                 notes.append(
                     f"{target.label} also registers {clipped(', '.join(unjudged), 400)}, which cannot be judged here"
                 )
+            if pairs := sorted(f"{k} in {dtype}" for k, dtype in target.description.unspecified if k in kernels):
+                more = f" and {len(pairs) - 4} more" * (len(pairs) > 4)
+                notes.append(
+                    f"not checked, since no specification has the dtype: {', '.join(pairs[:4])}{more} on {target.label}"
+                )
             if scope.default and not self._own and len(kernels) < len(scope.specified):
                 notes.append(reach_note(target.label, len(kernels), len(scope.specified), bool(built_in(target.flag))))
         named = {target.label: tuple(scope.globs) for target in self.kernels if scope.globs}

@@ -140,7 +140,9 @@ class Executor:
         except Misspecified as error:
             outcome = Outcome(Verdict.ERROR, Finding.of(Cause.INTERNAL, Sign.TOLD, str(error)))
         except (UsageError, DoesNotFit) as error:
-            if isinstance(error, DoesNotFit) or (isinstance(error, CannotHold) and case.dtypes is None):
+            if isinstance(error, DoesNotFit):
+                outcome = Outcome(Verdict.SKIP, Finding.of(Cause.NO_ROOM, Sign.TOLD, str(error)))
+            elif isinstance(error, CannotHold) and case.dtypes is None:
                 outcome = Outcome(Verdict.SKIP, message=str(error))
             else:
                 where = f"{case.file}:{case.line}: case {case.name}: " if case.file else ""

@@ -130,7 +130,7 @@ def test_a_kernel_that_is_wrong_in_any_look_has_failed():
     assert not Schedule(5).wants_another([wrong], 2)
 
 
-@pytest.mark.parametrize(("others_used", "expected"), [(0, (3, False)), (4, (5, True))])
+@pytest.mark.parametrize(("others_used", "expected"), [(0, 3), (4, 5)])
 def test_waiting_for_a_cpu_is_left_out_only_of_a_single_threads_time(monkeypatch, others_used, expected):
     clocks = {"perf_counter": [0, 5], "_waited": [10, 12], "thread_time": [0, 1], "process_time": [0, 1 + others_used]}
     for name, readings in clocks.items():
@@ -149,3 +149,15 @@ def test_the_roofline_follows_the_rows_size_threads_mix_and_cache_state(monkeypa
     assert rates == pytest.approx([90, 45, 40])
     roofline.bandwidth(HOST, 1, size, 0, cold=True)
     assert asked == [(size, 2)] * 3 + [(roofline.UNCACHED_BYTES, 1)]
+
+
+def test_a_row_that_the_baseline_timed_must_get_a_time_if_it_is_tried():
+    other, declined = replace(timed(1), case="b"), replace(timed(1), verdict=Verdict.SKIP, timing=None)
+    for rows, code in (([other], Exit.HOLDS), ([other, declined], Exit.BREAKS)):
+        assert decide_speed(HOLDS, with_baseline(rows, [other, timed(1)], THRESHOLD), False).exit is code
+
+
+def test_an_unclear_row_that_is_far_slower_leaves_no_verdict():
+    for seconds, code in ((2, Exit.HOLDS), (10, Exit.WRONG_REQUEST)):
+        [comparison] = with_baseline([timed(seconds, contended=True)], [timed(1)], THRESHOLD)
+        assert comparison.change is Change.UNCLEAR and decide_speed(HOLDS, [comparison], False).exit is code
