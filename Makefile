@@ -74,7 +74,7 @@ LOWEST := build/lowest
 lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install -q uv
-	$(LOWEST)/bin/uv pip install -q --python $(LOWEST) --resolution lowest-direct -e . "pytest>=8" "pytest-xdist>=3.5" "mpmath>=1.3"
+	$(LOWEST)/bin/uv pip install -q --python $(LOWEST) --resolution lowest-direct -e . "hypothesis>=6.100" "pytest>=8" "pytest-xdist>=3.5" "mpmath>=1.3"
 	$(LOWEST)/bin/phi-run check --backend cpu:full --backend cpu:numpy --kernel 'mv*' --kernel add_grad --dtype bfloat16
 	$(LOWEST)/bin/pytest -q tests/conformance tests/reports tests/cpu/test_threads.py \
 		tests/runner/test_fuzz.py tests/runner/test_kernel.py tests/runner/test_pytest_plugin.py

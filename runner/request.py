@@ -18,8 +18,9 @@ from ..conformance.files.casefile import SUFFIXES
 from ..conformance.files.notation import read_source
 from ..conformance.files.tensorfile import KEYED, is_matrix_market, read_tensor
 from ..conformance.files.yamlfile import Fields, number, parse_documents
+from ..conformance.inputs.instances import usual_dtype
 from ..conformance.inputs.sources import slots
-from ..conformance.inputs.suite import find_cases, refusals, usual_dtype, written_cases
+from ..conformance.inputs.suite import Signatures, find_cases, refusals, written_cases
 from ..conformance.judge.knownfile import read_known_failures
 from ..conformance.judge.records import KnownFailure
 from ..conformance.judge.trial import Settings
@@ -217,7 +218,7 @@ def one_case(
     case_name: str | None,
     inputs: InputFlags,
     named_dtypes: Sequence[str] | None,
-    signatures: Mapping[str, Signature],
+    signatures: Signatures,
 ) -> tuple[Case, list[str]]:
     """The case that `kernel` or `diff` runs, and its dtypes: one that exists, or else the one that the flags make."""
     signature = signature_of(name, signatures)

@@ -48,7 +48,7 @@ def gradient_fault(spec: Definition, steps: tuple[float, ...] = STEPS, dtype: st
     For a forward kernel that is linear in each input, a step of 1 makes this the adjoint identity.
     """
     link = spec.gradient
-    for case in _cases(link.of, Role.MAIN, Role.VARIANT) if link else ():
+    for case in _cases(link.of, Role.MAIN, Role.VARIANT, Role.CORNER) if link else ():
         assert link is not None
         forward = Binder(link.of, case, dtype, seed=0).first()
         if not isinstance(forward.shapes, InvalidArgument):

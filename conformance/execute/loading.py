@@ -43,11 +43,7 @@ class Description:
 
     def dtypes_for(self, case: Case, selected: Sequence[str]) -> Sequence[str]:
         """The dtypes in which this backend gets a row for the case."""
-        if case.series is Series.CALLERS and not self.thread_safe:
-            return []
-        if not case.one_dtype:
-            return selected
-        return [next((dtype for dtype in selected if (case.kernel, dtype) in self.kernels), selected[0])]
+        return [] if case.series is Series.CALLERS and not self.thread_safe else selected
 
 
 def specs_for(backend: Backend) -> dict[str, Definition]:

@@ -43,6 +43,10 @@ class Draw(StrEnum):
     ZEROS = "zeros"
     NAN = "nan"
     ZIPF = "zipf"
+    MINUS_300 = "minus-300"
+    MINUS_10000 = "minus-10000"
+    NANS = "nans"
+    MIXED = "mixed"
 
 
 class Pattern(StrEnum):
@@ -77,8 +81,8 @@ class Series(Enum):
     """What changes between the calls of a probe. judge/series.py makes them."""
 
     SIZES = auto()
-    LAUNCHES = auto()
     OFFSETS = auto()
+    SKEWED = auto()
     THREADS = auto()
     SHARED = auto()
     ARGUMENTS = auto()
@@ -193,8 +197,6 @@ class Case:
     repeat: int = 1
     #: A generated case expects whatever the shape check decides.
     generated: bool = False
-    #: Run in one dtype only: the first that the backend has, of those selected.
-    one_dtype: bool = False
     file: Path | None = None
     line: int = 0
     #: Further calls. With a sweep, they take the place of the usual ones.

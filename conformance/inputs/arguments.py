@@ -17,19 +17,23 @@ from ..files.bits import Bits
 from ..files.case import LARGE, CannotHold, Case, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
 from ..spec.definition import Definition, Saved
-from ..spec.domains import Coordinates, Index, Integers
+from ..spec.domains import Coordinates, Index, Integers, Within
 from ..spec.evaluation import evaluate
 from ..spec.families import call_with
 from ..spec.forms import Outline, slot
 from ..spec.precision import Origin
+from ..spec.reducing import Arranged
 from ..spec.sparse import malformation
 from .draws import BEYOND_DOMAIN, INDEPENDENT, WHOLE, draw, seeded, zipf
 from .footprint import LEAN_BYTES, footprint
+from .mixtures import Mixture
 from .patterns import structure
 from .sources import load, slots, to_layout
 
 # Only these give negative indices, so that a kernel which mishandles them is still judged on the rest.
 _FROM_THE_END = (Draw.TIES, Draw.WIDE)
+# The domains in which some rows can be drawn apart from the others.
+_MIXABLE = Within | Arranged | Integers | None
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,7 @@ class Binder:
                 self._take(name, source)
         self._completed = {name for name, source in self._generated.items() if source.shape is None}
         self._complete()
+        self._mixture: Mixture | None = None
         self._first_structure: tuple[Mapping[str, Any], Any] | None = None
 
     def _dtypes_of(self, each: Input, index_dtype: str | None) -> list[np.dtype]:
@@ -183,15 +188,19 @@ class Binder:
         """Whether a second draw would differ from the first."""
         return any(slot(name)[0] in self._read and source.fill is None for name, source in self._generated.items())
 
+    def outlined(self) -> dict[str, Any]:
+        """The arguments, with no values drawn but those that may be refused."""
+        return self._gathered(self._structures(seeded(*self._key, 0), self._generated))
+
     def shapes(self) -> Mapping[str, Any]:
-        """Those of the outputs, found without drawing values. Raises InvalidArgument."""
-        return self._spec.validate(self._gathered(self._structures(seeded(*self._key, 0), self._generated)))
+        """Those of the outputs. Raises InvalidArgument."""
+        return self._spec.validate(self.outlined())
 
     def fitted(self) -> Collection[str]:
         """The inputs whose shapes or patterns follow from the indices of others."""
         if not self._spec.fitted:
             return ()
-        return call_with(self._spec.fitted, self._gathered(self._structures(seeded(*self._key, 0), self._generated)))
+        return call_with(self._spec.fitted, self.outlined())
 
     def first(self) -> Arguments:
         return self._bind(self._generated, 0)
@@ -235,6 +244,8 @@ class Binder:
         dtypes = {each.name: spec.dtype_of(each, dtype, values) for each in self._signature.outputs}
         leaves = self._leaves(made, dtypes)
         nbytes = footprint(self._signature, values, leaves.values(), self._read, self._device)
+        mixed = made and is_floating(dtype) and any(source.draw is Draw.MIXED for source in generated.values())
+        self._mixture = Mixture.of(spec, values, (leaf.shape for leaf in leaves.values()), rng) if mixed else None
         if turn == 0:
             self._first_structure = (values, made) if made else None
         exact = self._first_structure if any(source.draw is Draw.EXACT for source in generated.values()) else None
@@ -332,6 +343,13 @@ class Binder:
         dtypes, domain = self._dtypes_of(each, source.index_dtype), spec.domain(each.name, arguments)
         if source.fill is not None:
             return np.full(shape, cast(np.array(source.fill), dtypes[0], each.name))
+        if source.draw is Draw.MIXED and self._mixture and isinstance(domain, _MIXABLE):
+            return self._mixture.drawn(
+                shape,
+                lambda kind, part: self._drawn(rng, spec, each, replace(source, draw=kind), part, arguments),
+                rng,
+                domain is None and is_floating(dtypes[0]),
+            )
         reals = (arguments[name] for name in spec.prototype.attrs if type(arguments[name]) in (int, float))
         kinks = (*spec.kinks, *reals) if source.draw is Draw.EDGES else ()
         beyond = source.draw in BEYOND_DOMAIN
@@ -345,7 +363,8 @@ class Binder:
             domain = replace(domain, negative=False)
         native = domain is not None and domain.native and len(dtypes) == 1
         if domain is None or (domain.porous and beyond) or (dtypes[0].kind == "c" and not native):
-            return draw(rng, source.draw, shape, dtypes, longest, which, kinks)
+            # IEEE 754 lets a signalling NaN win where a quiet one is ignored, as in fmax and pow.
+            return draw(rng, source.draw, shape, dtypes, longest, which, kinks, len(spec.prototype.inputs) == 1)
         if native:
             return domain.fold(draw(rng, source.draw, shape, dtypes, longest, which, kinks), rng, arguments)
         plain = draw(rng, source.draw, shape, dtypes if is_floating(dtypes[0]) else [DTYPES["float32"]], kinks=kinks)

@@ -22,13 +22,15 @@ _SCALED = {
     Draw.THOUSANDTHS: (0.001, 0),
     Draw.PLUS_300: (1, 300),
     Draw.PLUS_10000: (1, 10_000),
+    Draw.MINUS_300: (1, -300),
+    Draw.MINUS_10000: (1, -10_000),
 }
 #: The draws that only a kernel which is no polynomial needs.
 NONLINEAR = (*_SCALED, Draw.EDGES, Draw.TIES, Draw.MASKED, Draw.DOMINANT)
 INDEPENDENT = {Draw.RANDOM, Draw.POSITIVE, Draw.TIMES_10, Draw.TIMES_60, Draw.THOUSANDTHS}
 #: Whole numbers, whose short sums are known to the last bit.
 WHOLE = {Draw.EXACT, Draw.HALFWAY, Draw.HUGE}
-BEYOND_DOMAIN = (Draw.SPECIAL, Draw.INFINITE, Draw.EDGES, Draw.MASKED, Draw.NAN)
+BEYOND_DOMAIN = (Draw.SPECIAL, Draw.INFINITE, Draw.EDGES, Draw.MASKED, Draw.NAN, Draw.NANS)
 
 
 def seeded(*keys: object) -> np.random.Generator:
@@ -44,10 +46,12 @@ def draw(
     longest: int = 1,
     which: int = 0,
     kinks: Sequence[float] = (),
+    signalling: bool = False,
 ) -> np.ndarray:
     """Values of `dtypes[0]` that all of `dtypes` hold, whatever their order.
 
     Exact values suit sums of `longest` terms; `which` tells apart tensors that are multiplied together.
+    With `signalling`, some of the NaNs of `nans` are so.
     """
     # A huge input goes to the kernel uncopied.
     result = (aligned_empty if prod(shape) > _CHUNK else np.empty)(shape, dtypes[0])
@@ -66,6 +70,8 @@ def draw(
         flat[start : start + size] = values
     if kind is Draw.EXACT and len(floating) == len(dtypes) and longest > 4 ** (format_of(floating[-1]).bits - 3):
         _balance(rng, result, longest, which)
+    if kind is Draw.NANS and len(dtypes) == len(floating) == 1:
+        _plant_nans(rng, flat, signalling)
     if kind in (Draw.MASKED, Draw.DOMINANT) and len(floating) == len(dtypes) and result.size > 1:
         (_mask if kind is Draw.MASKED else _dominate)(rng, np.moveaxis(result, int(np.argmax(shape)), -1))
     return result
@@ -173,6 +179,18 @@ def _edges(rng: np.random.Generator, size: int, dtype: np.dtype, kinks: Sequence
     anywhere = rng.choice([-1.0, 1.0], size) * np.exp2(rng.uniform(low, high, size))
     repeated = np.resize(rng.permutation(edges), max(size * 3 // 4, min(size, len(edges))))
     return rng.permutation(np.concatenate([repeated, anywhere[len(repeated) :]]))
+
+
+def _plant_nans(rng: np.random.Generator, flat: np.ndarray, signalling: bool) -> None:
+    """NaNs by their bits. Rounding a full payload carries into the sign, and cutting a low one off leaves infinity."""
+    words = flat.view(f"u{flat.itemsize}")
+    infinity, sign = int(np.array(np.inf, flat.dtype).view(words.dtype)), 1 << 8 * flat.itemsize - 1
+    quiet = (infinity & -infinity) >> 1
+    payloads = [0, 1, quiet - 1, quiet - 1 - int(rng.integers(quiet >> 8 | 1)), int(rng.integers(1, quiet))]
+    kinds = [quiet, 0] if signalling else [quiet]
+    nans = [each | infinity | kind | load for each in (0, sign) for kind in kinds for load in payloads if kind | load]
+    places = rng.permutation(min(flat.size, _CHUNK))[: min(len(nans), (flat.size + 2) // 3)]
+    words[places] = rng.permutation(np.array(nans, words.dtype))[: len(places)]
 
 
 def _mask(rng: np.random.Generator, rows: np.ndarray) -> None:

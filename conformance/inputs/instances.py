@@ -1,7 +1,7 @@
 """Generated cases: a form at given sizes, and changes to one."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import prod
 from typing import Any
@@ -16,9 +16,17 @@ _USUAL_SCALARS = (-1.5, 0.5, 2.5)
 _MOST_ENTRIES = 5000
 
 
-def instance(
-    signature: Signature, form: Form, sizes: Mapping[str, int], label: str, one_dtype: bool = False, **source: Any
-) -> Case:
+def usual_dtype(dtypes: Collection[str]) -> str:
+    return "float32" if "float32" in dtypes else next(iter(dtypes))
+
+
+def usual_attrs(signature: Signature) -> dict[str, Any]:
+    """What a generated case takes in place of the defaults."""
+    scalars = dict(zip(sorted(scalar_names(signature)), itertools.cycle(_USUAL_SCALARS)))
+    return scalars | {name: attr.usual for name, attr in signature.attrs.items() if attr.usual is not None}
+
+
+def instance(signature: Signature, form: Form, sizes: Mapping[str, int], label: str, **source: Any) -> Case:
     """A form at these sizes, with the usual scalars and with `source` set on each input that takes it."""
     outlines = form.outlines(sizes)
     inputs: dict[str, Source] = {}
@@ -39,20 +47,18 @@ def instance(
             nnz = source.get("nnz", min((cells * 2 + 4) // 5, _MOST_ENTRIES))
             inputs[each.name] = Generated(shape, dense_dims=dense_dims, **{**source, "nnz": min(nnz, cells)})
     lists = {name: each.of_extents(outlines[name].shape) for name, each in signature.attrs.items() if name in outlines}
-    scalars = dict(zip(sorted(scalar_names(signature)), itertools.cycle(_USUAL_SCALARS)))
-    scalars |= {name: attr.usual for name, attr in signature.attrs.items() if attr.usual is not None}
     shapes = dict.fromkeys("x".join(map(str, outline.shape)) or "0d" for outline in outlines.values())
-    name = ",".join([f"{label}-{'+'.join(list(shapes)[:2])}", *_worded(form.attrs)])
+    name = ",".join([f"{label}-{'+'.join(list(shapes)[:2])}", *worded(form.attrs)])
     name += "".join(f",dense={dims}" for dims in {outline.dense_dims for outline in outlines.values()} if dims)
-    return Case(signature.name, name, inputs, {**scalars, **form.attrs, **lists}, generated=True, one_dtype=one_dtype)
+    return Case(signature.name, name, inputs, {**usual_attrs(signature), **form.attrs, **lists}, generated=True)
 
 
-def _worded(attrs: Mapping[str, Any]) -> list[str]:
+def worded(attrs: Mapping[str, Any]) -> list[str]:
     return [f"{key}={'x'.join(map(str, v)) if isinstance(v, tuple) else v}" for key, v in attrs.items()]
 
 
 def with_attrs(case: Case, attrs: Mapping[str, Any]) -> Case:
-    return replace(case, name=",".join([case.name, *_worded(attrs)]), attrs={**case.attrs, **attrs})
+    return replace(case, name=",".join([case.name, *worded(attrs)]), attrs={**case.attrs, **attrs})
 
 
 def redrawn(source: Source, **changes: Any) -> Source:

@@ -1,7 +1,7 @@
 """Which cases a request selects, and the rows that they make."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,8 @@ from ..files.casefile import case_files, cases_in, read_cases
 from ..files.yamlfile import read_documents
 from ..kernels import SPECS
 from ..spec.signature import Signature
+from .design.calls import Call
+from .design.store import built_in_design
 from .probes import probes, sweeps
 from .scope import Scope, matches
 
@@ -24,10 +26,15 @@ _documents = cache(read_documents)
 
 
 class Signatures(Mapping[str, Signature]):
-    """The built-in signatures, each made when it is first looked up, and `added` ones, which win over them."""
+    """The built-in signatures, each made when it is first looked up, and `added` ones, which win over them.
 
-    def __init__(self, added: Iterable[Signature] = ()) -> None:
-        self.added = {each.name: each for each in added}
+    `designer` gives the design of an added one, which takes its whole specification.
+    """
+
+    def __init__(
+        self, added: Iterable[Signature] = (), designer: Callable[[str], Sequence[Call]] = lambda _: ()
+    ) -> None:
+        self.added, self._designer = {each.name: each for each in added}, cache(designer)
         self._names = dict.fromkeys([*SPECS, *self.added])
 
     def __getitem__(self, name: str) -> Signature:
@@ -42,13 +49,12 @@ class Signatures(Mapping[str, Signature]):
     def __len__(self) -> int:
         return len(self._names)
 
+    def design(self, name: str) -> Sequence[Call]:
+        return self._designer(name) if name in self.added else built_in_design(name)
+
 
 def built_in_signatures() -> Signatures:
     return Signatures()
-
-
-def usual_dtype(dtypes: Collection[str]) -> str:
-    return "float32" if "float32" in dtypes else next(iter(dtypes))
 
 
 def _is_built_in(signature: Signature) -> bool:
@@ -79,17 +85,18 @@ def refusals(written: Sequence[Case]) -> dict[str, Expectation]:
     }
 
 
-def shipped_cases(kernels: Iterable[str], signatures: Mapping[str, Signature]) -> Iterator[Case]:
+def shipped_cases(kernels: Iterable[str], signatures: Signatures) -> Iterator[Case]:
     for name in kernels:
         written = written_cases(signatures[name], signatures)
         backends, taken = refusals(written), {case.name for case in written}
         yield from written
-        yield from (replace(case, backends=backends) for case in probes(signatures[name]) if case.name not in taken)
+        generated = probes(signatures[name], signatures.design(name))
+        yield from (
+            replace(case, backends=backends) if backends else case for case in generated if case.name not in taken
+        )
 
 
-def find_cases(
-    signature: Signature, glob: str, paths: Sequence[Path], signatures: Mapping[str, Signature]
-) -> list[Case]:
+def find_cases(signature: Signature, glob: str, paths: Sequence[Path], signatures: Signatures) -> list[Case]:
     """One kernel's cases by name, whatever their tags: those of `paths`, or else the shipped and generated ones."""
     cases = Selection(paths, cases=[glob], tags=[THRESHOLDS]).candidates([signature.name], signatures)
     found = [case for case in cases if case.name == glob] or [case for case in cases if matches(case.name, glob)]
@@ -110,7 +117,7 @@ class Selection:
     #: Adds the sweeps of every float32 value.
     exhaustive: bool = False
 
-    def candidates(self, kernels: Sequence[str], signatures: Mapping[str, Signature]) -> list[Case]:
+    def candidates(self, kernels: Sequence[str], signatures: Signatures) -> list[Case]:
         """The cases that the filters choose from."""
         if self.paths:
             files = (path for path in case_files(self.paths) if path.resolve().parent != SUITES.resolve())
@@ -125,7 +132,7 @@ class Selection:
         return cases
 
     def select(
-        self, signatures: Mapping[str, Signature], kernels: Sequence[str] | None = None, absent: Collection[str] = ()
+        self, signatures: Signatures, kernels: Sequence[str] | None = None, absent: Collection[str] = ()
     ) -> list[tuple[Case, list[str]]]:
         """Each selected case with its dtypes. Raises UsageError for a filter that matches nothing.
 

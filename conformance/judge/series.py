@@ -1,7 +1,6 @@
 """The further calls of a case: other sizes, addresses and thread counts, and calls that follow one another."""
 
 import itertools
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -23,8 +22,6 @@ from ..spec.definition import Definition
 
 _THREADS = (1, 2, 3, 7)
 _STRIDED_BYTES = 1 << 20
-# Sixteen times this is half of the default --timeout. A kernel that loops in Python is slow, but not wrong.
-_SLOW_SECONDS = 2.0
 _VALUES_AN_ATTRIBUTE = 3
 
 
@@ -61,8 +58,8 @@ class Steps:
 
     def __iter__(self) -> Iterator[Step]:
         series = {
-            Series.LAUNCHES: self._launches,
             Series.OFFSETS: self._offsets,
+            Series.SKEWED: self._offsets,
             Series.THREADS: self._threads,
             Series.SHARED: self._shared,
             Series.ARGUMENTS: self._other_arguments,
@@ -109,17 +106,6 @@ class Steps:
         points = self._points or [{}]
         return filter(None, map(self._step, points, itertools.count()))
 
-    def _launches(self) -> Iterator[Step]:
-        for at, step in enumerate(self._sizes()):
-            # The first call may have been slow because it compiled.
-            for last in (False, True):
-                start = time.monotonic()
-                yield step
-                if (seconds := time.monotonic() - start) < _SLOW_SECONDS or at + 1 >= len(self._points):
-                    break
-                if last:
-                    raise Unsupported(f"too slow for 16 times the size at which it passed in {seconds:.0f} s")
-
     def _strided(self) -> Iterator[Step]:
         kernel = self.backend.kernels[self.case.kernel, self.arguments.dtype.name]
         if kernel.strided and self.arguments.nbytes <= _STRIDED_BYTES:
@@ -129,7 +115,7 @@ class Steps:
                 yield Step(arguments, (clue,), Placement(strides=strides))
 
     def _offsets(self) -> Iterator[Step]:
-        """All arrays at each offset; each alone at the least one; each at another."""
+        """All arrays at each offset; each alone at the least one; each at another. SKEWED has the first and last."""
         for step in self._sizes():
             yield step
             arguments, least = step.arguments, self.backend.alignment
@@ -141,6 +127,7 @@ class Steps:
             units |= {allocation(at): unit for at in range(made)}
             shifts = [dict.fromkeys(units, count) for count in range(1, BOUNDARY // min(units.values()))]
             shifts += [*({name: 1} for name in units), dict(zip(units, itertools.count(1)))]
+            shifts = [shifts[0], shifts[-1]] if self.case.series is Series.SKEWED else shifts
             for counts in shifts if self.backend.device.guards and least < BOUNDARY else ():
                 offsets = {name: offset for name, n in counts.items() if (offset := n * units[name] % BOUNDARY)}
                 yield step.placed(Clue(Sign.OFFSET, offsets), Placement(offsets=offsets))

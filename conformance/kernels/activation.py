@@ -12,7 +12,7 @@ from ..spec.declare import Double, gradient, kernel
 from ..spec.derivatives import second_order, third_order, unbent
 from ..spec.domains import Within
 from ..spec.families import Family, Pointwise, along
-from ..spec.forms import Form, Role
+from ..spec.forms import Form, Role, ranks
 from ..spec.functions import clamped, either, in_any_order, joined, maximum, real, where
 from ..spec.library import erf, exp, log, log1p, tanh
 from ..spec.traits import tries
@@ -239,8 +239,8 @@ def _gated_shapes(x: Any, y: Any) -> dict[str, Shape]:
 _GATED = Family(
     _gated_shapes,
     *(Form({"x": "m n"}), Form({"x": "m 2*n"}, absent=("y",))),
-    *(Form({"x": x}, role=Role.VARIANT) for x in ("n", "a b c d")),
-    *(Form({"x": x}, role=Role.VARIANT, absent=("y",)) for x in ("2*n", "a b c 2*d")),
+    *(Form({"x": x}, role=Role.VARIANT) for x in ("n", *ranks(3))),
+    *(Form({"x": x}, role=Role.VARIANT, absent=("y",)) for x in ("2*n", "a b 2*c", "a b c 2*d")),
     cuts=lambda x, y: along(("x", "y", "z"), x.ndim, *[-1] * (y is None)),
 )
 

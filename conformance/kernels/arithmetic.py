@@ -5,7 +5,7 @@ from ...backends.shapes import place
 from ..spec.declare import Scalar, gradient, kernel
 from ..spec.derivatives import conj, products
 from ..spec.families import Broadcasting, Family, Pointwise, one_shape
-from ..spec.forms import Form, Role
+from ..spec.forms import Form, Role, ranks
 from ..spec.functions import either
 from ..spec.integers import in_integers, scalar
 from ..spec.traits import UNREAD, reads, tries
@@ -91,7 +91,7 @@ _WEIGHTS = [
     ("a 1 1", "b 1", "c", "a b c"),
 ]
 _BLEND = Broadcasting(
-    *(Form(dict(zip(("x", "y", "weight", "out"), row, strict=True)), role=Role.VARIANT) for row in _WEIGHTS)
+    *(Form(dict(zip(("x", "y", "weight", "out"), row, strict=True)), role=Role.CORNER) for row in _WEIGHTS)
 )
 
 
@@ -107,7 +107,7 @@ def lerp_grad(x: Value, y: Value, weight: Value, out: Value, out_grad: Value) ->
     return either((1 - weight) * out_grad, out_grad - weight * out_grad), weight * out_grad
 
 
-def _operands(shape: str, count: int, role: Role = Role.VARIANT) -> Form:
+def _operands(shape: str, count: int, role: Role = Role.CORNER) -> Form:
     return Form({f"x[{at}]": shape for at in range(count)}, role=role)
 
 
@@ -115,7 +115,7 @@ _LISTS = [
     _operands("n", 3, Role.MAIN),
     _operands("", 2),
     _operands("m n", 1),
-    _operands("a b c d", 2),
+    *(_operands(shape, 2, Role.VARIANT) for shape in ranks(2)),
     _operands("n", 67),
 ]
 

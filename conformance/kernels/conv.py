@@ -1,6 +1,8 @@
 """Convolutions, and their gradients."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from math import prod
 from typing import Any, Literal
 
 from ...backends.dtypes import REAL
@@ -50,7 +52,7 @@ def _depthwise_shape(input: Any, filter: Any, **attrs: Any) -> Shape:
     return _shape(input, filter, **attrs)
 
 
-def _form(input: str, filter: str, groups: int | str, role: Role = Role.VARIANT, /, **attrs: Any) -> Form:
+def _form(input: str, filter: str, groups: int | str, role: Role = Role.CORNER, /, **attrs: Any) -> Form:
     """`input` is written as NCHW, whatever the layout."""
     images, channels, *extents = input.split()
     attrs = {**attrs, "data_format": attrs.get("data_format", "NCHW")}
@@ -75,6 +77,35 @@ _WINDOWS: list[tuple[str, dict[str, Any]]] = [
     ("2 3", {"strides": (2, 2), "dilations": (2, 1), "padding_algorithm": "VALID", "paddings": (1, 1)}),
 ]
 _EACH_LAYOUT = [(size, {**attrs, "data_format": layout}) for size, attrs in _WINDOWS for layout in ("NCHW", "NHWC")]
+# Those of real networks.
+_USUAL: list[tuple[str, dict[str, Any]]] = [
+    ("1 1", {}),
+    ("1 1", {"strides": (2, 2)}),
+    ("3 3", {"strides": (2, 2), "paddings": (1, 1)}),
+    ("3 3", {"paddings": (1, 1), "data_format": "NHWC"}),
+    ("7 7", {"strides": (2, 2), "paddings": (3, 3)}),
+]
+
+
+def _growing(input: str, channels: str, groups: int | str) -> Iterator[Form]:
+    """Forms in which the window, the strides, the paddings and the dilations are sizes too."""
+    for layout in ("NCHW", "NHWC"):
+        for size, attrs in (
+            ("i j", {}),
+            ("2 3", {"strides": "s t"}),
+            ("3 2", {"paddings": "p q"}),
+            ("2 2", {"dilations": "d e"}),
+        ):
+            form = _form(input, f"{channels} {size}", groups, data_format=layout)
+            yield replace(form, shapes={**form.shapes, **attrs})
+
+
+def _work(input: Any, filter: Any, **attrs: Any) -> int:
+    """Gathering a tap costs about a quarter of what an element does, and multiplying it far less."""
+    taps = prod(_shape(input, filter, **attrs)) // max(filter.shape[0], 1) * attrs["groups"] * prod(filter.shape[1:])
+    return taps // 4 + taps * filter.shape[0] // attrs["groups"] // 400
+
+
 _CONV = Family(
     _shape,
     _form("n c h w", "o c 3 3", 1, Role.MAIN, paddings=(1, 1)),
@@ -84,13 +115,20 @@ _CONV = Family(
         for size, attrs in _EACH_LAYOUT
         for groups in (1, 3)
     ),
-    *(_form("2 4 9 12", "8 1 3 3", 4), _form("2 64 7 7", "96 64 1 1", 1), _form("17 32 8 8", "32 32 3 3", 1)),
+    _form("2 4 9 12", "8 1 3 3", 4),
+    *(_form("n c h w", f"o c {size}", 1, Role.VARIANT, **attrs) for size, attrs in _USUAL),
+    _form("n g*c h w", "g*o c 3 3", "g", paddings=(1, 1)),
+    *_growing("2 c h w", "3 c", 1),
+    work=_work,
 )
 _DEPTHWISE = Family(
     _depthwise_shape,
     _form("n c h w", "c 1 3 3", "c", Role.MAIN, paddings=(1, 1)),
     _form("2 c h w", "2*c 1 2 3", "c", Role.MAIN, **_ALL_AT_ONCE),
     *(_form("2 4 9 12", f"{outputs} 1 {size}", 4, **attrs) for size, attrs in _EACH_LAYOUT for outputs in (4, 12)),
+    *(_form("n c h w", f"c 1 {size}", "c", Role.VARIANT, **attrs) for size, attrs in _USUAL if size != "1 1"),
+    *_growing("2 c h w", "c 1", "c"),
+    work=_work,
 )
 _READS: dict[str, Any] = {"input_grad": reads("filter", "out_grad"), "filter_grad": reads("input", "out_grad")}
 

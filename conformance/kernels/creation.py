@@ -13,7 +13,7 @@ from ..spec import laws
 from ..spec.declare import Dtype, Ints, Scalar, kernel
 from ..spec.domains import Index
 from ..spec.families import Family
-from ..spec.forms import Form, Role
+from ..spec.forms import Form, Role, of_any_rank
 from ..spec.functions import converted
 from ..spec.precision import arithmetic, format_of
 from ..spec.signature import MAX_RANK
@@ -31,15 +31,10 @@ def _shape(shape: Ints, min: float = 0, max: float = 0, std: float = 0) -> Shape
     return tuple(shape)
 
 
-def _forms(name: str) -> list[Form]:
-    others = ("", "m n", "a b c d e f g h i")
-    return [Form({name: "n"}), *(Form({name: shape}, role=Role.VARIANT) for shape in others)]
-
-
 VALUES = tries(1, 0.1, -100_003, 2**53 + 1, -inf, nan, usual=2.5)
 
 
-@kernel(Family(_shape, *_forms("shape")), EVERY, polynomial=True, val=VALUES, dtype=CHOOSES)
+@kernel(Family(_shape, *of_any_rank("shape")), EVERY, polynomial=True, val=VALUES, dtype=CHOOSES)
 def full(shape: Ints, val: Scalar = 0, dtype: Dtype = None) -> Value:
     """`val` everywhere. For integers it is cut toward 0, and unspecified where the dtype cannot hold that."""
     return converted(val.array).broadcast_to(shape)
@@ -60,7 +55,7 @@ def _like(x: Any, val: float, dtype: str) -> Shape:
 
 
 @kernel(
-    Family(_like, *_forms("x")),
+    Family(_like, *of_any_rank("x")),
     EVERY,
     polynomial=True,
     x=UNREAD,
@@ -78,7 +73,7 @@ def _classes(x: Any, num_classes: int) -> Shape:
     return (*x.shape, int(num_classes))
 
 
-_ROLES = {"n": Role.MAIN, "": Role.VARIANT, "a b 1": Role.VARIANT}
+_ROLES = {"n": Role.MAIN, "a b": Role.VARIANT, "": Role.CORNER, "a b 1": Role.CORNER}
 _ONE_HOT = Family(_classes, *(Form({"x": x, "num_classes": "k"}, role=role) for x, role in _ROLES.items()))
 
 
@@ -90,10 +85,10 @@ def one_hot(x: Value, num_classes: Scalar) -> Value:
 
 def _drawn(**attrs: float) -> Family:
     """A large sample with other attributes than the defaults shows a small bias in them."""
-    return Family(_shape, *_forms("shape"), Form({"shape": "512 515"}, {**attrs, "seed": 7}, Role.VARIANT))
+    return Family(_shape, *of_any_rank("shape"), Form({"shape": "512 515"}, {**attrs, "seed": 7}, Role.CORNER))
 
 
-_RANDOM: dict[str, Any] = {"dtype": CHOOSES, "seed": tries(42)}
+_RANDOM: dict[str, Any] = {"dtype": CHOOSES, "seed": tries(42, 2**31 - 1)}
 
 
 @kernel(_drawn(min=3, max=3.5), REAL + HALF + COMPLEX, min=tries(0, -100), max=tries(0.02, 1000), **_RANDOM)

@@ -8,7 +8,7 @@ from ...backends.tensors import Shape
 from ..spec.declare import Returned, Scalar, gradient, kernel
 from ..spec.domains import Among
 from ..spec.families import Family, along
-from ..spec.forms import Form, Role
+from ..spec.forms import Form, Role, ranks
 from ..spec.functions import either, stored, where
 from ..spec.laws import Random, bernoulli
 from ..spec.precision import mistake
@@ -25,7 +25,8 @@ def _shapes(x: Any, p: float, is_test: bool) -> dict[str, Shape | None]:
 _DROPOUT = Family(
     _shapes,
     Form({"x": "m n"}, absent=("seed_tensor",)),
-    *(Form({"x": shape}, role=Role.VARIANT) for shape in ("", "n", "a b c d", "64 65")),
+    *(Form({"x": shape}, role=Role.CORNER) for shape in ("", "64 65")),
+    *(Form({"x": shape}, role=Role.VARIANT) for shape in ("n", *ranks(3))),
     cuts=lambda x: along(("x", "out", "mask"), x.ndim),
 )
 
@@ -39,7 +40,7 @@ def _dropped(x: Value, mask: Value, p: Value, is_test: bool, mode: str) -> Value
     return where(mask.array != 0, x / kept if scaled else x, where(abs(x) < float("inf"), 0, either(0, 0 * x)))
 
 
-_TRAITS = {"seed_tensor": ("int32", Among((7, 2024))), "p": tries(0, 0.1, 0.75, 1), "seed": tries(42)}
+_TRAITS = {"seed_tensor": ("int32", Among((7, 2024))), "p": tries(0, 0.1, 0.75, 1), "seed": tries(42, 2**31 - 1)}
 
 
 @kernel(_DROPOUT, REAL + HALF, "out mask", mask="uint8", **_TRAITS)  # type: ignore

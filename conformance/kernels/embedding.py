@@ -22,8 +22,12 @@ def _shape(inputx: Any, weight: Any) -> Shape:
     return (*inputx.shape, weight.shape[1])
 
 
-_ROLES = {"n": Role.MAIN, "a b": Role.VARIANT, "": Role.VARIANT, "a b 1": Role.VARIANT}
-_LOOKUP = Family(_shape, *(Form({"inputx": ids, "weight": "v d"}, role=role) for ids, role in _ROLES.items()))
+_ROLES = {"n": Role.MAIN, "a b": Role.VARIANT, "": Role.CORNER, "a b 1": Role.CORNER}
+_LOOKUP = Family(
+    _shape,
+    *(Form({"inputx": ids, "weight": "v d"}, role=role) for ids, role in _ROLES.items()),
+    Form({"inputx": "n", "weight": "2*p d", "padding_idx": "p"}, role=Role.CORNER),
+)
 _IDS, _FLOATING = Index("weight", special="padding_idx", unset=-1), REAL + HALF + COMPLEX
 
 

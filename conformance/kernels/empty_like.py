@@ -14,7 +14,7 @@ _VARIANTS = {Layout.COO: ["a | b c", *(" ".join("abcdefghi"[:rank]) for rank in 
 
 def _specified(layout: Layout) -> Definition:
     forms = [Form({"x": text}) for text in _MAIN[layout]]
-    forms += [Form({"x": text}, role=Role.VARIANT) for text in _VARIANTS[layout]]
+    forms += [Form({"x": text}, role=Role.CORNER) for text in _VARIANTS[layout]]
     family = Family(lambda x: x.shape, *forms)
 
     @kernel(family, WIDE + SMALL + COMPLEX, name=f"empty_like_{layout}", polynomial=True, x=layout, out=layout)

@@ -10,7 +10,7 @@ from ...backends.tensors import Shape
 from ..spec.declare import Returned, Scalar, gradient, kernel
 from ..spec.domains import Coordinates, Index
 from ..spec.families import Family, axis_of
-from ..spec.forms import Form, Role
+from ..spec.forms import Form, Role, each_axis
 from ..spec.functions import where
 from ..spec.integers import one_of
 from ..spec.signature import MAX_RANK
@@ -22,7 +22,7 @@ _COMMON = (*REAL, "int32", "int64")
 
 
 def _forms(attr: str, main: list[tuple[str, str, int]], *others: tuple[str, str, int]) -> list[Form]:
-    rows = {Role.MAIN: main, Role.VARIANT: others}
+    rows = {Role.MAIN: main, Role.CORNER: others}
     return [
         Form({"x": x, "index": at}, {attr: axis} if attr else {}, role) for role in rows for x, at, axis in rows[role]
     ]
@@ -55,7 +55,21 @@ def _selection_grad(x: Value, index: Value, out_grad: Value, axis: int) -> Value
 
 _MAIN = [("m d", "n", 0), ("a m 2", "n", 1)]
 _OTHERS = [("m", "n", 0), ("a m", "n", -1), ("a b m d e", "n", -3)]
-_GATHER = Family(_selected, *_forms("axis", _MAIN, *_OTHERS, ("m d", "n 1", 0), ("m", "", 0), ("a m d", "", 1)))
+
+
+def _each_axis(attr: str, index: str = "") -> list[Form]:
+    """The index has this shape, or else that of x with another extent along the axis."""
+    return [
+        Form({"x": text.format("m"), "index": index or text.format("n")}, {attr: axis}, role)
+        for text, axis, role in each_axis()
+    ]
+
+
+_GATHER = Family(
+    _selected,
+    *_forms("axis", _MAIN, *_OTHERS, ("m d", "n 1", 0), ("m", "", 0), ("a m d", "", 1)),
+    *_each_axis("axis", "n"),
+)
 
 
 @kernel(_GATHER, (*_ANY, "bfloat16"), polynomial=True, index=Index("x", "axis", negative=True))
@@ -76,7 +90,7 @@ def _index_selected(x: Any, index: Any, dim: int) -> Shape:
     return _selected(x, index, dim)
 
 
-_SELECT = Family(_index_selected, *_forms("dim", _MAIN, *_OTHERS))
+_SELECT = Family(_index_selected, *_forms("dim", _MAIN, *_OTHERS), *_each_axis("dim", "n"))
 
 
 @kernel(
@@ -133,7 +147,7 @@ def _along(array: np.ndarray, index: Value, axis: int) -> np.ndarray:
 
 
 _SMALLER = [("m", "n", 0), ("a m c", "a n c", -2), ("5 m 4", "3 n 1", 1), ("a b c m", "a b c n", -1)]
-_ALONG = Family(_alongside, *_forms("axis", [("a m", "a n", 1), ("m d", "n d", 0)], *_SMALLER))
+_ALONG = Family(_alongside, *_forms("axis", [("a m", "a n", 1), ("m d", "n d", 0)], *_SMALLER), *_each_axis("axis"))
 
 
 @kernel(_ALONG, (*WIDE, "uint8"), polynomial=True, index=Index("x", "axis", negative=True))

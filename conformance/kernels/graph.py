@@ -1,6 +1,7 @@
 """Pooling over segments and over the edges of a graph, and the gradients."""
 
 from dataclasses import dataclass
+from math import prod
 from typing import Any, Literal
 
 import numpy as np
@@ -57,7 +58,7 @@ def _segment_shapes(x: Any, segment_ids: Any) -> dict[str, Shape | None]:
     return {"out": (int(segment_ids.max(initial=-1)) + 1, *x.shape[1:]), "summed_ids": None}
 
 
-_ROLES = {"n d": Role.MAIN, "n": Role.VARIANT, "n a b c": Role.VARIANT}
+_ROLES = {"n d": Role.MAIN, "n": Role.CORNER, "n a b c": Role.CORNER}
 _SEGMENTS = Family(_segment_shapes, *(Form({"x": x, "segment_ids": "n"}, role=role) for x, role in _ROLES.items()))
 
 
@@ -115,7 +116,7 @@ def _edge_shapes(x: Any, src_index: Any, dst_index: Any, reduce_op: str, out_siz
     }
 
 
-def _graph(x: str, edges: str = "e", role: Role = Role.VARIANT, reduce_op: str = "", **more: str) -> Form:
+def _graph(x: str, edges: str = "e", role: Role = Role.CORNER, reduce_op: str = "", **more: str) -> Form:
     return Form(
         {"x": x, "src_index": edges, "dst_index": edges, **more}, {"reduce_op": reduce_op} if reduce_op else {}, role
     )
@@ -124,12 +125,15 @@ def _graph(x: str, edges: str = "e", role: Role = Role.VARIANT, reduce_op: str =
 _EDGES = Family(
     _edge_shapes,
     _graph("n d", role=Role.MAIN),
+    _graph("n a b", role=Role.VARIANT),
+    _graph("n d", out_size="r", out="r d"),
     *(_graph("n"), _graph("n a b c"), _graph("n d", "e 1")),
     *(
         _graph("5 d", "19", reduce_op=kind, out_size=rows, out=f"{rows} d")
         for kind in ("SUM", "MEAN", "MAX")
         for rows in "29"
     ),
+    work=lambda x, src_index: src_index.size * prod(x.shape[1:]),
 )
 
 

@@ -36,7 +36,7 @@ def _shape(x: Any, y: Any, transpose_x: bool, transpose_y: bool) -> Shape:
     raise InvalidArgument(f"shapes {words[0]} and {words[1]} cannot be multiplied")
 
 
-def _form(x: str, y: str, transpose_x: bool, transpose_y: bool, role: Role = Role.VARIANT) -> Form:
+def _form(x: str, y: str, transpose_x: bool, transpose_y: bool, role: Role = Role.CORNER) -> Form:
     def stored(text: str, transposed: bool) -> str:
         extents = text.split()
         return " ".join(extents[:-2] + extents[-2:][:: -1 if transposed else 1])
@@ -49,13 +49,20 @@ _OPERANDS = [
     *(("k", "k"), ("k", "k n"), ("m k", "k"), ("k", "b k n"), ("b m k", "k"), ("m k", "k n"), ("m k", "b k n")),
     *(("b m k", "k n"), ("b m k", "b k n"), ("1 m k", "b k n"), ("a 1 m k", "b k n"), ("a b m k", "a 1 k n")),
     *(("a 1 c 1 m k", "1 b 1 d k n"), ("b m 1", "b 1 n"), ("b 1 k", "k 1"), ("b m 0", "0 n"), ("0 m k", "1 k n")),
-    *(("1031", "1031"), ("259", "2 259 67"), ("2 67 259", "259"), ("3 33 67", "3 67 35")),
+    *(("1031", "1031"), ("259", "2 259 67"), ("2 67 259", "259")),
 ]
+# A linear layer, and attention with and without an axis of heads.
+_USUAL = [("m k", "k n"), ("b m k", "k n"), ("b m k", "b k n"), ("a b m k", "a b k n")]
 _MATMUL = Family(
     _shape,
     _form("m k", "k n", False, False, Role.MAIN),
     _form("b m k", "k n", False, True, Role.MAIN),
     _form("b m k", "b k n", True, False, Role.MAIN),
+    *(
+        _form(*pair, *flags, Role.VARIANT)
+        for pair in _USUAL
+        for flags in ((False, False), (False, True), (True, False))
+    ),
     *(_form(*pair, *flags) for pair in _OPERANDS for flags in itertools.product((False, True), repeat=2)),  # type: ignore
 )
 

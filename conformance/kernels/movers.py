@@ -9,7 +9,7 @@ from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
 from ..spec.declare import Ints, Scalar, gradient, kernel
 from ..spec.families import Family, axis_of, one_shape
-from ..spec.forms import FIRST, Form, Role, variants
+from ..spec.forms import FIRST, Form, Role, corners, each_axis
 from ..spec.functions import joined
 from ..spec.signature import MAX_RANK
 from ..spec.traits import UNREAD
@@ -26,7 +26,7 @@ def _concat_shape(x: list[Any], axis: int) -> Shape:
     return (*first[:at], sum(each.shape[at] for each in x), *first[at + 1 :])
 
 
-def _list(axis: int, *shapes: str, role: Role = Role.VARIANT) -> Form:
+def _list(axis: int, *shapes: str, role: Role = Role.CORNER) -> Form:
     return Form({f"x[{at}]": shape for at, shape in enumerate(shapes)}, {"axis": axis}, role)
 
 
@@ -36,6 +36,7 @@ _CONCAT = Family(
     _list(1, "m a n", "m b n", "m 1 n", role=Role.MAIN),
     *(_list(-1, "m a", "m b"), _list(-2, "a n", "0 n", "b n"), _list(0, "n"), _list(1, *["m n"] * 33)),
     *(_list(0, *["1", "2", "3"] * 44), _list(3, "a b c d e", "a b c 1 e")),
+    *(_list(axis, text.format("m"), text.format("n"), role=role) for text, axis, role in each_axis()),
 )
 
 
@@ -62,6 +63,7 @@ _STACK = Family(
     _stacked,
     *(_list(0, *["m n"] * 3, role=Role.MAIN), _list(-1, *["m n"] * 2, role=Role.MAIN)),
     *(_list(0, "", ""), _list(1, "n"), _list(1, *["m n"] * 3), _list(-3, *["a b c d e"] * 2), _list(1, *["n"] * 131)),
+    *(_list(axis, *[text.format("")] * 2, role=role) for text, axis, role in each_axis(2)),
 )
 
 
@@ -81,7 +83,8 @@ def _unstacked(out_grad: Any, axis: int) -> dict[str, list[Shape]]:
 _UNSTACK = Family(
     _unstacked,
     *(Form({FIRST: "3 m n"}, {"axis": 0}), Form({FIRST: "m n 2"}, {"axis": -1})),
-    *variants("axis", [("2", 0), ("n 1", 1), ("m 3 n", 1), ("a b c 2 d e", -3), ("n 131", 1)]),
+    *corners("axis", [("2", 0), ("n 1", 1), ("m 3 n", 1), ("a b c 2 d e", -3), ("n 131", 1)]),
+    *(Form({FIRST: text.format("2")}, {"axis": axis}, role) for text, axis, role in each_axis(2)),
 )
 
 
@@ -99,7 +102,7 @@ def _sections(x: Any, sections: Ints, axis: int) -> dict[str, list[Shape]]:
     return {"out": [(*x.shape[:at], extent, *x.shape[at + 1 :]) for extent in extents]}
 
 
-def _split(x: str, axis: int, role: Role = Role.VARIANT, **attr: Any) -> Form:
+def _split(x: str, axis: int, role: Role = Role.CORNER, **attr: Any) -> Form:
     symbolic = {name: each for name, each in attr.items() if isinstance(each, str)}
     return Form({"x": x, **symbolic}, {"axis": axis, **{n: v for n, v in attr.items() if n not in symbolic}}, role)
 
@@ -113,6 +116,7 @@ _SPLIT = Family(
         _split("a b 5 d e", -3, sections=(-1, 1)),
     ),
     _split("m 198", 1, sections=" ".join(["1 2"] * 66)),
+    *(_split(text.format("3*n"), axis, role, sections="n 2*n") for text, axis, role in each_axis()),
 )
 
 
@@ -132,7 +136,9 @@ def _equal_sections(x: Any, num: int, axis: int) -> dict[str, list[Shape]]:
 _SPLIT_EVENLY = Family(
     _equal_sections,
     *(_split("2*m n", 0, Role.MAIN, num=2), _split("m 3*n", 1, Role.MAIN, num=3)),
-    *(_split("n", 0, num=1), _split("a 8 c", 1, num=4), _split("a b 5 d e", -3, num=5), _split("m 262", 1, num=131)),
+    *(_split("n", 0, num=1), _split("a 8 c", 1, num=4), _split("a b 5 d e", -3, num=5), _split("m 514", 1, num=257)),
+    *(_split(text.format("2*n"), axis, role, num=2) for text, axis, role in each_axis()),
+    _split("a b 3*n", -1, Role.VARIANT, num=3),
 )
 
 

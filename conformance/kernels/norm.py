@@ -74,7 +74,8 @@ _LAYER = Family(
     _layer_shapes,
     Form({"x": "m n"}),
     Form({"x": "a b c"}, {"begin_norm_axis": 2}),
-    *(Form({"x": x}, {"begin_norm_axis": at}, Role.VARIANT) for x, at in (("n", 0), ("a b c", 1), ("a b c d", 2))),
+    *(Form({"x": x}, {"begin_norm_axis": at}, Role.CORNER) for x, at in (("n", 0), ("a b c", 1), ("a b c d", 2))),
+    Form({"x": "a b c d"}, {"begin_norm_axis": 3}, Role.VARIANT),
     cuts=lambda begin_norm_axis: along(("x", "out", "mean", "variance"), begin_norm_axis),
 )
 
@@ -135,7 +136,7 @@ def _batch_shapes(x: Any, mean: Any, variance: Any, **attrs: Any) -> dict[str, S
     return {**dict.fromkeys(_BY_CHANNEL, channels), "reserve_space": None}
 
 
-def _batch_form(x: str, layout: str, role: Role = Role.VARIANT, **attrs: Any) -> Form:
+def _batch_form(x: str, layout: str, role: Role = Role.CORNER, **attrs: Any) -> Form:
     return Form({"x": x, "mean": "c", "variance": "c"}, {"data_layout": layout, **attrs}, role, ("reserve_space",))
 
 
@@ -144,6 +145,10 @@ _BATCH = Family(
     _batch_shapes,
     *(_batch_form("n c 2 w", "NCHW", Role.MAIN), _batch_form("2 w c", "NHWC", Role.MAIN)),
     *(_batch_form(x, layout, is_test=test) for layout in _RANKS for x in _RANKS[layout] for test in (False, True)),
+    *(
+        _batch_form(x, layout, Role.VARIANT)
+        for x, layout in (("n c", "NCHW"), ("n c h w", "NCHW"), ("n h w c", "NHWC"))
+    ),
     cuts=lambda x, data_layout: [
         {**dict.fromkeys(("x", "y"), _channel_axis(x, data_layout)), **dict.fromkeys(_BY_CHANNEL, 0)}
     ],
@@ -300,7 +305,9 @@ _GROUP = Family(
     _group_shapes,
     Form({"x": "n 3*g w", "groups": "g"}, {"data_layout": "NCHW"}),
     Form({"x": "2 h 1 3*c"}, {"groups": 3, "data_layout": "NHWC"}),
-    *(Form({"x": x}, {"groups": groups, "data_layout": layout}, Role.VARIANT) for x, groups, layout in _GROUPED),
+    *(Form({"x": x}, {"groups": groups, "data_layout": layout}, Role.CORNER) for x, groups, layout in _GROUPED),
+    Form({"x": "n g*c h w", "groups": "g"}, {"data_layout": "NCHW"}, Role.VARIANT),
+    Form({"x": "n 32*c h w"}, {"groups": 32, "data_layout": "NCHW"}, Role.VARIANT),
     cuts=_group_cuts,
 )
 

@@ -10,7 +10,7 @@ from ...backends.prototype import DtypeRule
 from ..spec.declare import Scalar, kernel
 from ..spec.domains import Among, Within
 from ..spec.families import Cut, Family, along
-from ..spec.forms import Form, Role
+from ..spec.forms import Form, Role, of_any_rank
 from ..spec.functions import either, maximum, regrouped, settled, unspecified
 from ..spec.library import sqrt
 from ..spec.precision import arithmetic, format_of, mistake
@@ -50,13 +50,13 @@ def _optimizer(tensors: str, *forms: Form, absent: tuple[str, ...] = ()) -> Fami
     def cuts(param: Any) -> list[Cut]:
         return along(whole, param.ndim)
 
-    others = (Form({"param": shape}, role=Role.VARIANT) for shape in ("", "m n", "a b c", "a b c d", "1 n", "m 1"))
-    return Family(shapes, Form({"param": "n"}, absent=absent), *others, *forms, cuts=cuts)
+    thin = (Form({"param": shape}, role=Role.CORNER) for shape in ("1 n", "m 1"))
+    return Family(shapes, *of_any_rank("param", absent), *thin, *forms, cuts=cuts)
 
 
 _ADAM = _optimizer(
     f"grad learning_rate skip_update {' '.join([*_UPDATED, *_UPDATED.values()])}",
-    *(Form({"param": "m n"}, {name: True}, Role.VARIANT) for name in _SWITCHES.values()),
+    *(Form({"param": "m n"}, {name: True}, Role.CORNER) for name in _SWITCHES.values()),
     absent=("skip_update",),
 )
 _ADAM_TRAITS: dict[str, Any] = {
@@ -170,7 +170,7 @@ def sgd(
 
 
 _EVERY_MODE = {"use_nesterov": True, "regularization_method": "l2_decay", "multi_precision": True, "rescale_grad": 0.25}
-_MOMENTUM = _optimizer(f"{_PLAIN} velocity velocity_out", Form({"param": "m n"}, _EVERY_MODE, Role.VARIANT))
+_MOMENTUM = _optimizer(f"{_PLAIN} velocity velocity_out", Form({"param": "m n"}, _EVERY_MODE, Role.CORNER))
 _MOMENTUM_TRAITS: dict[str, Any] = {
     **_MASTER,
     **{"velocity": _WIDE, "velocity_out": (updates("velocity"), _WIDE)},
@@ -204,13 +204,14 @@ def momentum(
     return new, moved, new
 
 
-def _gradients(*shapes: str, role: Role = Role.VARIANT) -> Form:
+def _gradients(*shapes: str, role: Role = Role.CORNER) -> Form:
     return Form({f"xs[{at}]": shape for at, shape in enumerate(shapes)}, role=role)
 
 
 _UNSCALING = Family(
     lambda xs: {"scale": (1,), "outs": [each.shape for each in xs], "found_infinite": (1,)},
     _gradients("m n", "n", "m", role=Role.MAIN),
+    _gradients("a b c d", "n", role=Role.VARIANT),
     *(_gradients(""), _gradients("a b c d", "0", "1"), _gradients(*["1", "2", "3"] * 44)),
 )
 _UNSCALING_TRAITS: dict[str, Any] = {

@@ -1,6 +1,7 @@
 """Pooling, and its gradient."""
 
 from collections.abc import Mapping
+from math import prod
 from typing import Any, Literal
 
 import numpy as np
@@ -52,7 +53,7 @@ def _taps(x: Value, attrs: Mapping[str, Any]) -> tuple[np.ndarray, np.ndarray, n
     return places, inside, inside.sum(axis=4) if exclusive else np.broadcast_to(padded, places.shape[:4])
 
 
-def _form(x: str, size: Ints, strides: Ints, paddings: Ints, role: Role = Role.VARIANT, /, **attrs: Any) -> Form:
+def _form(x: str, size: Ints, strides: Ints, paddings: Ints, role: Role = Role.CORNER, /, **attrs: Any) -> Form:
     return Form({"x": x}, {"kernel_size": size, "strides": strides, "paddings": paddings, **attrs}, role)
 
 
@@ -70,6 +71,13 @@ _POOLING = Family(
             ((2, 2), (1, 3), (2, 3), {"exclusive": False}),
             ((9, 4), (1, 1), (0, 0), {"adaptive": True}),
         )
+    ),
+    _form("n c h w", (2, 2), (2, 2), (0, 0), Role.VARIANT),
+    _form("n c h w", (1, 1), (1, 1), (0, 0), Role.VARIANT, adaptive=True),
+    Form({"x": "2 c h w", "kernel_size": "i j", "strides": "s t"}, role=Role.CORNER),
+    Form({"x": "2 c h w", "kernel_size": "3*p 2*q", "paddings": "p q"}, role=Role.CORNER),
+    work=lambda x, **attrs: (
+        prod(_shape(x, **attrs)) * prod(each.taps.shape[1] for each in _windows(x.shape, attrs)) // 2
     ),
     cuts=lambda data_format: [dict.fromkeys(("x", "out"), axis) for axis in _ORDERS[data_format][:2]],
 )

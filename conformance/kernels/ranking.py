@@ -10,7 +10,7 @@ from ...backends.tensors import Shape
 from ..spec.declare import Returned, Scalar, gradient, kernel
 from ..spec.domains import Index
 from ..spec.families import Family, along, axis_of
-from ..spec.forms import Form, Role
+from ..spec.forms import Form, Role, each_axis
 from ..spec.traits import INERT, UNREAD
 from ..spec.values import Value
 
@@ -37,8 +37,9 @@ _TOP = Family(
     _shape,
     Form({"x": "m 3*k", "k_scalar": "k"}, {"axis": -1}),
     Form({"x": "2*n m"}, {"k_scalar": 2, "axis": 0}),
-    Form({"x": "m k", "k_scalar": "k"}, {"axis": -1}, Role.VARIANT),
-    *(Form({"x": x}, {"k_scalar": k, "axis": axis}, Role.VARIANT) for x, k, axis in _FEW),
+    Form({"x": "m k", "k_scalar": "k"}, {"axis": -1}, Role.CORNER),
+    *(Form({"x": x}, {"k_scalar": k, "axis": axis}, Role.CORNER) for x, k, axis in _FEW),
+    *(Form({"x": text.format("2*n")}, {"k_scalar": 2, "axis": axis}, role) for text, axis, role in each_axis()),
     cuts=lambda x, axis: along(("x", "out", "indices"), x.ndim, axis),
 )
 

@@ -10,7 +10,7 @@ from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
 from ..spec.declare import Double, Ints, gradient, kernel
 from ..spec.families import Family
-from ..spec.forms import Form, Role, variants
+from ..spec.forms import Form, Role, corners
 from ..spec.functions import converted, joined
 from ..spec.signature import MAX_RANK
 from ..spec.traits import INERT, UNREAD, tries
@@ -34,10 +34,18 @@ _EXPANSIONS = [
     ("1 n 1", "a b n c"),
     ("a 1 c 1 e 1", "a b c d e f"),
 ]
+_USUAL_EXPANSIONS = [
+    ("1 n", "m n"),
+    ("1 b c", "a b c"),
+    ("a b 1", "a b c"),
+    ("a 1 1 d", "a b c d"),
+    ("1 1 c d", "a b c d"),
+]
 _EXPAND = Family(
     _expanded,
     *(Form({"x": x, "shape": "m n"}) for x in ("n", "m 1")),
-    *(Form({"x": x, "shape": shape}, role=Role.VARIANT) for x, shape in [*_EXPANSIONS, ("3 1 67", "3 259 67")]),
+    *(Form({"x": x, "shape": shape}, role=Role.VARIANT) for x, shape in _USUAL_EXPANSIONS),
+    *(Form({"x": x, "shape": shape}, role=Role.CORNER) for x, shape in [*_EXPANSIONS, ("3 1 67", "3 259 67")]),
 )
 
 
@@ -65,7 +73,11 @@ _TILINGS = [("", ()), ("", (2, 3)), ("m n", (1, 1)), ("m n", (3,)), ("n", (2, 1,
 _TILE = Family(
     lambda x, repeat_times: tuple(times * extent for times, extent in _tiles(x, repeat_times)),
     *(Form({"x": "m n", "repeat_times": "2 3"}), Form({"x": "n", "repeat_times": "r"})),
-    *variants("repeat_times", [*_TILINGS, ("a b c d e f", (2, 1, 3, 1, 1, 2))]),
+    *(
+        Form({"x": x, "repeat_times": times}, role=Role.VARIANT)
+        for x, times in (("a b c", "r 1 1"), ("a b c d", "1 r 1 1"))
+    ),
+    *corners("repeat_times", [*_TILINGS, ("a b c d e f", (2, 1, 3, 1, 1, 2))]),
 )
 
 
@@ -110,8 +122,13 @@ _PAD = Family(
     _padded,
     Form({"x": "n 1 2 h w"}, {"paddings": (2, 1, 0, 1, 1, 0), "data_format": "NCDHW"}),
     Form({"x": "1 d 3 2 c"}, {"paddings": (0, 1, 2, 1, 1, 0), "data_format": "NDHWC"}),
+    Form({"x": "n c 1 h w"}, {"paddings": (1, 1, 1, 1, 0, 0), "data_format": "NCDHW"}, Role.VARIANT),
     *(
-        Form({"x": "2 3 4 5 6"}, {"paddings": paddings, "mode": mode, "data_format": layout}, Role.VARIANT)
+        Form({"x": "2 2 d h w", "paddings": text}, role=Role.CORNER)
+        for text in ("p q 1 0 0 1", "0 1 p q 1 0", "1 0 0 1 p q")
+    ),
+    *(
+        Form({"x": "2 3 4 5 6"}, {"paddings": paddings, "mode": mode, "data_format": layout}, Role.CORNER)
         for layout in ("NCDHW", "NDHWC")
         for mode in ("constant", *_MODES)
         for paddings in ((0,) * 6, (4, 3, 1, 3, 2, 0), (1, 1, 2, 2, 0, 0), *[(7, 13, 0, 6, 9, 1)] * (mode != "reflect"))

@@ -70,7 +70,7 @@ class _Reshape(Generator):
         if target == "shape":
             main += [("a*b c", "a -1")]
             variants += [("a b*c", "-1 c"), ("a b*c", "0 b c"), ("a b c", "b -1 0"), ("a b c", "0 -1")]
-        forms = {Role.MAIN: main, Role.VARIANT: variants}
+        forms = {Role.MAIN: main, Role.CORNER: variants}
         super().__init__(*(Form({"x": x, target: to}, role=role) for role in forms for x, to in forms[role]))
 
     def complete(self, given: Mapping[str, Outline], attrs: Mapping[str, Any]) -> dict[str, Outline]:

@@ -11,7 +11,7 @@ from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
 from ..spec.declare import Ints, Scalars, gradient, kernel
 from ..spec.families import Family, axis_of
-from ..spec.forms import FIRST, Form, Role
+from ..spec.forms import FIRST, Form, Role, each_axis, ranks
 from ..spec.functions import converted, joined, zeros
 from ..spec.traits import INERT, UNREAD, tries, updates
 from ..spec.values import Value
@@ -38,8 +38,12 @@ def _seen(shape: Shape, box: tuple[Any, ...], dropped: Ints, added: Ints = ()) -
     return tuple(extent for before, own in zip(ones, [*kept, []], strict=True) for extent in before + own)
 
 
-def _form(x: str, axes: Ints, starts: Ints, ends: Ints, role: Role = Role.VARIANT, /, **attrs: Any) -> Form:
+def _form(x: str, axes: Ints, starts: Ints, ends: Ints, role: Role = Role.CORNER, /, **attrs: Any) -> Form:
     return Form({FIRST: x}, {"axes": axes, "starts": starts, "ends": ends, **attrs}, role)
+
+
+def _cut(x: str, axis: int, role: Role) -> Form:
+    return Form({FIRST: x, "starts": "n", "ends": "3*n"}, {"axes": (axis,)}, role)
 
 
 _SLICE = Family(
@@ -52,6 +56,7 @@ _SLICE = Family(
     *(_form("n", (0,), (1,), (2,), decrease_axis=(0,)), _form("a b c", (1,), (-1,), (99,), decrease_axis=(1,))),
     _form("a b c d", (0, 2, 3), (2, 0, 1), (3, 1, 4), decrease_axis=(0, 2)),
     _form("a b c d e f", (5, 1, 3), (1, -3, 2), (3, 3, -1)),
+    *(_cut(text.format("4*n"), axis, role) for text, axis, role in each_axis() if axis >= 0),
 )
 
 
@@ -95,7 +100,7 @@ def _target(x: Any, **attrs: Any) -> tuple[tuple[Any, ...], Shape, Shape]:
     return box, seen, own
 
 
-def _setting(x: str, box: Sequence[Ints], role: Role = Role.VARIANT, /, values: Any = (7,), **attrs: Any) -> Form:
+def _setting(x: str, box: Sequence[Ints], role: Role = Role.CORNER, /, values: Any = (7,), **attrs: Any) -> Form:
     return _form(x, *box[:3], role, steps=box[3], **{"shape": (len(values),), **attrs}, values=values)  # type: ignore
 
 
@@ -109,6 +114,8 @@ _SET = Family(
     _setting("3 n", [(1,), (1,), (2,), (1,)], values=(1, 2, 3), decrease_axes=(1,)),
     _setting("3", [(0,), (0,), (3,), (1,)], values=(1, 2, 3), shape=(3, 1), none_axes=(1,)),
     _setting("a b c d e f", [(4, 1), (0, 1), (1, 4), (1, 2)]),
+    *(_setting(text, [(len(text) // 2,), (1,), (-1,), (1,)], Role.VARIANT) for text in ("n", *ranks(3))),
+    Form({"x": "m 4*n*s", "starts": "n", "ends": "3*n*s", "steps": "s"}, {"axes": (1,), "values": (7,)}, Role.CORNER),
 )
 
 
@@ -139,7 +146,10 @@ def _matrices(x: Any) -> Shape:
 
 
 _TRIANGLE = Family(
-    _matrices, Form({"x": "m n"}), *(Form({"x": x}, {"diagonal": -1}, Role.VARIANT) for x in ("b m n", "a b c d e f"))
+    _matrices,
+    Form({"x": "m n"}),
+    *(Form({"x": x}, role=Role.VARIANT) for x in ranks(3)),
+    *(Form({"x": x}, {"diagonal": -1}, Role.CORNER) for x in ("b m n", "a b c d e f")),
 )
 _TRIANGLE_DTYPES = (*REAL, *COMPLEX, "float16", "int32", "int64", "bool")
 _DIAGONALS = tries(1, -2, 1000, -1000)

@@ -10,7 +10,7 @@ from ...backends.tensors import Shape
 from ..spec.declare import gradient, kernel
 from ..spec.domains import POSITIVE, Distribution, Index, When, Within
 from ..spec.families import Family, Rowwise, along, axis_of
-from ..spec.forms import Form, Role, variants
+from ..spec.forms import Form, Role, corners
 from ..spec.functions import either, maximum, open_at, unspecified, where
 from ..spec.groups import passed
 from ..spec.library import exp, log
@@ -74,11 +74,14 @@ def _entropy_shapes(logits: Any, soft_label: bool, axis: int) -> dict[str, Shape
 
 
 _CLASSES = [("n", 0), ("m n", 0), ("m n", 1), ("a b c", -1), ("a b c d", 1), ("a b c d e", -2), ("3 50257", -1)]
+_USUAL_CLASSES = [("m n", 1), ("a b c", -1), ("a b c", 2), ("a b c d", 1)]
 _ENTROPY = Family(
     _entropy_shapes,
     *(Form({"logits": "m n"}, {"axis": -1}), Form({"logits": "a b c"}, {"axis": 1})),
-    *variants("axis", _CLASSES),
-    *variants("axis", _CLASSES, soft_label=True),
+    *corners("axis", _CLASSES),
+    *corners("axis", _CLASSES, soft_label=True),
+    *(Form({"logits": text}, {"axis": axis}, Role.VARIANT) for text, axis in _USUAL_CLASSES),
+    Form({"logits": "m 2*c", "ignore_index": "c"}, {"axis": -1}, Role.CORNER),
     cuts=lambda logits, axis: along(("logits", "label", "softmax", "loss"), logits.ndim, axis),
 )
 _ENTROPY_TRAITS: dict[str, Any] = {"ignore_index": tries(0, 2, -1), "numeric_stable_mode": INERT}
@@ -153,7 +156,9 @@ def _likelihood_shapes(input: Any, reduction: str) -> dict[str, Shape]:
 _LIKELIHOOD = Family(
     _likelihood_shapes,
     Form({"input": "n c"}),
-    *(Form({"input": "n c h w"}, {"reduction": each}, Role.VARIANT) for each in ("mean", "sum", "none")),
+    *(Form({"input": "n c h w"}, {"reduction": each}, Role.CORNER) for each in ("mean", "sum", "none")),
+    Form({"input": "n c h w"}, role=Role.VARIANT),
+    Form({"input": "n 2*c", "ignore_index": "c"}, role=Role.CORNER),
 )
 _LIKELIHOOD_TRAITS: dict[str, Any] = {
     "label": (Index("input", 1, special="ignore_index"), "int64"),

@@ -28,7 +28,7 @@ _COO, _CSR = Layout.COO, Layout.CSR
 
 
 def _forms(attr: str, main: list[tuple[str, Any]], *others: tuple[str, Any]) -> list[Form]:
-    rows = {Role.MAIN: main, Role.VARIANT: others}
+    rows = {Role.MAIN: main, Role.CORNER: others}
     return [Form({FIRST: text}, {attr: value}, role) for role in rows for text, value in rows[role]]
 
 
@@ -94,7 +94,7 @@ def _slice_pattern(x: Coo, axes: Ints, starts: Ints, ends: Ints) -> dict[str, An
 
 
 def _slices(layout: Layout) -> Iterator[Definition]:
-    def form(x: str, axes: Ints, starts: Ints, ends: Ints, role: Role = Role.VARIANT) -> Form:
+    def form(x: str, axes: Ints, starts: Ints, ends: Ints, role: Role = Role.CORNER) -> Form:
         return Form({"x": x}, {"axes": axes, "starts": starts, "ends": ends}, role)
 
     forms = [
@@ -105,6 +105,7 @@ def _slices(layout: Layout) -> Iterator[Definition]:
         form("6 7", (0, -1), (1, start), (-1, end)) for start, end in ((2, 5), (-3, -1), (-99, 99), (5, 2), (7, 9))
     ]
     forms += [form("m n | d", (axis,), (1,), (3,)) for axis in (1, 2)] * (layout is _COO)
+    forms.append(Form({FIRST: "m 4*n", "starts": "n", "ends": "3*n"}, {"axes": (1,)}, Role.CORNER))
     family = Family(lambda x, axes, starts, ends: tuple(map(len, _ranges(x, axes, starts, ends))), *forms)
 
     @kernel(family, WIDE + SMALL, name=f"slice_{layout}", polynomial=True, x=layout, out=layout)
@@ -170,7 +171,7 @@ def _sums(layout: Layout) -> Iterator[Definition]:
         main += [("a b c", (1,))]
         others += [("m n", (0,)), ("n", (0,)), ("n", ()), *(("m n | d", axis) for axis in ((), (0,), (1,), (2,)))]
     forms = _forms("axis", main, *others)
-    forms += [replace(each, attrs={**each.attrs, "keep_dim": True}) for each in forms if each.role is Role.VARIANT]
+    forms += [replace(each, attrs={**each.attrs, "keep_dim": True}) for each in forms if each.role is Role.CORNER]
     wider = (layout, lambda kernel, dtype=None: dtype or ("int64" if kernel in ("bool", "int32") else kernel))
     traits: dict[str, Any] = {"x": layout, "out": wider, "dtype": tries("float32", "float64")}
 

@@ -15,7 +15,7 @@ from ..spec.definition import Definition
 from ..spec.domains import Coordinates, Thin
 from ..spec.entries import converted_to, looked_up, standing_for, usual_forms
 from ..spec.families import Family
-from ..spec.forms import Form, Role, variants
+from ..spec.forms import Form, Role, corners
 from ..spec.signature import MAX_RANK
 from ..spec.sparse import MAX_CELLS, assemble, positions
 from ..spec.terms import Entries
@@ -106,7 +106,7 @@ def _splittable(x: Any, sparse_dim: int) -> Shape:
 
 _SPLITS = [("n", 1), ("a b c", 1), ("a b c", 3), ("a b c d e", 4)]
 _SPARSIFYING = Family(
-    _splittable, *(Form({"x": x}, {"sparse_dim": 2}) for x in ("m n", "m n d")), *variants("sparse_dim", _SPLITS)
+    _splittable, *(Form({"x": x}, {"sparse_dim": 2}) for x in ("m n", "m n d")), *corners("sparse_dim", _SPLITS)
 )
 
 
@@ -165,7 +165,7 @@ def _assembled(values: Any, indices: Any, shape: Ints) -> Shape:
     return tuple(shape)
 
 
-_PARTS = [("e", "2 e", "m n", Role.MAIN), ("e d", "1 e", "n d", Role.MAIN), ("e", "4 e", "a b c d", Role.VARIANT)]
+_PARTS = [("e", "2 e", "m n", Role.MAIN), ("e d", "1 e", "n d", Role.MAIN), ("e", "4 e", "a b c d", Role.CORNER)]
 _ASSEMBLING = Family(
     _assembled, *(Form({"values": v, "indices": i, "shape": s}, role=role) for v, i, s, role in _PARTS)
 )

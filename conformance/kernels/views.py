@@ -12,7 +12,7 @@ from ...backends.shapes import resolve_reshape
 from ...backends.tensors import Shape
 from ..spec.declare import Ints, gradient, kernel
 from ..spec.families import Family, axis_of
-from ..spec.forms import FIRST, Form, Role, variants
+from ..spec.forms import FIRST, Form, Role, corners, each_axis, ranks
 from ..spec.signature import MAX_RANK
 from ..spec.traits import INERT, UNREAD, tries
 from ..spec.values import Value
@@ -22,6 +22,17 @@ def _ranked(shape: Any) -> Shape:
     if len(shape) > MAX_RANK:
         raise InvalidArgument(f"the result would have rank {len(shape)}; the highest is {MAX_RANK}")
     return tuple(shape)
+
+
+# Heads are split off and merged, rows are stacked, and images are flattened.
+_REGROUPINGS = [
+    ("a b c*d", "a b c d"),
+    ("a b c d", "a b c*d"),
+    ("a b c", "a*b c"),
+    ("a*b c", "a b c"),
+    ("a b c d", "a b*c*d"),
+    ("n", "1 n 1 1"),
+]
 
 
 def _restored(upstream: str) -> Family:
@@ -39,17 +50,23 @@ def _restored(upstream: str) -> Family:
         ("a b c d", "a b*c*d"),
         ("a b c d e f g h i", "a*b*c*d*e*f*g*h*i"),
     ]
+    usual = (Form({"x": a, upstream: b}, role=Role.VARIANT) for a, b in _REGROUPINGS)
     return Family(
-        rule, Form({"x": "m n", upstream: "m*n"}), *(Form({"x": a, upstream: b}, role=Role.VARIANT) for a, b in pairs)
+        rule,
+        Form({"x": "m n", upstream: "m*n"}),
+        *usual,
+        *(Form({"x": a, upstream: b}, role=Role.CORNER) for a, b in pairs),
     )
 
 
 _RESHAPES = [("", (1, 1)), ("1 1", ()), ("a b c", (-1,)), ("a b c", (0, -1)), ("a b 6", (2, 0, -1, 1))]
+_INFERRED = [("n", "1 -1 1 1"), ("a b c*d", "0 0 c -1"), ("a b c", "-1 c"), ("a b c d", "0 0 -1"), ("a*b c", "a b -1")]
 _RESHAPING = Family(
     lambda x, shape: _ranked(resolve_reshape(x.shape, shape)),
     Form({"x": "m n", "shape": "n m"}),
-    Form({"x": "a*b*c*d*e*f*g*h*i", "shape": "a b c d e f g h i"}, role=Role.VARIANT),
-    *variants("shape", _RESHAPES),
+    Form({"x": "a*b*c*d*e*f*g*h*i", "shape": "a b c d e f g h i"}, role=Role.CORNER),
+    *corners("shape", _RESHAPES),
+    *(Form({"x": x, "shape": shape}, role=Role.VARIANT) for x, shape in _REGROUPINGS[:3] + _INFERRED),
 )
 
 
@@ -73,7 +90,12 @@ def _flat(x: Any, start_axis: int, stop_axis: int) -> Shape:
 
 
 _FLATTENED = [("", 0), ("n", -1), ("a b c d", 1), ("a b c d", 3), ("a b c d e f g h i", 4)]
-_FLATTENING = Family(_flat, Form({"x": "a b 3"}), *variants("start_axis", _FLATTENED))
+_FLATTENING = Family(
+    _flat,
+    Form({"x": "a b 3"}),
+    *(Form({"x": x}, {"start_axis": 1}, Role.VARIANT) for x in ranks(2)),
+    *corners("start_axis", _FLATTENED),
+)
 
 
 @kernel(_FLATTENING, EVERY, polynomial=True, start_axis=tries(-2), stop_axis=tries(1))
@@ -88,6 +110,11 @@ def flatten_grad(x: Value, out_grad: Value) -> Value:
     return out_grad.reshape(x.shape)
 
 
+def _with_ones(one: str) -> list[Form]:
+    """Forms whose `axes` is each axis in turn, at which x has this extent."""
+    return [Form({"x": text.format(one)}, {"axes": (axis,)}, role) for text, axis, role in each_axis(2)]
+
+
 def _unsqueezed(x: Any, axes: Ints) -> Shape:
     shape = list(x.shape)
     for axis in axes:
@@ -98,7 +125,11 @@ def _unsqueezed(x: Any, axes: Ints) -> Shape:
 _NEW_AXES = [("", (0,)), ("", (-1, 0)), ("m n", (-1,)), ("m n", (2, 0)), ("m n", (0, 2)), ("a b c", (-2, -2, 1))]
 
 
-@kernel(Family(_unsqueezed, Form({"x": "m n"}, {"axes": (1,)}), *variants("axes", _NEW_AXES)), EVERY, polynomial=True)
+@kernel(
+    Family(_unsqueezed, Form({"x": "m n"}, {"axes": (1,)}), *corners("axes", _NEW_AXES), *_with_ones("")),
+    EVERY,
+    polynomial=True,
+)
 def unsqueeze(x: Value, axes: Ints) -> Value:
     """An axis of extent 1 at each of `axes` in turn, so that each counts those before it."""
     return x.reshape(_unsqueezed(x, axes))
@@ -118,7 +149,11 @@ def _squeezed(x: Any, axes: Ints) -> Shape:
 _OLD_AXES = [("", (0,)), ("1 1", ()), ("1 m 1 n", ()), ("1 m 1", (-1,)), ("1 m 1", (1, 0)), ("1 1 n", (0, 0))]
 
 
-@kernel(Family(_squeezed, Form({"x": "m 1 n"}, {"axes": (1,)}), *variants("axes", _OLD_AXES)), EVERY, polynomial=True)
+@kernel(
+    Family(_squeezed, Form({"x": "m 1 n"}, {"axes": (1,)}), *corners("axes", _OLD_AXES), *_with_ones("1")),
+    EVERY,
+    polynomial=True,
+)
 def squeeze(x: Value, axes: Ints = ()) -> Value:
     """x without those of `axes`, or of all its axes if there are none, whose extent is 1."""
     return x.reshape(_squeezed(x, axes))
@@ -143,10 +178,12 @@ _ORDERS = [
     *(("a b c d", order) for order in ((0, 2, 1, 3), (0, 2, 3, 1), (0, 3, 1, 2), (3, 1, 0, 2), (2, 3, 0, 1))),
     *(("2 67 3 64", (0, 2, 1, 3)), ("a b c d e", (2, 0, 3, 1, 4)), ("a b c d e f g h i", (8, 6, 4, 2, 0, 7, 5, 3, 1))),
 ]
+_USUAL_ORDERS = [(0, 2, 1), (1, 0, 2), (0, 2, 1, 3), (0, 1, 3, 2), (0, 2, 3, 1), (0, 3, 1, 2)]
 _TRANSPOSES = [
     Form({FIRST: "m n"}, {"axis": (1, 0)}),
     Form({FIRST: "a b c"}, {"axis": (1, 2, 0)}),
-    *variants("axis", _ORDERS),
+    *corners("axis", _ORDERS),
+    *(Form({FIRST: ranks()[len(order) - 1]}, {"axis": order}, Role.VARIANT) for order in _USUAL_ORDERS),
 ]
 
 

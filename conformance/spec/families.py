@@ -12,7 +12,7 @@ from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.shapes import align, place
 from ...backends.tensors import Shape
-from .forms import FIRST, Broadcast, Form, Generator, Role
+from .forms import FIRST, Broadcast, Form, Generator, along_each_axis, corners, of_any_rank
 from .functions import in_any_order, joined
 from .precision import arithmetic
 from .terms import BLOCK
@@ -44,6 +44,7 @@ class Family:
     an output that these arguments do not make. Any tensor that it leaves out has the shape of the first input.
     In place of forms it takes a function that makes a Generator, when one is needed.
     `cuts` takes the arguments that it names too, and gives the ways in which a large call can be judged in pieces.
+    So does `work`, for a kernel that does much more than read its tensors: it gives the elements that cost as much.
     """
 
     def __init__(
@@ -51,8 +52,9 @@ class Family:
         rule: Callable[..., Any],
         *forms: Form | Callable[[], Generator],
         cuts: Callable[..., Iterable[Cut]] = lambda: (),
+        work: Callable[..., int] = lambda: 0,
     ) -> None:
-        self._rule, self._forms, self._cuts = rule, forms, cuts
+        self._rule, self._forms, self._cuts, self.work = rule, forms, cuts, work
 
     def cuts(self, root: Prototype, arguments: Mapping[str, Any]) -> Iterable[Cut]:
         return call_with(self._cuts, arguments)
@@ -93,8 +95,7 @@ class Pointwise(Family):
     """
 
     def __init__(self, check: Callable[..., None] = lambda: None) -> None:
-        variants = (Form({FIRST: text}, role=Role.VARIANT) for text in ("", "m n", "a b c d", "a b c d e f g h i"))
-        super().__init__(check, Form({FIRST: "n"}), *variants)
+        super().__init__(check, *of_any_rank(FIRST))
 
     def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
         call_with(self._rule, arguments)
@@ -198,19 +199,8 @@ class Rowwise(Family):
     """All tensors have one shape, and each row along the attribute `axis` is computed by itself."""
 
     def __init__(self, axis: str = "axis") -> None:
-        main = [("m n", -1), ("m n", 0), ("a b c", 1)]
-        variants = [
-            ("", -1),
-            ("", 0),
-            ("n", 0),
-            ("m n", 1),
-            ("a b c", -3),
-            ("a b c", 2),
-            ("a b c d", -2),
-            ("a b c d e f", 3),
-        ]
-        rows = {Role.MAIN: main, Role.VARIANT: variants}
-        super().__init__(dict, *(Form({FIRST: text}, {axis: at}, role) for role in rows for text, at in rows[role]))
+        main = (Form({FIRST: text}, {axis: at}) for text, at in [("m n", -1), ("m n", 0), ("a b c", 1)])
+        super().__init__(dict, *main, *along_each_axis(axis), *corners(axis, [("", -1), ("", 0), ("a b c d e f", 3)]))
         self._axis = axis
 
     def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -33,10 +33,12 @@ def slot(name: str) -> tuple[str, str]:
 
 
 class Role(Enum):
-    #: Probed with each extent empty, long and around powers of two, and with every kind of value.
+    #: As a variant, and also with each extent empty and past the launch limits, and with every kind of value.
     MAIN = "main"
-    #: Probed at small extents.
+    #: Its extents and attributes meet in every three.
     VARIANT = "variant"
+    #: Called at least once.
+    CORNER = "corner"
     #: Left to the fuzzer.
     RARE = "rare"
 
@@ -95,9 +97,33 @@ class Form:
         }
 
 
-def variants(attr: str, rows: Iterable[tuple[str, Any]], **others: Any) -> list[Form]:
+def corners(attr: str, rows: Iterable[tuple[str, Any]], **others: Any) -> list[Form]:
     """Each row is the shape of the first input, and the value of `attr`."""
-    return [Form({FIRST: text}, {attr: value, **others}, Role.VARIANT) for text, value in rows]
+    return [Form({FIRST: text}, {attr: value, **others}, Role.CORNER) for text, value in rows]
+
+
+def ranks(lowest: int = 1, highest: int = 4) -> list[str]:
+    """A shape of each rank."""
+    return [" ".join("abcdefghi"[:rank]) for rank in range(lowest, highest + 1)]
+
+
+def of_any_rank(name: str, absent: tuple[str, ...] = ()) -> list[Form]:
+    """For a kernel that takes its tensors as flat ones. Only the main form leaves out the `absent` inputs."""
+    variants = (Form({name: text}, role=Role.VARIANT) for text in ranks(2))
+    deep = (Form({name: text}, role=Role.CORNER) for text in ("", *ranks(5, 5), *ranks(9, 9)))
+    return [Form({name: "n"}, absent=absent), *variants, *deep]
+
+
+def each_axis(lowest: int = 1) -> Iterator[tuple[str, int, Role]]:
+    """Each axis of each rank up to 5, counted both ways: a shape with `{}` at the axis, the axis, and its role."""
+    for rank in range(lowest, 6):
+        for axis in range(-rank, rank) if rank < 5 else (-1, 1, 4):
+            text = " ".join("{}" if at == axis % rank else symbol for at, symbol in enumerate("abcde"[:rank]))
+            yield text, axis, Role.VARIANT if axis >= -1 and rank < 5 else Role.CORNER
+
+
+def along_each_axis(attr: str, lowest: int = 1) -> list[Form]:
+    return [Form({FIRST: text.format("n")}, {attr: axis}, role) for text, axis, role in each_axis(lowest)]
 
 
 class Generator:
@@ -143,7 +169,13 @@ _MAIN = [
     ("a 1 c", "a b c", "a b c", -1),
     ("n", "", "n", -1),
 ]
-_VARIANTS = [("m n", "m n", "m n", 1), ("m n", "m 1", "m n", 0), ("1 m n", "m n", "1 m n", -1), ("1 1", "1", "1 1", -1)]
+# What models do: add a bias or a residual, scale by row or by channel, and mask attention.
+_VARIANTS = [
+    *((text, text, text, -1) for text in ranks(2)),
+    *(("a b c", other, "a b c", -1) for other in ("c", "a b 1", "")),
+    *(("a b c d", other, "a b c d", -1) for other in ("1 b 1 1", "a 1 1 d", "1 1 c d", "1")),
+]
+_CORNERS = [("m n", "m n", "m n", 1), ("m n", "m 1", "m n", 0), ("1 m n", "m n", "1 m n", -1), ("1 1", "1", "1 1", -1)]
 
 
 def _patterns(rank: int) -> Iterator[tuple[str, str, str, int]]:
@@ -179,10 +211,11 @@ class Broadcast(Generator):
     def __init__(self, x: Sequence[str], y: Sequence[str], out: Sequence[str] = (), axis: str | None = None) -> None:
         self._groups = [[names] if isinstance(names, str) else list(names) for names in (x, y, out)]
         self._axis = axis
-        variants = [*_VARIANTS, *(row for rank in range(4) for row in _patterns(rank))]
+        corners = [*_CORNERS, *(row for rank in range(4) for row in _patterns(rank))]
         rows = {
             Role.MAIN: _MAIN,
-            Role.VARIANT: variants + [row for rank in range(4, 10) for row in _deep(rank)],
+            Role.VARIANT: _VARIANTS,
+            Role.CORNER: corners + [row for rank in range(4, 10) for row in _deep(rank)],
             Role.RARE: list(_patterns(4)),
         }
         super().__init__(*(form for role in Role for row in rows[role] if (form := self._form(row, role))))

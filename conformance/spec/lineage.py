@@ -86,6 +86,9 @@ class Lineage(Generator):
         cuts = self.family.cuts(self.root, self._rooted(dict(arguments)))
         return [{name: cut[label] for name, label in labelled if label in cut} for cut in cuts]
 
+    def work(self, arguments: Mapping[str, Any]) -> int:
+        return call_with(self.family.work, self._rooted(dict(arguments)))
+
     @cached_property
     def _generator(self) -> Generator:
         return self.family.generator(self.root, self.own.attrs)

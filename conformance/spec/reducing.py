@@ -13,7 +13,7 @@ from ...backends.prototype import Prototype
 from ...backends.tensors import Shape
 from .domains import Arguments, Domain
 from .families import Cut, Family, Run, axis_of
-from .forms import FIRST, Form, Role
+from .forms import FIRST, Form, Role, along_each_axis, each_axis, of_any_rank, ranks
 from .groups import by_rows
 from .terms import Terms
 from .values import Value, value
@@ -22,7 +22,7 @@ _MOST_FACTORS = 4096
 # Shapes and axes. The first, a middle and the last axis are each reduced at length, and so are all at once.
 _SETS = {
     Role.MAIN: [("m n", (-1,)), ("m n", (0,)), ("a b c", (1,)), ("n", ())],
-    Role.VARIANT: [
+    Role.CORNER: [
         *(("", axes) for axes in ((), (0,), (-1,))),
         *((text, (0, 2)) for text in ("a b c", "a b 1031", "259 b 67")),
         *(("m n", axes) for axes in ((), (1,), (0, 1), (-1, -2))),
@@ -36,9 +36,11 @@ _SETS = {
         ("a b c d e f g h i", (0, 2, 4, 6, 8)),
     ],
 }
+# What models reduce over besides one axis: everything, all rows, an image, and all but its channels.
+_SEVERAL = [*((text, ()) for text in ranks(2)), ("a b c", (0, 1)), ("a b c d", (2, 3)), ("a b c d", (0, 2, 3))]
 _SINGLES = {
     Role.MAIN: [("m n", -1), ("m n", 0), ("a b c", 1), ("n", 0)],
-    Role.VARIANT: [
+    Role.CORNER: [
         *(("", axis) for axis in (0, -1)),
         *(("a b c", axis) for axis in (-3, 2)),
         ("m n", 1),
@@ -81,8 +83,10 @@ class Reducing(Family):
     ) -> None:
         table = _SINGLES if single else _SETS
         forms = [Form({FIRST: text}, {axes: at}, role) for role, rows in table.items() for text, at in rows]
-        kept = (Form(each.shapes, {**each.attrs, keep: True}, Role.VARIANT) for each in forms[4::3])
-        super().__init__(dict, *forms, *kept)
+        kept = (Form(each.shapes, {**each.attrs, keep: True}, Role.CORNER) for each in forms[4::3])
+        rows = [(text.format("n"), at if single else (at,), role) for text, at, role in each_axis()]
+        rows += [] if single else [(text, at, Role.VARIANT) for text, at in _SEVERAL]
+        super().__init__(dict, *forms, *kept, *(Form({FIRST: text}, {axes: at}, role) for text, at, role in rows))
         self._axes, self._keep, self._every, self._identity = axes, keep, every, identity
 
     def axes(self, arguments: Mapping[str, Any]) -> Shape:
@@ -117,8 +121,7 @@ class Reducing(Family):
 
 def whole(shape: Shape) -> Family:
     """Every axis is reduced, to a result of this shape."""
-    variants = (Form({FIRST: text}, role=Role.VARIANT) for text in ("", "m n", "a b c d e f g h i"))
-    return Family(lambda x: shape, Form({FIRST: "n"}), *variants)
+    return Family(lambda x: shape, *of_any_rank(FIRST))
 
 
 class Scanning(Family):
@@ -135,7 +138,8 @@ class Scanning(Family):
         modes = [("", {"exclusive": True}), ("a b c d", {"exclusive": True, "reverse": True})]
         modes += [(text, {"flatten": True}) for text in ("", "a b c d") if flattens]
         modes += [("a b c", {"flatten": True, "exclusive": True, "reverse": True})] * flattens
-        super().__init__(dict, *forms, *(Form({FIRST: text}, {axis: 0, **mode}, Role.VARIANT) for text, mode in modes))
+        forms += [Form({FIRST: text}, {axis: 0, **mode}, Role.CORNER) for text, mode in modes]
+        super().__init__(dict, *forms, *along_each_axis(axis))
         self._axis = axis
 
     def _scanned(self, arguments: Mapping[str, Any]) -> tuple[Shape, int]:

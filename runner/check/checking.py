@@ -2,12 +2,12 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ...conformance.files.case import LARGE
+from ...conformance.files.case import LARGE, Case
 from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Verdict
@@ -15,10 +15,12 @@ from ...conformance.judge.trial import Outcome
 from ...reports.journal import Journal
 from ..workers.executor import Job
 from ..workers.isolation import Stopped
+from ..workers.messages import Check
 from ..workers.process import cores
 from ..workers.session import Session, Target
 from .beyond import beyond_known_crashes
 from .blame import Checked, Lane
+from .narrowing import narrowed
 from .plan import Rows
 from .reproducing import Replay
 
@@ -56,6 +58,7 @@ class Checker:
                 if jobs := [job for job in jobs if not self._settled(target, job)]:
                     queue.append(jobs)
             self._drain(target, queue)
+            self._narrow(target, done)
             target.worker.stop()
 
     def lane(self, target: Target, first: bool = True) -> Lane:
@@ -73,6 +76,32 @@ class Checker:
     def _checked(self, target: Target, lane: Lane, job: Job) -> list[Result]:
         job = replace(job, orders=self.known.orders(outline_of(target, job)))
         return [self._record(target, lane, each) for each in lane.check(job)]
+
+    def _narrow(self, target: Target, done: Collection[tuple[str, ...]]) -> None:
+        """Adds to the failures of this run what they depend on. No verdict changes."""
+        rows = [row for key, row in self.rows.items() if row.backend == target.label and key not in done]
+        if not any(row.verdict.breaks for row in rows):
+            return
+        worker, signatures = (
+            self.session.open(target.flag),
+            self.session.signatures,
+        )
+        registered = target.description.kernels
+        dtypes = {
+            name: [each for each in signatures[name].dtypes if (name, each) in registered]
+            for name in {row.kernel for row in rows}
+        }
+
+        def execute(case: Case, dtype: str) -> Result:
+            job = Job(case, dtype, self.session.settings)
+            job = replace(job, orders=self.known.orders(outline := outline_of(target, job)))
+            return self.known.skipped(outline) or self.known.applied(
+                target.labelled(job, worker.run(Check(job)).result)
+            )
+
+        for row in narrowed(rows, signatures, dtypes, execute):
+            self._keep(row)
+        worker.stop()
 
     def _settled(self, target: Target, job: Job) -> Result | None:
         """The row of a job that must not run, or cannot."""

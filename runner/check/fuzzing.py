@@ -12,7 +12,8 @@ from ...backends.errors import OUR_ERROR
 from ...conformance.execute.findings import Cause
 from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.files.casefile import case_text
-from ...conformance.inputs.suite import refusals, require_work, usual_dtype, written_cases
+from ...conformance.inputs.instances import usual_dtype
+from ...conformance.inputs.suite import refusals, require_work, written_cases
 from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Verdict
 from ...reports.files import write_atomically
@@ -48,7 +49,7 @@ class Fuzzer:
     _searches: list[tuple[Target, Search]] = field(default_factory=list)
 
     def run(self, plan: Plan, dtypes: Sequence[str], seconds: float, cases: int | None, seed: int) -> None:
-        """With `cases`, each search draws that many, however long they take."""
+        """With `cases`, each search draws that many, and shrinks what it finds, however long that takes."""
         signatures = self.session.signatures
         chosen = {name: [d for d in signatures[name].dtypes if d in dtypes or not dtypes] for name in plan.reached}
         require_work(plan.scope.globs, [name for name in chosen if chosen[name]])
@@ -66,7 +67,7 @@ class Fuzzer:
                     row = target.lacks(Job(Case(name, EVERY_CASE), dtype, self.session.settings))
                     self._lacking += [self.known.applied(row)] if row else []
         turns = self._timed_turns(seconds) if cases is None else self._counted_turns(cases)
-        shrink_seconds = max(_LEAST_SHRINK_SECONDS, seconds / 3)
+        shrink_seconds = max(_LEAST_SHRINK_SECONDS, seconds / 3) if cases is None else math.inf
         for turn, (target, search, count, deadline) in enumerate(turns):
             if failure := search.turn(seed * 1_000_003 + turn, count, deadline, shrink_seconds):
                 self._keep(target, *failure)
@@ -76,7 +77,7 @@ class Fuzzer:
         deadline = time.monotonic() + seconds
         for turn, (target, search) in enumerate(itertools.cycle(self._searches)):
             now = time.monotonic()
-            if now > deadline or all(each.error for _, each in self._searches):
+            if now > deadline:
                 return
             # Every kernel gets a first turn, however slow the others are.
             share = (deadline - now) / max(1, len(self._searches) - turn)

@@ -8,9 +8,10 @@ from ...backends.discovery import built_in, compiled_file, is_paddle_device
 from ...backends.errors import UsageError
 from ...cases import SHIPPED
 from ...conformance.files.case import EVERY_CASE, Case
+from ...conformance.inputs.instances import usual_dtype
 from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.inputs.scope import Scope, read_suite
-from ...conformance.inputs.suite import Selection, usual_dtype
+from ...conformance.inputs.suite import Selection
 from ...conformance.judge.records import Result, Selected
 from ...reports.listing import reach_note
 from ...reports.summary import clipped
@@ -62,13 +63,9 @@ class Plan:
         self, target: Target, selected: Sequence[tuple[Case, Sequence[str]]], named: Sequence[str]
     ) -> Iterator[tuple[Case, Sequence[str]]]:
         mine, gaps = set(self.kernels[target]), {}
-        in_each_dtype = {case.kernel for case, _ in selected if not case.one_dtype}
         asked: dict[str, set[str]] = defaultdict(set)
         for case, offered in (each for each in selected if each[0].kernel in mine):
             dtypes = target.description.dtypes_for(case, offered)
-            if dtypes and named and case.kernel not in in_each_dtype:
-                # No other case would run the dtypes that were named.
-                dtypes = offered
             asked[case.kernel].update(named or self._written_dtypes(case))
             if target in self._own and case.kernel in target.kernels and not (named or self._written_dtypes(case)):
                 dtypes = [dtype for dtype in dtypes if (case.kernel, dtype) in target.description.kernels]

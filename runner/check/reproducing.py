@@ -10,9 +10,8 @@ from ...backends.dtypes import dtype_name
 from ...backends.errors import UsageError
 from ...cases import SHIPPED
 from ...conformance.files.case import LARGE, Case
-from ...conformance.inputs.suite import Selection, find_cases
+from ...conformance.inputs.suite import Selection, Signatures, find_cases
 from ...conformance.judge.trial import Settings
-from ...conformance.spec.signature import Signature
 from ..request import signature_of
 from ..workers.executor import Job
 
@@ -70,7 +69,7 @@ def options_of(flags: Mapping[str, Iterable[object] | None]) -> Options:
 
 
 def earlier_cases(
-    texts: Iterable[str], paths: Sequence[Path], signatures: Mapping[str, Signature]
+    texts: Iterable[str], paths: Sequence[Path], signatures: Signatures
 ) -> list[tuple[Case, Sequence[str]]]:
     """What --after names."""
     found = []

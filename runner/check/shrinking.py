@@ -1,35 +1,96 @@
-"""Shrinks a failing case by its extents. Hypothesis bisects, and so misses a fault that comes only at some sizes."""
+"""Shrinks a failing call: to the plainest levels, the simplest form and the smallest sizes at which it still fails."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import prod
 
-from ...conformance.files.case import Case, Generated
-from ...conformance.inputs.instances import instance
-from ...conformance.inputs.strategies import Drawn
+from ...conformance.execute.findings import Cause
+from ...conformance.inputs.design.calls import NNZ, Call
+from ...conformance.inputs.design.factors import Factor
+from ...conformance.judge.records import Result, Verdict
+from ...conformance.spec.forms import SMALL_EXTENTS, Form, Role
 from ...conformance.spec.signature import Signature
 
-# Every extent below each of these is tried in turn: first the few that make all later calls cheap, then up to past
-# 1024, the largest block in common use.
-_SCANS = (3, 1100)
+_FORMS_TRIED = 12
 
 
-def shrink(signature: Signature, drawn: Drawn, fails: Callable[[Case], bool]) -> None:
-    """Calls `fails` on smaller cases, going on from each that does, until no size can be lowered."""
-    # A sparse input's count of entries is a size too, under a name that no symbol can have.
-    sources = drawn.case.inputs.items()
-    entries = {f"{name}.nnz": each.nnz for name, each in sources if isinstance(each, Generated) and each.nnz}
-    sizes, tried = {**drawn.sizes, **entries}, set()
-    for scan in _SCANS:
-        lowered = True
-        while lowered:
-            lowered = False
-            for smaller in _smaller(sizes, scan):
-                if (key := tuple(smaller.values())) not in tried:
-                    tried.add(key)
-                    if lowered := fails(_resized(signature, drawn, smaller)):
-                        sizes = smaller
-                        break
+class Spent(Exception):
+    """The search may make no more calls."""
+
+
+@dataclass
+class Allowance:
+    """What one search may cost. It is counted and not timed, so that a busy machine finds the same."""
+
+    calls: int
+    elements: int = 60_000_000
+    #: Each takes a new worker, and a timeout takes long too.
+    crashes: int = 24
+
+    def paid(self, call: Call, row: Result) -> Result:
+        self.calls -= 1
+        self.elements -= min(prod(size for name, size in call.sizes.items() if name != NNZ), 1 << 20)
+        self.crashes -= {Verdict.CRASH: 1, Verdict.TIMEOUT: 12}.get(row.verdict, 0)
+        if min(self.calls, self.elements, self.crashes) < 0:
+            raise Spent
+        return row
+
+
+def kind_of(result: Result) -> tuple[Cause | None, str]:
+    """What makes two failures of a kernel distinct."""
+    if result.cause is Cause.ERROR:
+        return result.cause, "".join(result.diagnosis[:1])
+    return result.cause, result.mismatch.output if result.mismatch else ""
+
+
+@dataclass
+class Shrinker:
+    """`fails` may raise to end the search. `call` is then the smallest so far."""
+
+    signature: Signature
+    factors: Sequence[Factor]
+    call: Call
+    fails: Callable[[Call], bool]
+    _tried: set[str] = field(default_factory=set)
+
+    def shrink(self, scan: int) -> Call:
+        """Every extent below `scan` is tried, since bisection misses a fault that comes only at some sizes."""
+        self._plainer()
+        self._gathered()
+        self._lowered(3)
+        forms = self.signature.forms
+        simpler = [at for at in range(len(forms)) if _weight(forms, at) < _weight(forms, self.call.form)]
+        for at in _of_each_rank(forms, sorted(simpler, key=lambda at: _weight(forms, at))):
+            if self._takes(in_form(self.signature, self.factors, self.call, at)):
+                break
+        self._plainer()
+        self._gathered()
+        self._lowered(3)
+        self._lowered(scan)
+        return self.call
+
+    def _takes(self, call: Call) -> bool:
+        if call == self.call or repr(call) in self._tried:
+            return False
+        self._tried.add(repr(call))
+        if failed := self.fails(call):
+            self.call = call
+        return failed
+
+    def _plainer(self) -> None:
+        if not self._takes(replace(self.call, levels={})):
+            for name in self.call.levels:
+                self._takes(replace(self.call, levels={key: at for key, at in self.call.levels.items() if key != name}))
+
+    def _gathered(self) -> None:
+        """With a tensor's elements in one axis, a limit on their number can be found exactly."""
+        calls = list(along_one_axis(self.signature, self.call))
+        if self.call not in calls:
+            any(map(self._takes, calls))
+
+    def _lowered(self, scan: int) -> None:
+        while any(self._takes(replace(self.call, sizes=sizes)) for sizes in _smaller(self.call.sizes, scan)):
+            pass
 
 
 def _smaller(sizes: Mapping[str, int], scan: int) -> Iterator[dict[str, int]]:
@@ -38,19 +99,50 @@ def _smaller(sizes: Mapping[str, int], scan: int) -> Iterator[dict[str, int]]:
     for names in dict.fromkeys([*equal, *((name,) for name in sizes)]):
         size = sizes[names[0]]
         steps = [1 << bits for bits in range(size.bit_length())]
-        for value in sorted({*range(min(size, scan)), *(size - step for step in steps), *(size % s for s in steps)}):
+        values = {*range(min(size, scan)), *(size - step for step in steps), *(size % step for step in steps)}
+        for value in sorted(each for each in values if scan > 3 or each < scan):
             yield {**sizes, **dict.fromkeys(names, value)}
 
 
-def _resized(signature: Signature, drawn: Drawn, sizes: Mapping[str, int]) -> Case:
-    """All that was drawn, in other shapes."""
-    before, after = (instance(signature, drawn.form, each, drawn.case.name) for each in (drawn.sizes, sizes))
-    inputs = {}
-    for name, source in drawn.case.inputs.items():
-        fresh = after.inputs.get(name)
-        if isinstance(source, Generated) and isinstance(fresh, Generated) and fresh.shape is not None:
-            cells = prod(fresh.shape[: len(fresh.shape) - fresh.dense_dims])
-            fresh = replace(source, shape=fresh.shape, nnz=source.nnz and min(sizes[f"{name}.nnz"], cells))
-        inputs[name] = None if source is None else fresh
-    moved = {name: value for name, value in after.attrs.items() if value != before.attrs.get(name)}
-    return replace(drawn.case, inputs=inputs, attrs={**drawn.case.attrs, **moved})
+def _rank(form: Form) -> int:
+    return max((len(form.extents(name)) for name in form.shapes), default=0)
+
+
+def _weight(forms: Sequence[Form], at: int) -> tuple[bool, int, int]:
+    """A form with no symbols cannot keep a call's sizes."""
+    return forms[at].role not in (Role.MAIN, Role.VARIANT) or not forms[at].symbols, _rank(forms[at]), at
+
+
+def _of_each_rank(forms: Sequence[Form], places: Sequence[int]) -> Iterator[int]:
+    for rank in dict.fromkeys(_rank(forms[at]) for at in places):
+        yield from [at for at in places if _rank(forms[at]) == rank][:_FORMS_TRIED]
+
+
+def along_one_axis(signature: Signature, call: Call) -> Iterator[Call]:
+    """The call with all the elements of its largest tensor in each of its axes in turn, from the last."""
+    form = signature.forms[call.form]
+    outlines = form.outlines(call.sizes)
+    for name in sorted(outlines, key=lambda name: -prod(outlines[name].shape))[:1]:
+        symbols = [factor for extent in form.extents(name) for factor in extent if factor in call.sizes]
+        total = prod(call.sizes[each] for each in symbols)
+        yield from (
+            replace(call, sizes={**call.sizes, **dict.fromkeys(symbols, 1), each: total}) for each in symbols[::-1]
+        )
+
+
+def in_form(signature: Signature, factors: Sequence[Factor], call: Call, at: int) -> Call:
+    """The call in another form. Each tensor keeps its last extents, and its first axis takes any that are left."""
+    form, sizes = signature.forms[at], {}
+    for name, outline in signature.forms[call.form].outlines(call.sizes).items():
+        extents, shape = form.extents(name) if name in form.shapes else [], list(map(abs, outline.shape))
+        lead = max(len(shape) - len(extents) + 1, 0)
+        shape = [*[1] * (len(extents) - len(shape)), *[prod(shape[:lead])] * bool(lead), *shape[lead:]]
+        for extent, size in zip(extents, shape, strict=False):
+            symbols = [each for each in extent if each.isidentifier()]
+            known = prod(sizes.get(each, 1) if each in symbols else abs(int(each)) for each in extent)
+            for symbol in (each for each in reversed(symbols) if each not in sizes):
+                sizes[symbol], size = -(-size // max(known, 1)), 1
+    sizes = {symbol: sizes.get(symbol, SMALL_EXTENTS[0]) for symbol in form.symbols}
+    allowed = {factor.name: factor.allowed[at] for factor in factors}
+    levels = {name: level for name, level in call.levels.items() if level in allowed[name]}
+    return Call(at, sizes | {name: call.sizes[name] for name in call.sizes if name == NNZ}, levels)

@@ -18,6 +18,8 @@ from ...conformance.execute.loading import Description, check_backend, describe,
 from ...conformance.execute.subject import Watch
 from ...conformance.files.bits import Bits
 from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, Listed, Stored
+from ...conformance.inputs.design.calls import Call
+from ...conformance.inputs.design.covering import design
 from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump, judge_launch
@@ -116,6 +118,9 @@ class Executor:
 
     def describe(self) -> Description:
         return describe(self._backend, self._specs)
+
+    def design(self, kernel: str) -> tuple[Call, ...]:
+        return design(self._specs[kernel])
 
     def _row(self, job: Job, outcome: Outcome, nbytes: int = 0) -> Reply:
         row = job.row(self._backend.name, outcome, case_bytes=nbytes if outcome.verdict.breaks else 0)

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from ...backends.errors import UsageError
 from ...conformance.execute.loading import Description
 from ...conformance.files.case import Launch, Listed, Stored
+from ...conformance.inputs.design.calls import Call
 from ...conformance.judge.trial import Outcome
 from .executor import Executor, Job, Reply
 
@@ -40,6 +41,14 @@ class Sources(Request[dict[str, str]]):
 class Describe(Request[Description]):
     def answer(self, executor: Executor) -> Description:
         return executor.describe()
+
+
+@dataclass(frozen=True)
+class Design(Request[tuple[Call, ...]]):
+    kernel: str
+
+    def answer(self, executor: Executor) -> tuple[Call, ...]:
+        return executor.design(self.kernel)
 
 
 @dataclass(frozen=True)

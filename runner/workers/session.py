@@ -20,7 +20,7 @@ from ...conformance.judge.trial import Outcome, Settings
 from ...conformance.kernels import SPECS
 from .executor import Job
 from .isolation import Worker, open_worker
-from .messages import Describe, Variables
+from .messages import Describe, Design, Variables
 from .process import Conditions, Process, cores
 from .variables import assignments
 
@@ -113,7 +113,9 @@ class Session:
 
     @cached_property
     def signatures(self) -> Signatures:
-        return Signatures(each for target in self.targets for each in target.description.signatures)
+        added = [(each, target) for target in self.targets for each in target.description.signatures]
+        owners = {each.name: target for each, target in added}
+        return Signatures((each for each, _ in added), lambda name: owners[name].worker.ask(Design(name)))
 
     def environment(self, command: str, **fields: Any) -> Environment:
         versions = software() | {name: v for target in self.targets for name, v in target.description.versions.items()}

@@ -1,7 +1,8 @@
+import importlib
 import math
+import random
 
 import pytest
-from hypothesis import strategies as st
 
 from phi_run.conformance.execute.findings import Cause
 from phi_run.conformance.inputs.suite import built_in_signatures
@@ -33,12 +34,24 @@ def test_shrinking_reaches_the_smallest_case(kernel, wrong, shape, nnz):
     assert (case.inputs["x"].shape, case.inputs["x"].nnz) == (shape, nnz)
 
 
-def test_a_search_that_could_not_run_says_why(monkeypatch):
+def test_a_search_that_could_not_run_says_why():
     refused = searching("mv", lambda x, vec: True, Cause.BAD_CASE)
     assert refused.turn(0, 1, math.inf, 1) is None and refused.problem == "it drew no valid case: no good"
-    monkeypatch.setattr(search, "cases", lambda *_: st.integers(1, 0))
-    broken = searching("mv", lambda x, vec: False)
-    assert broken.turn(0, 1, math.inf, 1) is None and broken.problem.startswith("InvalidArgument")
+
+
+def test_a_seed_gives_the_same_cases_whatever_else_is_loaded(tmp_path, monkeypatch):
+    def drawn(seed):
+        cases = []
+        searching("mv", lambda x, vec: cases.append((x, vec))).turn(seed, 50, math.inf, math.inf)
+        return cases
+
+    first = drawn(3)
+    # A property-based library mixes the constants of the loaded modules into its draws.
+    (tmp_path / "constants.py").write_text(f"SIZES = {list(range(700, 900))}")
+    monkeypatch.syspath_prepend(tmp_path)
+    importlib.import_module("constants")
+    random.seed(99)
+    assert drawn(3) == first != drawn(4) and len(first) == 50
 
 
 @pytest.mark.parametrize(

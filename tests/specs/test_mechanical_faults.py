@@ -8,7 +8,7 @@ from phi_run.backends.dtypes import DTYPES, is_floating
 from phi_run.backends.prototype import Kind
 from phi_run.backends.tensors import Layout, map_arrays, values_of, with_values
 from phi_run.conformance.inputs.arguments import Binder
-from phi_run.conformance.inputs.suite import usual_dtype
+from phi_run.conformance.inputs.instances import usual_dtype
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.spec.evaluation import evaluate
 

@@ -13,9 +13,9 @@ from phi_run.conformance.execute.gradient import gradient_fault
 from phi_run.conformance.files.case import Case, Generated, Refusal
 from phi_run.conformance.files.casefile import case_files, read_cases
 from phi_run.conformance.inputs.arguments import Binder
-from phi_run.conformance.inputs.instances import instance
+from phi_run.conformance.inputs.instances import instance, usual_dtype
 from phi_run.conformance.inputs.scope import shipped_suites
-from phi_run.conformance.inputs.suite import built_in_signatures, usual_dtype, written_cases
+from phi_run.conformance.inputs.suite import built_in_signatures, written_cases
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
 from phi_run.conformance.spec.evaluation import evaluate

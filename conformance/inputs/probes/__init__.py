@@ -1,30 +1,40 @@
-"""The generated part of the suite: every way in which kernels are known to go wrong, from a signature's forms alone.
+"""The generated part of the suite, from a signature alone: plain calls, the covering design, and series of calls.
 
-Other probes need no case of their own. `trial` runs each case with both poisons, both kinds of values, repeated calls
-and strided views, and `subject` checks guard bands, inputs and aliasing on every call.
-
-A probe of index logic runs in one dtype, the first that the backend has of those selected. Each class of fault also has
-probes that run in every dtype.
+`subject` checks guard bands, inputs and aliasing on every call.
 """
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
 
 from ...files.case import Case
 from ...spec.signature import Signature
-from . import calls, shapes, sizes, sparse, sweeps, values
+from ..design.calls import Call, case_of
+from ..design.factors import factors_of
+from . import calls, shapes, sizes, sweeps, vast
 from .maker import Maker
 
-_GROUPS = (
-    *(shapes.shapes, shapes.empty, shapes.optional, values.values, sparse.sparse, sizes.tails, sizes.sums, sparse.vast),
-    *(values.modes, values.ranges, values.indices, values.halves, values.zeros, sweeps.all_values, sparse.regular),
-    *(calls.alignment, calls.shared, calls.changes, calls.threads, sizes.every, sizes.launches, values.items),
+_SERIES = (
+    *(sweeps.all_values, vast.vast, sizes.every, sizes.race),
+    *(calls.alignment, calls.shared, calls.changes, calls.threads),
 )
 
 
-def probes(signature: Signature) -> list[Case]:
-    """Names are stable, since users' known-failure files refer to them."""
-    maker = Maker(signature)
-    found: dict[str, Case] = {}
-    for group in _GROUPS:
-        for case in group(maker):
-            if case.dtypes != () and (case.name not in found or not case.one_dtype):
-                found[case.name] = case
+def designed(signature: Signature, design: Sequence[Call]) -> Iterator[tuple[Call, Case]]:
+    """Each call with its case, under a name of its own."""
+    factors, taken = factors_of(signature), set()
+    for call in design:
+        case = case_of(signature, factors, call)
+        name = next(name for at in count(1) if (name := case.name + f",{at}" * (at > 1)) not in taken)
+        taken.add(name)
+        yield call, case if name == case.name else replace(case, name=name)
+
+
+def probes(signature: Signature, design: Sequence[Call]) -> list[Case]:
+    """The plainest come first, so that a run which stops at a failure shows a small one."""
+    maker, found = Maker(signature), {}
+    cases = (*shapes.plain(maker), *(case for _, case in designed(signature, design)))
+    for case in (*cases, *(case for group in _SERIES for case in group(maker))):
+        if case.dtypes != ():
+            found.setdefault(case.name, case)
     return list(found.values())

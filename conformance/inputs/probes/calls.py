@@ -17,18 +17,15 @@ _THREADED_EXTENTS = (1, 2, 5, 32)
 
 
 def alignment(maker: Maker) -> Iterator[Case]:
-    """Rows of whole vectors take a kernel's vector path, and rows of odd length start at every offset."""
-    for at, form in enumerate(maker.main):
+    """Every offset, with rows of whole vectors. The design has a few offsets at other sizes."""
+    for form in maker.leading:
         whole = maker.sized(form, {1: [1088], 2: (16, 64), 3: (8, 16, 16)}.get(len(form.symbols), (4, 8, 8, 16)))
-        each = form in maker.leading or len(form.symbols) == 1
-        yield maker.series(Series.OFFSETS, form, "offset", whole, each=each, nnz=64)
-        odd = maker.ample(form)
-        yield maker.series(Series.OFFSETS, form, "offset-odd", odd, each=at == 0, index_dtype="int32")
+        yield maker.series(Series.OFFSETS, form, "offset", whole, nnz=64)
 
 
 def threads(maker: Maker) -> Iterator[Case]:
-    """Work that is large enough to be split is among the probes of sizes."""
-    for form in maker.main:
+    """Work that is large enough to be split is in the design."""
+    for form in maker.leading:
         points = [{symbol: extent} for symbol in form.symbols for extent in _THREADED_EXTENTS]
         yield maker.series(Series.THREADS, form, "threads", {}, [{}, *points], pattern=Pattern.CORNERS)
         sizes = maker.roomy(form) if form.symbols[1:] else maker.ample(form)
@@ -55,14 +52,14 @@ def shared(maker: Maker) -> Iterator[Case]:
 
 
 def changes(maker: Maker) -> Iterator[Case]:
-    for at, form in enumerate(maker.main):
+    for form in maker.leading:
         last = form.symbols[-1:]
         points = [_equal(form, extent) for extent in _CHANGED_EXTENTS]
         if len(form.symbols) > 3:
             points = [dict.fromkeys(last, extent) for extent in _CHANGED_EXTENTS]
         yield maker.series(Series.ARGUMENTS, form, "changed-argument", dict.fromkeys(form.symbols, 5), points)
         points = [dict.fromkeys(last, _DTYPE_EXTENT + more) for more in range(3 * len(maker.signature.dtypes))]
-        yield maker.series(Series.DTYPES, form, "changed-dtype", {}, points, each=at == 0)
+        yield maker.series(Series.DTYPES, form, "changed-dtype", {}, points)
         sizes = maker.roomy(form) if form.symbols[1:] else maker.sized(form, [9797])
         yield maker.series(Series.VALUES, form, "changed-value", sizes)
         if maker.sparse:

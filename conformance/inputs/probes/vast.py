@@ -1,0 +1,54 @@
+"""Probes of sparse shapes whose cells no integer of 32 bits can count."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import prod
+
+from ....backends.tensors import Layout
+from ...files.case import Case, Pattern
+from ...spec.forms import Form
+from .maker import Maker
+
+_VAST_BITS = (31, 32, 53, 63)
+
+
+def vast(maker: Maker) -> Iterator[Case]:
+    """Sparse shapes whose cells overflow 32 bits, a float64's 53, and nearly 63, with entries in the last ones."""
+    for form in maker.main if maker.sparse else ():
+        for bits, sizes in _vast_sizes(maker, form):
+            fits = max(extent for outline in form.outlines(sizes).values() for extent in outline.shape) < 2**31
+            for index_dtype in ("int32", "int64") if fits else ("int64",):
+                source = {"pattern": Pattern.CORNERS, "nnz": 40, "index_dtype": index_dtype}
+                yield maker.case(form, sizes, f"vast-{bits}-{index_dtype}", **source)
+
+
+def _vast_sizes(maker: Maker, form: Form) -> Iterator[tuple[int, dict[str, int]]]:
+    """A symbol may be huge unless memory follows it: in a dense tensor, in dense dims, or in CSR's rows."""
+    layouts = {each.name: each.layout for each in (*maker.signature.inputs, *maker.signature.outputs)}
+    paid: set[str] = set()
+    form = replace(form, shapes={**form.shapes, **form.results})
+    for name in form.shapes:
+        extents, layout = form.extents(name), layouts.get(name, layouts[maker.sparse[0]])
+        kept = {Layout.DENSE: extents, Layout.CSR: extents[:-1]}.get(
+            layout, extents[len(extents) - form.dense_dims(name) :]
+        )
+        paid |= {factor for extent in kept for factor in extent}
+    first = form.extents(maker.sparse[0])
+    free = [factor for extent in first for factor in extent if factor.isidentifier() and factor not in paid]
+    if not free:
+        square = {
+            extent[0]: size for extent, size in zip(first[-2:], (65_539, 65_537), strict=False) if len(extent) == 1
+        }
+        sizes = dict.fromkeys(form.symbols, 1) | square
+        if all(prod(o.shape) < 2**20 for name, o in form.outlines(sizes).items() if layouts.get(name) is Layout.DENSE):
+            yield 32, sizes
+        return
+    rest = prod(form.outlines(dict.fromkeys(free, 1))[maker.sparse[0]].shape)
+    for bits in _VAST_BITS:
+        cells = min(2**bits * 5 // 4, 2**63 - 1) // rest
+        sizes = {symbol: int(cells ** (1 / len(free))) - 2 * at - 1 for at, symbol in enumerate(free[1:])}
+        yield bits, sizes | {free[0]: cells // prod(sizes.values())}
+    # One extent alone is past what a float64 holds.
+    for symbol in free if len(free) > 1 else ():
+        sizes = dict.fromkeys(free, 3)
+        yield 63, sizes | {symbol: (2**63 - 1) // rest // 3 ** (len(free) - 1)}
