@@ -17,6 +17,8 @@ from .factors import TRAINED_IN, Factor, Level
 
 #: Among a call's sizes, the entries of each sparse input, as far as it has cells for them.
 NNZ = "nnz"
+#: An extent past the tiles, blocks and unrolled loops that are in common use.
+LONG = 4097
 # What one more tensor of a list costs, in elements.
 _A_TENSOR = 500
 
@@ -49,15 +51,19 @@ def case_of(signature: Signature, factors: Sequence[Factor], call: Call) -> Case
     form = signature.forms[call.form]
     sizes = {symbol: size for symbol, size in call.sizes.items() if symbol != NNZ}
     entries = {NNZ: call.sizes[NNZ]} if NNZ in call.sizes else {}
-    case = instance(signature, form, sizes, _label(form, call.sizes), **entries)
+    levels, label = levels_of(call, factors), _label(form, call.sizes)
+    # A name starts with what is most unusual: an empty or long extent, and then the values or the pattern.
+    unusual = 0 in call.sizes.values() or max(sizes.values(), default=0) >= LONG
+    named = None if unusual else next((each for each in levels.values() if each.label), None)
+    case = instance(signature, form, sizes, named.label if named else label, **entries)
     words = [case.name, *worded({name: case.attrs[name] for name in list(form.shapes)[2:] if name in signature.attrs})]
     stored = [each.nnz for each in case.inputs.values() if isinstance(each, Generated) and each.nnz is not None]
     words += [f"nnz={max(stored)}"] if entries and stored else []
     inputs, attrs, fields = dict(case.inputs), dict(case.attrs), {}
-    levels = levels_of(call, factors)
     for factor in (factor for factor in factors if factor.name in levels):
         level = levels[factor.name]
-        words += [level.word] * (level is not factor.levels[factor.allowed[call.form][0]])
+        word = level.word.partition(",")[2] if level is named else level.word
+        words += [word] * (level is not factor.levels[factor.allowed[call.form][0]])
         attrs |= level.attrs
         inputs |= dict.fromkeys(level.absent)
         for name, changes in level.sources.items():
@@ -76,6 +82,8 @@ def _label(form: Form, sizes: Mapping[str, int]) -> str:
     extents = {symbol: sizes[symbol] for symbol in form.symbols if symbol in sizes}
     if 0 in extents.values():
         return "empty"
+    if sizes.get(NNZ) == 0:
+        return "nnz-0"
     if form.outlines(extents) == form.outlines({}):
         return "shape"
     return "tail" if len(extents) < len(form.symbols) or any(size % 8 for size in extents.values()) else "tile"

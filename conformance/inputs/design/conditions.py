@@ -11,7 +11,8 @@ from ....backends.prototype import Kind
 from ...files.case import Draw, Pattern
 from ...spec.forms import Role, slot
 from ...spec.signature import Signature
-from .extents import FAR, LAUNCH, LIMITS, LONG, Sized
+from .calls import LONG
+from .extents import FAR, LAUNCH, LIMITS, Sized
 from .factors import MEMORY, OUTPUTS, REGULAR, VALUES, Factor, Reach
 
 #: The condition that always holds, which fills a combination of fewer than three.

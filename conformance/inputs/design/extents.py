@@ -11,12 +11,10 @@ import numpy as np
 from ....backends.tensors import Layout
 from ...spec.forms import SMALL_EXTENTS, Form, Role, slot
 from ...spec.signature import Signature
-from .calls import NNZ, Bulk, Call
+from .calls import LONG, NNZ, Bulk, Call
 
 #: Past the 65,535 blocks that a grid has along y and z, and a 16-bit counter; and past them with 16 rows in a block.
 LAUNCH, FAR = 65_537, 1_048_577
-#: Past the tiles, blocks and unrolled loops that are in common use.
-LONG = 4097
 #: The levels of an extent, with their shares of the draws: odd values, multiples of 8 and 64, and their neighbours.
 LEVELS = {
     (1,): 1,

@@ -24,6 +24,8 @@ _SCALARS = (0.0, 1.0, -1.0, 0.3, 1e-9, 1.00001)
 _MOST_PATHS = 4
 _REALS = (Kind.FLOAT, Kind.DOUBLE, Kind.SCALAR)
 _DISORDERS = (Pattern.SHUFFLED, Pattern.REPEATED, Pattern.REPEATED_SORTED)
+_LABELS = {Draw.TINY: "subnormal", Draw.ZEROS: "signed-zero"}
+_HALF_LABELS = {Draw.HALFWAY: "tie", Draw.HUGE: "overflow", Draw.TINY: "subnormal"}
 REGULAR = (Pattern.DIAGONAL, Pattern.BANDED, Pattern.EQUAL_ROWS)
 
 
@@ -60,6 +62,8 @@ class Level:
     series: Series | None = Series.SIZES
     #: Those in which it means anything, if not all.
     dtypes: tuple[str, ...] | None = None
+    #: What a case's name may start with, in place of the first part of `word`.
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -148,7 +152,7 @@ def _drawn(kind: Draw, names: Sequence[str], where: str = "", reach: Reach = Rea
     word = f"values={kind}" + f",in={where.replace('[', '').replace(']', '')}" * bool(where)
     says = f"{where or 'the inputs'} {'has' if where else 'have'} `{kind}` values"
     fields = {"hides": reach is not Reach.PATH, "sources": {name: {"draw": kind} for name in names}} | fields
-    return Level(word, says, reach, **fields)
+    return Level(word, says, reach, label=_LABELS.get(kind, kind.value) * (reach is not Reach.PATH), **fields)
 
 
 def _values(signature: Signature) -> Iterator[Level]:
@@ -195,7 +199,8 @@ def _halves(signature: Signature, numeric: Sequence[str], read: Sequence[str]) -
             sources = {name: {"draw": kind if name in names else Draw.EXACT} for name in numeric}
             where = "all" if names[1:] else names[0]
             says = f"{'the inputs have' if names[1:] else f'{where} has'} `{kind}` values"
-            yield Level(f"half={kind},in={where}", says, Reach.LONE, True, scalars, sources=sources, dtypes=dtypes)
+            fields = {"sources": sources, "dtypes": dtypes, "label": f"half-{_HALF_LABELS[kind]}"}
+            yield Level(f"half={kind},in={where}", says, Reach.LONE, True, scalars, **fields)
 
 
 def _indices(signature: Signature) -> Iterator[Level]:
@@ -225,7 +230,7 @@ def _patterns(signature: Signature) -> Iterator[Level]:
     for pattern in Pattern if sparse else ():
         if pattern is not Pattern.UNIFORM and not (signature.coalesced and pattern in _DISORDERS):
             sources = {name: {"pattern": pattern} for name in sparse}
-            yield Level(f"pattern={pattern}", f"the pattern is `{pattern}`", Reach.KIND, sources=sources)
+            yield Level(f"pattern={pattern}", f"the pattern is `{pattern}`", Reach.KIND, sources=sources, label=pattern)
     # Patterns for which a kernel may have a fast path, out of order.
     orders = list(Order)[1 : 2 + coo] if sparse and not signature.coalesced else []
     for pattern, order in itertools.product((Pattern.UNIFORM, *REGULAR), orders):
