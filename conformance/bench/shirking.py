@@ -105,10 +105,10 @@ def _unspecified(judge: Judge, name: str) -> bool:
 
 
 def _only_copies(rig: Rig, inputs: Collection[np.ndarray]) -> bool:
-    """Whether all that the last call returned equals its inputs, and some of that is memory of its own."""
+    """Whether all that the last call returned equals its inputs, and some of that is a copy."""
     if not rig.on_host:
         return False
-    returned, given = list(_held(rig.device, rig.returned)), list(_held(rig.device, rig.prepared))
+    returned, given = list(_held(rig.device, rig.returned)), [each.host for each in rig.buffers.values()]
     own = (array for array in returned if not any(np.may_share_memory(array, each) for each in given))
     return next(own, None) is not None and all(_among(array, inputs) for array in returned)
 

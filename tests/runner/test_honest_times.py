@@ -79,6 +79,11 @@ SHIRKERS = {
     "in-finish": ("x", "finish=relu", "after the kernel has returned"),
     "lazy": ("lambda: relu(x)", "finish=lambda work: work()", "after the kernel has returned"),
     "in-place-in-finish": ("x.copy()", "finish=lambda x: np.maximum(x, 0, out=x)", "after the kernel has returned"),
+    "prepared-for-finish": (
+        "x",
+        "prepare=lambda ctx, x: {'x': x.copy()}, finish=lambda x: time.sleep(0.002) or relu(x)",
+        "only copies its inputs",
+    ),
     "copied-for-finish": ("x.copy()", "finish=lambda x: time.sleep(0.002) or relu(x)", "only copies its inputs"),
 }
 
