@@ -1,5 +1,3 @@
-from math import inf
-
 import paddle
 import paddle.nn.functional as F
 
@@ -22,9 +20,6 @@ x, y, dout = paddle.ones([2] * 9), tensor([1, 1]), paddle.ones([2] * 9)
 dout.stop_gradient = False
 (dy,) = paddle.grad(x + y, y, dout, create_graph=True)
 paddle.grad(dy, dout)  # raises ValueError: must be less than or equal to 8
-
-# %% abs-infinity
-print(second(paddle.abs, inf)[1])  # nan, not 1.0
 
 # %% abs-integers
 print(second(paddle.abs, 2**30, ddx=4, dtype="int32")[1])  # 0, not 4
