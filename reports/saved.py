@@ -98,14 +98,13 @@ def _document(path: Path) -> Any:
 
 def _journal(data: bytes, path: Path) -> dict[str, Any]:
     """As the document of a run. A kill may tear the last line, and a later row revises an earlier one."""
-    records = []
-    for number, line in enumerate(data.split(b"\n")[:-1], 1):
+    records, lines = [], data.split(b"\n")[:-1]
+    for number, line in enumerate(lines, 1):
         try:
             records.append(msgspec.convert(json.loads(line), dict))
         except (ValueError, msgspec.ValidationError):
-            if records and data.rstrip().endswith(line.rstrip()):
-                break
-            raise UsageError(f"{path}:{number}: this record is damaged") from None
+            if line.strip() and number < len(lines):
+                raise UsageError(f"{path}:{number}: this record is damaged") from None
     try:
         head, *rest = records
         basis = {name: value for each in (head["environment"], *rest) for name, value in each.get("basis", {}).items()}

@@ -120,7 +120,8 @@ def _ball(judge: Judge, name: str) -> Ball:
         return Ball(centre)
     wide = DTYPES["float64" if judge.rules.accumulator.bits > 24 else "float32"]
     window = SumBound(expected, wide, judge.rules).window(tuple(slice(0, extent) for extent in expected.shape))
-    return Ball(centre, window.bound.reshape(shape) / 2)
+    # Sums of no terms share one bound.
+    return Ball(centre, (window.bound.reshape(shape) if np.ndim(window.bound) else np.full(shape, window.bound)) / 2)
 
 
 def judge_for(

@@ -22,6 +22,8 @@ _CHOOSING = re.compile(
 )
 # A new shell sets these for itself, and workers get their threads from --threads.
 _NOT_NEEDED = {"HOME", "PATH", "PWD", "SHELL", "USER", "LANG", "TERM", "TMPDIR", "CI", "_", *THREAD_VARIABLES}
+# threadpoolctl sets this when it is imported, as it is under --jobs 0.
+_NOT_NEEDED.add("KMP_DUPLICATE_LIB_OK")
 _SECRET_NAME = re.compile(r"(?i)token|secret|pass|pwd|cred|key|auth|cookie|session|private|cert|licen|_(pat|dsn|pw)$")
 _SWITCH = re.compile(r"(?i)\d?|true|false|on|off")
 # A login in an address, or a secret given as an option.

@@ -81,8 +81,15 @@ def test_a_devices_error_is_still_the_backends(phi, broken):
     assert ran.code == 1 and "RuntimeError: no memory" in ran.out
 
 
-@pytest.mark.parametrize("shape", [(387, 339, 0), (0, 387, 339)])
-def test_a_large_gradient_over_an_empty_axis_is_judged(shape):
+@pytest.mark.parametrize(
+    ("kernel", "shape", "attrs"),
+    [
+        ("layer_norm_grad", (387, 339, 0), {"begin_norm_axis": 2}),
+        ("layer_norm_grad", (0, 387, 339), {"begin_norm_axis": 1}),
+        ("group_norm_grad", (375, 1125, 0), {"groups": 375}),
+    ],
+)
+def test_a_large_gradient_over_an_empty_axis_is_judged(kernel, shape, attrs):
     inputs = {"x": Generated(shape), "scale": Generated(), "bias": Generated()}
-    case = Case("layer_norm_grad", "empty", inputs, {"begin_norm_axis": 2 if shape[0] else 1})
+    case = Case(kernel, "empty", inputs, attrs)
     assert Executor("cpu:numpy").check(Job(case, "float32", Settings())).result.verdict is Verdict.PASS
