@@ -14,7 +14,7 @@ from ..files.yamlfile import read_documents
 from ..kernels import SPECS
 from ..spec.signature import Signature
 from .design.calls import Call
-from .design.store import built_in_design
+from .design.store import built_in_designs
 from .probes import probes, sweeps
 from .scope import Scope, matches
 
@@ -28,13 +28,17 @@ _documents = cache(read_documents)
 class Signatures(Mapping[str, Signature]):
     """The built-in signatures, each made when it is first looked up, and `added` ones, which win over them.
 
-    `designer` gives the design of an added one, which takes its whole specification.
+    `designer` gives the design of an added one, which takes its whole specification. Those of built-in ones may be
+    made in several `processes`.
     """
 
     def __init__(
-        self, added: Iterable[Signature] = (), designer: Callable[[str], Sequence[Call]] = lambda _: ()
+        self,
+        added: Iterable[Signature] = (),
+        designer: Callable[[str], Sequence[Call]] = lambda _: (),
+        processes: int = 1,
     ) -> None:
-        self.added, self._designer = {each.name: each for each in added}, cache(designer)
+        self.added, self._designer, self._processes = {each.name: each for each in added}, cache(designer), processes
         self._names = dict.fromkeys([*SPECS, *self.added])
 
     def __getitem__(self, name: str) -> Signature:
@@ -49,8 +53,9 @@ class Signatures(Mapping[str, Signature]):
     def __len__(self) -> int:
         return len(self._names)
 
-    def design(self, name: str) -> Sequence[Call]:
-        return self._designer(name) if name in self.added else built_in_design(name)
+    def designs(self, kernels: Sequence[str]) -> dict[str, Sequence[Call]]:
+        built_in = built_in_designs((name for name in kernels if name not in self.added), self._processes)
+        return {name: built_in[name] if name in built_in else self._designer(name) for name in kernels}
 
 
 def built_in_signatures() -> Signatures:
@@ -85,12 +90,12 @@ def refusals(written: Sequence[Case]) -> dict[str, Expectation]:
     }
 
 
-def shipped_cases(kernels: Iterable[str], signatures: Signatures) -> Iterator[Case]:
-    for name in kernels:
+def shipped_cases(kernels: Sequence[str], signatures: Signatures) -> Iterator[Case]:
+    for name, design in signatures.designs(kernels).items():
         written = written_cases(signatures[name], signatures)
         backends, taken = refusals(written), {case.name for case in written}
         yield from written
-        generated = probes(signatures[name], signatures.design(name))
+        generated = probes(signatures[name], design)
         yield from (
             replace(case, backends=backends) if backends else case for case in generated if case.name not in taken
         )

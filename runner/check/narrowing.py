@@ -44,7 +44,7 @@ def narrowed(
         if not failed or not left:
             continue
         signature = signatures[kernel]
-        calls = {case.name: call for call, case in designed(signature, signatures.design(kernel))}
+        calls = {case.name: call for call, case in designed(signature, signatures.designs([kernel])[kernel])}
         for kind in dict.fromkeys(map(kind_of, failed)):
             group = [row for row in failed if kind_of(row) == kind]
             combined = [row for row in group if row.case in calls and not row.flaky]

@@ -115,7 +115,7 @@ class Session:
     def signatures(self) -> Signatures:
         added = [(each, target) for target in self.targets for each in target.description.signatures]
         owners = {each.name: target for each, target in added}
-        return Signatures((each for each, _ in added), lambda name: owners[name].worker.ask(Design(name)))
+        return Signatures((each for each, _ in added), lambda name: owners[name].worker.ask(Design(name)), cores())
 
     def environment(self, command: str, **fields: Any) -> Environment:
         versions = software() | {name: v for target in self.targets for name, v in target.description.versions.items()}

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,27 +13,25 @@ import numpy as np
 from ...kernels import SPECS
 from .calls import Call
 
+_DECIDING = ("factors", "extents", "calls", "conditions", "combinations", "covering")
+# A process takes as long to start as this many designs take to make.
+_DESIGNS_A_PROCESS = 4
+
 
 @cache
 def _source() -> bytes:
-    return b"\0".join([np.__version__.encode(), *map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))])
+    sources = (Path(__file__).with_name(f"{name}.py").read_bytes() for name in _DECIDING)
+    return b"\0".join([np.__version__.encode(), *sources])
 
 
+@cache
 def _path(kernel: str) -> Path:
-    """Named for all that decides a design: this folder's code, NumPy's generator and the kernel's signature."""
+    """Named for what decides a design: the code that makes it, NumPy's generator and the kernel's signature."""
     signature = SPECS[kernel].signature
-    described = (
-        signature.inputs,
-        signature.attrs,
-        signature.outputs,
-        signature.dtypes,
-        signature.forms,
-        signature.polynomial,
-    )
-    digest = hashlib.sha256(_source() + ascii(described).encode()).hexdigest()[:20]
-    return Path(
-        os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "phi-run", "designs", f"{kernel}-{digest}.json"
-    )
+    described = (signature.inputs, signature.attrs, signature.outputs, signature.dtypes, signature.forms)
+    digest = hashlib.sha256(_source() + ascii((*described, signature.polynomial)).encode()).hexdigest()[:20]
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "phi-run", "designs")
+    return folder / f"{kernel}-{digest}.json"
 
 
 @cache
@@ -48,3 +47,16 @@ def built_in_design(kernel: str) -> tuple[Call, ...]:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(msgspec.json.encode(calls))
     return calls
+
+
+def built_in_designs(kernels: Iterable[str], processes: int) -> dict[str, tuple[Call, ...]]:
+    """Those that are not on disk are made in up to so many processes."""
+    kernels = list(kernels)
+    missing, made = [name for name in kernels if not _path(name).exists()], {}
+    if (processes := min(processes, len(missing) // _DESIGNS_A_PROCESS)) > 1:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
+            made = dict(zip(missing, pool.map(built_in_design, missing), strict=True))
+    return {name: made.get(name) or built_in_design(name) for name in kernels}
