@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-SHORT = ("*row*", "shape-*", "special-*")
+SHORT = ("*row*", "shape-*", "special-*", "*only=dy")
 
 
 @pytest.fixture
@@ -47,7 +47,8 @@ def test_a_kernel_of_ones_own_gets_every_command(phi, examples, sampled):
     path = examples / "multiply_grad.py"
     mine = ("--backend", path)
     checked = phi("check", "--kernel", "multiply_grad", *mine, *sampled, "--strict", rows=True)
-    assert checked.code == 0 and {"row", "shape-3x4+4,only=dy"} <= {row["case"] for row in checked.rows}
+    assert checked.code == 0 and {"row", "shape-3x4+4"} <= {row["case"] for row in checked.rows}
+    assert any(row["case"].endswith("only=dy") for row in checked.rows)
     assert phi("fuzz", *mine, "--cases", 30).code == 0
     assert phi("diff", "multiply_grad", *mine, "--dtype", "float32", "--dtype", "float64").code == 0
     assert "GB/s" in phi("bench", "multiply_grad", *mine, "--seconds", 0.05).out

@@ -58,15 +58,15 @@ def test_a_failure_that_needs_earlier_calls_comes_back(phi, mv_backend, mv_cases
 
 
 def test_fuzz_writes_the_case_that_a_failure_must_follow(phi, mv_backend, new_shell):
-    fault = "state.setdefault('empty', len(x) == 0)\nif state['empty'] and len(x): out[0] = 7"
+    fault = "state['even'] = state.get('even') or len(x) % 2 == 0\nif state['even'] and len(x) % 2: out[0] = 7"
     ran = phi("fuzz", "--backend", mv_backend(fault), "--cases", 20, rows=True)
     assert "only after the case in" in ran.out and new_shell(ran).returncode == 1
 
 
 def test_kernel_and_diff_take_a_case(phi, mv_backend, mv_cases):
-    backend = ("--backend", mv_backend("if len(x) in (2, 129): out += 1"))
-    [checked] = phi("check", "--kernel", "mv", "--case", "tail-129x4+4", "--dtype", "fp32", *backend, rows=True).rows
-    [shown] = phi("kernel", "mv", "--case", "tail-129x4+4", *backend, rows=True).rows
+    backend = ("--backend", mv_backend("if len(x) in (1, 2): out += 1"))
+    [checked] = phi("check", "--kernel", "mv", "--case", "tail-1x4+4", "--dtype", "fp32", *backend, rows=True).rows
+    [shown] = phi("kernel", "mv", "--case", "tail-1x4+4", *backend, rows=True).rows
     assert shown["mismatch"] == checked["mismatch"]
     ran = phi("diff", "mv", mv_cases(1, 2), "--case", "rows-2", "--backend", "cpu:numpy", *backend)
     assert ran.code == 1 and "out [2]" in ran.out

@@ -85,7 +85,7 @@ def test_merged_shards_tell_and_a_written_list_excuses(phi, declining, write):
 )
 def test_what_flags_name(phi, mv_backend, write, words, known, message):
     mv_backend(), write("s.yaml", "kernels: [mv, relu]"), write("known.yaml", f"[{known}]")
-    few = ("--case", "ones*", "--case", "shape-3*")
+    few = ("--case", "tail-1x*", "--case", "shape-3*")
     ran = phi(
         "check", *QUICK, *few, *words.replace("float64", "float32,float64").split(), "--known-failures", "known.yaml"
     )
@@ -94,7 +94,7 @@ def test_what_flags_name(phi, mv_backend, write, words, known, message):
 
 def test_a_written_skip_does_not_hide_the_kernel_once_it_is_there(phi, mv_backend, write, tmp_path):
     mv_backend(), write("s.yaml", "kernels: [mv, relu]")
-    words = ("check", *QUICK, "--suite", "s.yaml", "--case", "ones*", "--case", "shape-3*", "--dtype", "float32")
+    words = ("check", *QUICK, "--suite", "s.yaml", "--case", "tail-1x*", "--case", "shape-3*", "--dtype", "float32")
     assert phi(*words, "--write-known-failures", "known.yaml").code == 2
     assert phi(*words, "--known-failures", "known.yaml").code == 0
     write("mine.py", (tmp_path / "mine.py").read_text() + "backend.kernel('relu', 'float32')(lambda ctx, x: -x)")

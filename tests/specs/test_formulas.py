@@ -9,7 +9,7 @@ from scipy import sparse, special
 from phi_run.backends.numpy import activation, dropout, optimizer, pool
 from phi_run.backends.tensors import with_values
 
-from .judging import COSTLY, failures, plain
+from .judging import failures, of_values, plain, small
 
 K, C = sqrt(2 / pi), 0.044715
 
@@ -296,8 +296,8 @@ WRONG = {
 def test_an_honest_formula_passes(name, which, sweep):
     def wanted(case):
         # A window at a time is too slow for the long ones.
-        whole = sweep and not (name.startswith("pool2d") and case.name.startswith(COSTLY))
-        return whole or case.name.startswith(("edges", "times", "plus", "thousandths", "masked", "ties", "special"))
+        whole = sweep and not (name.startswith("pool2d") and not small(case))
+        return whole or of_values(case)
 
     for dtype in ("float32", "float64", "bfloat16") if sweep else [("float32", "bfloat16")[which]]:
         assert not list(failures(name, plain(name, HONEST[name][which]), dtype, wanted))

@@ -12,7 +12,7 @@ from phi_run.conformance.inputs.instances import usual_dtype
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.spec.evaluation import evaluate
 
-from .judging import cases_of, failures, numpy_kernel
+from .judging import cases_of, failures, numpy_kernel, small
 
 NARROWER = {"float32": "bfloat16", "float64": "float32", "complex128": "complex64", "int64": "int32", "int32": "int16"}
 #: Right kernels: a sorted topk is an unsorted one, each writer may get the row, and x serves in place of y − bias.
@@ -74,7 +74,9 @@ def held(right, name, value, ctx, **arguments):
 def specified_outputs(spec, dtype):
     """For each output that has values to judge in some case, its dtype and whether any of them is not zero."""
     found = {}
-    for case in (case for case in cases_of(spec.name) if case.name.startswith(("shape", "mode", "ones"))):
+    for case in (
+        case for case in cases_of(spec.name) if case.generated and small(case) and dtype in (case.dtypes or [dtype])
+    ):
         arguments = Binder(spec, case, dtype, 0).first()
         judge = Judge(spec, arguments) if arguments.leaves else None
         for name, leaf in arguments.leaves.items():
@@ -133,7 +135,8 @@ def faults(spec):
             yield f"{each.name} dropped", partial(held, right, each.name, None), dtype, anywhere
 
 
-def test_every_fault_fails(spec):
+def test_every_fault_fails(sampled):
+    spec = sampled
     with np.errstate(all="ignore"):
         made = (each for each in faults(spec) if each[0] != NO_FAULT.get(spec.name))
         missed = [name for name, *fault in made if not next(failures(spec.name, *fault), None)]
@@ -142,5 +145,5 @@ def test_every_fault_fails(spec):
 
 def test_the_kernel_that_they_are_made_from_passes(sampled, sweep):
     for dtype in sampled.signature.dtypes if sweep else [usual_dtype(sampled.signature.dtypes)]:
-        cheap = lambda case: sweep or case.name.startswith(("shape", "mode", "edges", "special"))  # noqa: E731
+        cheap = lambda case: sweep or (small(case) and len(case.name) % 3 == 0)  # noqa: E731
         assert not list(failures(sampled.name, numpy_kernel(sampled.name), dtype, cheap))

@@ -9,9 +9,7 @@ from scipy import special
 from phi_run.backends import InvalidArgument
 from phi_run.runner import call
 
-from .judging import failures, plain
-
-VALUES = ("edges", "times", "plus", "thousandths", "ties", "special", "wide", "subnormal", "mode", "all-values")
+from .judging import failures, of_values, plain
 
 
 def logistic(x):
@@ -80,7 +78,7 @@ WRONG_IN_INTEGERS = {
 @pytest.mark.parametrize("name", HONEST)
 def test_an_honest_formula_passes(name, sweep):
     for dtype in ("float32", "float64", "bfloat16") if sweep else ["float32"]:
-        wanted = lambda case: sweep or case.name.startswith(VALUES)  # noqa: E731
+        wanted = lambda case: sweep or of_values(case)  # noqa: E731
         assert not list(failures(name, plain(name, HONEST[name]), dtype, wanted))
 
 

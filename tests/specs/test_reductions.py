@@ -12,9 +12,7 @@ from phi_run.backends.numpy import magnitude, reduction, scan
 from phi_run.backends.numpy.reduction import axes_of, kept
 from phi_run.conformance.kernels import SPECS
 
-from .judging import failures, plain
-
-LONG, VALUES = ("tail", "dominant", "launch", "every"), ("plus-10000", "ties", "special", "positive")
+from .judging import failures, of_values, plain
 
 
 def rows_of(x, axes):
@@ -195,7 +193,7 @@ WRONG = {
 def test_an_honest_order_passes(order, sweep):
     def wanted(case):
         plain_mode = not any(word in case.name for word in ("keep", "reduce_all", "out_dtype", "flatten", "x2x"))
-        return sweep or (plain_mode and case.name.startswith(("edges", *VALUES)))
+        return sweep or (plain_mode and of_values(case))
 
     name, function = HONEST[order]
     for dtype in ("float32", "float64", "bfloat16") if sweep else ["float32"]:
@@ -204,11 +202,8 @@ def test_an_honest_order_passes(order, sweep):
 
 @pytest.mark.parametrize("fault", WRONG)
 def test_a_generated_case_finds_the_fault(fault):
-    def wanted(case):
-        return case.generated and case.name.startswith(LONG if "tail" in fault else ("mode-19", *VALUES))
-
     name, dtype, function = WRONG[fault]
-    _, message = next(failures(name, plain(name, function), dtype, wanted), (None, "it passed"))
+    _, message = next(failures(name, plain(name, function), dtype, lambda case: case.generated), (None, "it passed"))
     assert "elements are off" in message
 
 

@@ -20,7 +20,7 @@ from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
 from phi_run.conformance.spec.evaluation import evaluate
 
-from .judging import COSTLY, cases_of
+from .judging import cases_of, small
 
 CORE = sorted(shipped_suites()["core"].kernels)
 GRADIENTS = [name for name in SPECS if name.endswith("_grad")]
@@ -115,7 +115,7 @@ def test_any_one_input_is_completed(spec):
 
 
 def test_nearly_every_probe_reaches_the_kernel(sampled):
-    cases = [case for case in cases_of(sampled.name) if case.generated and not case.name.startswith(COSTLY)]
+    cases = [case for case in cases_of(sampled.name) if case.generated and small(case)]
     dtype = usual_dtype(sampled.signature.dtypes)
     refused = [c.name for c in cases if isinstance(Binder(sampled, c, dtype, 0).first().shapes, InvalidArgument)]
     # Some kernels refuse an extent of 0, and some a mode without its optional input.

@@ -12,7 +12,7 @@ from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
 from phi_run.runner import call
 
-from .judging import COSTLY, failures, numpy_kernel, plain
+from .judging import failures, numpy_kernel, plain, small
 
 add = sparse_binary.FORMULAS["add_sparse_sparse"]
 multiply = sparse_binary.FORMULAS["multiply_sparse_sparse"]
@@ -81,9 +81,7 @@ WRONG = {
 @pytest.mark.parametrize("way", HONEST)
 def test_another_right_answer_passes(way, sweep):
     name, function = HONEST[way]
-    assert not list(
-        failures(name, plain(name, function), "float32", lambda case: sweep or not case.name.startswith(COSTLY))
-    )
+    assert not list(failures(name, plain(name, function), "float32", lambda case: sweep or small(case)))
 
 
 @pytest.mark.parametrize("fault", WRONG)

@@ -8,7 +8,7 @@ from scipy import special
 
 from phi_run.backends.numpy import conv, creation, matmul, norm, optimizer, ranking, repeats, softmax
 
-from .judging import COSTLY, failures, plain
+from .judging import failures, plain, small
 
 
 def split_k(x, y, transpose_x, transpose_y):
@@ -220,7 +220,7 @@ WRONG = {
 @pytest.mark.parametrize("name", HONEST)
 def test_an_honest_formula_passes(name, sweep):
     def wanted(case):
-        return sweep or (not case.name.startswith(COSTLY) and len(case.name) % 4 == 0)
+        return sweep or (small(case) and len(case.name) % 4 == 0)
 
     for dtype in ("float32", "float64", "bfloat16") if sweep else ["float32"]:
         assert not list(failures(name, plain(name, HONEST[name]), dtype, wanted))
