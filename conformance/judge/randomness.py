@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from math import log
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.fft import irfft, rfft
 
 from ..execute.findings import Cause, Clue, Finding, Sign
 from ..inputs.arguments import Arguments
@@ -99,35 +99,39 @@ def _split(law: Random, values: np.ndarray) -> tuple[float, float]:
 
 def _correlation(name: str, runs: Sequence[np.ndarray], law: Random) -> Finding | None:
     """Within each run, which covers neighbours and rows, and with the first, which covers a generator that restarts."""
+    from scipy import fft
+
     width, start, first = len(runs[0]), 0, None
-    length = 2 << (width - 1).bit_length()
+    length = fft.next_fast_len(2 * width, real=True)
     for run in runs:
         mark, share = _split(law, run)
         count, variance = len(run), share * (1 - share)
-        spectrum = rfft((run.astype(np.float64) <= mark) - share, length)
-        apart = np.arange(1, count)
-        found = _excess(name, irfft(np.abs(spectrum) ** 2, length)[1:count], apart, count - apart, variance)
+        # In float32 each sum is off by less than 1, and no bound is below _SURPRISE.
+        spectrum = np.asarray(fft.rfft((run.astype(np.float64) <= mark) - np.float32(share), length))
+        sums = np.asarray(fft.irfft(spectrum * spectrum.conj(), length))
+        found = _excess(name, sums[1:count], 1, np.arange(count - 1, 0, -1, np.float32), variance)
         if first is None:
             first = spectrum.conj(), variance
         elif not found:
-            shifts = np.arange(1 - width, count)
-            sums, pairs = irfft(spectrum * first[0], length)[shifts], np.minimum(width, count - shifts)
-            found = _excess(name, sums, start + shifts, pairs + np.minimum(shifts, 0), max(variance, first[1]))
+            sums = np.asarray(fft.irfft(spectrum * first[0], length))
+            sums = np.concatenate([sums[length - width + 1 :], sums[:count]])
+            rising = np.arange(1, len(sums) + 1, dtype=np.float32)
+            found = _excess(name, sums, start - width + 1, np.minimum(rising, rising[::-1]), max(variance, first[1]))
         if found:
             return found
         start += count
     return None
 
 
-def _excess(name: str, sums: np.ndarray, apart: np.ndarray, pairs: np.ndarray, variance: float) -> Finding | None:
-    """Bernstein's inequality for the `sums` of `pairs` products of elements that are so far `apart`."""
-    surprise = _SURPRISE + np.log(2 * len(sums) + 2)
+def _excess(name: str, sums: np.ndarray, nearest: int, pairs: np.ndarray, variance: float) -> Finding | None:
+    """Bernstein's inequality for the `sums` of `pairs` products, at each distance from the `nearest` on."""
+    surprise = _SURPRISE + log(2 * len(sums) + 2)
     # Along a distance the products form a martingale, each step with a variance of at most `variance`.
-    excess = np.abs(sums) / (np.sqrt(2 * pairs * variance * surprise) + surprise)
+    excess = np.abs(sums) / (np.sqrt(pairs * (2 * variance * surprise)) + surprise)
     if excess.max(initial=0) <= 1:
         return None
     at = int(excess.argmax())
-    return _finding(name, Sign.CORRELATED, int(apart[at]), sums[at] / pairs[at] / variance)
+    return _finding(name, Sign.CORRELATED, nearest + at, float(sums[at] / pairs[at]) / variance)
 
 
 def repeatability(
