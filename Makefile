@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := backends cases conformance reports runner
 
-.PHONY: run test sample sweep lint install install-phi install-all alarms large lowest
+.PHONY: run test sample sweep lint install install-phi install-all alarms large lowest score traces
 
 run: install
 	$(BIN)/phi-run kernel add_grad --dtype float64
@@ -60,6 +60,14 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/pytest -q tests/product/test_imports.py
+
+# How many conjunctions of the facts of real calls the default check meets, and the traces that it takes them from.
+score: install
+	cd tests && ../$(BIN)/python -m score
+
+traces: install-phi
+	cd tests/score && for model in gpt bert resnet50 mobilenet_v3_small; do \
+		../../$(BIN)/phi-run trace models.py --out traces/$$model.yaml --steps 1 -- $$model || exit 1; done
 
 # How often `bench --baseline` is right, in 30 runs.
 alarms: install

@@ -4,17 +4,19 @@ Nothing here comes from the design that it scores.
 """
 
 import random
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from phi_run.backends import InvalidArgument
 from phi_run.backends.dtypes import is_floating
 from phi_run.backends.prototype import DtypeRule, Kind
 from phi_run.backends.tensors import values_of
 from phi_run.cases import SHIPPED
-from phi_run.conformance.files.case import LARGE, Generated
+from phi_run.conformance.files.case import LARGE, Case, Generated
 from phi_run.conformance.files.casefile import read_cases
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.instances import usual_dtype
@@ -37,9 +39,12 @@ VALUES = {
     "a value below 0.01": lambda x: ((x != 0) & (np.abs(x) < 0.01)).any(),
     "-inf": lambda x: (x == -np.inf).any(),
 }
+#: A call that was traced in float32 is made in any of these under mixed precision.
+TRAINED_IN = ("float32", "float16", "bfloat16")
 # A whole number past this is a size, such as a count of groups, and has an extent's facts in place of its value.
 _LARGEST_CHOICE = 3
-TRAINED_IN = ("float32", "float16", "bfloat16")
+_MODELS = ("gpt", "llama", "resnet")
+_BORROWED = 10
 
 
 def _of_extents(name, extents):
@@ -47,32 +52,31 @@ def _of_extents(name, extents):
     return {f"{name}[{at}] {words}" for at, n in places for words, holds in EXTENTS.items() if holds(n)}
 
 
+def _of_attribute(name, attr, value):
+    if attr.kind in (Kind.BOOL, Kind.STRING, Kind.DTYPE):
+        return {f"{name} is {value}"}
+    numbers = np.ravel(value).tolist()
+    default = attr.default is not None and np.array_equal(np.float32(numbers), np.float32(np.ravel(attr.default)))
+    if attr.kind in (Kind.INT, Kind.INTS) or (attr.kind is Kind.SCALAR and not attr.probes):
+        choice = default or max(map(abs, numbers), default=0) <= _LARGEST_CHOICE
+        return {f"{name} is {numbers}"} if choice else _of_extents(name, numbers)
+    # No suite can try every real number.
+    return {f"{name} is {'' if default else 'not '}its default"}
+
+
+def _first(tensor):
+    return tensor[0] if isinstance(tensor, list) else tensor
+
+
 def shape_facts(signature, arguments):
     facts = set()
     for name in signature.input_names:
-        tensor = arguments[name][0] if isinstance(arguments[name], list) else arguments[name]
-        if tensor is None:
+        if (tensor := _first(arguments[name])) is None:
             facts.add(f"{name} is absent")
         else:
             facts |= {f"{name} has rank {len(tensor.shape)}", *_of_extents(f"{name}.shape", tuple(tensor.shape))}
-    for name, attr in signature.attrs.items():
-        value = arguments[name]
-        numbers = np.ravel(value).tolist() if attr.kind in (Kind.INT, Kind.INTS, Kind.SCALAR) else None
-        if attr.inert or attr.chooses:
-            continue
-        if (
-            numbers is not None
-            and all(isinstance(n, int) for n in numbers)
-            and (attr.kind is not Kind.SCALAR or not attr.probes)
-        ):
-            small = max(map(abs, numbers), default=0) <= _LARGEST_CHOICE or value == attr.default
-            facts |= {f"{name} is {numbers}"} if small else _of_extents(name, numbers)
-        elif attr.kind in (Kind.BOOL, Kind.STRING, Kind.DTYPE):
-            facts.add(f"{name} is {value}")
-        else:
-            default = attr.default is not None and np.array_equal(np.float32(value), np.float32(attr.default))
-            facts.add(f"{name} is {'' if default else 'not '}its default")
-    return facts
+    attrs = ((name, attr) for name, attr in signature.attrs.items() if not attr.inert)
+    return facts.union(*(_of_attribute(name, attr, arguments[name]) for name, attr in attrs))
 
 
 def free_input(signature):
@@ -84,10 +88,11 @@ def free_input(signature):
 def facts_of(signature, arguments):
     """Of a call with its values."""
     facts, name = shape_facts(signature, arguments), free_input(signature)
-    tensor = name and (arguments[name][0] if isinstance(arguments[name], list) else arguments[name])
+    tensor = name and _first(arguments[name])
     if tensor is not None and is_floating(tensor.dtype):
-        values = np.real(values_of(tensor)).astype(np.float32)
-        facts |= {f"{name} has {words}" for words, holds in VALUES.items() if holds(values)}
+        with np.errstate(all="ignore"):
+            values = np.real(values_of(tensor)).astype(np.float32)
+            facts |= {f"{name} has {words}" for words, holds in VALUES.items() if holds(values)}
     return facts
 
 
@@ -97,79 +102,66 @@ def real_cases():
     signatures, found = built_in_signatures(), {}
     paths = [*sorted(Path(__file__).with_name("traces").glob("*.yaml")), *sorted((SHIPPED / "bench").glob("*.yaml"))]
     cases = [case for path in paths for case in read_cases(path, signatures)]
-    models = (case for name in signatures for case in written_cases(signatures[name], signatures))
-    for case in (
-        *cases,
-        *(each for each in models if LARGE in each.tags and each.name.startswith(("gpt", "llama", "resnet"))),
-    ):
+    written = (case for name in signatures for case in written_cases(signatures[name], signatures))
+    for case in (*cases, *(each for each in written if LARGE in each.tags and each.name.startswith(_MODELS))):
         found.setdefault(case.kernel, []).append(case)
     return found
 
 
-def _outlined(name, case):
-    few = {
-        key: replace(each, nnz=3, density=None) if isinstance(each, Generated) and (each.nnz or each.density) else each
-        for key, each in case.inputs.items()
-    }
-    return Binder(
-        SPECS[name], replace(case, inputs=few), usual_dtype(case.dtypes or SPECS[name].signature.dtypes), 0
-    ).outlined()
+def outlined(case):
+    """Its arguments, with few sparse entries and no values."""
+    spec = SPECS[case.kernel]
+    sparse = (name for name, each in case.inputs.items() if getattr(each, "nnz", 0) or getattr(each, "density", 0))
+    few = {name: replace(case.inputs[name], nnz=min(case.inputs[name].nnz or 1, 3), density=None) for name in sparse}
+    dtype = usual_dtype(case.dtypes or spec.signature.dtypes)
+    return Binder(spec, replace(case, inputs={**case.inputs, **few}), dtype, 0).outlined()
 
 
 def _kin(name):
-    """Kernels with the same forms, whatever their tensors are called."""
-    forms = SPECS[name].signature.forms
-    return repr([(list(dict.fromkeys(form.shapes.values())), list(form.attrs.values())) for form in forms][:3])
+    """The same for kernels whose first forms differ only in the names of their tensors and attributes."""
+    forms = SPECS[name].signature.forms[:3]
+    return repr([(list(dict.fromkeys(form.shapes.values())), list(form.attrs.values())) for form in forms])
 
 
 @cache
-def _by_kin():
+def _lenders():
     found = {}
     for name in real_cases():
         found.setdefault(_kin(name), []).append(name)
     return found
 
 
+def _borrowed(name, case):
+    """The shapes and axes of another kernel's call, if this kernel takes them."""
+    signature, given = SPECS[name].signature, outlined(case)
+    theirs, mine = SPECS[case.kernel].signature.forms[0], signature.forms[0]
+    by_text = {text: given.get(old) for old, text in reversed(theirs.shapes.items())}
+    tensors = {new: by_text[text] for new, text in mine.shapes.items() if new in signature.input_names}
+    inputs = {new: Generated(each.shape) for new, each in tensors.items() if isinstance(each, np.ndarray)}
+    attrs = {new: given[old] for old, new in zip(theirs.attrs, mine.attrs, strict=True)}
+    with suppress(InvalidArgument):
+        if inputs and SPECS[name].validate(arguments := outlined(Case(name, case.name, inputs, attrs))):
+            yield TRAINED_IN, shape_facts(signature, arguments)
+
+
 def real_calls(name):
-    """The facts of each real call. A kernel that no model launched borrows the shapes of those with its forms."""
+    """The dtypes and facts of each real call. A kernel that no model launched borrows those of its kin."""
     signature = SPECS[name].signature
-    if name in real_cases():
-        return [shape_facts(signature, _outlined(name, case)) for case in real_cases()[name]]
-    calls = []
-    for other in _by_kin().get(_kin(name), []):
-        names = dict(zip(SPECS[other].signature.forms[0].shapes, signature.forms[0].shapes, strict=False))
-        fixed = dict(zip(SPECS[other].signature.forms[0].attrs, signature.forms[0].attrs, strict=False))
-        for case in real_cases()[other][:20]:
-            given = _outlined(other, case)
-            inputs = {
-                new: Generated(given[old].shape, nnz=3 if hasattr(given[old], "nnz") else None)
-                for old, new in names.items()
-                if hasattr(given.get(old), "shape") and new in signature.input_names
-            }
-            borrowed = replace(
-                case,
-                kernel=name,
-                inputs=inputs,
-                attrs={new: given[old] for old, new in fixed.items()},
-                outputs=None,
-                dtypes=None,
-            )
-            try:
-                arguments = _outlined(name, borrowed)
-                SPECS[name].validate(arguments)
-            except Exception:
-                continue
-            calls.append(shape_facts(signature, arguments))
-    return calls
+    if name not in real_cases():
+        cases = [case for other in _lenders().get(_kin(name), []) for case in real_cases()[other]]
+        chosen = random.Random(name).sample(cases, min(len(cases), _BORROWED))
+        return [call for case in chosen for call in _borrowed(name, case)]
+    calls = ((case.dtypes or TRAINED_IN, shape_facts(signature, outlined(case))) for case in real_cases()[name])
+    return [(TRAINED_IN if "float32" in dtypes else dtypes, facts) for dtypes, facts in calls]
 
 
 def conjunctions(name, count, seed=0):
-    """Each is a dtype, and three facts of one real call. If the dtype is one of the three, there are two others."""
-    signature, calls, rng = SPECS[name].signature, real_calls(name), random.Random(f"{seed} {name}")
-    dtypes = [each for each in TRAINED_IN if each in signature.dtypes] or signature.dtypes
+    """Each is a dtype and three facts of one real call. The dtype may be drawn as one of the three."""
+    signature, calls, chance = SPECS[name].signature, real_calls(name), random.Random(f"{seed} {name}")
     for _ in range(count if calls else 0):
-        dtype, facts = rng.choice(dtypes), sorted(rng.choice(calls))
+        dtypes, facts = chance.choice(calls)
+        dtype = chance.choice([each for each in dtypes if each in signature.dtypes] or [signature.dtypes[-1]])
+        facts = sorted(facts)
         if (free := free_input(signature)) and dtype in TRAINED_IN:
-            facts.append(f"{free} has {rng.choice(list(VALUES))}")
-        chosen = rng.sample([*facts, None], min(3, len(facts) + 1))
-        yield dtype, frozenset(filter(None, chosen))
+            facts.append(f"{free} has {chance.choice(list(VALUES))}")
+        yield dtype, frozenset(filter(None, chance.sample([*facts, None], min(3, len(facts) + 1))))

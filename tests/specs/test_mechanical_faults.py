@@ -74,9 +74,7 @@ def held(right, name, value, ctx, **arguments):
 def specified_outputs(spec, dtype):
     """For each output that has values to judge in some case, its dtype and whether any of them is not zero."""
     found = {}
-    for case in (
-        case for case in cases_of(spec.name) if case.generated and small(case) and dtype in (case.dtypes or [dtype])
-    ):
+    for case in (case for case in cases_of(spec.name) if case.generated and small(case) and not case.dtypes):
         arguments = Binder(spec, case, dtype, 0).first()
         judge = Judge(spec, arguments) if arguments.leaves else None
         for name, leaf in arguments.leaves.items():

@@ -1,0 +1,88 @@
+"""The covering design: what grows, what meets, and that it is the same wherever it is made."""
+
+import itertools
+
+import numpy as np
+
+from phi_run.backends.prototype import Kind
+from phi_run.conformance.files.case import Listed, Series
+from phi_run.conformance.inputs.design import store
+from phi_run.conformance.inputs.design.covering import design
+from phi_run.conformance.kernels import SPECS
+
+from .judging import cases_of
+
+AN_AXIS = "it names axes, of which there are at most 9"
+#: The integer attributes that no call takes past 256, and why.
+NEVER_LONG = {
+    **dict.fromkeys(("axis", "axes", "axis_scalar", "dim", "dims", "perm", "begin_norm_axis"), AN_AXIS),
+    **dict.fromkeys(("start_axis", "stop_axis", "decrease_axis", "decrease_axes", "none_axes", "sparse_dim"), AN_AXIS),
+    "infer_flags": "it has no effect",
+    "decimals": "10 to such a power is past the range of float32",
+    ("set_value", "shape"): "it is the shape of `values`, which are written out one by one",
+}
+#: The extents of inputs that no call takes past 256, by their place from the end, and why.
+NEVER_LONG_EXTENTS = {}
+
+
+def longest(spec):
+    """For each integer attribute, and each axis of each input that a form names, the most that a call has."""
+    found = {name: 0 for name, attr in spec.signature.attrs.items() if attr.kind in (Kind.INT, Kind.INTS)}
+    named = {name.partition("[")[0] for form in spec.signature.forms for name in form.shapes}
+    found |= {name: 0 for name, attr in spec.signature.attrs.items() if attr.kind is Kind.SCALAR and not attr.probes}
+    for case in (case for case in cases_of(spec.name) if case.generated):
+        for name in found.keys() & spec.signature.attrs.keys():
+            value = case.attrs.get(name, spec.signature.defaults[name])
+            found[name] = max(found[name], *np.abs(np.ravel(value)).tolist(), 0)
+        for name in named & case.inputs.keys():
+            source = case.inputs[name].items[0] if isinstance(case.inputs[name], Listed) else case.inputs[name]
+            shape = getattr(source, "shape", None) or ()
+            for back, extent in enumerate(shape[::-1] if len(shape) <= 5 else (), 1):
+                found[name, -back] = max(found.get((name, -back), 0), extent)
+    return found
+
+
+def test_every_extent_and_integer_attribute_grows(sampled):
+    excused = {*NEVER_LONG, *NEVER_LONG_EXTENTS}
+    short = [name for name, most in longest(sampled).items() if most <= 256]
+    assert not [name for name in short if name not in excused and (sampled.name, name) not in excused]
+
+
+def test_every_dtype_gets_every_class_of_probe():
+    cases = [case for case in cases_of("add_grad") if case.generated]
+    for dtype in SPECS["add_grad"].signature.dtypes:
+        mine = [case for case in cases if dtype in (case.dtypes or [dtype])]
+        assert {case.series for case in mine} == {*Series, None}
+        ranks = {len(case.inputs["dout"].shape) for case in mine}
+        assert ranks == set(range(10)) and any("1048577" in case.name for case in mine)
+        assert {case.outputs for case in mine} == {None, ("dx",), ("dy",)}
+
+
+def test_every_three_conditions_of_a_product_meet():
+    """Counted from the cases alone, for matrices."""
+    levels = {
+        "few": lambda n: n > 2,
+        "warp": lambda n: n > 32,
+        "odd": lambda n: n % 2 and n > 1,
+        "whole": lambda n: n % 8 == 0,
+    }
+    met = set()
+    for case in (case for case in cases_of("matmul") if case.generated and case.name.startswith(("tail", "tile"))):
+        x, y = (case.inputs[name].shape for name in "xy")
+        if min(len(x), len(y)) > 1:
+            extents = {"x rows": x[-2], "x columns": x[-1], "y columns": y[-1]}
+            facts = [(name, level) for name, n in extents.items() for level, holds in levels.items() if holds(n)]
+            met |= set(itertools.combinations(facts, 3))
+    for wanted in itertools.product(levels, repeat=3):
+        assert tuple(zip(("x rows", "x columns", "y columns"), wanted, strict=True)) in met
+
+
+def test_a_design_is_the_same_made_again_read_back_or_after_damage(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(store, "_path", store._path.__wrapped__)
+    made = design(SPECS["mv"])
+    assert store.built_in_design.__wrapped__("mv") == made
+    [path] = tmp_path.rglob("mv-*.json")
+    assert store.built_in_design.__wrapped__("mv") == made
+    path.write_bytes(path.read_bytes()[:100])
+    assert store.built_in_design.__wrapped__("mv") == made
