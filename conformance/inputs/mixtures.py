@@ -31,6 +31,8 @@ class Mixture:
     rows: Mapping[Draw, slice]
     #: Values for single elements, where a whole row of them would reach every output.
     specks: Sequence[float] = ()
+    #: A tensor of at least this size also gets an infinity of each sign and a NaN.
+    ample: float = np.inf
 
     @classmethod
     def of(
@@ -53,9 +55,9 @@ class Mixture:
         rows = {kinds[kind]: slice(start + at * each, start + (at + 1) * each) for at, kind in enumerate(chosen)}
         if not spec.polynomial:
             return cls(axes, rows, _FINITE_SPECKS * (len(rows) < len(kinds)))
-        # A sum of products takes any size of value alike, and each factor reaches few of many outputs.
+        # A sum of products takes any size of value alike, and an element of its largest factor reaches few outputs.
         many = min(map(prod, outputs), default=0) >= _MANY_OUTPUTS
-        return cls(axes, {}, _FINITE_SPECKS + (-np.inf, np.inf, np.nan) * many)
+        return cls(axes, {}, _FINITE_SPECKS, prod(largest) / 8 if many else np.inf)
 
     def drawn(
         self, shape: Shape, draw: Callable[[Draw, Shape], np.ndarray], rng: np.random.Generator, free: bool
@@ -65,8 +67,9 @@ class Mixture:
         for kind, rows in self.rows.items() if shape in self.axes else ():
             part = values[(*[slice(None)] * self.axes[shape], rows)]
             part[...] = draw(kind, part.shape)
-        if free and self.specks and values.size >= 2 * len(self.specks):
-            values.reshape(-1)[1 + rng.choice(values.size - 2, len(self.specks), replace=False)] = self.specks
+        specks = [*self.specks, *(-np.inf, np.inf, np.nan) * (values.size >= self.ample)]
+        if free and specks and values.size >= 2 * len(specks):
+            values.reshape(-1)[1 + rng.choice(values.size - 2, len(specks), replace=False)] = specks
         return values
 
 

@@ -87,17 +87,18 @@ _USUAL: list[tuple[str, dict[str, Any]]] = [
 ]
 
 
-def _growing(input: str, channels: str, groups: int | str) -> Iterator[Form]:
+def _growing(channels: str, groups: int | str) -> Iterator[Form]:
     """Forms in which the window, the strides, the paddings and the dilations are sizes too."""
-    for layout in ("NCHW", "NHWC"):
-        for size, attrs in (
-            ("i j", {}),
-            ("2 3", {"strides": "s t"}),
-            ("3 2", {"paddings": "p q"}),
-            ("2 2", {"dilations": "d e"}),
-        ):
-            form = _form(input, f"{channels} {size}", groups, data_format=layout)
-            yield replace(form, shapes={**form.shapes, **attrs})
+    rows = [
+        ("3*i 2*j", "i j", {"strides": "i j"}),
+        ("i j", "i j", {"paddings": "i j"}),
+        ("2*s 3*t", "2 3", {"strides": "s t"}),
+        ("4 5", "3 2", {"paddings": "p q"}),
+        ("3*d 2*e", "2 2", {"dilations": "d e"}),
+    ]
+    for at, (extents, size, attrs) in enumerate(rows):
+        form = _form(f"2 c {extents}", f"{channels} {size}", groups, data_format="NHWC" if at % 2 else "NCHW")
+        yield replace(form, shapes={**form.shapes, **attrs})
 
 
 def _work(input: Any, filter: Any, **attrs: Any) -> int:
@@ -118,7 +119,7 @@ _CONV = Family(
     _form("2 4 9 12", "8 1 3 3", 4),
     *(_form("n c h w", f"o c {size}", 1, Role.VARIANT, **attrs) for size, attrs in _USUAL),
     _form("n g*c h w", "g*o c 3 3", "g", paddings=(1, 1)),
-    *_growing("2 c h w", "3 c", 1),
+    *_growing("3 c", 1),
     work=_work,
 )
 _DEPTHWISE = Family(
@@ -127,7 +128,7 @@ _DEPTHWISE = Family(
     _form("2 c h w", "2*c 1 2 3", "c", Role.MAIN, **_ALL_AT_ONCE),
     *(_form("2 4 9 12", f"{outputs} 1 {size}", 4, **attrs) for size, attrs in _EACH_LAYOUT for outputs in (4, 12)),
     *(_form("n c h w", f"c 1 {size}", "c", Role.VARIANT, **attrs) for size, attrs in _USUAL if size != "1 1"),
-    *_growing("2 c h w", "c 1", "c"),
+    *_growing("c 1", "c"),
     work=_work,
 )
 _READS: dict[str, Any] = {"input_grad": reads("filter", "out_grad"), "filter_grad": reads("input", "out_grad")}

@@ -74,8 +74,9 @@ _POOLING = Family(
     ),
     _form("n c h w", (2, 2), (2, 2), (0, 0), Role.VARIANT),
     _form("n c h w", (1, 1), (1, 1), (0, 0), Role.VARIANT, adaptive=True),
-    Form({"x": "2 c h w", "kernel_size": "i j", "strides": "s t"}, role=Role.CORNER),
-    Form({"x": "2 c h w", "kernel_size": "3*p 2*q", "paddings": "p q"}, role=Role.CORNER),
+    Form({"x": "2 c 2*i 3*j", "kernel_size": "i j", "strides": "i 1"}, role=Role.CORNER),
+    Form({"x": "2 c 2*s 3*t", "strides": "s t"}, {"kernel_size": (2, 3)}, Role.CORNER),
+    Form({"x": "2 c 2*p 2*q", "kernel_size": "3*p 2*q", "paddings": "p q"}, role=Role.CORNER),
     work=lambda x, **attrs: (
         prod(_shape(x, **attrs)) * prod(each.taps.shape[1] for each in _windows(x.shape, attrs)) // 2
     ),

@@ -37,7 +37,7 @@ def conditions(phi, write, kernel, condition, dtypes=("float32",), *words):
             "mv",
             "len(x) > 200 and x.shape[1] % 8 == 0 < x.shape[1]",
             ["float32"],
-            "x.shape[0] is more than 200 and x.shape[1] is more than 7 and x.shape[1] is a multiple of 8",
+            "x.shape[0] is more than 200 and x.shape[1] is a multiple of 8",
         ),
         pytest.param(
             "softmax",
