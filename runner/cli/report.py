@@ -79,7 +79,7 @@ def conclude(
             text = known_failures_text(run, replaced, is_among(write_known_failures, lists or ()))
             write_atomically(write_known_failures, text.encode())
     finally:
-        notes = (*run.environment.notes, *notes_on_lists(run))
+        notes = (*run.environment.notes, *(() if write_known_failures else notes_on_lists(run)))
         show_speed(screen, run)
         show_run(screen, replace(run, environment=replace(run.environment, notes=notes)), decision)
     raise typer.Exit(decision.exit)

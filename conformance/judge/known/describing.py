@@ -12,7 +12,8 @@ from ...execute.findings import Cause
 from ..misses import KINDS
 from ..records import Failure, KnownFailure, Result
 from .matching import aspects, failures_of, listed
-from .ranges import wrong_ranges
+from .ranges import Ranges, wrong_ranges
+from .renamed import likeliest
 from .rules import separating
 
 # Room for another machine's order of summation.
@@ -26,7 +27,7 @@ _REASONS = 3
 class Unexcused:
     row: Result
     aspect: Failure
-    #: The entries whose reason it inherits.
+    #: The entries whose reason it may inherit.
     lenders: tuple[KnownFailure, ...] = ()
 
 
@@ -41,13 +42,13 @@ def describe(found: Sequence[Unexcused], rows: Sequence[Result]) -> Iterator[Des
     """
     groups: dict[tuple[object, ...], list[Unexcused]] = defaultdict(list)
     for each in found:
-        groups[_sort(each.aspect), each.row.flaky, each.lenders].append(each)
+        groups[_sort(each.aspect), each.row.flaky].append(each)
     calls = {text: json.loads(text) for row in rows for text in row.calls}
-    for (sort, *_), group in groups.items():
-        alike = (
-            each for row in rows for failure in failures_of(row) for each in aspects(failure) if _sort(each) == sort
-        )
-        failed = {json.dumps(each.facts) for each in alike}
+    seen = [each for row in rows for failure in failures_of(row) for each in aspects(failure)]
+    for (sort, _), group in groups.items():
+        # A NaN or a crash hides whether the call has a rounding error too.
+        sized = group[0].aspect.error is not None
+        failed = {json.dumps(each.facts) for each in seen if _sort(each) == sort or (sized and each.error is None)}
         general = [
             each for each in group if calls and each.aspect.facts and not (each.row.bands or each.row.calls_left)
         ]
@@ -55,13 +56,22 @@ def describe(found: Sequence[Unexcused], rows: Sequence[Result]) -> Iterator[Des
         facts, cases = [each.aspect.facts for each in general], [each.row.case for each in general]
         for condition, places in separating(facts, cases, passed) if general else ():
             done.update(id(general[at]) for at in places)
-            yield replace(_entry([general[at] for at in places]), when=condition), general[places[0]]
-        named: dict[object, list[Unexcused]] = defaultdict(list)
-        for each in (each for each in group if id(each) not in done):
-            named[wrong_ranges(each.row) if each.aspect.cause is Cause.VALUES else ()].append(each)
-        for ranges, rest in named.items():
+            selected = _inheriting([general[at] for at in places])
+            yield replace(_entry(selected), when=condition), selected[0]
+        named: dict[tuple[Ranges, object], list[Unexcused]] = defaultdict(list)
+        for each in _inheriting([each for each in group if id(each) not in done], apart=True):
+            named[wrong_ranges(each.row) if each.aspect.cause is Cause.VALUES else (), each.lenders].append(each)
+        for (ranges, _), rest in named.items():
             names = _united(glob.escape(each.row.case) for each in rest)
             yield replace(_entry(rest), case=names, inputs=ranges), rest[0]
+
+
+def _inheriting(group: Sequence[Unexcused], apart: bool = False) -> list[Unexcused]:
+    """With the lenders whose names describe them all best. If none does, they may be told `apart`."""
+    lenders, fits = likeliest(group[0].lenders, [each.aspect for each in group]) if group else ((), True)
+    if apart and not fits:
+        return [replace(each, lenders=likeliest(each.lenders, [each.aspect])[0]) for each in group]
+    return [replace(each, lenders=lenders) for each in group]
 
 
 def _sort(aspect: Failure) -> tuple[object, ...]:

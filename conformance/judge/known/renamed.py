@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 
 from ..records import Failure, KnownFailure
 from .matching import listed
@@ -32,6 +33,7 @@ _SIZES = re.compile(r"-[a-z]*\d|-[a-z]x[a-z]|-n$|=|^(every|launch|offset|threads
 _SETTING = re.compile(r"(\w+)=([^,]+)")
 
 
+@cache
 def _prefix(case: str) -> str | None:
     return next((each for each in _PREFIXES if re.match(rf"({each})[-*]", case)), None)
 
@@ -54,11 +56,14 @@ def gone(entry: KnownFailure, names: Collection[str]) -> list[str]:
     return [case for case in generated if case not in names and not any(fnmatchcase(name, case) for name in names)]
 
 
-def likeliest(lenders: Sequence[KnownFailure], failure: Failure) -> list[KnownFailure]:
-    """Those whose names describe the call best."""
-    scores = [max(_likeness(case, failure) for case in listed(entry.case)) for entry in lenders]
-    best = max(scores, default=0)
-    return [entry for entry, score in zip(lenders, scores, strict=True) if score == best]
+def likeliest(lenders: Sequence[KnownFailure], failures: Sequence[Failure]) -> tuple[tuple[KnownFailure, ...], bool]:
+    """Those whose names describe these calls best, and whether they fit every one."""
+    scores = []
+    for entry in lenders:
+        each = [max(_likeness(case, failure) for case in listed(entry.case)) for failure in failures]
+        scores.append((min(each) >= 0, sum(each)))
+    best = max(scores, default=(True, 0))
+    return tuple(entry for entry, score in zip(lenders, scores, strict=True) if score == best), best[0]
 
 
 def _likeness(case: str, failure: Failure) -> int:

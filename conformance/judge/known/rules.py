@@ -40,7 +40,7 @@ def separating(
     while left.any():
         chosen, selected = [], np.ones_like(wrong)
         while (selected & ~wrong).any() and len(chosen) < _MOST_PARTS:
-            chosen.append(max(parts, key=lambda part: _gain(selected & left, selected & ~wrong, part.holds)))
+            chosen.append(max(parts, key=lambda part: _gain(selected & left, selected & ~wrong, part)))
             selected = selected & chosen[-1].holds
         text = " and ".join(dict.fromkeys(_text(part, selected & wrong) for part in chosen if (selected & wrong).any()))
         places = [at for at in np.flatnonzero(selected & left).tolist() if not text or when(text).holds(failed[at])]
@@ -51,13 +51,15 @@ def separating(
         left[places] = False
 
 
-def _gain(failed: np.ndarray, passed: np.ndarray, holds: np.ndarray) -> float:
+def _gain(failed: np.ndarray, passed: np.ndarray, part: _Part) -> float:
     """The information that a part gives about the failed calls that it keeps, as in Quinlan's FOIL."""
-    kept, before = np.count_nonzero(failed & holds), np.count_nonzero(failed)
+    kept, before = np.count_nonzero(failed & part.holds), np.count_nonzero(failed)
     if not kept:
         return -np.inf
-    share = kept / (kept + np.count_nonzero(passed & holds))
-    return kept * np.log(share * (before + np.count_nonzero(passed)) / before)
+    share = kept / (kept + np.count_nonzero(passed & part.holds))
+    # A remainder splits any sizes about evenly, so it fits by chance more often than the rest.
+    weight = 0.5 if "%" in part.text else 1.0
+    return weight * kept * np.log(share * (before + np.count_nonzero(passed)) / before)
 
 
 def _text(part: _Part, selected: np.ndarray) -> str:

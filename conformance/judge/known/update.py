@@ -15,7 +15,7 @@ from ..records import KnownFailure, Result, Run
 from .describing import Unexcused, describe, merged
 from .editing import Change, dumped, edited
 from .matching import Known, among, listed
-from .renamed import gone, likeliest, may_have_shifted, was_generated
+from .renamed import gone, may_have_shifted, was_generated
 from .staleness import is_literal, left_out, pairs, stale, unneeded
 
 _Key = tuple[str, str, str]
@@ -32,16 +32,18 @@ def known_failures_text(run: Run, replaced: Path | None = None, read: bool = Tru
     rows: dict[_Key, list[Result]] = defaultdict(list)
     for row in run.results:
         rows[row.backend, row.kernel, row.dtype].append(row)
-    whole, new, lent = _wholly_run(run), [], {}
+    whole, new = _wholly_run(run), []
     for key, mine in rows.items():
-        found = list(_unexcused(entries, fixed, mine, key in whole))
-        lent |= dict.fromkeys(lender for each in found for lender in each.lenders)
-        new += describe(found, mine if key in whole else ())
+        new += describe(list(_unexcused(entries, fixed, mine, key in whole)), mine if key in whole else ())
     changes, added = dict.fromkeys(fixed, Change()), []
     heirs: dict[KnownFailure, list[KnownFailure]] = defaultdict(list)
     for entry, first in (new := merged(new)):
         (heirs[first.lenders[0]] if first.lenders else added).append(entry)
-    for lender in lent:
+    lent = dict.fromkeys(lender for _, first in new for lender in first.lenders)
+    # One defect often had an entry for each of its cases.
+    same = {(each.kernel, each.dtype, each.reason) for each in lent}
+    twins = [each for each in entries if (each.kernel, each.dtype, each.reason) in same and _gone_cases(run, each)]
+    for lender in (*lent, *twins):
         rest = [] if lender in fixed else _remains(run, lender)
         carried = rest or not lender.reason or any(lender.reason in entry.reason for entry, _ in new)
         changes[lender] = Change([*rest, *heirs[lender]], "" if carried else f"Listed before: {lender.reason}")
@@ -97,7 +99,7 @@ def _unexcused(
         for _, aspect, excusing in known.excuses(row):
             if not excusing:
                 fitting = [entry for entry in lenders if not entry.cause or aspect.cause in listed(entry.cause)]
-                yield Unexcused(row, aspect, tuple(likeliest(fitting, aspect)))
+                yield Unexcused(row, aspect, tuple(fitting))
 
 
 @cache
