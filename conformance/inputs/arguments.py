@@ -190,7 +190,7 @@ class Binder:
 
     def outlined(self) -> dict[str, Any]:
         """The arguments, with no values drawn but those that may be refused."""
-        return self._gathered(self._structures(seeded(*self._key, 0), self._generated))
+        return self._gathered(self._structures(seeded(*self._key, 0), self._generated, 0))
 
     def shapes(self) -> Mapping[str, Any]:
         """Those of the outputs. Raises InvalidArgument."""
@@ -234,7 +234,7 @@ class Binder:
     def _bind(self, generated: Mapping[str, Generated], turn: int) -> Arguments:
         spec, dtype, rng = self._spec, self._dtypes[0], seeded(*self._key, turn)
         # Structure comes first, round placeholder values: it decides validity, memory, and the length of the sums.
-        tensors = self._structures(rng, generated)
+        tensors = self._structures(rng, generated, turn)
         values = self._gathered(tensors)
         try:
             shapes: Mapping[str, Any] | InvalidArgument = spec.validate(values)
@@ -289,7 +289,7 @@ class Binder:
             leaves |= {each.name + at: Leaf(each.name, each.layout, s, dtypes[each.name]) for at, s in parts.items()}
         return leaves
 
-    def _structures(self, rng: np.random.Generator, generated: Mapping[str, Generated]) -> dict[str, Any]:
+    def _structures(self, rng: np.random.Generator, generated: Mapping[str, Generated], turn: int) -> dict[str, Any]:
         """Every tensor with its shape, its entries and, if they may be refused, its values."""
         tensors: dict[str, Any] = dict(self._given)
         for name, source in generated.items():
@@ -303,7 +303,7 @@ class Binder:
                 refitted = self._spec.fitted and name in self._completed and name in self._upstream
                 if refitted and each.layout is not Layout.DENSE:
                     source = replace(source, nnz=0)
-                tensors[name] = structure(rng, name, each.layout, source, dtype, self._spec.coalesced)
+                tensors[name] = structure((*self._key[:-1], turn), name, each.layout, source, dtype, self._spec.coalesced)
         # Indices may follow from a pattern, and shapes from indices.
         self._fit(tensors)
         for name, source in generated.items():

@@ -1,27 +1,36 @@
 """Where the entries of a generated sparse tensor lie."""
 
+from collections.abc import Hashable
+from dataclasses import replace
 from math import prod
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from ...backends.errors import UsageError
-from ...backends.tensors import Layout, Shape, Tensor
+from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor
 from ..files.case import Generated, Order, Pattern
 from ..spec.limits import check_tensor_bytes
 from ..spec.signature import MAX_RANK
 from ..spec.sparse import MAX_CELLS, assemble, cells_of
+from .draws import seeded
 from .footprint import reserve
 
 _DEFAULT_DENSITY = 0.4
 # A default holds a few entries a row, so that a large shape stays quick.
 _DEFAULT_PER_ROW = 16
 _DEFAULT_MOST = 1 << 22
+# The dtypes of a case run one after another, so this need only hold the entries of one case.
+_KEPT_BYTES = 96 << 20
+_OBJECT_BYTES = 16 << 10
 
 
-def structure(
-    rng: np.random.Generator, name: str, layout: Layout, source: Generated, dtype: np.dtype, coalesced: bool
-) -> Tensor:
-    """A generated tensor with its entries in place, and zeros that take no memory for its values."""
+def structure(key: Hashable, name: str, layout: Layout, source: Generated, dtype: np.dtype, coalesced: bool) -> Tensor:
+    """A generated tensor with its entries in place, and zeros that take no memory for its values.
+
+    `key` seeds the entries, which are the same in every dtype.
+    """
     shape, zero = source.shape, np.zeros((), dtype)
     assert shape is not None
     if len(shape) > 3 * MAX_RANK:
@@ -39,13 +48,34 @@ def structure(
     nnz = entry_count(source, shape[:split])
     rows = prod(shape[:-1]) if layout is Layout.CSR else 0
     reserve(check_tensor_bytes((nnz * (split + 4 + prod(shape[split:])) + 3 * rows,), 8))
+    kept = _entries((key, name), layout, source, nnz, coalesced)
+    # A kernel may be handed these very arrays, and a wrong one may write to them.
+    copies = {field: array.copy() for field, array in _indices(kept).items()}
+    return replace(kept, values=np.broadcast_to(zero, kept.values.shape), **copies)
+
+
+def _indices(tensor: Coo | Csr) -> dict[str, np.ndarray]:
+    return {"indices": tensor.indices} if isinstance(tensor, Coo) else {"crows": tensor.crows, "cols": tensor.cols}
+
+
+def _bytes(tensor: Coo | Csr) -> int:
+    return _OBJECT_BYTES + sum(array.nbytes for array in _indices(tensor).values())
+
+
+@cached(LRUCache(_KEPT_BYTES, _bytes), lock=Lock())
+def _entries(key: Hashable, layout: Layout, source: Generated, nnz: int, coalesced: bool) -> Coo | Csr:
+    shape, rng = source.shape, seeded("entries", key)
+    assert shape is not None
+    split = len(shape) - source.dense_dims
     at = draw_positions(rng, source.pattern, shape[:split], nnz)
     if source.order is not Order.KEPT:
         at = rng.permutation(at)
     if source.order is Order.SHUFFLED_IN_ROWS and split:
         at = at[np.argsort(at // shape[split - 1], kind="stable")]
     at = cells_of(at) if coalesced else at
-    return assemble(layout, at, np.broadcast_to(zero, (len(at), *shape[split:])), shape, np.dtype(source.index_dtype))
+    blank = np.broadcast_to(np.False_, (len(at), *shape[split:]))
+    made = assemble(layout, at, blank, shape, np.dtype(source.index_dtype))
+    return replace(made, values=blank)
 
 
 def entry_count(source: Generated, sparse: Shape) -> int:
@@ -106,7 +136,7 @@ def _distinct(rng: np.random.Generator, cells: int, count: int) -> np.ndarray:
     if count == cells:
         return np.arange(cells)
     if cells <= max(4 * count, 4096):
-        return np.sort(rng.permutation(cells)[:count])
+        return np.sort(rng.choice(cells, count, replace=False, shuffle=False))
     return _fill_up(rng, np.zeros(0, np.int64), cells, count)
 
 

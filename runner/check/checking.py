@@ -74,7 +74,7 @@ class Checker:
         return self._checked(target, lane, job)
 
     def _checked(self, target: Target, lane: Lane, job: Job) -> list[Result]:
-        job = replace(job, orders=self.known.orders(outline_of(target, job)))
+        job = replace(job, orders=self.known.orders(outline_of(target, job))) if self.known.instructs else job
         return [self._record(target, lane, each) for each in lane.check(job)]
 
     def _narrow(self, target: Target, done: Collection[tuple[str, ...]]) -> None:

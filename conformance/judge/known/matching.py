@@ -76,6 +76,8 @@ class Known:
         """With `survey`, rows keep the facts of all their calls, from which a list is written."""
         self.entries, self._survey = entries, survey
         self.skips = any(entry.skip for entry in entries)
+        #: Whether `orders` can have anything in it.
+        self.instructs = survey or any(entry.when for entry in entries)
         self._index = cache(self._indexed)
 
     def _indexed(self, kernel: str, dtype: str, backend: str) -> dict[str | None, list[KnownFailure]]:
