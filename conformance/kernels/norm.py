@@ -261,6 +261,10 @@ def _scale_grad(
 ) -> Value:
     """Σ upstream·h(mean, inverse). A kernel may multiply by the inverse last, and sum upstream·x and upstream apart."""
     up, m, r = settled(upstream), settled(mean), settled(inverse)
+    if not x.size:
+        # A sum of no terms, times an inverse that is not finite, is NaN.
+        total = upstream.sum(axes)
+        return either(total, (inverse * 0).sum(axes)) if inverse.ndim == x.ndim else total
     if not arithmetic().tight:
         main = (upstream * h(mean, inverse)).sum(axes)
         return regrouped(main, lambda: [(settled(abs(upstream) * (abs(x) + abs(mean))) * r).sum(axes)])

@@ -117,8 +117,9 @@ def adamw(
         deviation = sqrt(peak) / sqrt(1 - beta2_pow[0]) + epsilon
     decayed = weights * (1 - rate * coeff) if with_decay else weights
     step = rate / (1 - beta1_pow[0]) * first / deviation
-    # A kernel may divide before it applies the rate and the corrections, and overflow there.
-    new = decayed - regrouped(step, lambda: [settled(first / deviation / sqrt(1 - beta2_pow[0]) / (1 - beta1_pow[0]))])
+    # A kernel may divide before it applies the rate and the corrections, or form v̂ itself, and overflow there.
+    sooner = first / deviation / sqrt(1 - beta2_pow[0]) / (1 - beta1_pow[0]), peak / (1 - beta2_pow[0])
+    new = decayed - regrouped(step, lambda: list(map(settled, sooner)))
     powers = (beta1_pow, beta2_pow) if use_global_beta_pow else (beta1_pow * beta1, beta2_pow * beta2)
     return new, first, second, peak, *powers, new
 
