@@ -15,6 +15,7 @@ from ..execute.subject import USUAL, Placement, kernel_of
 from ..files.case import Case, Series
 from ..inputs.arguments import Arguments, Binder
 from ..inputs.changes import alternatives, edits, sharings
+from ..inputs.design.calls import bulk_of
 from ..inputs.draws import seeded
 from ..inputs.instances import instance
 from ..inputs.views import strided_views
@@ -23,6 +24,8 @@ from ..spec.definition import Definition
 _THREADS = (1, 2, 3, 7)
 _STRIDED_BYTES = 1 << 20
 _VALUES_AN_ATTRIBUTE = 3
+# Another value of an attribute such as `shape` can make a call of any size.
+_PRIMER_ELEMENTS = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -159,10 +162,14 @@ class Steps:
             done = 0
             for at in range(count):
                 value, other = others[what][at % len(others[what])]
-                if done < _VALUES_AN_ATTRIBUTE and (primer := self._bound(other)) and (step := self._step(point)):
+                if done < _VALUES_AN_ATTRIBUTE and (primer := self._primer(other)) and (step := self._step(point)):
                     yield Step(step.arguments, (Clue(Sign.AFTER_OTHER, {what: value}), *step.clues), USUAL, primer)
                     done, point = done + 1, next(points)
                     others = alternatives(signature, self._case_at(point), point)
+
+    def _primer(self, case: Case) -> Arguments | None:
+        bulk = bulk_of(self.spec, case)
+        return self._bound(case) if bulk and bulk.elements <= _PRIMER_ELEMENTS else None
 
     def _other_dtypes(self) -> Iterator[Step]:
         """After a dtype of the same size, a narrower one and a wider one, at shapes that no other row has."""

@@ -77,6 +77,7 @@ _POOLING = Family(
     Form({"x": "2 c 2*i 3*j", "kernel_size": "i j", "strides": "i 1"}, role=Role.CORNER),
     Form({"x": "2 c 2*s 3*t", "strides": "s t"}, {"kernel_size": (2, 3)}, Role.CORNER),
     Form({"x": "2 c 2*p 2*q", "kernel_size": "3*p 2*q", "paddings": "p q"}, role=Role.CORNER),
+    Form({"x": "1 c 3 2", "kernel_size": "2*p 2", "paddings": "p 1"}, role=Role.CORNER),
     work=lambda x, **attrs: (
         prod(_shape(x, **attrs)) * prod(each.taps.shape[1] for each in _windows(x.shape, attrs)) // 2
     ),

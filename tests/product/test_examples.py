@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-SHORT = ("*row*", "shape-*", "special-*", "*only=dy")
+SHORT = ("*row*", "shape-*", "special-*", "*only=d[xy]")
 
 
 @pytest.fixture

@@ -45,7 +45,7 @@ def test_the_exit_code(named, rows, code):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["check", *BOTH, "--case", "ones*"], "nothing of mv_grad ran on mine: the backend has no such kernel"),
+        (["check", *BOTH, "--case", "shape-*"], "nothing of mv_grad ran on mine: the backend has no such kernel"),
         (["check", "--kernel", "mv", "--kernel", "add", "--dtype", "int8"], "nothing of mv would run"),
         (["fuzz", *BOTH, "--cases", 3], "nothing of mv_grad ran on mine"),
         (["fuzz", "--backend", "cpu:numpy", "--dtype", "int8", "--cases", 1], "nothing ran on mine"),

@@ -37,7 +37,7 @@ def test_a_run_of_skips_is_no_success(run_pytest, mv_backend):
 
 
 def test_a_kernel_must_run_unless_only_a_glob_asks_for_it(run_pytest, mv_backend):
-    words = (f"--phi-run-backend={mv_backend()}", "-k", "ones or mv_grad")
+    words = (f"--phi-run-backend={mv_backend()}", "-k", "shape-3x4+4 or mv_grad")
     code, out = run_pytest(*words, "--phi-run-kernel=mv,mv_grad")
     assert code == 5 and "nothing of mv_grad ran on mine" in out
     code, out = run_pytest(*words, "--phi-run-suite=core", "--phi-run-kernel=mv*")

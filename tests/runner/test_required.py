@@ -124,7 +124,7 @@ def test_empty_cases_do_not_stand_in_for_one_that_does_not_fit(phi, mv_backend, 
     little = "from phi_run.conformance.inputs import footprint\nfootprint.free_bytes = lambda: 1 << 20"
     mv_backend(little), write("each.yaml", f"kernel: mv\ncases: {cases}")
     ran = phi("check", "each.yaml", *QUICK)
-    assert ran.code == 1 and "only computed empty cases" in ran.out
+    assert ran.code == 2 and "needs 640.1 MiB of memory" in ran.out and "Passed" not in ran.out
 
 
 def test_shards_of_two_different_runs_do_not_merge(phi, mv_backend, mv_cases, write):

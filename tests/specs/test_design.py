@@ -1,8 +1,10 @@
 """The covering design: what grows, what meets, and that it is the same wherever it is made."""
 
 import itertools
+from math import prod
 
 import numpy as np
+import pytest
 
 from phi_run.backends.prototype import Kind
 from phi_run.conformance.files.case import Listed, Series
@@ -10,7 +12,7 @@ from phi_run.conformance.inputs.design import store
 from phi_run.conformance.inputs.design.covering import design
 from phi_run.conformance.kernels import SPECS
 
-from .judging import cases_of
+from .judging import cases_of, failures, numpy_kernel
 
 AN_AXIS = "it names axes, of which there are at most 9"
 #: The integer attributes that no call takes past 256, and why.
@@ -22,7 +24,19 @@ NEVER_LONG = {
     ("set_value", "shape"): "it is the shape of `values`, which are written out one by one",
 }
 #: The extents of inputs that no call takes past 256, by their place from the end, and why.
-NEVER_LONG_EXTENTS = {}
+NEVER_LONG_EXTENTS = {
+    (kernel, extent): reason
+    for kernels, extents, reason in [
+        ("sparse_coo_tensor sparse_coo_tensor_grad", [("indices", -2)], "it counts the sparse dims"),
+        ("sparse_coo_tensor_grad", [("indices", -1)], "it is fitted to the entries of out_grad, which do grow"),
+        ("gather_nd gather_nd_grad", [("index", -1)], "it counts axes of x"),
+        ("depthwise_conv2d depthwise_conv2d_grad", [("filter", -3)], "a group has one channel"),
+        ("matmul matmul_grad", [("x", -5), ("y", -6)], "it is 1, and broadcasts against an extent that grows"),
+        ("expand expand_grad", [("x", -5)], "it is 1, and is expanded to an extent that grows"),
+    ]
+    for kernel in kernels.split()
+    for extent in extents
+}
 
 
 def longest(spec):
@@ -37,7 +51,7 @@ def longest(spec):
         for name in named & case.inputs.keys():
             source = case.inputs[name].items[0] if isinstance(case.inputs[name], Listed) else case.inputs[name]
             shape = getattr(source, "shape", None) or ()
-            for back, extent in enumerate(shape[::-1] if len(shape) <= 5 else (), 1):
+            for back, extent in enumerate(shape[::-1], 1):
                 found[name, -back] = max(found.get((name, -back), 0), extent)
     return found
 
@@ -46,6 +60,24 @@ def test_every_extent_and_integer_attribute_grows(sampled):
     excused = {*NEVER_LONG, *NEVER_LONG_EXTENTS}
     short = [name for name, most in longest(sampled).items() if most <= 256]
     assert not [name for name in short if name not in excused and (sampled.name, name) not in excused]
+
+
+@pytest.mark.parametrize("name", ["gaussian", "tile", "expand", "pool2d"])
+def test_another_value_of_an_attribute_makes_no_vast_call(name):
+    sizes, right = [], numpy_kernel(name)
+
+    def kernel(ctx, **given):
+        sizes.append(SPECS[name].lineage.work(given))
+        sizes.extend(map(prod, SPECS[name].validate(given).values()))
+        return right(ctx, **given) if max(sizes) <= 1 << 22 else None
+
+    assert not list(failures(name, kernel, "float32", lambda case: case.series is Series.ARGUMENTS))
+    assert 0 < max(sizes) <= 1 << 22
+
+
+def test_an_attribute_may_have_the_name_of_another_factor():
+    assert "values" in SPECS["set_value"].signature.attrs
+    assert any(case.name.startswith("special-") for case in cases_of("set_value"))
 
 
 def test_every_dtype_gets_every_class_of_probe():

@@ -126,7 +126,7 @@ def _attributes(signature: Signature) -> Iterator[Factor]:
             for at, form in enumerate(signature.forms)
         ]
         if levels[1:]:
-            yield Factor(name, tuple(levels), len(free), allowed, name)
+            yield Factor(f"the attribute {name}", tuple(levels), len(free), allowed, name)
 
 
 def _presences(signature: Signature) -> Iterator[Factor]:

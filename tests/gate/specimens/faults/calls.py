@@ -163,7 +163,7 @@ class CrowsNotInKey(Remembering, ReshapeGrad):
         return self.remembered((x.shape, x.cols.tobytes(), values.tobytes()), positions), values
 
 
-@fault(FaultClass.THREADS, "mv", says=r"ctx.threads = 3.*x is \[32, ")
+@fault(FaultClass.THREADS, "mv", says="ctx.threads = 3; fails when the number of threads changes")
 class SharesRoundedToVectors(Mv):
     """Each of 3 threads gets a third of the rows, rounded to the nearest 8, which leaves 8 of 32 undone."""
 

@@ -53,7 +53,7 @@ class EqualRowsAreSorted(Reshape):
         return np.sort(positions) if equal else positions, values
 
 
-@fault(FaultClass.LAUNCH, "add_grad", says=r"dout is \[1, 1048577\]")
+@fault(FaultClass.LAUNCH, "add_grad", says=r"dout \[1, 10485\d\d\]")
 class SixteenColumnsABlock(AddGrad):
     def gradient(self, ctx, dout, shape, axis):
         out = super().gradient(ctx, dout, shape, axis)
