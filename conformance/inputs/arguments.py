@@ -303,7 +303,9 @@ class Binder:
                 refitted = self._spec.fitted and name in self._completed and name in self._upstream
                 if refitted and each.layout is not Layout.DENSE:
                     source = replace(source, nnz=0)
-                tensors[name] = structure((*self._key[:-1], turn), name, each.layout, source, dtype, self._spec.coalesced)
+                tensors[name] = structure(
+                    (*self._key[:-1], turn), name, each.layout, source, dtype, self._spec.coalesced
+                )
         # Indices may follow from a pattern, and shapes from indices.
         self._fit(tensors)
         for name, source in generated.items():

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..execute.findings import Cause, Clue, Finding
 from ..execute.subject import USUAL, Placement, Watch
-from ..inputs.arguments import Arguments
+from ..inputs.arguments import LEAN_BYTES, Arguments
 from ..inputs.facts import Facts, facts_of
 from ..spec.signature import Signature
 from .explanation import identical
@@ -19,7 +19,7 @@ from .known.when import when
 from .misses import KINDS, miss_of
 from .records import Orders
 
-# The reference of a larger call fits in memory only piece by piece, so its first fault is all that is known of it.
+# The reference of a user's larger call fits in memory only piece by piece, so only its first fault is known.
 _EXAMINED_BYTES = 64 << 20
 NO_ORDERS = Orders()
 
@@ -122,7 +122,8 @@ class Ledger:
     def examine(self, judge: Judge, outputs: Mapping[str, Any], finding: Finding | None = None) -> None:
         """Enter the fault of each output of the present call, and the `finding` that it was first seen to have."""
         facts, tensors, guesses = self.facts(), unlisted(outputs), judge.guesses
-        names = list(judge.arguments.leaves) if judge.arguments.nbytes <= _EXAMINED_BYTES else []
+        limit = _EXAMINED_BYTES if judge.arguments.own else LEAN_BYTES
+        names = list(judge.arguments.leaves) if judge.arguments.nbytes <= limit else []
         if finding:
             # With no output named, no entry for one output can hide the others.
             self._enter(Fault((finding if names else replace(finding, output="")).noting(*self.clues), facts))

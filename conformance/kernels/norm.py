@@ -263,8 +263,7 @@ def _scale_grad(
     up, m, r = settled(upstream), settled(mean), settled(inverse)
     if not x.size:
         # A sum of no terms, times an inverse that is not finite, is NaN.
-        total = upstream.sum(axes)
-        return either(total, (inverse * 0).sum(axes)) if inverse.ndim == x.ndim else total
+        return either(upstream.sum(axes), (upstream.sum(axes, keepdims=True) * inverse).sum(axes))
     if not arithmetic().tight:
         main = (upstream * h(mean, inverse)).sum(axes)
         return regrouped(main, lambda: [(settled(abs(upstream) * (abs(x) + abs(mean))) * r).sum(axes)])

@@ -11,7 +11,7 @@ from ..spec.declare import Scalar, kernel
 from ..spec.domains import Among, Within
 from ..spec.families import Cut, Family, along
 from ..spec.forms import Form, Role, of_any_rank
-from ..spec.functions import either, maximum, regrouped, settled, unspecified
+from ..spec.functions import either, maximum, regrouped, settled, unspecified, where
 from ..spec.library import sqrt
 from ..spec.precision import arithmetic, format_of, mistake
 from ..spec.traits import INERT, tries, updates
@@ -117,9 +117,10 @@ def adamw(
         deviation = sqrt(peak) / sqrt(1 - beta2_pow[0]) + epsilon
     decayed = weights * (1 - rate * coeff) if with_decay else weights
     step = rate / (1 - beta1_pow[0]) * first / deviation
-    # A kernel may divide before it applies the rate and the corrections, or form v̂ itself, and overflow there.
-    sooner = first / deviation / sqrt(1 - beta2_pow[0]) / (1 - beta1_pow[0]), peak / (1 - beta2_pow[0])
-    new = decayed - regrouped(step, lambda: list(map(settled, sooner)))
+    # A kernel may form v̂ itself, as the paper does, and then takes no step where that overflows.
+    step = either(step, lambda: where((peak / (1 - beta2_pow[0])).ball.vast, 0, step))
+    # A kernel may divide before it applies the rate and the corrections, and overflow there.
+    new = decayed - regrouped(step, lambda: [settled(first / deviation / sqrt(1 - beta2_pow[0]) / (1 - beta1_pow[0]))])
     powers = (beta1_pow, beta2_pow) if use_global_beta_pow else (beta1_pow * beta1, beta2_pow * beta2)
     return new, first, second, peak, *powers, new
 

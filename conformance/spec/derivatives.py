@@ -10,6 +10,7 @@ import numpy as np
 
 from .balls import Ball
 from .functions import either, in_any_order, zeros
+from .precision import arithmetic
 from .values import Value
 
 Factor = Value | None
@@ -25,11 +26,22 @@ def over(x: Value, y: Value) -> Value:
 
 
 def products(*terms: tuple[Factor, ...]) -> Value:
-    """The sum of the products that have all their factors."""
-    whole = [
-        [each for each in factors if each is not None] for factors in terms if not any(each is None for each in factors)
-    ]
-    return reduce(add, (in_any_order(reduce(mul, each), each) for each in whole)) if whole else zeros(())
+    """The sum of the products that have all their factors.
+
+    A kernel may put zeros for an absent factor, and so get NaN where the others are not finite.
+    """
+    present = [[each for each in factors if each is not None] for factors in terms]
+    whole = [given for given, factors in zip(present, terms, strict=True) if len(given) == len(factors)]
+    total = reduce(add, (in_any_order(reduce(mul, each), each) for each in whole)) if whole else zeros(())
+    for given in present if arithmetic().widens else ():
+        if given and not any(given is each for each in whole) and np.any(wild := _not_finite(reduce(mul, given))):
+            ball = total.ball
+            total = Value.of_ball(Ball(*np.broadcast_arrays(ball.centre, ball.radius, ball.spill | wild)))
+    return total
+
+
+def _not_finite(product: Value) -> np.ndarray:
+    return product.ball.vast | ~np.isfinite(product.ball.centre)
 
 
 def second_order(dout: Factor, ddx: Factor, slope: Factor, bend: Factor) -> tuple[Value, Value]:
@@ -50,5 +62,5 @@ def third_order(
 
 def unbent(dout: Value, ddx: Value) -> Value:
     """dout·ddx·f″ on a straight piece: 0, or the NaN that PHI and PyTorch both give where dout·ddx is not finite."""
-    product = (dout * ddx).ball
-    return Value.of_ball(Ball(np.zeros(product.centre.shape), 0.0, product.vast | ~np.isfinite(product.centre)))
+    wild = _not_finite(dout * ddx)
+    return Value.of_ball(Ball(np.zeros(wild.shape), 0.0, wild))

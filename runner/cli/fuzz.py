@@ -33,7 +33,8 @@ def fuzz(
 ) -> None:
     """Search for failures, and shrink each to a case file that `check` replays.
 
-    It draws from the factors of the probes, with extents up to 16,385 and 2^18 elements. A dtype that it never drew is a skip, and a search that could not run exits 2.
+    It draws from the factors of the probes, with extents up to 16,385 and 2^18 elements. A dtype that it never
+    drew is a skip, and a search that could not run exits 2.
     """
     backend = flags.sanitized(backend, sanitize)
 

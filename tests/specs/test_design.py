@@ -67,12 +67,20 @@ def test_another_value_of_an_attribute_makes_no_vast_call(name):
     sizes, right = [], numpy_kernel(name)
 
     def kernel(ctx, **given):
-        sizes.append(SPECS[name].lineage.work(given))
-        sizes.extend(map(prod, SPECS[name].validate(given).values()))
+        frozen = {key: tuple(each) if isinstance(each, list) else each for key, each in given.items()}
+        sizes.extend([SPECS[name].lineage.work(frozen), *map(prod, SPECS[name].validate(frozen).values())])
         return right(ctx, **given) if max(sizes) <= 1 << 22 else None
 
     assert not list(failures(name, kernel, "float32", lambda case: case.series is Series.ARGUMENTS))
     assert 0 < max(sizes) <= 1 << 22
+
+
+@pytest.mark.parametrize("name", ["mv_grad", "matmul_grad", "layer_norm_grad", "conv2d_grad"])
+def test_each_set_of_outputs_meets_a_call_with_no_extent_of_1(name):
+    first = SPECS[name].signature.input_names[0]
+    cases = [case for case in cases_of(name) if case.generated and case.dtypes is None]
+    full = [case for case in cases if min(case.inputs[first].shape, default=0) > 1]
+    assert {case.outputs for case in full} == {case.outputs for case in cases} != {None}
 
 
 def test_an_attribute_may_have_the_name_of_another_factor():

@@ -194,6 +194,12 @@ def sparsely(function):
     return lambda *tensors: with_values(tensors[0], function(*(each.values for each in tensors)))
 
 
+def tanh_triple_with_zeros(y, up, ddx, d_new, d_ddout):
+    """An absent input is a tensor of zeros, as in PHI."""
+    a, b = (np.zeros_like(y) if each is None else each for each in (d_new, d_ddout))
+    return -2 * (up * ddx * a) - 2 * (y * ddx * b), -2 * (y * ddx * a), (1 - y * y) * b - 2 * (y * up * a)
+
+
 HONEST = {
     "gelu": [
         gelu_by(lambda x: x * (1 + special.erf(x / sqrt(2))) / 2, lambda x: x * special.expit(2 * cubic(x))),
@@ -208,6 +214,10 @@ HONEST = {
     "tanh_double_grad": [
         lambda y, up, ddx: (y * -2 * (up * ddx), ddx - ddx * y * y),
         lambda y, up, ddx: (-(ddx * y) * (up + up), (1 + y) * (1 - y) * ddx),
+    ],
+    "tanh_triple_grad": [
+        tanh_triple_with_zeros,
+        lambda y, up, ddx, *rest: tanh_triple_with_zeros(y, up, ddx, *(0 * y if a is None else a for a in rest)),
     ],
     "maximum": [lambda x, y: np.where((x >= y) | np.isnan(x), x, y), lambda x, y: -np.minimum(-x, -y)],
     "maximum_grad": [

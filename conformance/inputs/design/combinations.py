@@ -31,6 +31,8 @@ IN_EVERY_DTYPE = (
     Rule(["edge"]),
     Rule(["leading", "tiles"], _LARGE),
     Rule(["outputs", "leading path"], _FEW),
+    # Extents of 1 are the cheapest way to meet any other condition, and hide most faults.
+    Rule(["outputs memory case", "leading", "ample"]),
     Rule(["memory", "first many"]),
     Rule(["zero", "main outputs"], _FEW),
     Rule(["zero", "several"], _FEW),
@@ -58,6 +60,9 @@ IN_TUNED_DTYPES = (
     Rule(["short long edge equal filled case", "rank pattern path case"], _FEW),
     Rule(["short long case", "past short"], _FEW),
     Rule(["outputs memory", "main path long"], _FEW),
+    Rule(["outputs", "past divisible rank"], _FEW),
+    Rule(["outputs", "first", "tiles"], _LARGE),
+    Rule(["path", "rank path", "ample"]),
     Rule(["zero", "path"], _FEW),
     Rule(["main", "past short"], _FEW),
     Rule(["deep", "path"], _FEW, among="all"),
