@@ -194,10 +194,9 @@ def sparsely(function):
     return lambda *tensors: with_values(tensors[0], function(*(each.values for each in tensors)))
 
 
-def tanh_triple_with_zeros(y, up, ddx, d_new, d_ddout):
+def with_zeros(function):
     """An absent input is a tensor of zeros, as in PHI."""
-    a, b = (np.zeros_like(y) if each is None else each for each in (d_new, d_ddout))
-    return -2 * (up * ddx * a) - 2 * (y * ddx * b), -2 * (y * ddx * a), (1 - y * y) * b - 2 * (y * up * a)
+    return lambda first, *rest: function(first, *(np.zeros_like(first) if each is None else each for each in rest))
 
 
 HONEST = {
@@ -216,8 +215,20 @@ HONEST = {
         lambda y, up, ddx: (-(ddx * y) * (up + up), (1 + y) * (1 - y) * ddx),
     ],
     "tanh_triple_grad": [
-        tanh_triple_with_zeros,
-        lambda y, up, ddx, *rest: tanh_triple_with_zeros(y, up, ddx, *(0 * y if a is None else a for a in rest)),
+        with_zeros(
+            lambda y, up, ddx, a, b: (
+                -2 * (up * ddx * a) - 2 * (y * ddx * b),
+                -2 * (y * ddx * a),
+                (1 - y * y) * b - 2 * (y * up * a),
+            )
+        ),
+        with_zeros(
+            lambda y, up, ddx, a, b: (
+                -2 * (ddx * (up * a) + ddx * (y * b)),
+                y * a * ddx * -2,
+                (1 - y) * (1 + y) * b - y * a * up * 2,
+            )
+        ),
     ],
     "maximum": [lambda x, y: np.where((x >= y) | np.isnan(x), x, y), lambda x, y: -np.minimum(-x, -y)],
     "maximum_grad": [
