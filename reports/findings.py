@@ -93,7 +93,7 @@ _WORDS = {
     Sign.FURTHER_CALL: "on a further call, with {0} values in the same buffers",
     Sign.STRIDED: "only with strided views: {0}",
     Sign.SWEPT: "the first call that fails is where {0}",
-    Sign.PIECE: "only the elements at {0} to {1} along axis {2} were counted",
+    Sign.PIECE: "that count is of the first wrong piece, {0} to {1} along axis {2}",
     Sign.OFFSET: (
         "only at these offsets in bytes from a 64-byte boundary: {0}; "
         "if the kernels need aligned memory, declare Backend(alignment=N)"

@@ -9,7 +9,7 @@ import numpy as np
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.tensors import Shape
 from ..execute.findings import Clue, Sign
-from ..spec.precision import accumulator_of, format_of
+from ..spec.precision import Origin, accumulator_of, format_of
 from .bound import Bound, SumBound
 
 # Sums are replayed for this many elements, and only up to this length.
@@ -66,7 +66,9 @@ def diagnose(samples: Sequence[Sample], bound: Bound, arguments: Mapping[str, An
         return Clue(Sign.SIGN_OF_ZERO)
     if (got == 0).all():
         tiny = (np.abs(expected) < format_of(bound.dtype).smallest_normal).all()
-        return Clue(Sign.FLUSHED if tiny or (isinstance(bound, SumBound) and bound.has_subnormals) else Sign.ZERO)
+        # Only in a product can a subnormal input account for a large result.
+        lost = isinstance(bound, SumBound) and bound.terms.depth and bound.has_subnormals
+        return Clue(Sign.FLUSHED if (tiny or lost) and not bound.rules.flushes else Sign.ZERO)
     scaled = _scaled(got, expected, allowed, arguments, suffix)
     if not isinstance(bound, SumBound):
         return scaled or _rounded(got, expected, bound.dtype)
@@ -169,7 +171,8 @@ def _imprecise(sums: Sequence[tuple[Sample, np.ndarray]], bound: SumBound) -> Cl
         if held and (error <= 4 * reach).all() and (np.isfinite(got).all() or np.array_equal(got, replays[0])):
             return Clue(sign, narrow.name)
     relative = np.max(error / magnitude) / (bound.terms.depth + 1)
-    if output.bits == 24 and bound.terms.depth and 2.0**-19 < relative <= 2.0**-10:
+    rounds = bound.terms.depth and bound.origin is not Origin.EXACT
+    if output.bits == 24 and rounds and 2.0**-19 < relative <= 2.0**-10:
         return Clue(Sign.TF32)
     if output.bits > 24 and 2.0**-36 < relative <= 2.0**-22:
         return Clue(Sign.THROUGH_FLOAT32)

@@ -39,9 +39,13 @@ def cast(x: Value, out_dtype: Dtype = "float32") -> Value:
     integer dtype, and unspecified where that cannot hold it.
     """
     to = DTYPES[out_dtype or "float32"]
-    x = x if to.kind in "cb" else exactly(np.real, x)
+    x = x if to.kind in "cb" else Value.of_array(np.real(x.array))
     if to.name in HALF and x.array.itemsize > 2 and x.array.dtype != np.float32:
-        return either(x.array.astype(np.float64), x.array.astype(np.float32))
+        wide, single = x.array.astype(np.float64), x.array.astype(np.float32)
+        # Where float32 holds the number, both ways round once, and a tie has one answer.
+        return either(
+            *(np.where(single == wide, single.astype(to).astype(np.float64), each) for each in (wide, single))
+        )
     if to.kind in "iu" and is_floating(x.array.dtype):
         whole, limits = np.trunc(x.ball.centre), np.iinfo(to)
         held = (whole >= limits.min) & (whole < limits.max + 1)
