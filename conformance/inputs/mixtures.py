@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from ..files.case import Draw
 from ..spec.definition import Definition
@@ -70,6 +71,10 @@ class Mixture:
         specks = [*self.specks, *(-np.inf, np.inf, np.nan) * (values.size >= self.ample)]
         if free and specks and values.size >= 2 * len(specks):
             values.reshape(-1)[1 + rng.choice(values.size - 2, len(specks), replace=False)] = specks
+        if is_floating(values.dtype) and values.dtype.kind != "c":
+            # The NaN that a GPU makes has every bit of its payload set, which a careless rounding carries away.
+            words = values.view(f"u{values.itemsize}")
+            words[np.isnan(values)] |= np.iinfo(words.dtype).max >> 1
         return values
 
 

@@ -118,7 +118,11 @@ _CONV = Family(
     ),
     _form("2 4 9 12", "8 1 3 3", 4),
     *(_form("n c h w", f"o c {size}", 1, Role.VARIANT, **attrs) for size, attrs in _USUAL),
-    _form("n g*c h w", "g*o c 3 3", "g", paddings=(1, 1)),
+    _form("n c h w", "o c 3 3", 1, Role.VARIANT, dilations=(2, 2), paddings=(2, 2)),
+    # Grouped and depthwise layers, which Paddle may send here too.
+    _form("n g*c h w", "g*o c 3 3", "g", Role.VARIANT, paddings=(1, 1)),
+    _form("n g h w", "g 1 3 3", "g", Role.VARIANT, strides=(2, 2), paddings=(1, 1)),
+    _form("n g h w", "g 1 3 3", "g", Role.VARIANT, dilations=(2, 2), paddings=(2, 2), data_format="NHWC"),
     *_growing("3 c", 1),
     work=_work,
 )

@@ -50,9 +50,11 @@ _OPERANDS = [
     *(("b m k", "k n"), ("b m k", "b k n"), ("1 m k", "b k n"), ("a 1 m k", "b k n"), ("a b m k", "a 1 k n")),
     *(("a 1 c 1 m k", "1 b 1 d k n"), ("b m 1", "b 1 n"), ("b 1 k", "k 1"), ("b m 0", "0 n"), ("0 m k", "1 k n")),
     *(("1031", "1031"), ("259", "2 259 67"), ("2 67 259", "259")),
+    # Decoding: one token against a weight of several tiles.
+    ("1 576", "576 520"),
 ]
-# A linear layer, and attention with and without an axis of heads.
-_USUAL = [("m k", "k n"), ("b m k", "k n"), ("b m k", "b k n"), ("a b m k", "a b k n")]
+# A linear layer on each rank, and attention with and without an axis of heads.
+_USUAL = [("m k", "k n"), ("b m k", "k n"), ("a b m k", "k n"), ("b m k", "b k n"), ("a b m k", "a b k n")]
 _MATMUL = Family(
     _shape,
     _form("m k", "k n", False, False, Role.MAIN),
@@ -63,6 +65,9 @@ _MATMUL = Family(
         for pair in _USUAL
         for flags in ((False, False), (False, True), (True, False))
     ),
+    _form("m k", "k n", True, True, Role.VARIANT),
+    # Heads that share their keys.
+    _form("a b m k", "a 1 k n", False, True, Role.VARIANT),
     *(_form(*pair, *flags) for pair in _OPERANDS for flags in itertools.product((False, True), repeat=2)),  # type: ignore
 )
 

@@ -34,6 +34,8 @@ _CONCAT = Family(
     _concat_shape,
     _list(0, "a n", "b n", role=Role.MAIN),
     _list(1, "m a n", "m b n", "m 1 n", role=Role.MAIN),
+    # The branches of a convolutional block.
+    _list(1, *["n a h w", "n b h w"] * 3, role=Role.VARIANT),
     *(_list(-1, "m a", "m b"), _list(-2, "a n", "0 n", "b n"), _list(0, "n"), _list(1, *["m n"] * 33)),
     *(_list(0, *["1", "2", "3"] * 44), _list(3, "a b c d e", "a b c 1 e")),
     *(_list(axis, text.format("m"), text.format("n"), role=role) for text, axis, role in each_axis()),

@@ -45,3 +45,12 @@ print(paddle.geometric.segment_max(tensor([[1], [nan], [2]]), paddle.zeros([3], 
 # %% segment-sum-float16
 ones, ids = paddle.ones([4096, 1], "float16"), paddle.zeros([4096], "int64")
 print(paddle.geometric.segment_sum(ones, ids).item())  # 2048.0, not 4096.0
+
+# %% segment-mean-grad-float16
+x = tensor(paddle.ones([2049, 1]), "float16")
+out = paddle.geometric.segment_mean(x, paddle.zeros([2049], "int64"))
+print(paddle.grad(out, x, paddle.full([1, 1], 2048, "float16"))[0][0].item())  # 1.0, not 0.99951171875
+
+# %% send-max-nan
+sources, targets = paddle.arange(3), paddle.zeros([3], "int64")
+print(paddle.geometric.send_u_recv(tensor([[1], [nan], [2]]), sources, targets, "max")[0].item())  # 2.0, not nan

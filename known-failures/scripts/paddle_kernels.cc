@@ -41,3 +41,30 @@ int main() {
   phi::TanhDoubleGradKernel<half>(context, out, one, one, &dout.Resize({1}), &ddout.Resize({1}));
   std::cout << float(*ddout.data<half>()) << "\n";  // 0.0317383, not 0.0319519
 }
+
+// %% tanh-triple-neither
+#include "paddle/phi/kernels/activation_grad_kernel.h"
+int main() {
+  phi::DenseTensor half = single(0.5f), ddx = single(INFINITY), d_out, d_dout, d_ddx;
+  phi::TanhTripleGradKernel<float>(context, half, half, ddx, paddle::none, paddle::none, &d_out.Resize({1}),
+                                   &d_dout.Resize({1}), &d_ddx.Resize({1}));
+  std::cout << std::isnan(*d_ddx.data<float>()) << "\n";  // 1, not 0
+}
+
+// %% divide-double-grad-without-dx
+#include "paddle/phi/kernels/elementwise_divide_grad_kernel.h"
+int main() {
+  phi::DenseTensor one = single(1.0f), ddout;
+  phi::DivideDoubleGradKernel<float>(context, one, one, one, paddle::none, paddle::none, one, -1, nullptr, nullptr,
+                                     &ddout.Resize({1}));  // dies with SIGSEGV
+}
+
+// %% subtract-double-grad-neither
+#include "paddle/phi/kernels/elementwise_subtract_grad_kernel.h"
+int main() {
+  phi::DenseTensor y = single(0.0f), dout, ddout;
+  context.Alloc<float>(&dout.Resize({2, 5, 3}));
+  context.Alloc<float>(&y.Resize({2, 1, 3}));
+  phi::SubtractDoubleGradKernel<float>(context, y, dout, paddle::none, paddle::none, 1,
+                                       &ddout.Resize({2, 5, 3}));  // dies with SIGABRT
+}

@@ -48,14 +48,14 @@ def plain(name, function):
     return np.errstate(all="ignore")(as_kernel(function, SPECS[name].prototype, widen, _output))
 
 
-def failures(name, kernel, dtype, wanted=lambda case: True, seed=0):
+def failures(name, kernel, dtype, wanted=lambda case: True, seed=0, allow=frozenset()):
     """The case and the message of each failure, cheap cases first."""
     backend = Backend("under-test")
     backend.kernel(name, [dtype])(kernel)
     for case in sorted(filter(wanted, cases_of(name)), key=elements):
         if dtype in (case.dtypes or [dtype]):
             try:
-                outcome = Trial(backend, SPECS[name], case, dtype, Settings(seed)).run()
+                outcome = Trial(backend, SPECS[name], case, dtype, Settings(seed, allow=allow)).run()
             except CannotHold:
                 continue
             if outcome.verdict.breaks:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from phi_run.backends.dtypes import DTYPES
+from phi_run.conformance.spec.precision import Allowance
 
 from .judging import failures, numpy_kernel
 
@@ -36,6 +37,9 @@ BEHIND = {
         lambda input, padding_idx, **_: input.size > 768 and (input == padding_idx).any(),
     ),
     "long rows": ("cumsum", "float32", lambda x, axis, **_: x.ndim and x.size > x.shape[axis] > 2**20),
+    "a linear layer on rank 4": ("matmul", "float32", lambda x, y, **_: (x.ndim, y.ndim) == (4, 2)),
+    "a strided depthwise layer": ("conv2d", "float32", lambda groups, strides, **_: groups > 32 and max(strides) > 1),
+    "many images to join": ("concat", "float32", lambda x, **_: len(x) > 4 and x[0].ndim == 4),
     "deep integers": ("add", "int16", lambda x, y, **_: x.ndim >= 4 and x.shape[-1] > 32),
 }
 
@@ -80,3 +84,34 @@ def test_a_cast_that_loses_a_nan_by_its_bits_fails(rounds):
         return out
 
     assert "expected nan" in next(failures("cast", cast, "float32", lambda case: case.generated))[1]
+
+
+def to_bfloat16(rounded, when):
+    """A cast that takes the bits of a float32 through `rounded` where `when` holds of x."""
+    right = numpy_kernel("cast")
+
+    @np.errstate(all="ignore")
+    def cast(ctx, x, out_dtype):
+        out = right(ctx, x=x, out_dtype=out_dtype)
+        if out_dtype == "bfloat16" and when(x):
+            bits = x.astype(np.float32).view(np.uint32).astype(np.uint64)
+            out[...] = rounded(bits, x, out.view(np.uint16)).astype(np.uint16).view(out.dtype)
+        return out
+
+    return cast
+
+
+def test_a_vector_path_that_does_not_look_for_nan_fails():
+    cast = to_bfloat16(
+        lambda bits, *_: (bits + 0x7FFF + (bits >> 16 & 1)) >> 16, lambda x: x.size > 32 and x.size % 8 == 0
+    )
+    assert "expected nan" in next(failures("cast", cast, "float32", lambda case: case.generated))[1]
+
+
+@pytest.mark.parametrize(("dtype", "allow"), [("float32", [Allowance.FLUSH_SUBNORMALS]), ("float64", [])])
+def test_a_cast_that_rounds_ties_away_from_zero_fails(dtype, allow):
+    def away(bits, x, right):
+        return np.where((bits & 0xFFFF == 0x8000) & (x.astype(np.float32) == x), (bits >> 16) + 1, right)
+
+    found = failures("cast", to_bfloat16(away, np.ndim), dtype, lambda case: case.generated, allow=frozenset(allow))
+    assert "subnormals" not in next(found)[1]
