@@ -253,6 +253,10 @@ def batch_norm_grad(
         m, r = either(m, centre), either(r, _inverse_deviation(spread, epsilon))
     g = _affine(y_grad, scale, None)
     x_grad = g * r if frozen else _through(x, (x - m) * r, g, m, r, axes)
+    if not frozen and x.size:
+        # PHI divides scale·r by the count first, which may underflow, and multiplies y_grad by the count.
+        count = prod(x.shape[at] for at in axes)
+        x_grad = regrouped(x_grad, lambda: [settled(_affine(r, scale, None)) / count * settled(y_grad * count)])
     return x_grad, _scale_grad(x, y_grad, m, r, lambda *both: _normalised(x, *both), axes), y_grad.sum(axes)
 
 

@@ -11,6 +11,8 @@ import numpy as np
 from .drift import drifts_of
 from .precision import LONG_SUM, Origin, arithmetic, likely_error, roundings_of
 
+# A sum's count of terms times the roundoff. Below this, what a running sum of squares loses is within its roundings.
+_CROWDED = 2.0**-6
 # A product this near the largest number may overflow when its factors are taken in another order.
 _HEADROOM = 16
 # OpenCL's full profile.
@@ -139,6 +141,10 @@ class Ball:
                 likely = drifts_of(centre, tuple(axes), rules.accumulator.roundoff, np.asarray(likely))
             error = np.where(count > LONG_SUM, np.fmin(error, likely), error)
         spread = total(radius) + rules.roundoff * error
+        if axes and rules.origin is not Origin.ANY and np.max(count, initial=0) * rules.roundoff > _CROWDED:
+            # Terms below a rounding of the total are all lost, which chance does not cancel. A radius is half a bound.
+            lost = self.size < rules.roundoff * np.abs(centre.sum(tuple(axes), keepdims=True))
+            spread = spread + total(np.where(lost, self.size, 0.0)) / 2
         if self.tame and np.max(magnitude, initial=0) < rules.accumulator.largest:
             return Ball(result, spread)
         spilled = (total(self.overflows * 1.0) > 0) | (magnitude > rules.accumulator.largest)

@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 from scipy import sparse, special
 
+from phi_run.backends import Backend
 from phi_run.backends.numpy import activation, dropout, optimizer, pool
 from phi_run.backends.tensors import with_values
+from phi_run.conformance.files.case import Case, Generated
+from phi_run.conformance.judge.trial import Settings, Trial
+from phi_run.conformance.kernels import SPECS
 
 from .judging import failures, of_values, plain, small
 
@@ -328,3 +332,14 @@ def test_an_honest_formula_passes(name, which, sweep):
 def test_a_wrong_formula_fails_and_is_named(fault):
     name, function, words = WRONG[fault]
     assert any(words in message for _, message in failures(name, plain(name, function), "float32"))
+
+
+def test_a_running_sum_of_two_million_squares_passes():
+    def norm(x):
+        return np.add.accumulate(x.ravel() ** 2, dtype=np.float32)[-1:]
+
+    case = Case("squared_l2_norm", "long", {"x": Generated((1 << 21,))}, generated=True)
+    for kernel, verdict in ((norm, "pass"), (lambda x: norm(x[: x.size // 32 * 31]), "fail")):
+        backend = Backend("under-test")
+        backend.kernel(case.kernel, ["float32"])(plain(case.kernel, kernel))
+        assert Trial(backend, SPECS[case.kernel], case, "float32", Settings()).run().verdict == verdict
