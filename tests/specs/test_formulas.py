@@ -13,7 +13,7 @@ from phi_run.conformance.files.case import Case, Generated
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
 
-from .judging import failures, of_values, plain, small
+from .judging import failures, numpy_kernel, of_values, plain, small
 
 K, C = sqrt(2 / pi), 0.044715
 
@@ -335,11 +335,15 @@ def test_a_wrong_formula_fails_and_is_named(fault):
 
 
 def test_a_running_sum_of_two_million_squares_passes():
-    def norm(x):
-        return np.add.accumulate(x.ravel() ** 2, dtype=np.float32)[-1:]
+    def norm(x, *_):
+        return np.sqrt(np.add.accumulate(x**2, dtype=np.float32)[-1])
 
-    case = Case("squared_l2_norm", "long", {"x": Generated((1 << 21,))}, generated=True)
-    for kernel, verdict in ((norm, "pass"), (lambda x: norm(x[: x.size // 32 * 31]), "fail")):
+    case = Case("p_norm", "long", {"x": Generated((1 << 21,))}, generated=True)
+    for kernel, verdict in ((norm, "pass"), (lambda x, *_: norm(x[: x.size // 32 * 31]), "fail")):
         backend = Backend("under-test")
         backend.kernel(case.kernel, ["float32"])(plain(case.kernel, kernel))
         assert Trial(backend, SPECS[case.kernel], case, "float32", Settings()).run().verdict == verdict
+
+
+def test_a_power_of_a_broadcast_base_that_is_not_finite_is_judged():
+    assert not list(failures("elementwise_pow", numpy_kernel("elementwise_pow"), "float32", of_values))
