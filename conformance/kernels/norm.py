@@ -256,7 +256,8 @@ def batch_norm_grad(
     if not frozen and x.size:
         # PHI divides scale·r by the count first, which may underflow, and multiplies y_grad by the count.
         count = prod(x.shape[at] for at in axes)
-        x_grad = regrouped(x_grad, lambda: [settled(_affine(r, scale, None)) / count * settled(y_grad * count)])
+        terms = settled(abs(y_grad) * count + abs(y_grad.sum(axes, keepdims=True)))
+        x_grad = regrouped(x_grad, lambda: [settled(_affine(r, scale, None)) / count * terms])
     return x_grad, _scale_grad(x, y_grad, m, r, lambda *both: _normalised(x, *both), axes), y_grad.sum(axes)
 
 

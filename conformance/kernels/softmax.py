@@ -8,6 +8,7 @@ from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
 from ..spec.declare import gradient, kernel
+from ..spec.derivatives import over
 from ..spec.domains import POSITIVE, Distribution, Index, When, Within
 from ..spec.families import Family, Rowwise, along, axis_of
 from ..spec.forms import Form, Role, corners
@@ -141,7 +142,7 @@ def cross_entropy_with_softmax_grad(label: Value, softmax: Value, loss_grad: Val
     hit = label.array == np.arange(softmax.shape[axis]).reshape(-1, *[1] * (softmax.ndim - 1 - axis))
     counted = _counted(label, attrs["ignore_index"])
     if not attrs["use_softmax"]:
-        return passed(hit & counted, -loss_grad / softmax, loss_grad / softmax)
+        return passed(hit & counted, -over(loss_grad, softmax), over(loss_grad, softmax))
     share = loss_grad * softmax
     return passed(counted, where(hit, either(loss_grad * (softmax - 1), share - loss_grad), share), share)
 
