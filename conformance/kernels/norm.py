@@ -8,6 +8,7 @@ from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Shape
+from ..spec.balls import Ball
 from ..spec.declare import Double, gradient, kernel
 from ..spec.domains import Within
 from ..spec.families import Cut, Family, along
@@ -32,7 +33,12 @@ def _inverse_deviation(variance: Value, epsilon: Any) -> Value:
 def _statistics(x: Value, axes: Shape) -> tuple[Value, Value]:
     count, mean = prod(x.shape[at] for at in axes), x.mean(axes, keepdims=True)
     divisor = count - 1 if mistake("the variance were divided by n − 1, and not by n") else count
-    return mean, ((x - mean) ** 2).sum(axes, keepdims=True) / divisor
+    variance = ((x - mean) ** 2).sum(axes, keepdims=True) / divisor
+    if not arithmetic().widens or variance.ball.size.max(initial=0) * count < arithmetic().accumulator.largest / 16:
+        return mean, variance
+    # Welford's method squares the distance from a running mean, which may overflow where that from the mean does not.
+    ball = variance.ball
+    return mean, Value.of_ball(Ball(ball.centre, ball.radius, (variance * count).ball.vast))
 
 
 def _normalised(x: Value, mean: Value, inverse: Value, *steps: Value) -> Value:
