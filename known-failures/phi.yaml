@@ -1,679 +1,1554 @@
-# Defects of the CPU kernels in PaddlePaddle 3.3.1. Each has a smallest case, in its first entry or in its reason:
-# `phi-run check --backend phi --kernel KERNEL --case CASE` runs one. An example in a reason gives the right value.
-
-# add_double_grad with an operand absent
-- {kernel: add_double_grad, case: neither, reason: &neither "with neither ddx nor ddy, ddout is never written"}
-- {kernel: add_double_grad, case: "*,no=ddx+ddy", reason: *neither}
-
-- {kernel: add_double_grad, case: axis-places-lone-*, reason: &lone "a lone operand is expanded without regard to axis"}
-- {kernel: add_double_grad, case: "*,axis=*,no=dd?", reason: *lone}
-
-- {kernel: add_double_grad, case: "shape-*x*x*x*x*x*x*x*x*+*x*x*x*x*x*x*x*,no=dd?", reason: a lone operand is expanded by a kernel that stops at rank 8}
-
-# reshape_csr and its gradient
-- {kernel: reshape_csr, case: last-batch-empty, reason: &batch "an empty last batch writes past the end of crows"}
-- {kernel: reshape_csr*, case: empty-last-thin-*, reason: *batch}
-
-- {kernel: reshape_csr*, case: no-entries, reason: &crows "with no entries, crows is never written"}
-- {kernel: reshape_csr*, case: nnz-0-*, reason: *crows}
-
-- {kernel: reshape_csr*, case: unsorted-entries, reason: &unsorted "unsorted columns send entries to the wrong row"}
-- {kernel: reshape_csr*, case: shuffled-*, reason: *unsorted}
-- {kernel: reshape_csr*, case: "repeated-[0-9i]*", reason: *unsorted}
-
-# Shapes in both sparse reshapes
-- {kernel: reshape_c*, case: no-cells, reason: &cells "with no cells, a 0 in shape still copies an extent, and crows is never written"}
-- {kernel: reshape_c*, case: "empty-[0-9]*", reason: *cells}
-
-- {kernel: "reshape_c??", case: position-past-int32, reason: &count "-1 is inferred from a 32-bit count of the cells"}
-- {kernel: "reshape_c??", case: vast-*x-1, reason: *count}
-
-- {kernel: reshape_coo, case: "vast-3[12]-int64-*", reason: &cut "extents in shape are cut to 32 bits"}
-- {kernel: reshape_c*, case: "vast-[56]3-int64-*", reason: *cut}
-
-# Run by --tag large
-- {kernel: "*_grad", case: million-tenths*, reason: &running "a running sum in the dtype itself"}
-- {kernel: "*_grad", case: many-ones*, reason: *running}
-
-# NaN and infinity in sparse, row-wise and window kernels
-- {kernel: relu_csr, case: [special-*, edges-*], reason: "NaN gives 0: relu([nan]) is [nan]"}
-- kernel: relu_csr_grad
-  case: [special-*, "[em]*,in=all", "infinite-*,in=dout"]
-  cause: values
-  reason: "dout is multiplied by 0, not blocked: out [0] and dout [inf] give [0]"
-
-- {kernel: softmax, case: "special-*,axis=-1*", dtype: float32, reason: &row "a NaN may not reach the rest of a long row, all of which is NaN"}
-- {kernel: softmax, case: "edges-*,axis=-1", dtype: float32, reason: *row}
-
-- {kernel: pool2d, case: "special-*,kernel_size=3x3,*", reason: &lost "max drops a NaN that is not last: the window [nan, 1] gives nan"}
-- {kernel: pool2d, case: "edges-*,kernel_size=3x3,*", reason: *lost}
-- {kernel: pool2d, case: "masked-*,kernel_size=3x3,*", dtype: [float32, float64], reason: "max starts from the lowest finite value: the window [-inf] gives -inf"}
-
-# Modes that are ignored, or wrong
-- {kernel: pool2d*, case: "*,kernel_size=3x3,*,adaptive=True*", reason: &adaptive "max ignores adaptive: [[1, 2]] to 1x1 gives 2"}
-- {kernel: pool2d*, case: "*,pooling_type=max,adaptive=True", reason: *adaptive}
-- {kernel: pool2d*, case: ["*,paddings=0x2x1x0,pooling_type=avg,exclusive=False", "*=avg,*exclusive=False,padding_algorithm=SAME"], reason: "the divisor takes the top and left paddings for the bottom and right: [[3]] with 2 rows below and a 3x1 window gives 1"}
-
-- {kernel: adamw, case: "mode-1,lr_ratio=*", reason: &ratio "lr_ratio scales the decay, but not the step"}
-- {kernel: adamw, case: "*,lr_ratio=*", reason: *ratio}
-- {kernel: adamw, case: "*,multi_precision=True*", reason: "master_param is ignored, as in mode-1,multi_precision=True"}
-
-- {kernel: layer_norm_grad, case: "shape-3,*only=x_grad", reason: &scale "without scale_grad, x_grad leaves out scale"}
-- {kernel: layer_norm_grad, case: "*,only=x_grad", reason: *scale}
-- {kernel: layer_norm_grad, case: "*,only=x_grad+bias_grad", reason: *scale}
-- {kernel: layer_norm_grad, case: "empty-*,only=[sb]*", reason: "with an empty x, as in empty-0x4, a null x_grad is allocated"}
-
-# Arithmetic that is too narrow
-- {kernel: pool2d_grad, case: "*,pooling_type=avg*", dtype: float64, reason: an average's weight is rounded to float32}
-- {kernel: dropout*, case: "*,p=0.1", dtype: "*float16", reason: "1 - p is rounded to the dtype before the division"}
-- {kernel: embedding_grad, dtype: "*float16", reason: "repeated ids are summed in the dtype itself, as in tail-17+4x2"}
-- {kernel: pool2d_grad, dtype: float16, reason: overlapping windows are summed in the dtype itself}
+# Defects of the CPU kernels in PaddlePaddle 3.3.1. `phi-run defects` prints them with their scripts.
 
 # NaN, infinity and overflow in pointwise kernels
-- kernel: relu
-  case: [nan-stays, special-*, edges-*]
+- kernel: [relu, relu_coo, relu_csr]
+  when: x.has_nan
   cause: values
-  reason: "NaN gives 0"
+  error: finite
+  reason: NaN gives 0
   script: scripts/paddle_pointwise.py#relu-nan
   reach: public
-- kernel: [relu_grad, relu_double_grad, relu6_grad, thresholded_relu_grad, hardtanh_grad, hardsigmoid_grad, hard_shrink_grad, softshrink_grad]
-  case: [blocks-infinity, special-*, edges-*, infinite-*, masked-*]
+- kernel: [relu_grad, relu_double_grad, relu6_grad, thresholded_relu_grad, hardtanh_grad, hardsigmoid_grad, hard_shrink_grad, softshrink_grad, relu_coo_grad, relu6_coo_grad, relu_csr_grad, relu6_csr_grad]
+  when: any.has_nan or any.has_inf
   cause: values
-  reason: "where the slope is 0, dout is multiplied by it, so that an infinity or a NaN leaks"
+  error: nan
+  reason: where the slope is 0, dout is multiplied by it, so that an infinity or a NaN leaks
+  script: scripts/paddle_pointwise.py#flat-slope
+  reach: public
 - kernel: [maximum_grad, minimum_grad, fmax_grad, fmin_grad, heaviside_grad]
-  dtype: "*float*"
-  case: [blocks-infinity, special-*, edges-*, infinite-*, masked-*]
+  dtype: [bfloat16, float32, float64]
+  when: any.has_nan or any.has_inf
   cause: values
-  reason: "dout is multiplied by a mask, so that an infinity or a NaN leaks"
+  error: nan
+  reason: dout is multiplied by a mask, so that an infinity or a NaN leaks
+  script: scripts/paddle_pointwise.py#unchosen-operand
+  reach: public
 - kernel: [ceil_grad, floor_grad, rint_grad, round_grad]
-  dtype: ["*float*", complex*]
-  case: [blocks-infinity, special-*, infinite-*]
+  dtype: [complex*, "*float16", float32, float64]
+  when: any.has_nan or any.has_inf
   cause: values
-  reason: "the gradient is 0·dout"
-- {kernel: [ceil_grad, floor_grad], case: all-values, inputs: [inf, -inf, nan], reason: the gradient is 0·dout}
-- kernel: [thresholded_relu, softshrink, hardswish_grad, erfinv]
-  case: [infinite-operand, special-*, edges-*, infinite-*, masked-*]
+  error: nan
+  reason: the gradient is 0·dout, so that an infinity or a NaN leaks
+  script: scripts/paddle_pointwise.py#rounding-grad
+  reach: public
+- kernel: [thresholded_relu, hardswish_grad, softshrink]
+  when: any.has_nan or any.has_inf
   cause: values
-  reason: "an infinite x gives NaN, or a NaN is lost"
-- kernel: [abs_grad, abs_double_grad]
+  error: nan
+  reason: a piece that is not taken is multiplied by 0, so that an infinite x gives NaN
+  script: scripts/paddle_pointwise.py#unchosen-piece
+  reach: public
+- kernel: erfinv
+  when: x.largest > 1 or x.has_inf
+  cause: values
+  error: inf
+  reason: outside [-1, 1] it gives an infinity, and not NaN
+  script: scripts/paddle_pointwise.py#erfinv-outside
+  reach: public
+- kernel: erfinv
+  dtype: float32
+  when: x.largest > 0.9999999
+  cause: values
+  error: inf
+  reason: just below 1 it gives an infinity
+  script: scripts/paddle_pointwise.py#erfinv-near-one
+  reach: public
+- kernel: [abs_grad, abs_double_grad, abs_coo_grad, abs_csr_grad]
   dtype: [float32, float64]
-  case: [infinite-operand, special-*, edges-*, infinite-*, masked-*, subnormal-*]
+  when: any.has_inf or any.has_huge or any.has_tiny
   cause: values
-  reason: "the sign is computed as x/|x|"
-- kernel: sqrt
+  error: nan
+  reason: the sign is computed as x/|x|
+  script: scripts/paddle_pointwise.py#abs-grad
+  reach: public
+- kernel: abs_double_grad
+  dtype: [float32, float64]
+  when: any.has_tiny and (any.has_subnormal or any.has_huge or any.has_inf or any.has_nan)
+  cause: values
+  error: 2
+  reason: the sign is computed as x/|x|
+  script: scripts/paddle_pointwise.py#abs-grad
+  reach: public
+- kernel: [sqrt, sqrt_coo, sqrt_csr]
   dtype: float32
-  case: [infinite-operand, special-*, edges-*, infinite-*]
+  when: x.has_inf
   cause: values
-  reason: "the vector path is wrong at infinity and at negative subnormals"
-- kernel: rsqrt
+  error: nan
+  reason: infinity gives NaN
+  script: scripts/paddle_pointwise.py#sqrt-infinity
+  reach: public
+- kernel: [sqrt, rsqrt, sqrt_coo, sqrt_csr]
   dtype: float32
-  case: [negative-subnormal, edges-*]
+  when: x.has_subnormal and x.has_negative
   cause: values
-  reason: "a negative subnormal gives -inf, not NaN"
+  error: inf
+  reason: a negative subnormal gives an infinity, and not NaN
+  script: scripts/paddle_pointwise.py#sqrt-negative-subnormal
+  reach: public
+- kernel: [rsqrt, sqrt_coo]
+  dtype: float32
+  when: x.has_subnormal
+  cause: values
+  error: [inf, zeros]
+  reason: a subnormal counts as 0
+  script: scripts/paddle_pointwise.py#sqrt-subnormal
+  reach: public
+- kernel: [sqrt, sqrt_coo, sqrt_csr]
+  dtype: float32
+  when: x.has_subnormal and (any.has_subnormal or any.has_huge or any.has_inf or any.has_nan)
+  cause: values
+  error: 2
+  reason: a subnormal counts as 0
+  script: scripts/paddle_pointwise.py#sqrt-subnormal
+  reach: public
 - kernel: [logsigmoid, logsigmoid_grad]
   dtype: [float32, float64]
-  case: [minus-infinity, special-*, edges-*, masked-*]
+  when: x.has_minus_inf
   cause: values
-  reason: "-inf gives NaN"
-- kernel: pow
+  error: nan
+  reason: -inf gives NaN
+  script: scripts/paddle_pointwise.py#logsigmoid-minus-infinity
+  reach: public
+- kernel: [pow, pow_coo, pow_csr]
   dtype: [float32, float64]
-  case: [minus-infinity, special-*, edges-*, masked-*, "ties-*,factor=-1"]
+  when: factor % 2 == 1 and (x.has_minus_inf or x.has_minus_zero)
   cause: values
-  reason: "an odd power of -inf or of -0 loses its sign"
+  error: inf
+  reason: an odd power of -inf or of -0 loses its sign
+  script: scripts/paddle_pointwise.py#pow-sign
+  reach: public
 - kernel: digamma_grad
-  case: [infinite-operand, special-*, edges-*, infinite-*]
+  when: x.has_inf
   cause: values
-  reason: "inf gives NaN"
+  error: nan
+  reason: infinity gives NaN
+  script: scripts/paddle_pointwise.py#digamma-grad-infinity
+  reach: public
 - kernel: digamma_grad
   dtype: float64
-  case: edges-*
+  when: x.min * x.size < -1e9
   skip: true
-  reason: "it takes a step for each unit of a negative x, so that x = [-1e15 - 0.5] hangs"
-- kernel: [celu_grad, celu_double_grad, elu_double_grad]
-  dtype: [float32, float64]
-  case: [exp-overflows, special-*, edges-*, infinite-*, masked-*, plus-*, times-*, wide-*]
-  cause: values
-  reason: "exp overflows on the piece that is not taken, and is multiplied by 0"
-- kernel: silu_grad
-  dtype: [float32, float64]
-  case: [exp-overflows, edges-*, times-60-*, wide-*]
-  cause: values
-  reason: "exp(-x) overflows, and gives NaN"
-- kernel: logsigmoid_grad
-  dtype: complex64
-  case: [exp-overflows, edges-*, times-60-*, wide-*]
-  cause: values
-  reason: "exp(-x) overflows, and gives NaN"
-- kernel: silu_grad
-  dtype: complex64
-  case: [exp-overflows-2, edges-*, times-60-*]
-  cause: values
-  reason: "the square of exp(-x) overflows, and gives NaN"
-- kernel: [asinh_grad, acosh_grad]
+  reason: its time grows with the size of a negative x, so that -1e15 hangs
+  script: scripts/paddle_pointwise.py#digamma-grad-hangs
+  reach: public
+- kernel: digamma_grad
   dtype: float32
-  case: [square-overflows, edges-*]
+  when: x.min < -1
   cause: values
-  reason: "x² overflows, and gives NaN"
+  error: [inf, nan]
+  reason: "at a negative x it can be wholly wrong: -174.25 gives -0.006, not 19.7"
+  script: scripts/paddle_pointwise.py#digamma-grad-negative
+  reach: public
+- kernel: digamma_grad
+  dtype: float32
+  when: x.min < -1 and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
+  cause: values
+  error: [5.0e+18, negated]
+  reason: "at a negative x it can be wholly wrong: -174.25 gives -0.006, not 19.7"
+  script: scripts/paddle_pointwise.py#digamma-grad-negative
+  reach: public
+- kernel: celu_grad
+  when: x.max > 5 or any.has_inf or any.has_nan
+  cause: values
+  error: nan
+  reason: exp overflows on the piece that is not taken, and is multiplied by 0
+  script: scripts/paddle_pointwise.py#celu-grad-overflow
+  reach: public
+- kernel: [elu_double_grad, celu_double_grad]
+  when: x.max > 5 or any.has_inf or any.has_nan or any.has_huge
+  cause: values
+  error: nan
+  reason: exp overflows on the piece that is not taken, and is multiplied by 0
+  script: scripts/paddle_higher_order.py#elu-overflow
+  reach: public
+- kernel: silu_grad
+  when: x.min < -40
+  cause: values
+  error: [inf, nan]
+  reason: x·exp(-x) overflows, and gives an infinity or NaN
+  script: scripts/paddle_pointwise.py#silu-grad-overflow
+  reach: public
+- kernel: logsigmoid_grad
+  dtype: complex*
+  when: x.min < -40
+  cause: values
+  error: nan
+  reason: exp(-x) overflows, and gives NaN
+  script: scripts/paddle_pointwise.py#complex-logsigmoid-grad
+  reach: public
+- kernel: [asinh_coo_grad, asinh_csr_grad, asinh_grad, acosh_grad]
+  dtype: [complex*, float32]
+  when: any.has_huge
+  cause: values
+  error: nan
+  reason: x² overflows, and gives NaN
+  script: scripts/paddle_pointwise.py#square-overflows
+  reach: public
 - kernel: [pow_double_grad, pow_triple_grad]
-  dtype: [float32, float64]
-  case: [vanishing-derivative, "edges-*,factor=0", "ties-*,factor=0"]
+  dtype: [complex*, float32, float64]
+  when: factor in [0, 1] and (x.has_zero or x.smallest < 1e-6 or any.has_nan or any.has_inf)
   cause: values
-  reason: "a derivative that is 0 is computed as 0·x^-n, which is NaN near 0"
-- kernel: pow_triple_grad
-  dtype: [float32, float64]
-  case: [vanishing-derivative-2, "edges-*,factor=1", "ties-*,factor=1"]
-  cause: values
-  reason: "a derivative that is 0 is computed as 0·x^-n, which is NaN near 0"
-- kernel: [pow_double_grad, pow_triple_grad]
+  error: nan
+  reason: a derivative that is 0 is NaN where x is NaN, or at or near 0
+  script: scripts/paddle_higher_order.py#pow-vanishing
+  reach: public
+- kernel: pow_double_grad
   dtype: int*
-  case: "*,factor=0"
+  when: factor < 1
   skip: true
-  reason: "an integer is raised to a negative power, which never ends"
+  reason: with a factor of 0, or of 1 in the third derivative, integers hang
+  script: scripts/paddle_higher_order.py#pow-integers-hang
+  reach: public
 - kernel: pow_triple_grad
   dtype: int*
-  case: "*,factor=1"
+  when: factor < 2
   skip: true
-  reason: "an integer is raised to a negative power, which never ends"
+  reason: with a factor of 0, or of 1 in the third derivative, integers hang
+  script: scripts/paddle_higher_order.py#pow-integers-hang
+  reach: public
 
 # Wrong formulas in pointwise kernels
-- kernel: [divide_double_grad, multiply_double_grad, multiply_triple_grad, square_double_grad, log_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad]
+- kernel: [tanh_double_grad, tanh_triple_grad, sigmoid_double_grad, sigmoid_triple_grad, softplus_double_grad, add_double_grad, multiply_double_grad, multiply_triple_grad, divide_double_grad, log_double_grad, square_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: complex*
-  unless: [by-value, empty-*]
   cause: values
-  reason: "it does not conjugate, as in the case conjugates"
-- kernel: [sigmoid_double_grad, sigmoid_triple_grad, tanh_double_grad, tanh_triple_grad, softplus_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
+  output: [d_ddx, d_ddy, d_out_new, d_x, d_x_new, d_y, ddout, dout, dout_new, dx, dy, out_d_ddx, out_d_dout, out_d_x]
+  error: 5.0e+06
+  reason: a higher derivative does not conjugate
+  script: scripts/paddle_higher_order.py#conjugates
+  reach: public
+- kernel: [tanh_double_grad, tanh_triple_grad, sigmoid_double_grad, sigmoid_triple_grad, softplus_double_grad, multiply_double_grad, multiply_triple_grad, divide_double_grad, log_double_grad, square_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: complex*
-  unless: [by-value, empty-*, from-out]
+  case: [conjugates, every-n-n, shape-0d, "shape-0d,no=d_dout_new,values=mixed", "shape-0d,no=ddx,no=d_dy,no=d_ddout,values=exact", "shape-0d,no=ddy,values=mixed", "shape-0d,no=dout", "shape-0d,values=mixed", "shape-1x1+1,no=dx,values=mixed", "shape-1x1+1,values=mixed", shape-3, shape-3+0d, "shape-3x4+1x1,no=dx,no=ddy", "shape-3x4x1+1x1x2,no=dx,no=ddx", tail-1, "tail-1,factor=-1,no=d_ddout", "tail-1,no=dout,again", "tail-1,no=dx,no=ddy,threads", "tail-1,values=mixed", "tail-1x1,no=dx,values=mixed,again", "tail-1x1x1025x2+1,no=dx", "tail-1x1x1x4097+1,no=dx", "tail-1x1x4097+1,axis=1,no=dx,no=ddx,threads", "tail-1x4097x1x1+1x1x1x1,no=dx,no=ddy,skewed", tail-300x1x1x1x1x2x2+1x1x1x1x2x1, tail-3x1+1, "tail-3x2x8x8+1,no=dx,no=ddx", "tail-4097,values=positive", "tail-576x1+1x1x1,axis=0,values=mixed,again", "tail-8x1x64x3+1,values=exact", threads-mxn+n, threads-n]
   cause: values
-  reason: "it does not conjugate, as in the case conjugates"
+  output: [d_ddx, d_ddy, d_out_new, d_x_new, ddout, dout, dout_new, dx, dy, out_d_ddx, out_d_x]
+  error: negated
+  reason: a higher derivative does not conjugate
+  script: scripts/paddle_higher_order.py#conjugates
+  reach: public
+- kernel: [tanh_double_grad, tanh_triple_grad, sigmoid_double_grad, sigmoid_triple_grad, softplus_double_grad, multiply_double_grad, multiply_triple_grad, divide_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad, cos_double_grad]
+  dtype: complex*
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  output: [d_ddx, d_out_new, d_x, d_y, ddout, dout, dout_new, dx, dy, out_d_ddx, out_d_x]
+  error: [1.0e+300, inf, nan, negated]
+  reason: a higher derivative does not conjugate
+  script: scripts/paddle_higher_order.py#conjugates
+  reach: public
 - kernel: elementwise_pow_grad
   dtype: complex*
-  unless: [by-value, empty-*]
   cause: values
-  reason: "it does not conjugate, as in the case conjugates"
+  error: 50000
+  reason: the complex gradient is wrong
+  script: scripts/paddle_pointwise.py#complex-pow-grad
+  reach: public
+- kernel: elementwise_pow_grad
+  dtype: complex*
+  case: ["shape-0d+3x4,values=mixed", "shape-0d+3x4x2,values=mixed", "shape-1x1+1,values=mixed", shape-3+0d, shape-3x4+2x1x1, tail-1, "tail-1+0d,skewed", tail-1x1x1x1x1+300x1x2x1x2, tail-1x1x1x1x1x1+300x1x2x1x2x1, tail-1x1x1x1x1x1x1x1x1+300x1x1x1x1x1x2x1x2, "tail-1x1x4097+1x1,skewed", tail-1x577x2x1+1x1x1x1, tail-300x1x1x1x1x1x1x2x2+1x1x1x1x1x1x2x1, "tail-4097+0d,threads", threads-mxn+n, "tile-16+0d,values=mixed,again"]
+  cause: values
+  error: negated
+  reason: the complex gradient is wrong
+  script: scripts/paddle_pointwise.py#complex-pow-grad
+  reach: public
+- kernel: elementwise_pow_grad
+  dtype: complex*
+  when: any.has_huge or any.has_inf or any.has_nan
+  cause: values
+  error: [2.0e+16, negated]
+  reason: the complex gradient is wrong
+  script: scripts/paddle_pointwise.py#complex-pow-grad
+  reach: public
 - kernel: softsign_grad
   dtype: complex*
-  unless: empty-*
   cause: values
-  reason: "the complex gradient is wrong, as in the case conjugates"
+  error: 500
+  reason: the complex gradient is wrong
+  script: scripts/paddle_pointwise.py#complex-softsign-grad
+  reach: public
+- kernel: softsign_grad
+  dtype: complex*
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  error: 5.0e+213
+  reason: the complex gradient is wrong
+  script: scripts/paddle_pointwise.py#complex-softsign-grad
+  reach: public
+- kernel: softsign_grad
+  dtype: complex*
+  when: x.has_zero
+  cause: values
+  error: nan
+  reason: the complex gradient is NaN at 0
+  script: scripts/paddle_pointwise.py#complex-softsign-grad
+  reach: public
 - kernel: acosh_grad
   dtype: complex*
-  unless: [by-value, empty-*]
+  when: x.has_negative or x.has_minus_zero
   cause: values
-  reason: "the sign is wrong left of the imaginary axis, as in the case left-half-plane"
+  error: [5, negated]
+  reason: the sign is wrong left of the imaginary axis
+  script: scripts/paddle_pointwise.py#complex-acosh-grad
+  reach: public
 - kernel: mish_grad
-  case: [above-threshold, "*,threshold=2.5"]
+  when: x.max > threshold
   cause: values
-  reason: "above the threshold, it is not the derivative of mish"
+  error: 0.02
+  reason: above the threshold, it is not the derivative of mish
+  script: scripts/paddle_pointwise.py#mish-grad-threshold
+  reach: private
 - kernel: [equal, not_equal]
-  dtype: [bfloat16, float32, float64, complex*]
-  case: [tiny-difference, edges-*, "*subnormal-*", wide-*]
+  dtype: [complex*, bfloat16, float32, float64]
+  when: x.smallest < 2e-8 or y.smallest < 2e-8
   cause: values
-  reason: "numbers within 1e-15 count as equal"
+  error: [2, zeros]
+  reason: numbers within 1e-15 count as equal
   script: scripts/paddle_pointwise.py#equal-within-1e-15
   reach: public
-- kernel: subtract_double_grad
-  dtype: float32
-  case: [lower-rank-first, shape-0d+*, "shape-?+*", "shape-?x?+?x?x*", "shape-1x3*+*,axis=1*", equal-4+*, "equal-4x4+?x?x*"]
+- kernel: add_double_grad
+  when: ddx.absent and ddy.absent
   cause: values
-  reason: "where ddx has the lower rank, the result is negated"
+  reason: with neither ddx nor ddy, ddout is never written
+  script: scripts/paddle_kernels.cc#add-double-grad-neither
+  reach: c++
+- kernel: add_double_grad
+  when: axis != -1 and ddx.absent != ddy.absent
+  cause: [error, values]
+  error: 1
+  reason: a lone operand is expanded without regard to axis
+  script: scripts/paddle_operators.py#add-axis
+  reach: private
+- kernel: add_double_grad
+  when: dout.rank > 8 and ddx.absent != ddy.absent
+  cause: error
+  reason: a lone operand is expanded by a kernel that stops at rank 8
+  script: scripts/paddle_higher_order.py#add-rank-9
+  reach: public
+- kernel: subtract_double_grad
+  when: ddx.rank < y.rank
+  cause: values
+  error: [inf, negated]
+  reason: where ddx has the lower rank, the result is negated
+  script: scripts/paddle_operators.py#subtract-lower-rank
+  reach: private
 - kernel: divide_double_grad
-  dtype: float32
-  case: [lower-rank-first, "equal-4+4x1x4,axis=1", "shape-3+4x1x2,axis=1"]
-  reason: "with an axis and both operands broadcast, an intermediate has the wrong shape"
+  when: axis != -1 and y.shape != out.shape
+  cause: error
+  reason: with an axis and both operands broadcast, an intermediate has the wrong shape
+  script: scripts/paddle_operators.py#divide-axis
+  reach: private
 - kernel: multiply_double_grad
   dtype: float32
-  case: [empty-sum, empty-*x1+*x0*, empty-*x1x*+*x0x*]
+  when: dout.size == 0
   cause: values
-  reason: "a gradient that sums no terms is never written"
+  output: dx
+  reason: a gradient that sums no terms is never written
+  script: scripts/paddle_operators.py#multiply-empty
+  reach: private
 - kernel: multiply_triple_grad
-  case: [broadcast, "*+[0-9a-cmn]*"]
+  when: x.shape != y.shape
   skip: true
-  reason: "a broadcast gradient is not summed, but written past its end, which corrupts the heap"
+  reason: a broadcast gradient is not summed, but written past its end, which corrupts the heap
+  script: scripts/paddle_operators.py#multiply-triple-broadcast
+  reach: private
+- kernel: tanh_triple_grad
+  when: d_dout_new.absent and d_ddout.absent and (ddx.has_nan or ddx.has_inf)
+  cause: values
+  output: d_ddx
+  error: nan
+  reason: with both upstream gradients absent, an infinity or a NaN in ddx reaches d_ddx
+  script: scripts/paddle_kernels.cc#tanh-triple-neither
+  reach: c++
+- kernel: divide_double_grad
+  dtype: float32
+  when: dx.absent and ddx.absent and not dy.wanted and not dout.wanted
+  cause: crash
+  reason: it crashes where only ddout is wanted, and dx and ddx are absent
+  script: scripts/paddle_kernels.cc#divide-double-grad-without-dx
+  reach: c++
+- kernel: subtract_double_grad
+  when: ddx.absent and axis != -1
+  cause: error
+  reason: with an axis and no ddx, it may raise
+  script: scripts/paddle_kernels.cc#subtract-double-grad-neither
+  reach: c++
 - kernel: [lerp, lerp_grad]
-  dtype: float32
-  case: [rank-7, shape-*x*x*x*x*x*x*+*]
+  when: any.rank > 6
   cause: error
-  reason: "it stops at rank 6"
-- kernel: atan2_grad
-  dtype: float32
-  case: [empty-one-output, "empty-*,only=*"]
+  reason: it stops at rank 6
+  script: scripts/paddle_pointwise.py#lerp-rank-7
+  reach: public
+- kernel: [matmul_grad, layer_norm_grad, batch_norm_grad, group_norm_grad, atan2_grad]
+  when: any.size == 0
   cause: error
-  reason: "with empty inputs, a null gradient is allocated"
+  message: nullptr
+  reason: with an empty operand, a gradient that is not wanted is allocated through its null pointer
+  script: scripts/paddle_layers.py#empty-unwanted-gradient
+  reach: public
 - kernel: pow_double_grad
-  case: [without-dx, "*,only=ddout"]
+  when: not dx.wanted
   cause: error
-  reason: "it fails unless dx is asked for"
+  reason: it fails unless the gradient of x is asked for
+  script: scripts/paddle_higher_order.py#pow-without-dx
+  reach: public
 - kernel: pow_triple_grad
-  case: [without-d-x, "*,only=out_d_d*"]
+  when: not out_d_x.wanted
   cause: error
-  reason: "it fails unless out_d_x is asked for"
+  reason: it fails unless the gradient of x is asked for
+  script: scripts/paddle_higher_order.py#pow-without-dx
+  reach: public
 - kernel: dropout
-  case: downgrades-in-test
+  when: is_test and mode == 'downgrade_in_infer' and x.rank < 2
   cause: error
-  reason: "in test mode, it refuses rank 1"
+  reason: in test mode, it refuses ranks 0 and 1
+  script: scripts/paddle_layers.py#dropout-rank-1
+  reach: public
 
 # Lost precision in pointwise kernels
 - kernel: [maximum_grad, minimum_grad]
   dtype: bfloat16
-  case: [subnormal-half, "half-subnormal-*,of=dout"]
+  when: dout.has_subnormal and (any.has_subnormal or any.has_huge or any.has_inf or any.has_nan)
   cause: values
-  reason: "at a tie, half of a subnormal dout is rounded before the sum"
-- kernel: [multiply_grad, multiply_double_grad, multiply_triple_grad, elementwise_pow_grad, remainder_grad]
+  output: dy
+  error: [5, zeros]
+  reason: at a tie, half of a subnormal dout is rounded before the sum
+  script: scripts/paddle_pointwise.py#subnormal-tie
+  reach: public
+- kernel: [multiply_grad, multiply_double_grad, multiply_triple_grad]
   dtype: bfloat16
-  unless: [by-value, empty-*]
   cause: values
-  reason: "each step is rounded to the dtype, as in the case rounds-once"
+  output: [d_ddx, d_ddy, d_dout, ddout, dx, dy]
+  error: 0.2
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_pointwise.py#bfloat16-products
+  reach: public
+- kernel: elementwise_pow_grad
+  dtype: bfloat16
+  cause: values
+  error: 5
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_pointwise.py#bfloat16-pow-grad
+  reach: public
+- kernel: remainder_grad
+  dtype: bfloat16
+  cause: values
+  output: dy
+  error: 2
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_pointwise.py#bfloat16-remainder-grad
+  reach: private
 - kernel: scale
   dtype: "*float16"
-  unless: [by-value, empty-*]
   cause: values
-  reason: "each step is rounded to the dtype, as in the case rounds-once"
-- kernel: [celu_double_grad, elu_double_grad, leaky_relu_double_grad, softplus_double_grad, tanh_double_grad, tanh_triple_grad, erf_grad, expm1_grad]
+  error: 0.05
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_pointwise.py#half-scale
+  reach: public
+- kernel: [expm1_grad, erf_grad]
   dtype: float16
-  unless: [by-value, empty-*, from-out]
   cause: values
-  reason: "each step is rounded to the dtype, as in the case rounds-once"
-- kernel: [log_double_grad, sqrt_double_grad, rsqrt_double_grad, sin_double_grad, cos_double_grad]
+  error: 0.005
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_pointwise.py#float16-erf-grad
+  reach: public
+- kernel: [expm1_grad, erf_grad]
   dtype: float16
-  unless: [by-value, empty-*]
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
   cause: values
-  reason: "each step is rounded to the dtype, as in the case rounds-once"
-- kernel: [sin_triple_grad, cos_triple_grad]
+  error: [5.0e+19, inf, nan]
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_pointwise.py#float16-erf-grad
+  reach: public
+- kernel: [tanh_double_grad, tanh_triple_grad, softplus_double_grad, log_double_grad, sqrt_double_grad, rsqrt_double_grad, leaky_relu_double_grad, elu_double_grad, celu_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: float16
-  unless: empty-*
   cause: values
-  reason: "each step is rounded to the dtype, as in the case rounds-once"
-- kernel: [exp, sigmoid, silu, silu_grad, logsigmoid, logsigmoid_grad, softplus, softplus_grad, softplus_double_grad]
+  error: 1
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_kernels.cc#float16-higher-gradients
+  reach: c++
+- kernel: celu_double_grad
+  dtype: float16
+  case: "tail-4097,alpha=0.3,values=mixed,again"
+  cause: values
+  error: nan
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_kernels.cc#float16-higher-gradients
+  reach: c++
+- kernel: [tanh_double_grad, tanh_triple_grad, softplus_double_grad, log_double_grad, sqrt_double_grad, rsqrt_double_grad, elu_double_grad, celu_double_grad, sin_triple_grad, cos_triple_grad]
+  dtype: float16
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  error: [1.0e+20, inf, nan, zeros]
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_kernels.cc#float16-higher-gradients
+  reach: c++
+- kernel: [sigmoid, logsigmoid, logsigmoid_grad, silu, silu_grad, softplus, softplus_grad, exp]
   dtype: complex128
-  unless: empty-*
   cause: values
-  reason: "exp is computed in complex64, as in the case full-precision"
+  error: 0.001
+  reason: exp is computed in complex64
+  script: scripts/paddle_pointwise.py#complex128-exp
+  reach: public
+- kernel: [sigmoid, logsigmoid, logsigmoid_grad, silu, silu_grad, softplus, softplus_grad, exp]
+  dtype: complex128
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  error: [5.0e+08, inf, nan, zeros]
+  reason: exp is computed in complex64
+  script: scripts/paddle_pointwise.py#complex128-exp
+  reach: public
 - kernel: selu_grad
   dtype: float64
-  unless: empty-*
   cause: values
-  reason: "it is computed in float32, as in the case full-precision"
-- kernel: [pow, pow_grad, pow_double_grad, pow_triple_grad]
+  error: 5.0e-07
+  reason: alpha and scale are multiplied in float32
+  script: scripts/paddle_pointwise.py#selu-grad-float64
+  reach: public
+- kernel: selu_grad
   dtype: float64
-  case: [full-precision, "*,factor=0.3"]
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
   cause: values
-  reason: "factor is rounded to float32"
-- kernel: [pow, pow_grad]
-  dtype: complex128
-  case: [full-precision, "*,factor=0.3"]
+  error: 1.0e+300
+  reason: alpha and scale are multiplied in float32
+  script: scripts/paddle_pointwise.py#selu-grad-float64
+  reach: public
+- kernel: [pow, pow_grad, pow_double_grad, pow_triple_grad]
+  dtype: [complex128, float64]
+  when: factor * 8 % 1 != 0
   cause: values
-  reason: "factor is rounded to float32"
+  error: 5.0e-05
+  reason: factor is rounded to float32
+  script: scripts/paddle_pointwise.py#pow-factor
+  reach: public
+- kernel: [expm1, log1p, expm1_coo, log1p_coo, expm1_csr, log1p_csr]
+  dtype: complex*
+  cause: values
+  error: 0.0005
+  reason: it is exp(x) - 1 or log(1 + x), which cancel near 0
+  script: scripts/paddle_pointwise.py#complex-near-zero
+  reach: public
 - kernel: [expm1, log1p]
   dtype: complex*
-  unless: [by-value, empty-*, subnormal-parts, subnormal-parts-2]
+  case: near-zero
   cause: values
-  reason: "it is exp(x) - 1 or log(1 + x), which cancel, as in the case near-zero"
+  error: zeros
+  reason: it is exp(x) - 1 or log(1 + x), which cancel near 0
+  script: scripts/paddle_pointwise.py#complex-near-zero
+  reach: public
 - kernel: erfinv
-  unless: [by-value, empty-*]
   cause: values
-  reason: "it goes through (x + 1)/2, which cancels, as in the case near-zero"
-- kernel: digamma_grad
-  dtype: float32
-  case: [far-negative, times-*, wide-*]
+  error: 2
+  reason: near 0 it has only absolute accuracy
+  script: scripts/paddle_pointwise.py#erfinv-near-zero
+  reach: public
+- kernel: erfinv
+  case: near-zero
   cause: values
-  reason: "it loses digits at a negative x"
+  error: zeros
+  reason: near 0 it has only absolute accuracy
+  script: scripts/paddle_pointwise.py#erfinv-near-zero
+  reach: public
+- kernel: atan2_grad
+  dtype: float16
+  when: any.has_subnormal
+  cause: values
+  output: y_grad
+  error: 0.001
+  reason: a float32 near 2^-77 is converted to a float16 of 2^-13, not 0
+  script: scripts/paddle_pointwise.py#float16-underflow
+  reach: public
 - kernel: exp
   dtype: float16
-  case: [underflows, times-60-*, wide-*, edges-*]
+  when: x.min < -45
   cause: values
-  reason: "a float32 near 2^-77 is converted to a float16 of 2^-13, not 0"
-- {kernel: exp, dtype: float16, case: all-values, inputs: [[-70, -45]], reason: the same conversion}
+  error: 0.001
+  reason: a float32 near 2^-77 is converted to a float16 of 2^-13, not 0
+  script: scripts/paddle_pointwise.py#float16-underflow
+  reach: public
 - kernel: cast
-  dtype: [bfloat16, float32, float64, complex*]
-  case: [underflows, edges-1031, wide-19]
+  dtype: [complex*, bfloat16, float32, float64]
+  when: out_dtype == 'float16' and x.smallest < 1e-19
   cause: values
-  reason: "a float32 near 2^-77 is converted to a float16 of 2^-13, not 0"
+  error: 0.002
+  reason: a float32 near 2^-77 is converted to a float16 of 2^-13, not 0
+  script: scripts/paddle_pointwise.py#float16-underflow
+  reach: public
 - kernel: [fmax, fmin]
   dtype: int*
-  unless: empty-*
+  when: any.largest > 2**24
   cause: values
-  reason: "integers go through float32, as in the cases every-bit*"
-- kernel: [trunc, copysign, copysign_grad]
+  error: 5
+  reason: integers go through floating point
+  script: scripts/paddle_pointwise.py#fmax-integers
+  reach: public
+- kernel: [elementwise_pow, trunc, copysign, copysign_grad]
   dtype: int64
-  unless: empty-*
   cause: values
-  reason: "integers go through float64, as in the case every-bit"
-- kernel: elementwise_pow
+  output: [out, x_grad]
+  error: 5
+  reason: integers go through float64
+  script: scripts/paddle_pointwise.py#int64-through-float64
+  reach: public
+- kernel: copysign_grad
   dtype: int64
-  case: [every-bit, edges-*, masked-*]
+  case: [every-bit, every-m-n-mxn+n, shape-0d, "shape-1x1+1,values=mixed", "shape-1x1x3+4x2x1,values=mixed", shape-3, shape-3+0d, shape-3x1+1x4, tail-0d+2x40x3, "tail-1+0d,again", "tail-1x1+1x4097,again", "tail-1x1,values=mixed,threads", tail-1x1x1+2x5x3, tail-1x1x1x1x1+300x1x2x1x2, tail-1x1x1x1x1x1x1+300x1x1x1x2x1x2, tail-1x1x1x1x1x1x1x1x1+300x1x1x1x1x1x2x1x2, "tail-1x1x2+1x4097x2,values=mixed,again", tail-1x4+4, tail-2x1+2x65537]
   cause: values
-  reason: "integers go through float64"
+  output: x_grad
+  error: zeros
+  reason: integers go through float64
+  script: scripts/paddle_pointwise.py#int64-through-float64
+  reach: public
+- kernel: full_like
+  dtype: int64
+  when: val > 2**53
+  cause: values
+  error: 5.0e-16
+  reason: val goes through float64
+  script: scripts/paddle_pointwise.py#full-like-int64
+  reach: public
 - kernel: elementwise_pow_grad
   dtype: int*
-  case: [lowest-exponent*, special-*]
+  when: y.min in [-2**31, -2**63]
   cause: values
-  reason: "y - 1 wraps at the lowest y"
+  output: dx
+  error: 2.0e+19
+  reason: the lowest exponent gives a wrong gradient
+  script: scripts/paddle_pointwise.py#pow-grad-lowest-exponent
+  reach: public
 - kernel: abs_double_grad
   dtype: int*
-  unless: empty-*
+  when: x.largest * ddx.largest >= 2**31
   cause: values
-  reason: "ddx·x overflows before it is divided by |x|, as in the cases lowest-integer*"
+  error: [5, negated, zeros]
+  reason: large integers give a wrong result
+  script: scripts/paddle_higher_order.py#abs-integers
+  reach: public
 - kernel: copysign_grad
-  dtype: int8
-  unless: empty-*
+  dtype: [int16, int32, int8]
+  when: x.min in [-2**7, -2**15, -2**31, -2**63]
   cause: values
-  reason: "the lowest integer gets the wrong sign, as in the case lowest-integer"
+  output: x_grad
+  error: 10
+  reason: the lowest integer gets the wrong sign
+  script: scripts/paddle_pointwise.py#copysign-grad-lowest
+  reach: public
 - kernel: copysign_grad
-  dtype: [int16, int32]
-  case: [lowest-integer-*, special-*]
+  dtype: [int16, int32, int8]
+  case: [lowest-integer, lowest-integer-2, lowest-integer-3]
   cause: values
-  reason: "the lowest integer gets the wrong sign"
+  output: x_grad
+  error: negated
+  reason: the lowest integer gets the wrong sign
+  script: scripts/paddle_pointwise.py#copysign-grad-lowest
+  reach: public
 
 # Reductions and scans
+- kernel: "*_grad"
+  case: [million-tenths*, many-ones*]
+  cause: values
+  reason: a long sum runs in the dtype itself
+  script: scripts/paddle_reductions.py#long-sums
+  reach: public
 - kernel: [argmax, argmin]
   dtype: [float32, float64]
-  case: [nan-wins, special-*, edges-*]
+  when: x.has_nan
   cause: values
-  reason: "NaN is skipped"
-- kernel: p_norm
-  case: [nan-wins, "edges-*,porder=*inf"]
-  cause: values
-  reason: "a norm of infinite order skips NaN"
-- kernel: logsumexp
-  case: [infinite, special-*, edges-*, infinite-*]
-  cause: values
-  reason: "an infinite peak gives NaN"
-- kernel: logcumsumexp
-  case: [masked, infinite, special-*, edges-*, infinite-*, masked-*]
-  cause: values
-  reason: "NaN is skipped, -inf becomes the lowest finite value, and inf may give NaN"
-- kernel: prod_grad
+  error: zeros
+  reason: NaN is skipped
+  script: scripts/paddle_reductions.py#argmax-nan
+  reach: public
+- kernel: [argmax, argmin]
   dtype: [float32, float64]
-  case: [zeros, special-*, edges-*, ties-*]
+  when: x.has_nan and (any.has_huge or any.has_inf or any.has_nan)
   cause: values
-  reason: "the product is divided by x, so a 0 gives NaN"
+  error: 100
+  reason: NaN is skipped
+  script: scripts/paddle_reductions.py#argmax-nan
+  reach: public
+- kernel: [argmax, argmin]
+  when: x.rank > 6
+  cause: error
+  reason: it stops at rank 6
+  script: scripts/paddle_reductions.py#argmax-rank-7
+  reach: public
+- kernel: p_norm
+  when: x.has_nan and abs(porder) == inf
+  cause: values
+  error: [finite, inf]
+  reason: a norm of infinite order skips NaN
+  script: scripts/paddle_reductions.py#max-norm-nan
+  reach: public
+- kernel: p_norm
+  dtype: float64
+  when: porder not in [0, 1, 2, inf, -inf]
+  cause: values
+  error: 5.0e-05
+  reason: 1/porder is rounded to float32
+  script: scripts/paddle_reductions.py#p-norm-order
+  reach: public
+- kernel: [p_norm, p_norm_grad]
+  when: x.rank == 0
+  cause: [values, crash]
+  reason: at rank 0 the result is wrong, or it crashes
+  script: scripts/paddle_reductions.py#p-norm-rank-0
+  reach: public
+- kernel: logsumexp
+  when: x.has_inf
+  cause: values
+  error: nan
+  reason: an infinite peak gives NaN
+  script: scripts/paddle_reductions.py#logsumexp-infinity
+  reach: public
+- kernel: [logsumexp, logsumexp_grad]
+  when: any.rank > 4
+  cause: error
+  reason: it stops at rank 4
+  script: scripts/paddle_reductions.py#logsumexp-rank-5
+  reach: public
+- kernel: logcumsumexp
+  when: any.has_nan or any.has_inf
+  cause: values
+  error: [finite, inf, nan]
+  reason: NaN is skipped, -inf becomes the lowest finite value, and inf may give NaN
+  script: scripts/paddle_reductions.py#logcumsumexp-not-finite
+  reach: public
+- kernel: prod_grad
+  dtype: [complex*, float32, float64]
+  when: x.has_zero or x.has_inf or x.has_tiny or out.has_zero or out.has_subnormal or out.has_inf
+  cause: values
+  error: nan
+  reason: the product is multiplied by 1/x, so that a 0 gives NaN, and integers give 0
+  script: scripts/paddle_reductions.py#prod-grad-divides
+  reach: public
 - kernel: prod_grad
   dtype: int*
-  unless: empty-*
-  reason: "it multiplies by 1/x, which is 0, as in the case integers"
+  cause: [values, crash]
+  error: [2, zeros]
+  reason: the product is multiplied by 1/x, so that a 0 gives NaN, and integers give 0
+  script: scripts/paddle_reductions.py#prod-grad-divides
+  reach: public
 - kernel: prod_grad
   dtype: complex*
-  unless: [empty-*, no-zero]
   cause: values
-  reason: "it does not conjugate, as in the case conjugates"
+  error: 500
+  reason: it does not conjugate
+  script: scripts/paddle_reductions.py#complex-prod-grad
+  reach: public
+- kernel: prod_grad
+  dtype: complex64
+  case: ["plus-300-300x2,dims=-1,keep_dim=True,reduce_all=True,in=x", "tail-2x4097,dims=-1,reduce_all=True,values=positive", "tail-4097x2,dims=0,reduce_all=True,values=positive"]
+  cause: values
+  error: negated
+  reason: it does not conjugate
+  script: scripts/paddle_reductions.py#complex-prod-grad
+  reach: public
+- kernel: prod_grad
+  dtype: complex*
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  error: [5.0e+07, negated]
+  reason: it does not conjugate
+  script: scripts/paddle_reductions.py#complex-prod-grad
+  reach: public
 - kernel: [frobenius_norm, frobenius_norm_grad]
   dtype: complex*
-  unless: [empty-*, last-two-axes, no-elements]
   cause: values
-  reason: "the norm is that of x², not |x|², as in the case complex of frobenius_norm"
+  error: 1000
+  reason: the norm is that of x², not |x|²
+  script: scripts/paddle_reductions.py#complex-frobenius
+  reach: public
+- kernel: [frobenius_norm, frobenius_norm_grad]
+  dtype: complex*
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  error: [1.0e+300, inf, nan]
+  reason: the norm is that of x², not |x|²
+  script: scripts/paddle_reductions.py#complex-frobenius
+  reach: public
 - kernel: frobenius_norm_grad
   dtype: float64
-  unless: empty-*
   cause: values
-  reason: "1e-12 is added to the norm, as in the case small"
+  error: 2.0e-06
+  reason: 1e-12 is added to the norm
+  script: scripts/paddle_reductions.py#frobenius-grad-small
+  reach: public
 - kernel: frobenius_norm_grad
-  dtype: float32
-  case: [small, "launch-m-*,axis=-1"]
+  dtype: [float32, float64]
+  when: out.smallest < 1e-4
   cause: values
-  reason: "1e-12 is added to the norm"
-- kernel: p_norm
-  dtype: float64
-  case: [cubic, negative-order, "*,porder=3.0", "*,porder=-1.5"]
+  error: 0.05
+  reason: 1e-12 is added to the norm
+  script: scripts/paddle_reductions.py#frobenius-grad-small
+  reach: public
+- kernel: frobenius_norm_grad
+  dtype: [float32, float64]
+  when: out.smallest < 1e-4 and (any.has_huge or any.has_inf or any.has_nan)
   cause: values
-  reason: "1/porder is rounded to float32"
+  error: 2
+  reason: 1e-12 is added to the norm
+  script: scripts/paddle_reductions.py#frobenius-grad-small
+  reach: public
 - kernel: mean
   dtype: int*
-  case: every-bit
+  when: x.largest * x.size > 2**24
   cause: values
-  reason: "integers go through float32"
+  error: 2.0e-07
+  reason: integers go through float32
+  script: scripts/paddle_reductions.py#mean-integers
+  reach: public
 - kernel: mean_all
   dtype: bfloat16
-  unless: [empty-*, matrix]
   cause: values
-  reason: "it sums in the dtype itself, as in the case past-256"
+  error: 20
+  reason: it sums in the dtype itself
+  script: scripts/paddle_reductions.py#mean-all-bfloat16
+  reach: private
+- kernel: mean_all
+  dtype: bfloat16
+  case: [tail-128x56x3x3, "tail-1x3x576x576,values=mixed", tail-33x8x4x8, "tail-8x8193,skewed", "tile-8x8x64x64,values=exact"]
+  cause: values
+  error: negated
+  reason: it sums in the dtype itself
+  script: scripts/paddle_reductions.py#mean-all-bfloat16
+  reach: private
 - kernel: mean_all_grad
   dtype: bfloat16
-  unless: [empty-*, matrix]
-  reason: "the count is rounded to the dtype, and that many elements are written, as in the case past-256"
+  when: x.size > 256
+  cause: [values, memory, crash]
+  error: [1.0e+11, finite, nan]
+  reason: the count is rounded to the dtype, and that many elements are written
+  script: scripts/paddle_reductions.py#mean-all-grad-bfloat16
+  reach: private
+- kernel: mean_all_grad
+  dtype: bfloat16
+  when: x.size > 256 and (any.has_subnormal or any.has_huge or any.has_inf or any.has_nan)
+  cause: values
+  error: 2.0e+43
+  reason: the count is rounded to the dtype, and that many elements are written
+  script: scripts/paddle_reductions.py#mean-all-grad-bfloat16
+  reach: private
 - kernel: sum
   dtype: "*float16"
-  case: [cast-comes-first, "mode-19x37,*out_dtype=int32"]
+  when: out_dtype != null
   cause: values
-  reason: "x is summed before it is cast to out_dtype"
+  error: 50
+  reason: x is summed before it is cast to out_dtype
+  script: scripts/paddle_reductions.py#sum-cast
+  reach: public
 - kernel: sum
-  dtype: ["*float*", int32]
-  case: [no-elements-cast, "mode-3x0,*out_dtype=*"]
+  dtype: "*float16"
+  case: ["tail-1x1x1x1x1x1x1x1x300,dims=0x2x4x6x8,out_dtype=int32", "tail-3x1024x1,dims=,out_dtype=int32,values=mixed", "tail-576x2x1x2,dims=,out_dtype=int32", "tail-64x2x64x3,dims=,out_dtype=int32,values=mixed", "tail-769,dims=,out_dtype=int32,keep_dim=True,values=mixed", "tile-576,dims=-1,out_dtype=int32"]
+  cause: values
+  error: negated
+  reason: x is summed before it is cast to out_dtype
+  script: scripts/paddle_reductions.py#sum-cast
+  reach: public
+- kernel: sum
+  when: x.size == 0
   cause: structure
-  reason: "with no elements, out_dtype is ignored"
+  reason: with no elements, out_dtype is ignored
+  script: scripts/paddle_reductions.py#sum-empty-dtype
+  reach: public
 - kernel: [cumsum, cumsum_grad, logcumsumexp, logcumsumexp_grad]
-  case: [exclusive-of-one, "shape-0d,*exclusive=True"]
+  when: exclusive and any.size == 1
   cause: values
-  reason: "with one element, exclusive is ignored"
+  reason: with one element, exclusive is ignored
+  script: scripts/paddle_reductions.py#exclusive-of-one
+  reach: private
 - kernel: [cumprod, cumprod_grad]
-  case: [exclusive-rank-0, "shape-0d,*exclusive=True"]
+  when: exclusive and x.rank == 0
   cause: values
-  reason: "at rank 0, exclusive is ignored"
+  reason: at rank 0, exclusive is ignored
+  script: scripts/paddle_reductions.py#cumprod-exclusive-rank-0
+  reach: private
 - kernel: [cumprod, cumprod_grad]
-  case: [rank-0, "shape-0d,dim=-1"]
+  when: x.rank == 0 and dim == -1
   cause: error
-  reason: "at rank 0, an axis of -1 is refused"
-- kernel: [p_norm, p_norm_grad]
-  case: [rank-0, "shape-0d,axis=*"]
-  reason: "at rank 0, the shape is read out of bounds"
-- kernel: [argmax, argmin]
-  case: [rank-7, "shape-?x?x?x?x?x?x?x*"]
-  cause: error
-  reason: "it stops at rank 6"
-- kernel: [logsumexp, logsumexp_grad]
-  case: [rank-5, "shape-?x?x?x?x?*"]
-  cause: error
-  reason: "it stops at rank 4"
-- kernel: [max_grad, min_grad, amax_grad, amin_grad]
-  case: [rank-5, "shape-?x?x?x?x?,*", "shape-?x?x?x?x?x?,*"]
+  reason: at rank 0, an axis of -1 is refused
+  script: scripts/paddle_reductions.py#cumprod-rank-0
+  reach: public
+- kernel: [max_grad, amax_grad, min_grad, amin_grad]
+  when: x.rank in [5, 6]
   cause: values
-  reason: "at ranks 5 and 6, x_grad is never written"
+  reason: at ranks 5 and 6, x_grad is never written
+  script: scripts/paddle_reductions.py#max-grad-rank-5
+  reach: public
 - kernel: [max_grad, min_grad, amax_grad, amin_grad]
-  case: [long-*, launch-n-*, "launch-m-*,dims=0", launch-b-*, "dominant-6x4101x6,*"]
+  when: x.size > 8192
   skip: true
-  reason: "its time grows with the square of the size"
+  reason: its time grows with the square of the size
+  script: scripts/paddle_reductions.py#max-grad-slow
+  reach: public
 - kernel: cumprod_grad
-  case: [long-*, million-*, launch-n-*, "launch-m-*,dim=0", launch-b-*, "*4101*", "*4097*", "*2304*", "tail-1056*,dim=0", "changed-value-n,*", "every-m-n-*,dim=-1"]
+  when: x.size * x.shape[dim] ** 2 > 3e7
   skip: true
-  reason: "its time grows with the cube of the axis"
+  reason: its time grows with the cube of the axis
+  script: scripts/paddle_reductions.py#cumprod-grad-slow
+  reach: public
 
-# Matrix products and convolutions
+# Matrix products, convolutions and pooling
 - kernel: matmul_grad
-  case: [transposed-vector, "shape-3+*_x=True*", "shape-259+*_x=True*", "equal-4+4x*_x=True*", "*+[34],*_x=True,*_y=True*", "*+259,*_x=True,*_y=True*"]
+  when: (transpose_x and x.rank == 1) or (transpose_y and y.rank == 1)
   cause: error
-  reason: "with transpose_x, a vector beside a matrix is transposed too, though matmul ignores the flag"
-- {kernel: matmul_grad, case: [both-broadcast, shape-3x1x*+5x*], cause: error, reason: "it raises where both operands broadcast and y has the lower rank"}
-- kernel: [matmul_grad, batch_norm_grad, group_norm_grad]
-  case: ["empty-*,only=*", "shape-0x*,only=*"]
+  reason: a vector beside a matrix is transposed too, though matmul ignores the flag
+  script: scripts/paddle_layers.py#matmul-grad-vector
+  reach: public
+- kernel: matmul_grad
+  when: x.rank > y.rank > 2
   cause: error
-  reason: "with an empty operand, a gradient that is not wanted is allocated through its null pointer"
-- {kernel: conv2d_grad, case: "*+0x*x3x3,*", cause: values, reason: "with no filters, input_grad is never written: it is all 0"}
-- {kernel: matmul, dtype: int*, unless: [empty-*, "*-by-*"], cause: values, reason: "integers pass through floating point and saturate, as in the case wraps"}
-
-# Norms
-- kernel: batch_norm_grad
-  case: ["*,only=*_grad", "*,no=scale*", "*,no=bias*"]
-  unless: ["*=scale_grad+bias_grad", "*,only=x_grad", "*,no=scale+bias*", empty-*]
-  cause: error
-  reason: "scale_grad and bias_grad are made only if both are wanted, as in shape-3x4x2x2+4,data_layout=NCHW,only=bias_grad"
-- kernel: batch_norm_grad
-  case: [trainable-in-test, "*,is_test=True,trainable_statistics=True"]
+  reason: it raises where both operands broadcast and y has the lower rank
+  script: scripts/paddle_layers.py#matmul-grad-broadcast
+  reach: public
+- kernel: matmul
+  dtype: int*
+  when: x.largest * y.largest * max(x.shape) > 2**24
   cause: values
-  reason: "it ignores trainable_statistics, and so is not the gradient of batch_norm"
+  error: 1.0e+19
+  reason: integers go through floating point
+  script: scripts/paddle_layers.py#matmul-integers
+  reach: public
+- kernel: matmul
+  dtype: int*
+  case: ["every-m-k-mxk+kxn,transpose_x=False,transpose_y=False", "shape-1031,transpose_x=False,transpose_y=False", "shape-1031,transpose_x=True,transpose_y=True,values=mixed", "shape-3,transpose_x=False,transpose_y=False,values=mixed", "shape-3,transpose_x=True,transpose_y=False", "shape-3,transpose_x=True,transpose_y=True,values=mixed", "tail-1x4097x1,transpose_x=True,transpose_y=False,threads", "tail-2x1x33000x1,transpose_x=True,transpose_y=False,skewed", "tail-4097x1+1x4097,transpose_x=True,transpose_y=True,values=mixed,again", "tail-63,transpose_x=False,transpose_y=True,values=mixed", "threads-mxk+kxn,transpose_x=False,transpose_y=False", wraps]
+  cause: values
+  error: negated
+  reason: integers go through floating point
+  script: scripts/paddle_layers.py#matmul-integers
+  reach: public
+- kernel: conv2d_grad
+  when: filter.shape[0] == 0
+  cause: values
+  output: input_grad
+  reason: with no filters, input_grad is never written
+  script: scripts/paddle_layers.py#conv-grad-no-filters
+  reach: private
+- kernel: pool2d
+  when: pooling_type == 'max' and x.has_nan
+  cause: values
+  error: [finite, inf]
+  reason: max drops a NaN that is not last
+  script: scripts/paddle_layers.py#max-pool-nan
+  reach: public
+- kernel: pool2d
+  when: pooling_type == 'max' and (x.has_minus_inf or x.min < -3.4e38)
+  cause: values
+  error: [2.0e+273, finite]
+  reason: max starts from the lowest finite float32
+  script: scripts/paddle_layers.py#max-pool-minus-infinity
+  reach: public
+- kernel: [pool2d, pool2d_grad]
+  when: pooling_type == 'max' and adaptive
+  cause: values
+  reason: max ignores adaptive
+  script: scripts/paddle_layers.py#max-pool-adaptive
+  reach: private
+- kernel: [pool2d, pool2d_grad]
+  when: pooling_type == 'avg' and not exclusive and (len(paddings) == 4 or padding_algorithm == 'SAME')
+  cause: values
+  error: 5
+  reason: the divisor takes the top and left paddings for the bottom and right
+  script: scripts/paddle_layers.py#avg-pool-paddings
+  reach: public
+- kernel: pool2d_grad
+  dtype: float64
+  when: pooling_type == 'avg'
+  cause: values
+  error: 5.0e-07
+  reason: an average's weight is rounded to float32
+  script: scripts/paddle_layers.py#avg-pool-grad-float64
+  reach: public
+- kernel: pool2d
+  dtype: float16
+  case: ["tail-1x1x2x1048577,kernel_size=3x3,strides=2x2,paddings=1x1,exclusive=False,pooling_type=avg,adaptive=True,padding_algorithm=VALID", "tail-1x2x65537x1,kernel_size=3x3,strides=2x2,paddings=1x1,ceil_mode=True,data_format=NHWC,pooling_type=avg,global_pooling=True"]
+  cause: values
+  error: zeros
+  reason: an average's count is rounded to the dtype, and may overflow
+  script: scripts/paddle_layers.py#avg-pool-float16
+  reach: public
+- kernel: pool2d_grad
+  dtype: float16
+  cause: values
+  error: 0.1
+  reason: overlapping windows are summed in the dtype itself
+  script: scripts/paddle_layers.py#pool-grad-float16
+  reach: public
+- kernel: pool2d_grad
+  dtype: float16
+  case: ["half-overflow-2x4x2x8,kernel_size=3x3,strides=2x2,paddings=1x1,data_format=NHWC,pooling_type=avg,adaptive=True,in=dout", rounds-once]
+  cause: values
+  error: [inf, zeros]
+  reason: overlapping windows are summed in the dtype itself
+  script: scripts/paddle_layers.py#pool-grad-float16
+  reach: public
+
+# Norms, softmax, losses and dropout
+- kernel: layer_norm_grad
+  when: not scale.absent and not scale_grad.wanted
+  cause: values
+  output: x_grad
+  error: 50
+  reason: without scale_grad, x_grad leaves out scale
+  script: scripts/paddle_layers.py#layer-norm-grad-scale
+  reach: public
+- kernel: batch_norm_grad
+  when: scale_grad.wanted != bias_grad.wanted
+  cause: error
+  reason: scale_grad and bias_grad are made only if both are wanted
+  script: scripts/paddle_layers.py#batch-norm-grad-frozen
+  reach: public
+- kernel: batch_norm_grad
+  when: is_test and trainable_statistics and not use_global_stats
+  cause: values
+  output: [scale_grad, x_grad]
+  error: 10
+  reason: it ignores trainable_statistics, and so is not the gradient of batch_norm
+  script: scripts/paddle_layers.py#batch-norm-grad-trainable
+  reach: public
+- kernel: batch_norm_grad
+  when: is_test and trainable_statistics and not use_global_stats and (mean.absent or variance.absent)
+  cause: crash
+  reason: it ignores trainable_statistics, and so reads running statistics that are absent
+  script: scripts/paddle_layers.py#batch-norm-grad-trainable
+  reach: public
+- kernel: batch_norm
+  dtype: float32
+  when: x.size == mean.size and not use_global_stats and (trainable_statistics or not is_test)
+  cause: values
+  output: [mean_out, saved_mean, saved_variance, variance_out, y]
+  reason: with one element in each channel, y is x, and no statistics are written
+  script: scripts/paddle_layers.py#batch-norm-one-element
+  reach: public
+- kernel: [batch_norm, batch_norm_grad]
+  dtype: float32
+  when: variance.has_inf
+  cause: values
+  output: [scale_grad, x_grad, y]
+  error: nan
+  reason: an infinite running variance gives NaN
+  script: scripts/paddle_layers.py#batch-norm-infinite-variance
+  reach: public
 - kernel: group_norm
-  case: [far-from-zero, plus-*, "positive-*,data_layout=NCHW", "launch-[ng]-*"]
   cause: values
-  reason: "the variance is E[x²] - E[x]², which cancels"
-- {kernel: group_norm_grad, case: [no-scale, "*,no=scale*"], cause: values, reason: "without scale, d_x leaves out the mean of d_y"}
+  output: [variance, y]
+  error: 0.05
+  reason: the variance cancels where the mean is far from 0
+  script: scripts/paddle_layers.py#group-norm-far-from-zero
+  reach: public
+- kernel: group_norm
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  output: [variance, y]
+  error: [5.0e+09, nan, zeros]
+  reason: the variance cancels where the mean is far from 0
+  script: scripts/paddle_layers.py#group-norm-far-from-zero
+  reach: public
 - kernel: group_norm_grad
-  case: [zero-scale, special-*, "ties-*,in=all"]
+  when: scale.absent
   cause: values
-  reason: "the normalised x is taken from y, which has lost it where scale is 0"
-- {kernel: group_norm_grad, case: ["empty-*x0[+x]*", "mode-*x0+*"], cause: values, reason: "with no elements, d_scale is NaN, and not 0"}
-
-# Losses
-- kernel: [log_softmax, cross_entropy_with_softmax]
-  case: [far-below-the-peak, times-*, wide-*, dominant-*, masked-*, special-*, edges-*]
-  unless: "*use_softmax=False"
+  output: d_x
+  error: 5000
+  reason: without scale, d_x leaves out the mean of d_y
+  script: scripts/paddle_layers.py#group-norm-grad-no-scale
+  reach: public
+- kernel: group_norm_grad
+  when: scale.absent and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
   cause: values
-  reason: "a logit more than 64 below the peak is clipped there, and a NaN may be too"
+  output: d_x
+  error: 2.0e+73
+  reason: without scale, d_x leaves out the mean of d_y
+  script: scripts/paddle_layers.py#group-norm-grad-no-scale
+  reach: public
+- kernel: group_norm_grad
+  when: x.size == 0
+  cause: values
+  output: d_scale
+  error: nan
+  reason: with no elements, d_scale is NaN, and not 0
+  script: scripts/paddle_layers.py#group-norm-grad-no-elements
+  reach: public
+- kernel: group_norm_grad
+  when: scale.has_zero or scale.has_tiny or scale.has_inf
+  cause: values
+  output: [d_scale, d_x]
+  error: [5, nan]
+  reason: where scale is 0, its gradient is lost
+  script: scripts/paddle_layers.py#group-norm-grad-zero-scale
+  reach: public
+- kernel: group_norm_grad
+  when: (scale.has_zero or scale.has_tiny or scale.has_inf) and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
+  cause: values
+  output: d_x
+  error: 1.0e+33
+  reason: where scale is 0, its gradient is lost
+  script: scripts/paddle_layers.py#group-norm-grad-zero-scale
+  reach: public
+- kernel: softmax
+  dtype: float32
+  when: x.has_nan or x.has_inf
+  cause: values
+  error: finite
+  reason: a NaN may not reach the rest of a long row
+  script: scripts/paddle_layers.py#softmax-nan
+  reach: public
+- kernel: log_softmax
+  when: x.max - x.min > 64 or x.has_inf or x.has_nan
+  cause: values
+  error: finite
+  reason: a logit more than 64 below the peak is clipped there, and a NaN may be too
+  script: scripts/paddle_layers.py#clipped-logits
+  reach: public
+- kernel: log_softmax
+  when: (x.max - x.min > 64 or x.has_inf or x.has_nan) and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
+  cause: values
+  error: 2
+  reason: a logit more than 64 below the peak is clipped there, and a NaN may be too
+  script: scripts/paddle_layers.py#clipped-logits
+  reach: public
 - kernel: cross_entropy_with_softmax
-  case: [zero-probability, "ties-*,use_softmax=False", "edges-*,use_softmax=False"]
+  dtype: float32
+  when: use_softmax and (logits.max - logits.min > 64 or logits.has_inf or logits.has_nan)
   cause: values
-  reason: "an infinite loss is replaced by 1e20"
-
-# Optimizers, and kernels that move values
-- {kernel: full_like, dtype: int64, case: [every-bit, "*,val=9007199254740993"], reason: val passes through float64}
-- {kernel: set_value, case: shape-0d*, cause: error, reason: "rank 0 is refused: x = 1 with the values [7] gives 7"}
-- {kernel: [sgd, momentum], case: [master, "*,multi_precision=True*"], cause: values, reason: master_param is ignored}
-- {kernel: momentum, case: [rescaled, "*,rescale_grad=0.25*"], cause: values, reason: rescale_grad is ignored}
-- {kernel: sgd, dtype: bfloat16, cause: error, reason: "it reads learning_rate as bfloat16, though Paddle passes float32, as in one-step"}
-- {kernel: split, case: [negative-axis, "*,axis=-*"], reason: "a negative axis is not counted from the end"}
-- {kernel: split_with_num, case: [columns, "*,axis=-*"], cause: error, reason: "a negative axis is not counted from the end"}
-- kernel: log_softmax_grad
-  case: ["long-66001x2,axis=0", "launch-m-*,axis=0", "launch-n-*,axis=-1", launch-b-*]
+  error: finite
+  reason: a logit more than 64 below the peak is clipped there, and a NaN may be too
+  script: scripts/paddle_layers.py#clipped-logits
+  reach: public
+- kernel: cross_entropy_with_softmax
+  when: (use_softmax and (logits.max - logits.min > 64 or logits.has_inf or logits.has_nan)) and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
+  cause: values
+  output: loss
+  error: 2
+  reason: a logit more than 64 below the peak is clipped there, and a NaN may be too
+  script: scripts/paddle_layers.py#clipped-logits
+  reach: public
+- kernel: cross_entropy_with_softmax
+  when: not use_softmax and (logits.has_zero or logits.has_inf)
+  cause: values
+  output: loss
+  error: finite
+  reason: an infinite loss is replaced by 1e20
+  script: scripts/paddle_layers.py#infinite-loss
+  reach: public
+- kernel: log_softmax
+  when: x.size * x.shape[axis] > 2e8 and (axis % x.rank != x.rank - 1 or x.shape[axis] > 2**16)
   skip: true
-  reason: "its time grows with the square of the axis"
+  reason: its time grows with the square of the axis
+  script: scripts/paddle_layers.py#log-softmax-grad-slow
+  reach: public
+- kernel: log_softmax_grad
+  when: out.size * out.shape[axis] > 2e8
+  skip: true
+  reason: its time grows with the square of the axis
+  script: scripts/paddle_layers.py#log-softmax-grad-slow
+  reach: public
+- kernel: nll_loss
+  when: reduction != 'none' and label.size > 256 and label.min <= ignore_index <= label.max
+  skip: true
+  reason: for the mean and the sum, an ignored label writes a 0 past out
+  script: scripts/paddle_layers.py#nll-loss-ignored
+  reach: public
+- kernel: nll_loss
+  when: reduction != 'none' and label.min <= ignore_index <= label.max
+  cause: memory
+  reason: for the mean and the sum, an ignored label writes a 0 past out
+  script: scripts/paddle_layers.py#nll-loss-ignored
+  reach: public
+- kernel: [dropout, dropout_grad]
+  dtype: "*float16"
+  when: 0 < p < 1
+  cause: values
+  output: [out, x_grad]
+  error: 0.02
+  reason: 1 - p is rounded to the dtype before it is applied
+  script: scripts/paddle_layers.py#dropout-half
+  reach: public
 
-# Gathers, segments and graphs
-- kernel: gather_grad
-  case: ["shape-3x4x2+0d,axis=1", "equal-*+0d,axis=1"]
+# Optimizers
+- kernel: adamw
+  when: lr_ratio != 1
   cause: values
-  reason: "with an index of rank 0 on an inner axis, the gradient goes to the wrong cells"
-- kernel: [gather_grad, index_select_grad]
+  output: [master_param_outs, param_out]
+  error: 20
+  reason: lr_ratio scales the decay, but not the step
+  script: scripts/paddle_optimizers.py#adamw-lr-ratio
+  reach: private
+- kernel: adamw
+  when: lr_ratio != 1 and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
+  cause: values
+  output: param_out
+  error: 2.0e+83
+  reason: lr_ratio scales the decay, but not the step
+  script: scripts/paddle_optimizers.py#adamw-lr-ratio
+  reach: private
+- kernel: [adamw, adam, sgd, momentum]
+  when: multi_precision and not master_param.absent
+  cause: values
+  output: [master_param_out, master_param_outs, param_out, velocity_out]
+  reason: master_param is ignored
+  script: scripts/paddle_optimizers.py#master-param
+  reach: public
+- kernel: momentum
+  when: rescale_grad != 1
+  cause: values
+  output: [param_out, velocity_out]
+  error: 10
+  reason: rescale_grad is ignored
+  script: scripts/paddle_optimizers.py#momentum-rescale
+  reach: public
+- kernel: momentum
+  dtype: float32
+  case: rescaled
+  cause: values
+  output: param_out
+  error: negated
+  reason: rescale_grad is ignored
+  script: scripts/paddle_optimizers.py#momentum-rescale
+  reach: public
+- kernel: momentum
+  when: rescale_grad != 1 and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
+  cause: values
+  output: [param_out, velocity_out]
+  error: 500
+  reason: rescale_grad is ignored
+  script: scripts/paddle_optimizers.py#momentum-rescale
+  reach: public
+- kernel: sgd
   dtype: bfloat16
-  case: ["tail-3x4+17,*=0", special-*, tail-*, tile-*, positive-*, repeated-*, all-equal-*, half-*, offset-*, changed-dtype-*]
   cause: values
-  reason: "repeated indices are summed in the dtype itself"
+  output: param_out
+  error: 0.1
+  reason: each step is rounded to the dtype
+  script: scripts/paddle_optimizers.py#sgd-bfloat16
+  reach: public
+
+# Gathers, segments and kernels that move values
+- kernel: [embedding_grad, gather_grad, index_select_grad]
+  dtype: "*float16"
+  when: any.has_repeats
+  cause: values
+  error: 2
+  reason: repeated indices are summed in the dtype itself
+  script: scripts/paddle_indexing.py#repeated-indices-half
+  reach: public
+- kernel: embedding_grad
+  dtype: "*float16"
+  case: rounds-once
+  cause: values
+  error: zeros
+  reason: repeated indices are summed in the dtype itself
+  script: scripts/paddle_indexing.py#repeated-indices-half
+  reach: public
+- kernel: gather_grad
+  when: index.rank == 0 and axis != 0
+  cause: values
+  reason: with an index of rank 0 on an inner axis, the gradient goes to the wrong cells
+  script: scripts/paddle_indexing.py#gather-grad-rank-0
+  reach: public
 - kernel: index_select_grad
-  case: ["repeated-int32-7x11+5,dim=0", repeated-*, wide-*]
-  reason: "a negative index, which index_select takes, is not counted from the end, so it writes before x_grad"
-- kernel: take_along_axis*
-  case: ["shape-3x4x2+3x5x2,axis=-2", "*,axis=-*"]
-  reason: "a negative axis is not counted from the end"
-- {kernel: segment_pool, case: [empty-0x4+0, empty-0x*], cause: crash, reason: "with no rows, it reads the last id all the same"}
+  when: index.has_negative
+  skip: true
+  reason: a negative index, which index_select takes, is not counted from the end, so it writes before x_grad and corrupts the heap
+  script: scripts/paddle_indexing.py#index-select-grad-negative
+  reach: public
+- kernel: [take_along_axis, take_along_axis_grad]
+  when: axis < 0
+  skip: true
+  reason: a negative axis is not counted from the end, so it runs past its buffers and corrupts the heap
+  script: scripts/paddle_indexing.py#take-along-axis-negative
+  reach: private
+- kernel: [split, split_with_num]
+  when: axis < 0
+  cause: [error, values]
+  reason: a negative axis is not counted from the end
+  script: scripts/paddle_indexing.py#split-negative
+  reach: private
+- kernel: set_value
+  dtype: [bfloat16, int64]
+  when: x.rank == 0
+  cause: error
+  reason: rank 0 is refused
+  script: scripts/paddle_kernels.cc#set-value-rank-0
+  reach: c++
 - kernel: segment_pool
-  dtype: [float32, float64]
-  case: ["edges-19x37+19,pooltype=MAX", "edges-*,pooltype=MIN"]
+  when: x.shape[0] == 0
+  cause: crash
+  reason: with no rows, it crashes
+  script: scripts/paddle_indexing.py#segment-no-rows
+  reach: public
+- kernel: segment_pool
+  dtype: [float16, float32, float64]
+  when: pooltype in ['MAX', 'MIN'] and x.has_nan
   cause: values
-  reason: "MAX and MIN drop a NaN"
+  output: out
+  error: [finite, inf]
+  reason: MAX and MIN drop a NaN
+  script: scripts/paddle_indexing.py#segment-max-nan
+  reach: public
 - kernel: segment_pool
   dtype: float16
-  unless: empty-*
+  when: pooltype in ['SUM', 'MEAN']
   cause: values
-  reason: "a segment is summed in the dtype itself, as in tail-17x4+17"
-- {kernel: adam, case: ["mode-1,multi_precision=True", "*,multi_precision=True*"], cause: values, reason: master_param is ignored}
-- kernel: nll_loss
-  unless: ["*reduction=none*", empty-*, invalid-*, "*x0,*"]
-  cause: memory
-  reason: "for the mean and the sum, an ignored label writes a 0 past out, as in the case weighted-mean"
-- kernel: nll_loss
-  case: [tail-1056x*, tail-4097x*, million-*, positive-2304x*, race-*, launch-n-*, long-66001x*, dominant-4101x*]
+  output: out
+  error: 0.05
+  reason: a segment is summed in the dtype itself
+  script: scripts/paddle_indexing.py#segment-sum-float16
+  reach: public
+- kernel: segment_pool
+  dtype: float16
+  when: pooltype in ['SUM', 'MEAN'] and (any.has_huge or any.has_inf or any.has_nan)
+  cause: values
+  output: out
+  error: inf
+  reason: a segment is summed in the dtype itself
+  script: scripts/paddle_indexing.py#segment-sum-float16
+  reach: public
+- kernel: send_u_recv
+  dtype: [float32, float64]
+  when: reduce_op in ['MAX', 'MIN'] and (any.has_nan or any.has_inf)
+  cause: values
+  output: out
+  error: [finite, inf]
+  reason: MAX and MIN drop a NaN
+  script: scripts/paddle_indexing.py#send-max-nan
+  reach: public
+- kernel: send_u_recv
+  when: x.size == 0
+  cause: values
+  output: dst_count
+  reason: with no features, the edges are not counted
+  script: scripts/paddle_kernels.cc#send-count-no-features
+  reach: c++
+
+# Sparse reshapes and conversions
+- kernel: ["*_csr_csr", "*_csr_csr_grad", coo_to_csr]
+  when: any.rank == 3 and any.has_empty_last and any.size > 1000
   skip: true
-  reason: "for the mean and the sum, an ignored label writes a 0 past out, as in the case weighted-mean"
+  reason: an empty last batch writes past the end of crows
+  script: scripts/paddle_sparse.py#empty-last-batch
+  reach: public
+- kernel: [reshape_coo, reshape_coo_grad, reshape_csr, reshape_csr_grad]
+  when: x.size == 0
+  cause: [error, structure]
+  reason: with no cells, a 0 in shape still copies an extent, and -1 divides by 0
+  script: scripts/paddle_sparse.py#reshape-no-cells
+  reach: public
+- kernel: [reshape_csr, reshape_csr_grad, add_csr_csr, subtract_csr_csr, multiply_csr_csr, divide_csr_csr, coo_to_csr]
+  when: any.nnz == 0
+  cause: structure
+  reason: with no entries, crows is never written
+  script: scripts/paddle_sparse.py#no-entries
+  reach: public
+- kernel: dense_to_csr
+  when: x.size == 0 or x.has_zero
+  cause: structure
+  reason: with no entries, crows is never written
+  script: scripts/paddle_sparse.py#no-entries
+  reach: public
+- kernel: [reshape_csr, reshape_csr_grad, coo_to_csr]
+  when: any.has_unsorted
+  cause: structure
+  reason: unsorted entries go to the wrong rows
+  script: scripts/paddle_sparse.py#unsorted-to-csr
+  reach: public
+- kernel: coo_to_csr
+  when: x.rank == 3 and x.has_unsorted and x.size > 1000
+  skip: true
+  reason: unsorted batches are written past the end of crows, which corrupts the heap
+  script: scripts/paddle_sparse.py#unsorted-to-csr
+  reach: public
+- kernel: dense_to_csr
+  dtype: [complex*, bfloat16, float32, float64]
+  when: x.rank == 3 and x.has_zero
+  cause: memory
+  reason: an empty last batch writes past the end of crows
+  script: scripts/paddle_sparse.py#empty-last-batch
+  reach: public
+- kernel: reshape_csr
+  when: out.rank == 3
+  cause: memory
+  reason: an empty last batch writes past the end of crows
+  script: scripts/paddle_sparse.py#empty-last-batch
+  reach: public
+- kernel: reshape_csr_grad
+  when: x.rank == 3 and any.has_empty_last
+  cause: memory
+  reason: an empty last batch writes past the end of crows
+  script: scripts/paddle_sparse.py#empty-last-batch
+  reach: public
+- kernel: [reshape_coo, reshape_csr]
+  when: x.size >= 2**31 and -1 in shape
+  cause: [structure, memory, crash]
+  reason: -1 is inferred from a 32-bit count of the cells
+  script: scripts/paddle_sparse.py#reshape-32-bit-count
+  reach: public
+- kernel: [reshape_coo, reshape_coo_grad, reshape_csr, reshape_csr_grad]
+  when: max(shape) >= 2**31 or max(x.shape) >= 2**31
+  cause: [structure, memory, crash]
+  reason: extents in shape are cut to 32 bits
+  script: scripts/paddle_sparse.py#reshape-32-bit-extents
+  reach: public
+- kernel: coalesce_coo
+  dtype: float16
+  when: x.has_repeats
+  cause: values
+  error: 0.005
+  reason: repeats are summed in the dtype itself
+  script: scripts/paddle_sparse.py#coalesce-float16
+  reach: public
+- kernel: [coalesce_coo, sparse_coo_tensor_grad]
+  when: any.size >= 2**31 and any.index_dtype == 'int32'
+  cause: [structure, values]
+  reason: a cell's position overflows int32
+  script: scripts/paddle_sparse.py#position-past-int32
+  reach: public
+- kernel: [coo_to_dense, csr_to_dense, sparse_coo_tensor_grad, mask_as_coo_grad, mask_as_csr_grad]
+  when: any.has_repeats
+  cause: values
+  error: 500
+  reason: of repeated entries, one overwrites the others
+  script: scripts/paddle_sparse.py#repeats-overwrite
+  reach: public
+- kernel: [coo_to_dense, csr_to_dense, sparse_coo_tensor_grad, mask_as_coo_grad, mask_as_csr_grad]
+  dtype: [complex*, "*float16", float32, float64]
+  when: any.has_repeats and (any.has_huge or any.has_inf or any.has_nan)
+  cause: values
+  error: finite
+  reason: of repeated entries, one overwrites the others
+  script: scripts/paddle_sparse.py#repeats-overwrite
+  reach: public
 
 # Sparse kernels along axes
-- kernel: [transpose_c*, slice_c*, sum_coo_grad, sum_csr*]
-  case: ["equal-int32-4x4,*", "*-int32-*", offset-odd-*]
+- kernel: [transpose_coo, transpose_coo_grad, transpose_csr, transpose_csr_grad, slice_coo, slice_coo_grad, slice_csr, slice_csr_grad, sum_coo_grad, sum_csr, sum_csr_grad]
+  when: any.index_dtype == 'int32'
   cause: error
-  reason: "int32 indices are read as int64"
-- kernel: [transpose_coo*, slice_coo*]
-  case: ["shape-3x4x2,*,dense=?", "equal-4x4x4,*,dense=?"]
-  unless: "*,perm=1x0x2,*"
-  reason: "dense dims are neither transposed nor sliced"
-- {kernel: transpose_csr*, case: "empty-0x4x2,perm=1x2x0", reason: "with no batches, crows is read or left unwritten"}
+  message: does not match
+  reason: int32 indices are read as int64
+  script: scripts/paddle_sparse.py#int32-indices
+  reach: public
+- kernel: [transpose_coo_grad, slice_coo, slice_coo_grad]
+  when: any.dense_dims > 0
+  cause: [structure, memory]
+  reason: dense dims are neither transposed nor sliced
+  script: scripts/paddle_sparse.py#dense-dims
+  reach: public
+- kernel: [transpose_csr, transpose_csr_grad]
+  when: any.rank == 3 and any.size == 0
+  cause: [structure, crash]
+  reason: with no batches, crows is read or left unwritten
+  script: scripts/paddle_sparse.py#transpose-no-batches
+  reach: public
 - kernel: sum_coo
-  case: [everything, "*,axis=", "*,axis=,*"]
+  when: axis == []
   cause: structure
-  reason: "a sum over all axes has indices of rank 1"
+  reason: a sum over all axes has indices of rank 1
+  script: scripts/paddle_sparse.py#sum-all-indices
+  reach: public
 - kernel: [sum_coo, sum_csr]
   dtype: [int32, bool]
-  unless: ["*,axis=", "*,axis=,*", "*,dtype=*", everything]
   cause: structure
-  reason: "the values keep the dtype, though the tensor is int64, as in the case rows"
-- kernel: sum_c??_grad
-  case: ["nnz-0-3x4,axis=", "nnz-0-*,axis=", "empty-[0-9]*,axis="]
+  message: dtype
+  reason: the values keep their dtype, though the tensor is int64
+  script: scripts/paddle_sparse.py#sum-dtype
+  reach: public
+- kernel: [sum_coo_grad, sum_csr_grad]
+  when: x.nnz == 0 and axis == []
   cause: crash
-  reason: "with no entries, a sum over all axes reads dout's first"
+  reason: with no entries, a sum over all axes crashes
+  script: scripts/paddle_sparse.py#sum-grad-no-entries
+  reach: public
 - kernel: sum_csr
-  case: ["shape-3x4x2,axis=-1*", "equal-4x4x4,axis=-1*"]
+  dtype: [bfloat16, float32, float64]
+  when: x.rank == 3 and axis != []
+  cause: [structure, memory]
+  reason: the sum of a batch has the wrong crows
+  script: scripts/paddle_sparse.py#sum-csr-batch
+  reach: public
+- kernel: sum_csr
+  dtype: [bfloat16, float32, float64]
+  when: x.size == 0 and dtype != null
   cause: structure
-  reason: "the sum of a batch has the wrong crows"
+  reason: with no cells, dtype is ignored
+  script: scripts/paddle_sparse.py#sum-no-cells
+  reach: public
 - kernel: sum_csr_grad
-  case: [rows, "*,axis=-1*"]
+  when: axis != []
   cause: values
-  reason: "a row's entries get the gradient of another row"
-- {kernel: softmax_csr*, case: ["nnz-0-3x4,*", nnz-0-*, "empty-*x0,*"], cause: crash, reason: "with no entries, it reads the first"}
-- {kernel: softmax_coo*, case: vast-*, skip: true, reason: &cost "its time or memory follows the cells, and not the entries"}
+  reason: a row's entries get the gradient of another row
+  script: scripts/paddle_sparse.py#sum-csr-grad
+  reach: public
+- kernel: [softmax_csr, softmax_csr_grad]
+  when: any.nnz == 0
+  cause: crash
+  reason: with no entries, it crashes
+  script: scripts/paddle_sparse.py#softmax-no-entries
+  reach: public
+- kernel: softmax_coo*
+  when: any.size > 2**27
+  skip: true
+  reason: its time or memory follows the cells, and not the entries
+  script: scripts/paddle_sparse.py#softmax-vast
+  reach: public
 
 # Arithmetic on two sparse tensors
-- {kernel: ["*_c??_c??", "*_c??_c??_grad"], case: vast-*, skip: true, reason: *cost}
-- kernel: ["add_c??_c??", "subtract_c??_c??"]
-  case: [repeated-3x4, repeated-*]
-  unless: "repeated-int32-full-*"
-  cause: values
-  reason: &merge "entries are merged as if they were sorted and distinct"
-- kernel: ["add_c??_c??", "subtract_c??_c??"]
-  case: [shuffled-*full-*, shuffled-*banded-*, "banded-16x16x16,dense=1", repeated-int32-full-*]
+- kernel: ["*_c??_c??", "*_c??_c??_grad"]
+  when: any.size > 2**27
   skip: true
-  reason: "it makes room for no more entries than cells, and a merge of full or unsorted tensors corrupts the heap"
-- {kernel: ["add_c??_c??_grad", "subtract_c??_c??_grad"], case: [shuffled-3x4, shuffled-*, repeated-*], cause: values, reason: *merge}
-- kernel: subtract_c??_c??_grad
-  unless: [two-patterns, "*,only=dx"]
+  reason: its time or memory follows the cells, and not the entries
+  script: scripts/paddle_sparse.py#multiply-vast
+  reach: public
+- kernel: ["add_c??_c??", "subtract_c??_c??"]
+  when: x.nnz + y.nnz > prod(x.shape[:x.rank - x.dense_dims]) and (any.has_unsorted or any.has_repeats)
   skip: true
-  reason: &past "dy is negated over dout's length, which corrupts the heap"
-- {kernel: "subtract_c??_c??_grad", case: two-patterns, cause: memory, reason: *past}
-- kernel: [add_csr_csr, subtract_csr_csr, multiply_csr_csr, coo_to_csr]
-  case: [nnz-0-3x4, nnz-0-*, "empty-[0-9]*"]
-  cause: structure
-  reason: *crows
-- {kernel: divide_csr_csr, case: [empty-3x0, "empty-[0-9]*"], cause: structure, reason: *crows}
-- {kernel: dense_to_csr, case: [empty-3x0, "empty-[0-9]*", ones-1x1, tile-2x2, every-m-n-*], cause: structure, reason: *crows}
-- {kernel: ["*_csr_csr", "*_csr_csr_grad", coo_to_csr], case: empty-last-thin-3x4x4097, skip: true, reason: *batch}
-- kernel: "*_csr_csr_grad"
-  case: [shape-3x4x2*, "*-*x*x*"]
+  reason: it makes room for no more entries than cells, so a merge of unsorted or repeated ones corrupts the heap
+  script: scripts/paddle_sparse.py#add-overflows
+  reach: public
+- kernel: [add_coo_coo, add_coo_coo_grad, subtract_coo_coo, subtract_coo_coo_grad, add_csr_csr, add_csr_csr_grad, subtract_csr_csr, subtract_csr_csr_grad]
+  when: any.has_unsorted or any.has_repeats
   cause: values
-  reason: "of a batch of matrices, only the first gets its gradient"
-- kernel: ["divide_c??_c??", "divide_c??_c??_grad"]
+  reason: entries are merged as if they were sorted and distinct
+  script: scripts/paddle_sparse.py#add-unsorted
+  reach: public
+- kernel: "subtract_c??_c??_grad"
+  when: dy.wanted and dout.nnz > y.nnz and (dout.nnz > 16 or dout.dense_dims > 0)
+  skip: true
+  reason: dy is negated over dout's length, which corrupts the heap
+  script: scripts/paddle_sparse.py#subtract-grad
+  reach: public
+- kernel: [subtract_coo_coo_grad, subtract_csr_csr_grad]
+  when: dy.wanted and dout.nnz > y.nnz
+  cause: memory
+  reason: dy is negated over dout's length, which corrupts the heap
+  script: scripts/paddle_sparse.py#subtract-grad
+  reach: public
+- kernel: [subtract_coo_coo_grad, subtract_csr_csr_grad]
+  when: dout.nnz > y.nnz
+  cause: values
+  output: dy
+  reason: dy takes dout's first values, and not those at y's entries
+  script: scripts/paddle_sparse.py#subtract-grad-entries
+  reach: private
+- kernel: [add_csr_csr_grad, subtract_csr_csr_grad, multiply_csr_csr_grad, divide_csr_csr_grad]
+  when: x.rank == 3 and x.shape[0] > 1
+  cause: values
+  reason: of a batch of matrices, only the first gets its gradient
+  script: scripts/paddle_sparse.py#batch-grad
+  reach: public
+- kernel: [divide_coo_coo, divide_coo_coo_grad, divide_csr_csr, divide_csr_csr_grad]
   dtype: int*
   cause: error
-  reason: "integers are divided in the cells that y does not store too, which raises, as in shape-3x4"
+  message: ivision by zero
+  reason: integers are divided in the cells that y does not store too, which raises
+  script: scripts/paddle_sparse.py#divide-integers
+  reach: private
 
-# Sparse conversions
-- {kernel: coalesce_coo, dtype: float16, case: repeated-int32-19x37, cause: values, reason: repeats are summed in the dtype itself}
-- {kernel: coalesce_coo, case: [vast-31-int32-51812x51809, vast-*-int32-*], cause: structure, reason: "a cell's position overflows int32"}
-- {kernel: coo_to_csr, case: [shuffled-3x4, shuffled-*, repeated-*], unless: "*-sorted-*", cause: structure, reason: unsorted entries go to the wrong rows}
-- kernel: [coo_to_dense, csr_to_dense, "mask_as_c??_grad", sparse_coo_tensor_grad]
-  case: [repeats-add-up, repeated-*]
-  cause: values
-  reason: "of repeated entries, one overwrites the others"
-- {kernel: sparse_coo_tensor_grad, case: vast-*-int32-*, cause: values, reason: "a cell's position overflows int32"}
-
-# Functions of the stored values, most of which share the defects of the dense kernels
-- kernel: [abs_csr, asin_csr, asinh_csr, atan_csr, atanh_csr, expm1_csr, log1p_csr, sin_csr, sinh_csr, square_csr, tan_csr, tanh_csr]
-  case: [empty-3x0, "empty-[0-9]*"]
+# Functions of the stored values
+- kernel: [tanh_csr, expm1_csr, log1p_csr, square_csr, abs_csr, asin_csr, asinh_csr, atan_csr, atanh_csr, sin_csr, sinh_csr, tan_csr]
+  when: x.size == 0
   cause: error
-  reason: "with no cells, the output is left without crows or values"
-- {kernel: "abs_c??", dtype: complex*, case: [nnz-0-3x4, nnz-0-*, "empty-[0-9]*"], cause: structure, reason: "with no entries, the values stay complex"}
-- kernel: ["expm1_c??", "log1p_c??"]
+  reason: with no cells, the output is left without crows or values
+  script: scripts/paddle_sparse.py#unary-no-cells
+  reach: public
+- kernel: abs_coo
   dtype: complex*
-  unless: [empty-*, nnz-0-*]
-  cause: values
-  reason: "it is exp(x) - 1 or log(1 + x), which cancel, as in the case near-zero"
-- {kernel: "pow_c??", case: [special-*, edges-*, masked-*, "ties-*,factor=-1"], cause: values, reason: "an odd power of -inf or of -0 loses its sign"}
-- kernel: sqrt_c??
-  dtype: float32
-  case: [special-*, edges-*, infinite-*, subnormal-*]
-  cause: values
-  reason: "the vector path is wrong at infinity and at negative subnormals"
-- {kernel: relu_coo, case: [special-*, edges-*], cause: values, reason: "NaN gives 0"}
-- kernel: [relu_coo_grad, "relu6_c??_grad"]
-  case: [special-*, edges-*, infinite-*, masked-*]
-  cause: values
-  reason: "where the slope is 0, dout is multiplied by it, so that an infinity or a NaN leaks"
-- kernel: abs_c??_grad
-  dtype: [float32, float64]
-  case: [special-*, edges-*, infinite-*, masked-*]
-  cause: values
-  reason: "the sign is computed as x/|x|"
-- {kernel: "asinh_c??_grad", dtype: float32, case: edges-*, cause: values, reason: "x² overflows, and gives NaN"}
+  when: x.nnz == 0 or x.size == 0
+  cause: structure
+  reason: with no entries, the values stay complex
+  script: scripts/paddle_sparse.py#abs-no-entries
+  reach: public

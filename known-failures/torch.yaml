@@ -1,166 +1,360 @@
-# Defects of PyTorch 2.13.0 on the CPU. scripts/ reproduces those of the core kernels without phi-run.
-- kernel: addmm_coo_dense
-  dtype: "*float16"
-  reason: COO addmm rounds to the half-precision dtype after every term
+# Defects of PyTorch 2.13.0 on the CPU. `phi-run defects` prints them with their scripts.
 
-- {kernel: addmm_coo_dense, case: beta-0-and-no-entries, reason: &leak "with no entries, COO addmm multiplies input by a beta of 0, so its NaNs leak"}
-- {kernel: addmm_coo_dense, case: "nnz-0-special-*beta=0", reason: *leak}
-
-- {kernel: add, case: special-*, dtype: complex*, reason: &parts "complex add multiplies y by 1+0j, so an infinity or NaN in one part makes the other NaN"}
-- {kernel: add_double_grad, case: special-*, dtype: complex*, reason: *parts}
-- {kernel: add, case: "infinite-*,in=y", dtype: complex*, reason: *parts}
-- {kernel: add_double_grad, case: "infinite-*,in=ddy", dtype: complex*, reason: *parts}
-
-# Infinity and overflow
-- kernel: [subtract, multiply_double_grad]
+# NaN, infinity and overflow
+- kernel: [add, add_double_grad, subtract, multiply_double_grad]
   dtype: complex*
-  case: [infinite-part, special-*, infinite-*]
+  when: any.has_nan or any.has_inf
   cause: values
-  reason: "complex add multiplies y by 1+0j, so an infinity or NaN in one part makes the other NaN"
+  output: [ddout, out]
+  error: nan
+  reason: an infinity or a NaN in one part of a complex term makes the other part NaN
+  script: scripts/torch_not_finite.py#complex-add
+  reach: public
+- kernel: [gather_grad, index_select_grad]
+  dtype: complex*
+  when: any.has_nan or any.has_inf
+  cause: values
+  error: nan
+  reason: an infinity or a NaN in one part of a complex term makes the other part NaN
+  script: scripts/torch_not_finite.py#complex-accumulate
+  reach: public
 - kernel: embedding_grad
   dtype: complex*
-  case: [infinite-part, special-*, infinite-*]
+  when: any.has_nan or any.has_inf
   cause: values
-  reason: "complex add multiplies y by 1+0j, so an infinity or NaN in one part makes the other NaN"
-- kernel: copysign_grad
-  dtype: "*float*"
-  case: [blocks-infinity, special-*, edges-*, infinite-*]
-  cause: values
-  reason: "at 0, dout is multiplied by 0, so that an infinity or a NaN leaks"
-- kernel: elementwise_pow_grad
-  dtype: float32
-  case: [blocks-infinity, special-*]
-  cause: values
-  reason: "at 0, dout is multiplied by 0, so that an infinity or a NaN leaks"
-- kernel: [sinh, cosh]
-  dtype: [bfloat16, float32, float64]
-  case: [early-overflow*, edges-*, times-60-*]
-  cause: values
-  reason: "the vector path overflows where exp does, before the result would"
-- {kernel: [sinh, cosh], dtype: bfloat16, case: all-values, inputs: [-89, 89], reason: the same overflow}
-- {kernel: lgamma, dtype: bfloat16, case: [early-overflow], reason: &lgamma it overflows just before the result would}
-- {kernel: lgamma, dtype: bfloat16, case: all-values, inputs: [[4.0e+36, 4.1e+36]], reason: *lgamma}
-- kernel: remainder
-  dtype: [bfloat16, float32, float64]
-  case: [vast-quotient*, edges-*, "half-subnormal-*,of=y"]
-  cause: values
-  reason: "the vector path gives NaN where x/y overflows"
-- kernel: log1p
+  error: nan
+  reason: an infinity or a NaN in one part of a complex term makes the other part NaN
+  script: scripts/torch_not_finite.py#complex-embedding-grad
+  reach: private
+- kernel: [add_coo_coo, subtract_coo_coo, add_csr_csr, subtract_csr_csr, coo_to_dense, csr_to_dense]
   dtype: complex*
-  case: [subnormal-parts*, subnormal-*, edges-*]
+  when: any.has_nan or any.has_inf
   cause: values
-  reason: "subnormal parts give NaN"
-
-# Lost precision
-- kernel: [rsqrt, floor_divide, prod]
-  dtype: "*float16"
-  unless: [by-value, empty-*, no-elements, outer-axes]
-  cause: values
-  reason: "each step is rounded to the dtype, as in the cases round*-once"
-- kernel: sigmoid_grad
-  dtype: float16
-  unless: [by-value, empty-*]
-  cause: values
-  reason: "each step is rounded to the dtype, as in the case rounds-once"
-- kernel: pow
-  dtype: "*float16"
-  case: [rounds-once*, "*,factor=*"]
-  cause: values
-  reason: "factor, or each step of a whole power, is rounded to the dtype"
-- kernel: softmax
-  dtype: "*float16"
-  case: [rounds-once, "*,axis=0*", "*x*x*,axis=1*"]
-  cause: values
-  reason: "on any axis but the last, exp is rounded to the dtype before the division"
-- kernel: dropout
-  dtype: "*float16"
-  case: "*,p=0.1"
-  cause: values
-  reason: "1/(1 - p) is rounded to the dtype before the product, as in mode-19x37,p=0.1"
-- kernel: [embedding_grad, pool2d_grad]
-  dtype: "*float16"
-  unless: [empty-*, first-of-a-tie-adds-up, repeats-add-up]
-  cause: values
-  reason: "repeats are summed in the dtype itself, as in the case rounds-once"
-- kernel: layer_norm_grad
-  dtype: "*float16"
-  unless: empty-*
-  cause: values
-  reason: "scale_grad and bias_grad are summed in the dtype itself, as in the case two-rows"
-- kernel: erf
-  dtype: "*float16"
-  case: [near-zero, edges-*, "*subnormal-*", positive-*, tail-*, thousandths-*, wide-*]
-  cause: values
-  reason: "the vector path has only absolute accuracy near 0"
-- {kernel: erf, case: all-values, inputs: [[-0.1, 0.1]], reason: the same approximation}
-- kernel: digamma_grad
-  dtype: float64
-  unless: [empty-*, infinite-operand]
-  cause: values
-  reason: "its series has the terms for float32, as in the case full-precision"
-- kernel: digamma_grad
-  dtype: float32
-  case: [vast-negative, wide-*]
-  cause: values
-  reason: "it takes sin(πx) of a rounded πx"
-- kernel: [conv2d_grad, depthwise_conv2d_grad]
-  dtype: "*float16"
-  unless: [empty-*, strided, two-channels]
-  cause: values
-  flaky: true
-  reason: "on a CPU without instructions for the dtype it sums in the dtype itself, as in shape-3x4x2x5+*"
-- kernel: "*conv2d*"
-  dtype: bfloat16
-  case: "*subnormal-*"
-  cause: values
-  flaky: true
-  reason: "with bfloat16 instructions, subnormals are flushed: 1e-39 times a filter of 1 is 1e-39"
-- kernel: "*conv2d*"
-  dtype: bfloat16
-  case: [special-*, infinite-*]
-  cause: values
-  flaky: true
-  reason: "with bfloat16 instructions and an odd count of channels, an infinity makes NaN in windows that do not hold it"
-- kernel: batch_norm_grad
-  dtype: "*float16"
-  unless: [empty-*, training]
-  cause: values
-  reason: "with channels last, x_grad takes sums that were rounded to the dtype, as in shape-2x3x4+4,data_layout=NHWC"
-- kernel: log_softmax
-  dtype: "*float16"
-  case: [two-rows, "*,axis=-1*"]
-  cause: values
-  reason: "along the last axis, the sum and its logarithm are rounded to the dtype"
-- kernel: [group_norm, group_norm_grad]
-  case: [far-from-zero, "plus-*,data_layout=NHWC*"]
-  dtype: float32
-  cause: values
-  reason: "with channels last, the variance is E[x²] - E[x]², which cancels"
-
-# Sparse and graph kernels
-- kernel: [gather_grad, index_select_grad, "add_c??_c??", "subtract_c??_c??", coo_to_dense*, csr_to_dense, mask_as_*]
+  error: nan
+  reason: an infinity or a NaN in one part of a complex term makes the other part NaN
+  script: scripts/torch_not_finite.py#complex-sparse-add
+  reach: public
+- kernel: [coo_to_dense_grad, mask_as_coo, mask_as_coo_grad, mask_as_csr, mask_as_csr_grad]
   dtype: complex*
-  case: [special-*, infinite-*]
+  when: any.has_nan or any.has_inf
   cause: values
-  reason: *parts
+  error: nan
+  reason: an infinity or a NaN in one part of a complex term makes the other part NaN
+  script: scripts/torch_not_finite.py#complex-mask
+  reach: public
 - kernel: [coo_to_dense_grad, mask_as_coo, mask_as_csr]
   dtype: complex*
-  case: signed-zero-*
+  when: any.has_minus_zero
   cause: values
-  reason: "a complex value is multiplied by a mask of 1+0j, so a part that is -0 becomes 0"
-- kernel: softmax_coo*
-  case: ["empty-3x4x0,axis=0,dense=1", "empty-*x0,axis=0,dense=1"]
-  cause: structure
-  reason: "where the dense dim is empty, the entries are dropped"
-- {kernel: softmax_coo*, case: "vast-53-*,axis=-1", skip: true, reason: "its time follows the rows, and not the entries"}
-- {kernel: "log1p_c??", dtype: complex*, case: [subnormal-*, edges-*], cause: values, reason: "subnormal parts give NaN"}
-- kernel: pow_c??
-  dtype: "*float16"
-  case: "*,factor=*"
+  error: 0
+  reason: a complex part that is -0 becomes 0
+  script: scripts/torch_not_finite.py#complex-mask
+  reach: public
+- kernel: addmm_coo_dense
+  when: x.nnz == 0 and beta == 0 and (input.has_nan or input.has_inf)
   cause: values
-  reason: "factor, or each step of a whole power, is rounded to the dtype"
-- kernel: sinh_c??
+  error: nan
+  reason: with no entries and a beta of 0, the NaNs of input leak
+  script: scripts/torch_not_finite.py#addmm-beta-0
+  reach: public
+- kernel: copysign_grad
+  when: x.has_zero and (any.has_nan or any.has_inf)
+  cause: values
+  output: x_grad
+  error: nan
+  reason: at 0, an infinity or a NaN in dout leaks
+  script: scripts/torch_not_finite.py#copysign-grad
+  reach: public
+- kernel: elementwise_pow_grad
+  when: any.has_zero and (any.has_nan or any.has_inf)
+  cause: values
+  output: dy
+  error: nan
+  reason: at 0, an infinity or a NaN in dout leaks
+  script: scripts/torch_not_finite.py#pow-grad
+  reach: public
+- kernel: [sinh_coo, sinh_csr, sinh, cosh]
   dtype: [bfloat16, float32, float64]
-  case: [edges-*, times-60-*]
+  when: x.largest > 88
   cause: values
-  reason: "the vector path overflows where exp does, before the result would"
+  error: inf
+  reason: it overflows where exp does, before the result would
+  script: scripts/torch_not_finite.py#sinh-overflow
+  reach: public
+- kernel: lgamma
+  dtype: [bfloat16, float32]
+  when: x.max > 4e36
+  cause: values
+  error: inf
+  reason: it overflows just before the result would
+  script: scripts/torch_not_finite.py#lgamma-overflow
+  reach: public
+- kernel: remainder
+  dtype: [bfloat16, float32, float64]
+  when: x.largest / y.smallest > 3e38
+  cause: values
+  error: nan
+  reason: it gives NaN where x/y overflows
+  script: scripts/torch_not_finite.py#remainder-overflow
+  reach: public
+- kernel: [log1p, log1p_coo, log1p_csr]
+  dtype: complex*
+  when: x.has_subnormal
+  cause: values
+  error: nan
+  reason: subnormal parts give NaN
+  script: scripts/torch_not_finite.py#log1p-subnormal
+  reach: public
+- kernel: "*conv2d*"
+  dtype: bfloat16
+  when: any.has_subnormal
+  cause: values
+  error: [100, zeros]
+  flaky: true
+  reason: on a CPU with bfloat16 instructions, subnormals are flushed
+  script: scripts/torch_not_finite.py#conv-subnormal
+  reach: public
+- kernel: "*conv2d*"
+  dtype: bfloat16
+  when: any.has_nan or any.has_inf
+  cause: values
+  error: nan
+  flaky: true
+  reason: on a CPU with bfloat16 instructions, an infinity makes NaN in windows that do not hold it
+  script: scripts/torch_not_finite.py#conv-infinity
+  reach: public
+
+# Lost precision
+- kernel: addmm_coo_dense
+  dtype: "*float16"
+  cause: values
+  error: 10
+  reason: the sum is rounded to the dtype after every term
+  script: scripts/torch_precision.py#addmm-half
+  reach: public
+- kernel: addmm_coo_dense
+  dtype: float16
+  when: any.has_huge or any.has_inf or any.has_nan
+  cause: values
+  error: [finite, inf, nan]
+  reason: the sum is rounded to the dtype after every term
+  script: scripts/torch_precision.py#addmm-half
+  reach: public
+- kernel: rsqrt
+  dtype: "*float16"
+  cause: values
+  error: 0.02
+  reason: each step is rounded to the dtype
+  script: scripts/torch_precision.py#rsqrt-half
+  reach: public
+- kernel: floor_divide
+  dtype: "*float16"
+  cause: values
+  error: 0.05
+  reason: each step is rounded to the dtype
+  script: scripts/torch_precision.py#floor-divide-half
+  reach: public
+- kernel: prod
+  dtype: "*float16"
+  cause: values
+  error: 2
+  reason: each step is rounded to the dtype
+  script: scripts/torch_precision.py#prod-half
+  reach: public
+- kernel: prod
+  dtype: float16
+  case: "times-10-127x5,dims=-1"
+  cause: values
+  error: inf
+  reason: each step is rounded to the dtype
+  script: scripts/torch_precision.py#prod-half
+  reach: public
+- kernel: prod
+  dtype: float16
+  when: any.has_huge or any.has_inf or any.has_nan
+  cause: values
+  error: [2, inf, nan]
+  reason: each step is rounded to the dtype
+  script: scripts/torch_precision.py#prod-half
+  reach: public
+- kernel: sigmoid_grad
+  dtype: float16
+  cause: values
+  error: 0.005
+  reason: each step is rounded to the dtype
+  script: scripts/torch_precision.py#sigmoid-grad-half
+  reach: public
+- kernel: sigmoid_grad
+  dtype: float16
+  when: any.has_subnormal or any.has_huge or any.has_inf or any.has_nan
+  cause: values
+  error: 1
+  reason: each step is rounded to the dtype
+  script: scripts/torch_precision.py#sigmoid-grad-half
+  reach: public
+- kernel: [pow, pow_coo, pow_csr]
+  dtype: "*float16"
+  cause: values
+  error: 0.2
+  reason: factor, or each step of a whole power, is rounded to the dtype
+  script: scripts/torch_precision.py#pow-half
+  reach: public
+- kernel: softmax
+  dtype: "*float16"
+  when: axis % x.rank != x.rank - 1
+  cause: values
+  error: 0.02
+  reason: on any axis but the last, it is off by more than a rounding
+  script: scripts/torch_precision.py#softmax-half
+  reach: public
+- kernel: log_softmax
+  dtype: "*float16"
+  when: x.rank == 0 or axis % x.rank == x.rank - 1
+  cause: values
+  error: 0.02
+  reason: along the last axis, the sum and its logarithm are rounded to the dtype
+  script: scripts/torch_precision.py#log-softmax-half
+  reach: public
+- kernel: dropout
+  dtype: "*float16"
+  when: 0 < p < 1
+  cause: values
+  output: out
+  error: 0.02
+  reason: 1/(1 - p) is rounded to the dtype before the product
+  script: scripts/torch_precision.py#dropout-half
+  reach: public
+- kernel: embedding_grad
+  dtype: "*float16"
+  when: input.has_repeats
+  cause: values
+  error: 2
+  reason: repeated ids are summed in the dtype itself
+  script: scripts/torch_precision.py#embedding-grad-half
+  reach: public
+- kernel: embedding_grad
+  dtype: "*float16"
+  case: rounds-once
+  cause: values
+  error: zeros
+  reason: repeated ids are summed in the dtype itself
+  script: scripts/torch_precision.py#embedding-grad-half
+  reach: public
+- kernel: pool2d_grad
+  dtype: "*float16"
+  cause: values
+  error: 1
+  reason: overlapping windows are summed in the dtype itself
+  script: scripts/torch_precision.py#pool-grad-half
+  reach: public
+- kernel: pool2d_grad
+  dtype: "*float16"
+  case: ["half-overflow-2x4x2x8,kernel_size=3x3,strides=2x2,paddings=1x1,data_format=NHWC,pooling_type=avg,adaptive=True,in=dout", rounds-once]
+  cause: values
+  error: [inf, zeros]
+  reason: overlapping windows are summed in the dtype itself
+  script: scripts/torch_precision.py#pool-grad-half
+  reach: public
+- kernel: layer_norm_grad
+  dtype: "*float16"
+  cause: values
+  output: [bias_grad, scale_grad]
+  error: 20
+  reason: scale_grad and bias_grad are summed in the dtype itself
+  script: scripts/torch_precision.py#layer-norm-grad-half
+  reach: public
+- kernel: layer_norm_grad
+  dtype: float16
+  case: ["half-overflow-300x2,no=scale,in=out_grad", "half-tie-300x2,no=bias,in=out_grad", "wide-5x40x3,begin_norm_axis=2,epsilon=0.5,no=scale"]
+  cause: values
+  output: [bias_grad, scale_grad]
+  error: [inf, nan]
+  reason: scale_grad and bias_grad are summed in the dtype itself
+  script: scripts/torch_precision.py#layer-norm-grad-half
+  reach: public
+- kernel: erf
+  dtype: "*float16"
+  when: x.smallest < 0.1
+  cause: values
+  error: 0.5
+  reason: near 0 it has only absolute accuracy
+  script: scripts/torch_precision.py#erf-near-zero
+  reach: public
+- kernel: digamma_grad
+  dtype: float64
+  cause: values
+  error: 1.0e-09
+  reason: it is right to only nine digits
+  script: scripts/torch_precision.py#trigamma-float64
+  reach: public
+- kernel: digamma_grad
+  dtype: float32
+  when: x.min < -1 and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
+  cause: values
+  error: 20000
+  reason: far below 0 it can be wholly wrong
+  script: scripts/torch_precision.py#trigamma-negative
+  reach: public
+- kernel: [conv2d_grad, depthwise_conv2d_grad]
+  dtype: "*float16"
+  cause: values
+  error: 5
+  flaky: true
+  reason: on a CPU without instructions for the dtype, it sums in the dtype itself
+  script: scripts/torch_precision.py#conv-grad-half
+  reach: public
+- kernel: [conv2d_grad, depthwise_conv2d_grad]
+  dtype: "*float16"
+  when: any.has_huge or any.has_inf or any.has_nan
+  cause: values
+  error: [finite, inf, nan]
+  flaky: true
+  reason: on a CPU without instructions for the dtype, it sums in the dtype itself
+  script: scripts/torch_precision.py#conv-grad-half
+  reach: public
+- kernel: batch_norm_grad
+  when: call.strided and not scale.absent
+  cause: values
+  output: x_grad
+  reason: with channels last, a scale that is not contiguous is read as if it were
+  script: scripts/torch_precision.py#batch-norm-grad-strided
+  reach: public
+- kernel: batch_norm_grad
+  dtype: "*float16"
+  cause: values
+  output: [bias_grad, x_grad]
+  error: 0.2
+  reason: with channels last, its sums are rounded to the dtype
+  script: scripts/torch_precision.py#batch-norm-grad-half
+  reach: public
+- kernel: batch_norm_grad
+  dtype: "*float16"
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  output: x_grad
+  error: [200, inf]
+  reason: with channels last, its sums are rounded to the dtype
+  script: scripts/torch_precision.py#batch-norm-grad-half
+  reach: public
+- kernel: [group_norm, group_norm_grad]
+  when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
+  cause: values
+  output: [d_scale, d_x, y]
+  error: 1.0e+18
+  reason: with channels last, the variance cancels where the mean is far from 0
+  script: scripts/torch_precision.py#group-norm-cancels
+  reach: public
+
+# Sparse kernels
+- kernel: softmax_coo*
+  when: any.size == 0 and any.dense_dims > 0
+  cause: structure
+  reason: where a dense dim is empty, the entries are dropped
+  script: scripts/torch_sparse.py#softmax-empty-dense-dim
+  reach: public
+- kernel: softmax_coo*
+  when: any.size > 2**36
+  skip: true
+  reason: its time and memory follow the rows, and not the entries
+  script: scripts/torch_sparse.py#softmax-vast
+  reach: public

@@ -13,7 +13,7 @@ from ..spec.declare import Double, gradient, kernel
 from ..spec.domains import Within
 from ..spec.families import Cut, Family, along
 from ..spec.forms import Form, Role
-from ..spec.functions import either, regrouped, settled, unspecified, where
+from ..spec.functions import either, in_any_order, regrouped, settled, unspecified, where
 from ..spec.library import sqrt
 from ..spec.precision import arithmetic, mistake
 from ..spec.traits import INERT, UNREAD, tries, updates
@@ -258,7 +258,8 @@ def batch_norm_grad(
         centre, spread = _statistics(x, axes)
         m, r = either(m, centre), either(r, _inverse_deviation(spread, epsilon))
     g = _affine(y_grad, scale, None)
-    x_grad = g * r if frozen else _through(x, (x - m) * r, g, m, r, axes)
+    factors = [each for each in (y_grad, scale, r) if each is not None]
+    x_grad = in_any_order(g * r, factors) if frozen else _through(x, (x - m) * r, g, m, r, axes)
     if not frozen and x.size:
         # PHI divides scale·r by the count first, which may underflow, and multiplies y_grad by the count.
         count = prod(x.shape[at] for at in axes)

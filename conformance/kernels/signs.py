@@ -54,9 +54,12 @@ def copysign(x: Value, y: Value) -> Value:
 
 @gradient(copysign, "x_grad y_grad", y_grad=reads("y"))
 def copysign_grad(x: Value, y: Value, out_grad: Value) -> tuple[Value, ...]:
-    """x_grad is out_grad, negated where the sign changed, and 0 at 0. At ∞ and NaN it is unspecified. y_grad is 0."""
+    """x_grad is out_grad, negated where the sign changed, and 0 at 0. y_grad is 0.
+
+    It is unspecified where x is not finite, and where y is NaN, whose sign a conversion need not keep.
+    """
     passed = where(x == 0, 0, where(_flips(x, y), -out_grad, out_grad))
-    return open_at(~(abs(x) < np.inf), passed), zeros(())
+    return open_at(~(abs(x) < np.inf) | isnan(y), passed), zeros(())
 
 
 @kernel(Broadcasting(), _FEW)

@@ -68,3 +68,21 @@ int main() {
   phi::SubtractDoubleGradKernel<float>(context, y, dout, paddle::none, paddle::none, 1,
                                        &ddout.Resize({2, 5, 3}));  // dies with SIGABRT
 }
+
+// %% send-count-no-features
+#include "paddle/phi/kernels/send_u_recv_kernel.h"
+int main() {
+  phi::DenseTensor x = single(0.0f), index = single(int64_t{0}), out, count;
+  phi::SendURecvKernel<float>(context, x.Resize({1, 0}), index, index, "MEAN", phi::IntArray({0}), &out.Resize({1, 0}),
+                              &count.Resize({1}));
+  std::cout << *count.data<int>() << "\n";  // 0, not 1
+}
+
+// %% set-value-rank-0
+#include "paddle/phi/kernels/set_value_kernel.h"
+int main() {
+  phi::DenseTensor x = single(1.0f), out;
+  phi::IntArray none(std::vector<int64_t>{});
+  phi::SetValueKernel<float>(context, x.Resize(phi::make_ddim({})), none, none, none, {}, {}, {}, {1}, {7.0f},
+                             &out);  // dies with SIGABRT
+}

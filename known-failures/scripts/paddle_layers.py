@@ -130,3 +130,13 @@ for out in outs:
     except ValueError as error:
         refused += "Required tensor shall not be nullptr" in str(error)
 print(refused)  # 5, not 0
+
+# %% avg-pool-float16
+x = tensor(paddle.full([1, 1, 256, 256], 0.5), "float16")
+print(F.adaptive_avg_pool2d(x, 1).item())  # 0.0, not 0.5
+
+# %% batch-norm-one-element
+print(F.batch_norm(tensor([[5]]), paddle.zeros([1]), paddle.ones([1]), training=True).item())  # 5.0, not 0.0
+
+# %% batch-norm-infinite-variance
+print(F.batch_norm(paddle.ones([2, 64]), paddle.zeros([64]), paddle.full([64], inf))[0, 0].item())  # nan, not 0.0

@@ -191,3 +191,10 @@ print(grad(lambda x: paddle.copysign(x, y), [-128], dout=3, dtype="int8"))  # [3
 # %% lerp-rank-7
 x = paddle.ones([1] * 7)
 paddle.lerp(x, x, 0.25)  # raises ValueError: must be less than or equal to 6
+
+# %% sqrt-subnormal
+print(paddle.sqrt(tensor([1e-40] * 64))[0].item())  # 0.0, not 1e-20
+print(paddle.rsqrt(tensor([1e-40] * 64))[0].item())  # inf, not 1e+20
+
+# %% erfinv-near-one
+print(paddle.erfinv(tensor([0.99999994])).item())  # inf, not 3.8325

@@ -139,3 +139,10 @@ print(sparse.sin(csr([0, 0, 0, 0], [], [], [3, 0])).crows().tolist())  # [], not
 
 # %% abs-no-entries
 print(sparse.abs(csr([0, 0], [], [], [1, 3], "complex64")).values().dtype)  # paddle.complex64, not paddle.float32
+
+# %% sum-no-cells
+print(sparse.sum(csr([0], [], [], [0, 3]), dtype="float64").values().dtype)  # paddle.float32, not paddle.float64
+
+# %% subtract-grad-entries
+x, y, dout = coo([[0]], [1], [2]), coo([[1]], [1], [2]), coo([[0, 1]], [5, 7], [2])
+print(paddle._C_ops.sparse_subtract_grad(x, y, dout)[1].values().tolist())  # [-5.0], not [-7.0]

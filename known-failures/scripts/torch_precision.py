@@ -82,3 +82,8 @@ print(torch.autograd.grad(out, bias, dout)[0][0].item())  # 256.0, not 257.0
 # %% group-norm-cancels
 x = (10_000 + torch.tensor([0.0, 1, 0, 1]).reshape(1, 2, 1, 2)).contiguous(memory_format=torch.channels_last)
 print(round(functional.group_norm(x, 1).max().item()))  # 158, not 1
+
+# %% batch-norm-grad-strided
+x, scale = torch.ones(2, 2, 2, 2).contiguous(memory_format=torch.channels_last), torch.tensor([1.0, 9, 2, 9])[::2]
+out = functional.batch_norm(x.requires_grad_(), torch.zeros(2), torch.ones(2), scale, eps=1e-12)
+print(torch.autograd.grad(out, x, torch.ones_like(out))[0][0, 1, 0, 0].item())  # 9.0, not 2.0

@@ -49,9 +49,28 @@ def test_a_list_is_plain_yaml(path):
 
 
 def test_every_entry_has_a_script_of_the_reach_that_it_states():
-    for entry in (entry for entry in ENTRIES if entry.script):
-        assert entry.reason and "phi_run" not in script_of(entry, FOLDER), entry.where
+    for entry in ENTRIES:
+        assert entry.script and entry.reason and "phi_run" not in script_of(entry, FOLDER), entry.where
         assert entry.reach == reach(entry.script), entry.where
+
+
+@pytest.mark.parametrize("spoil", ["0 * each", "-each", "os.abort()"])
+@pytest.mark.parametrize(("name", "kernel"), [("torch", "layer_norm_grad"), ("phi", "multiply_grad")])
+def test_a_loss_of_precision_excuses_nothing_worse(phi, write, name, kernel, spoil):
+    backend = f"""
+import os
+from phi_run.backends import Backend
+from phi_run.runner import call
+
+backend = Backend("mine")
+
+@backend.kernel("{kernel}", dtypes=["bfloat16"])
+def spoilt(ctx, **arguments):
+    return tuple(({spoil}).astype(each.dtype) for each in call("{kernel}", backend="cpu:numpy", **arguments))
+"""
+    words = ("--kernel", kernel, "--dtype", "bfloat16", "--case", "shape-3x4*", "--fail-fast")
+    ran = phi("check", "--backend", write("mine.py", backend), *words, "--known-failures", FOLDER / f"{name}.yaml")
+    assert ran.code == 1 and "not excused by" in " ".join(ran.out.split()), ran.out + ran.err
 
 
 @pytest.fixture(scope="module")
