@@ -11,7 +11,7 @@ import numpy as np
 from ...backends.dtypes import is_floating
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, layout_of, values_of, with_values
-from ..files.case import Case
+from ..files.case import Case, Draw, Generated, Listed
 from ..spec.definition import Definition
 from ..spec.domains import Among, Index, Within
 from ..spec.forms import slot
@@ -20,6 +20,7 @@ from ..spec.signature import Signature
 from ..spec.sparse import assemble, positions
 from .arguments import Arguments
 from .instances import redrawn, scalar_names
+from .mixtures import FINITE_SPECKS
 from .modes import choices
 
 
@@ -46,6 +47,24 @@ def alternatives(signature: Signature, case: Case, sizes: Mapping[str, int]) -> 
     if narrow := {name: redrawn(case.inputs[name], index_dtype="int32") for name in indexed}:
         found["the index dtype"] = [("int32", replace(case, inputs={**case.inputs, **narrow}))]
     return found
+
+
+def with_each_scalar(signature: Signature, case: Case, arguments: Arguments) -> Iterator[tuple[str, float, Case]]:
+    """An input of rank 0 cannot hold `mixed` values, so it takes each in a call of its own."""
+    free = signature.read_by(arguments.wanted) - signature.constrained
+    for name in (name for name in signature.input_names if name in free):
+        source, tensor = case.inputs.get(name), arguments.values[name]
+        if isinstance(source, Listed) and source.items:
+            source, tensor = source.items[0], tensor[0]
+        if (
+            isinstance(source, Generated)
+            and source.draw is Draw.MIXED
+            and not tensor.shape
+            and is_floating(tensor.dtype)
+        ):
+            for value in (*FINITE_SPECKS, -np.inf, np.inf, np.nan):
+                filled = redrawn(case.inputs[name], fill=value)
+                yield name, value, replace(case, inputs={**case.inputs, name: filled})
 
 
 def _tensors(spec: Definition, arguments: Arguments) -> dict[str, Any]:

@@ -20,7 +20,7 @@ _WILD = (
 )
 # More of one kind would show no more, and values that are not finite are slow to judge.
 _ELEMENTS_A_KIND = 256
-_FINITE_SPECKS = (0.0, -0.0, 2.0**-9, 37.0, -50.0)
+FINITE_SPECKS = (0.0, -0.0, 2.0**-9, 37.0, -50.0)
 _MANY_OUTPUTS = 16
 
 
@@ -55,10 +55,10 @@ class Mixture:
         start = int(rng.integers(1, max(extent - each * len(chosen), 2)))
         rows = {kinds[kind]: slice(start + at * each, start + (at + 1) * each) for at, kind in enumerate(chosen)}
         if not spec.polynomial:
-            return cls(axes, rows, _FINITE_SPECKS * (len(rows) < len(kinds)))
+            return cls(axes, rows, FINITE_SPECKS * (len(rows) < len(kinds)))
         # A sum of products takes any size of value alike, and an element of its largest factor reaches few outputs.
         many = min(map(prod, outputs), default=0) >= _MANY_OUTPUTS
-        return cls(axes, {}, _FINITE_SPECKS, prod(largest) / 8 if many else np.inf)
+        return cls(axes, {}, FINITE_SPECKS, prod(largest) / 8 if many else np.inf)
 
     def drawn(
         self, shape: Shape, draw: Callable[[Draw, Shape], np.ndarray], rng: np.random.Generator, free: bool

@@ -14,7 +14,7 @@ from ..execute.returned import flatten
 from ..execute.subject import USUAL, Placement, kernel_of
 from ..files.case import Case, Series
 from ..inputs.arguments import Arguments, Binder
-from ..inputs.changes import alternatives, edits, sharings
+from ..inputs.changes import alternatives, edits, sharings, with_each_scalar
 from ..inputs.design.calls import bulk_of
 from ..inputs.draws import seeded
 from ..inputs.instances import instance
@@ -71,6 +71,7 @@ class Steps:
         }
         yield from series.get(self.case.series, self._sizes)() if self.case.series else ()
         yield from () if self.case.sweep else self._strided()
+        yield from self.scalars() if self.case.generated else ()
 
     @property
     def _points(self) -> list[Mapping[str, int]]:
@@ -116,6 +117,12 @@ class Steps:
             for arguments, strides in strided_views(self.spec, self.arguments, rng):
                 clue = Clue(Sign.STRIDED, {name: kind.value for name, kind in strides.items()})
                 yield Step(arguments, (clue,), Placement(strides=strides))
+
+    def scalars(self) -> Iterator[Step]:
+        small = self.arguments.nbytes <= _STRIDED_BYTES
+        for name, value, case in with_each_scalar(self.spec.signature, self.case, self.arguments) if small else ():
+            if arguments := self._bound(case):
+                yield Step(arguments, (Clue(Sign.SWEPT, {name: value}),))
 
     def _offsets(self) -> Iterator[Step]:
         """All arrays at each offset; each alone at the least one; each at another. SKEWED has the first and last."""

@@ -13,6 +13,7 @@ import numpy as np
 
 from phi_run.backends import InvalidArgument
 from phi_run.backends.dtypes import is_floating
+from phi_run.backends.errors import UsageError
 from phi_run.backends.prototype import DtypeRule, Kind
 from phi_run.backends.tensors import values_of
 from phi_run.cases import SHIPPED
@@ -139,7 +140,7 @@ def _borrowed(name, case):
     tensors = {new: by_text[text] for new, text in mine.shapes.items() if new in signature.input_names}
     inputs = {new: Generated(each.shape) for new, each in tensors.items() if isinstance(each, np.ndarray)}
     attrs = {new: given[old] for old, new in zip(theirs.attrs, mine.attrs, strict=True)}
-    with suppress(InvalidArgument):
+    with suppress(InvalidArgument, UsageError):
         if inputs and SPECS[name].validate(arguments := outlined(Case(name, case.name, inputs, attrs))):
             yield TRAINED_IN, shape_facts(signature, arguments)
 

@@ -10,6 +10,7 @@ from phi_run.backends.tensors import values_of, with_values
 from phi_run.conformance.files.case import LARGE, CannotHold
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.suite import built_in_signatures, shipped_cases
+from phi_run.conformance.judge.series import Steps
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
 
@@ -34,18 +35,20 @@ def _shapes(name):
 
 
 def missed(name, conjunctions):
-    """Those that no call meets. The further calls of a series are not counted."""
+    """Those that no call meets. Of a case's further calls, only those with another scalar are counted."""
     spec, cases = SPECS[name], list(_shapes(name))
     valued = f"{free_input(spec.signature)} has "
 
     @cache
     def measured(case, dtype):
-        return facts_of(spec.signature, Binder(spec, case, dtype, 0).first().values)
+        first = Binder(spec, case, dtype, 0).first()
+        scalars = (each.arguments for each in Steps(Backend("any"), spec, case, first, 0).scalars())
+        return [facts_of(spec.signature, each.values) for each in (first, *scalars)]
 
     def met(dtype, facts):
         shapes = {each for each in facts if not each.startswith(valued) or "rank" in each}
         fitting = (case for case, known in cases if shapes <= known and dtype in (case.dtypes or [dtype]))
-        return any(shapes == facts or facts <= measured(case, dtype) for case in fitting)
+        return any(shapes == facts or any(facts <= each for each in measured(case, dtype)) for case in fitting)
 
     return [each for each in conjunctions if not met(*each)]
 

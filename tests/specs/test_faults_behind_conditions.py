@@ -40,6 +40,7 @@ BEHIND = {
     "a linear layer on rank 4": ("matmul", "float32", lambda x, y, **_: (x.ndim, y.ndim) == (4, 2)),
     "a strided depthwise layer": ("conv2d", "float32", lambda groups, strides, **_: groups > 32 and max(strides) > 1),
     "many images to join": ("concat", "float32", lambda x, **_: len(x) > 4 and x[0].ndim == 4),
+    "a scalar of zero": ("maximum", "bfloat16", lambda x, y, **_: x.ndim == 0 and x == 0 and y.size > 1),
     "deep integers": ("add", "int16", lambda x, y, **_: x.ndim >= 4 and x.shape[-1] > 32),
 }
 

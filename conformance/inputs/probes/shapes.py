@@ -1,8 +1,9 @@
 """Plain calls: the main forms with nothing unusual but one extent, so that a simple fault has a simple case."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ...files.case import Case
+from ...files.case import Case, Draw
 from ...spec.forms import Form, Role
 from .maker import Maker
 
@@ -18,6 +19,10 @@ def plain(maker: Maker) -> Iterator[Case]:
             yield maker.case(form, {symbol: 1}, "tail")
             yield maker.case(form, {symbol: 0}, "empty")
     yield from _grown(maker)
+    # The design calls such a form once, with any kind of values.
+    for form in (form for form in maker.signature.forms if form.role is not Role.RARE and "" in form.shapes.values()):
+        case = maker.case(form, {}, "shape", draw=Draw.MIXED)
+        yield replace(case, name=f"{case.name},values=mixed")
 
 
 def _grown(maker: Maker) -> Iterator[Case]:
