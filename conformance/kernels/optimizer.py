@@ -51,7 +51,8 @@ def _optimizer(tensors: str, *forms: Form, absent: tuple[str, ...] = ()) -> Fami
         return along(whole, param.ndim)
 
     thin = (Form({"param": shape}, role=Role.CORNER) for shape in ("1 n", "m 1"))
-    return Family(shapes, *of_any_rank("param", absent), *thin, *forms, cuts=cuts)
+    scalar = (Form({"param": shape, "learning_rate": ""}, role=Role.VARIANT) for shape in ("n", "m n", "a b c d"))
+    return Family(shapes, *of_any_rank("param", absent), *scalar, *thin, *forms, cuts=cuts)
 
 
 _ADAM = _optimizer(

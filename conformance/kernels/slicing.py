@@ -113,6 +113,8 @@ _SET = Family(
     _setting("4 5", [(0, 1), (3, 0), (0, 5), (-2, 2)], values=(1, 2, 3, 4, 5, 6), shape=(1, 2, 3)),
     _setting("3 n", [(1,), (1,), (2,), (1,)], values=(1, 2, 3), decrease_axes=(1,)),
     _setting("3", [(0,), (0,), (3,), (1,)], values=(1, 2, 3), shape=(3, 1), none_axes=(1,)),
+    # x[0] = 0, as for the padding row of an embedding.
+    _setting("m n", [(0,), (0,), (1,), (1,)], Role.VARIANT, (0,), decrease_axes=(0,)),
     _setting("a b c d e f", [(4, 1), (0, 1), (1, 4), (1, 2)]),
     *(_setting(text, [(len(text) // 2,), (1,), (-1,), (1,)], Role.VARIANT) for text in ("n", *ranks(3))),
     Form({"x": "m 4*n*s", "starts": "n", "ends": "3*n*s", "steps": "s"}, {"axes": (1,), "values": (7,)}, Role.CORNER),

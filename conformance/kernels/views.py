@@ -94,6 +94,8 @@ _FLATTENING = Family(
     _flat,
     Form({"x": "a b 3"}),
     *(Form({"x": x}, {"start_axis": 1}, Role.VARIANT) for x in ranks(2)),
+    # Attention's heads, joined again.
+    Form({"x": "a b c d"}, {"start_axis": 2, "stop_axis": 3}, Role.VARIANT),
     *corners("start_axis", _FLATTENED),
 )
 
@@ -122,11 +124,15 @@ def _unsqueezed(x: Any, axes: Ints) -> Shape:
     return _ranked(shape)
 
 
+# For labels, positions and an attention mask.
+_USUAL_AXES = [
+    Form({"x": x}, {"axes": axes}, Role.VARIANT) for x, axes in (("n", (-1,)), ("m n", (-1,)), ("m n", (1, 2)))
+]
 _NEW_AXES = [("", (0,)), ("", (-1, 0)), ("m n", (-1,)), ("m n", (2, 0)), ("m n", (0, 2)), ("a b c", (-2, -2, 1))]
 
 
 @kernel(
-    Family(_unsqueezed, Form({"x": "m n"}, {"axes": (1,)}), *corners("axes", _NEW_AXES), *_with_ones("")),
+    Family(_unsqueezed, Form({"x": "m n"}, {"axes": (1,)}), *_USUAL_AXES, *corners("axes", _NEW_AXES), *_with_ones("")),
     EVERY,
     polynomial=True,
 )

@@ -36,8 +36,10 @@ class Call:
 
 
 def tuned_dtypes(signature: Signature) -> tuple[str, ...]:
-    """Those for which kernels have the most paths: the ones that models train in, or else that they index with."""
-    found = (tuple(each for each in signature.dtypes if each in names) for names in (TRAINED_IN, ("int32", "int64")))
+    """Those for which kernels have the most paths: the ones that models train in, or else index and mask with."""
+    found = (
+        tuple(each for each in signature.dtypes if each in names) for names in (TRAINED_IN, ("int32", "int64", "bool"))
+    )
     return next(filter(None, found), signature.dtypes)
 
 

@@ -112,14 +112,17 @@ def _attributes(signature: Signature) -> Iterator[Factor]:
         levels = []
         paths = attr.kind not in _REALS and not attr.inert and len(free) <= _MOST_PATHS
         for at, value in enumerate(values):
+            # A default that is not the usual value does nothing, as a factor of 1 does, and invites a shortcut.
+            idle = attr.kind in _REALS and attr.usual not in (None, value) and value == attr.default
             path = (
                 value in common
+                or idle
                 or (at < len(free) and (paths or at == 0))
                 or (attr.usual and value in (*TRAINED_IN, "int64"))
             )
             reach = Reach.PATH if path else Reach.CASE if at < len(free) else Reach.FORM
             word, shown = worded({name: value})[0], list(value) if isinstance(value, tuple) else value
-            hides = name in scalars and abs(values[at]) < 1e-6
+            hides = idle or (name in scalars and abs(values[at]) < 1e-6)
             levels.append(Level(word, f"{name} is {shown}", reach, hides, attrs={name: value}))
         allowed = [
             [values.index(fixed[at])] if at in fixed else range(len(free) * (name not in form.shapes))
