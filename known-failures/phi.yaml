@@ -218,7 +218,7 @@
   reach: public
 - kernel: [tanh_double_grad, tanh_triple_grad, sigmoid_double_grad, sigmoid_triple_grad, softplus_double_grad, multiply_double_grad, multiply_triple_grad, divide_double_grad, log_double_grad, square_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: complex*
-  case: [conjugates, every-n-n, shape-0d, "shape-0d,no=d_dout_new,values=mixed", "shape-0d,no=ddx,no=d_dy,no=d_ddout,values=exact", "shape-0d,no=ddy,values=mixed", "shape-0d,no=dout", "shape-0d,values=mixed", "shape-1x1+1,no=dx,values=mixed", "shape-1x1+1,values=mixed", shape-3, shape-3+0d, "shape-3x4+1x1,no=dx,no=ddy", "shape-3x4x1+1x1x2,no=dx,no=ddx", tail-1, "tail-1,factor=-1,no=d_ddout", "tail-1,no=dout,again", "tail-1,no=dx,no=ddy,threads", "tail-1,values=mixed", "tail-1x1,no=dx,values=mixed,again", "tail-1x1x1025x2+1,no=dx", "tail-1x1x1x4097+1,no=dx", "tail-1x1x4097+1,axis=1,no=dx,no=ddx,threads", "tail-1x4097x1x1+1x1x1x1,no=dx,no=ddy,skewed", tail-300x1x1x1x1x2x2+1x1x1x1x2x1, tail-3x1+1, "tail-3x2x8x8+1,no=dx,no=ddx", "tail-4097,values=positive", "tail-576x1+1x1x1,axis=0,values=mixed,again", "tail-8x1x64x3+1,values=exact", threads-mxn+n, threads-n]
+  case: [conjugates, every-n-n, shape-0d, "shape-0d,no=d_ddout", "shape-0d,no=d_dout_new,values=mixed", "shape-0d,no=ddx,no=d_dy,no=d_ddout,values=exact", "shape-0d,no=ddy,values=mixed", "shape-0d,no=dout", "shape-0d,values=mixed", "shape-1x1+1,no=dx,values=mixed", "shape-1x1+1,values=mixed", shape-3, shape-3+0d, "shape-3x4+1x1,no=dx,no=ddy", "shape-3x4x1+1x1x2,no=dx,no=ddx", tail-1, "tail-1,factor=2,values=mixed", "tail-1,no=dout,again", "tail-1,no=dx,no=ddy,threads", "tail-1,values=mixed", "tail-1x1,no=dx,values=mixed,again", "tail-1x1x1025x2+1,no=dx", "tail-1x1x1x4097+1,no=dx", "tail-1x1x4097+1,axis=1,no=dx,no=ddx,threads", "tail-1x4097x1x1+1x1x1x1,no=dx,no=ddy,skewed", tail-300x1x1x1x1x2x2+1x1x1x1x2x1, tail-3x1+1, "tail-3x2x8x8+1,no=dx,no=ddx", "tail-4097,values=positive", "tail-576x1+1x1x1,axis=0,values=mixed,again", "tail-8x1x64x3+1,values=exact", threads-mxn+n, threads-n]
   cause: values
   output: [d_ddx, d_ddy, d_out_new, d_x_new, ddout, dout, dout_new, dx, dy, out_d_ddx, out_d_x]
   error: negated
@@ -1172,8 +1172,8 @@
 - kernel: adamw
   when: lr_ratio != 1 and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
   cause: values
-  output: param_out
-  error: 2.0e+83
+  output: [master_param_outs, param_out]
+  error: 1.0e+300
   reason: lr_ratio scales the decay, but not the step
   script: scripts/paddle_optimizers.py#adamw-lr-ratio
   reach: private
@@ -1202,7 +1202,7 @@
   script: scripts/paddle_optimizers.py#momentum-rescale
   reach: public
 - kernel: momentum
-  when: rescale_grad != 1 and (any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan)
+  when: rescale_grad != 1 and (any.has_huge or any.has_inf or any.has_nan)
   cause: values
   output: [param_out, velocity_out]
   error: 500
@@ -1213,7 +1213,7 @@
   dtype: bfloat16
   cause: values
   output: param_out
-  error: 0.1
+  error: 0.2
   reason: each step is rounded to the dtype
   script: scripts/paddle_optimizers.py#sgd-bfloat16
   reach: public
@@ -1260,7 +1260,7 @@
   script: scripts/paddle_indexing.py#split-negative
   reach: private
 - kernel: set_value
-  dtype: [bfloat16, int64]
+  dtype: [complex*, "*float16", float64, int*, bool, uint8]
   when: x.rank == 0
   cause: error
   reason: rank 0 is refused

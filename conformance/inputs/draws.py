@@ -96,7 +96,9 @@ def _integers(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[
         return rng.choice(np.array([info.min, info.max, 0, 1], dtypes[0]), size)
     if kind in NONLINEAR:
         return rng.integers(max(info.min, -60), 61, size, dtypes[0])
-    return rng.integers(info.min, info.max, size, dtypes[0], endpoint=True)
+    values = rng.integers(info.min, info.max, size, dtypes[0], endpoint=True)
+    # Past what a float64 holds, but so far from overflow that a kernel may think one safe.
+    return values >> 8 if kind is Draw.MIXED and info.bits == 64 else values
 
 
 def _exact(rng: np.random.Generator, size: int, dtype: np.dtype, longest: int) -> np.ndarray:

@@ -59,6 +59,11 @@ class Form:
     #: Those of its shapes that are of outputs, once it is a signature's.
     results: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def rank(self) -> int:
+        """The highest of its shapes'."""
+        return max((len(self.extents(name)) for name in self.shapes), default=0)
+
     def renamed(self, names: Callable[[str], Sequence[str]]) -> "Form":
         """With each tensor or attribute under every one of its new `names`."""
         return Form(

@@ -34,7 +34,9 @@ def check(specimen, seed, folder):
         os.dup2(output.fileno(), 1)
         os.dup2(output.fileno(), 2)
     Path("backend.py").write_text(BACKEND_FILE.format(folder=str(Path(__file__).parent), name=specimen.name))
-    sys.argv = ["phi-run", "check", "--backend=backend.py", "--json=results.json", f"--seed={seed}", "--fail-fast"]
+    sys.argv = ["phi-run", "check", "--backend=backend.py", "--json=results.json", f"--seed={seed}"]
+    # A stale result may fail any row, and only a later one can name the cause.
+    sys.argv += ["--fail-fast"] * (specimen.fault is not FaultClass.CACHE)
     sys.argv += [f"--kernel={kernel}" for kernel in specimen.kernels]
     # A worker takes longer to start than most faults take to find, and only a crash or a hang needs one.
     sys.argv += ["--jobs=1" if specimen.fault is FaultClass.CRASH else "--jobs=0"]

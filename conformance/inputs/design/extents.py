@@ -69,7 +69,7 @@ class Sized:
 
     @cached_property
     def deep(self) -> bool:
-        return _rank(self.form) > max(4, _rank(self.signature.forms[0]))
+        return self.form.rank > max(4, self.signature.forms[0].rank)
 
     @property
     def common(self) -> bool:
@@ -79,7 +79,7 @@ class Sized:
     def usual(self) -> bool:
         """It has the attributes of the first form, or is a main one of a higher rank."""
         first = self.signature.forms[0]
-        alone = self.form.role is Role.MAIN and _rank(self.form) > _rank(first)
+        alone = self.form.role is Role.MAIN and self.form.rank > first.rank
         return alone or (self.signature.defaults | dict(first.attrs)).items() >= self.form.attrs.items()
 
     @cached_property
@@ -129,10 +129,6 @@ class Sized:
             else:
                 found.append(self.size(name))
         return np.max([*found, *self.extents.T, np.ones(len(self.sizes))], axis=0)
-
-
-def _rank(form: Form) -> int:
-    return max((len(form.extents(name)) for name in form.shapes), default=0)
 
 
 def drawn_extents(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:

@@ -15,7 +15,7 @@ from . import calls, shapes, sizes, sweeps, vast
 from .maker import Maker
 
 _SERIES = (
-    *(sweeps.all_values, vast.vast, sizes.every, sizes.race),
+    *(sweeps.all_values, vast.vast, sizes.every, sizes.blocks, sizes.race),
     *(calls.alignment, calls.shared, calls.changes, calls.threads),
 )
 
@@ -33,7 +33,7 @@ def designed(signature: Signature, design: Sequence[Call]) -> Iterator[tuple[Cal
 def probes(signature: Signature, design: Sequence[Call]) -> list[Case]:
     """The plainest come first, so that a run which stops at a failure shows a small one."""
     maker, found = Maker(signature), {}
-    cases = (*shapes.plain(maker), *(case for _, case in designed(signature, design)))
+    cases = (*shapes.plain(maker), *(case for _, case in designed(signature, design)), *shapes.unusual(maker))
     for case in (*cases, *(case for group in _SERIES for case in group(maker))):
         if case.dtypes != ():
             found.setdefault(case.name, case)

@@ -14,17 +14,23 @@ _CHANGED_EXTENTS = (14, 15, *range(18, 48))
 _DTYPE_EXTENT = 301
 # Fewer rows than threads, and a number of them that is whole in vectors but not in threads.
 _THREADED_EXTENTS = (1, 2, 5, 32)
+# By the count of symbols: just past 2^20 elements, which no count of threads divides.
+_SPLIT = {1: (1031 * 1021,), 2: (1031, 1021)}
 
 
 def alignment(maker: Maker) -> Iterator[Case]:
     """Every offset, with rows of whole vectors. The design has a few offsets at other sizes."""
-    for form in maker.leading:
+    for form in (*maker.leading, *maker.alike):
         whole = maker.sized(form, {1: [1088], 2: (16, 64), 3: (8, 16, 16)}.get(len(form.symbols), (4, 8, 8, 16)))
         yield maker.series(Series.OFFSETS, form, "offset", whole, nnz=64)
 
 
 def threads(maker: Maker) -> Iterator[Case]:
-    """Work that is large enough to be split is in the design."""
+    """Work of up to 100,000 elements is split in the design."""
+    for form in (form for form in maker.main[:1] if len(form.symbols) in _SPLIT and not maker.sparse):
+        yield maker.once(
+            maker.series(Series.THREADS, form, "threads-large", maker.sized(form, _SPLIT[len(form.symbols)]))
+        )
     for form in maker.leading:
         points = [{symbol: extent} for symbol in form.symbols for extent in _THREADED_EXTENTS]
         yield maker.series(Series.THREADS, form, "threads", {}, [{}, *points], pattern=Pattern.CORNERS)

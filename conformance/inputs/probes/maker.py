@@ -10,7 +10,7 @@ from ...files.case import Case, Series, Sweep
 from ...spec.forms import Form, Role
 from ...spec.signature import Signature
 from ..design.calls import tuned_dtypes
-from ..instances import instance, with_attrs
+from ..instances import instance, usual_dtype, with_attrs
 
 
 class Maker:
@@ -22,10 +22,18 @@ class Maker:
         # A kernel with no dense input is taken to move its values, and to have one way of doing so.
         computes = len(self.sparse) < len(signature.inputs) or not signature.polynomial
         self.leading = self.main[: 2 if computes else 1]
+        #: The first form whose inputs all have one shape, for which a kernel that broadcasts has a path of its own.
+        self.alike = [form for form in self.main if len(form.shapes) > 1 and len(set(form.shapes.values())) == 1][:1]
+        #: The first form of a higher rank than the first, which a kernel may take as a batch.
+        self.batched = [form for form in self.main if form.rank > self.main[0].rank][:1]
 
     def tiered(self, form: Form, case: Case) -> Case:
-        """Every dtype gets each series in the first form, and the tuned ones in the others too."""
-        return case if form is self.main[0] else replace(case, dtypes=tuned_dtypes(self.signature))
+        """Every dtype gets each series in the first form and in `alike`, and the tuned ones in the others too."""
+        return case if form in (self.main[0], *self.alike) else replace(case, dtypes=tuned_dtypes(self.signature))
+
+    def once(self, case: Case) -> Case:
+        """For a call of a million elements, which costs as much as a hundred others."""
+        return replace(case, dtypes=(usual_dtype(self.signature.dtypes),))
 
     def case(self, form: Form, sizes: Mapping[str, int], label: str, **source: Any) -> Case:
         return instance(self.signature, form, sizes, label, **source)

@@ -1,10 +1,14 @@
 """Plain calls: the main forms with nothing unusual but one extent, so that a simple fault has a simple case."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...files.case import Case, Draw
+from ...files.case import Case, Draw, Order, Pattern
 from ...spec.forms import Form, Role
+from ..design.calls import Call, case_of
+from ..design.extents import FAR
+from ..design.factors import REGULAR, VALUES, factors_of
 from .maker import Maker
 
 _GROWN = 300
@@ -15,14 +19,31 @@ def plain(maker: Maker) -> Iterator[Case]:
     for form in maker.main:
         yield maker.case(form, {}, "shape")
     for form in maker.main[:1]:
-        for symbol in form.symbols:
-            yield maker.case(form, {symbol: 1}, "tail")
-            yield maker.case(form, {symbol: 0}, "empty")
+        yield from (maker.case(form, {symbol: 1}, "tail") for symbol in form.symbols)
+    for form in maker.main:
+        yield from (maker.case(form, {symbol: 0}, "empty") for symbol in form.symbols)
     yield from _grown(maker)
     # The design calls such a form once, with any kind of values.
     for form in (form for form in maker.signature.forms if form.role is not Role.RARE and "" in form.shapes.values()):
         case = maker.case(form, {}, "shape", draw=Draw.MIXED)
         yield replace(case, name=f"{case.name},values=mixed")
+
+
+def unusual(maker: Maker) -> Iterator[Case]:
+    """What the design has only in the first form, or may have met only with an input absent."""
+    signature, factors = maker.signature, factors_of(maker.signature)
+    for form in maker.batched:
+        sizes = dict.fromkeys(form.symbols, 1) | dict.fromkeys(form.symbols[:1], FAR)
+        yield maker.once(maker.case(form, sizes, "tail", pattern=Pattern.CORNERS, nnz=2500))
+    matrices = [form for form in maker.main if maker.sparse and len(form.extents(maker.sparse[0])) == 2]
+    for form, pattern in itertools.product(matrices[:1] * (not signature.coalesced), REGULAR):
+        source = {"pattern": pattern, "order": Order.SHUFFLED_IN_ROWS, "nnz": 100}
+        yield maker.tiered(form, maker.case(form, maker.medium(form), f"shuffled-{pattern}", **source))
+    for form in maker.main[:1] if any(each.optional for each in signature.inputs) else ():
+        at = signature.forms.index(form)
+        for factor in (factor for factor in factors if factor.name == VALUES):
+            kinds = (level for level in factor.allowed[at] if factor.levels[level].hides)
+            yield from (case_of(signature, factors, Call(at, maker.ample(form), {VALUES: each})) for each in kinds)
 
 
 def _grown(maker: Maker) -> Iterator[Case]:

@@ -11,12 +11,23 @@ from .maker import Maker
 _RACE_CALLS = 12
 # Past a tile of 128, and whatever odd size a smaller one has.
 _EVERY = range(1, 131)
+# Whole blocks of the usual sizes, and one with half a tile more.
+_BLOCKS = (256, 512, 768, 1024, 1056, 2048)
 
 
 def race(maker: Maker) -> Iterator[Case]:
     for form in maker.leading:
         case = maker.case(form, maker.sized(form, (523, 67) if len(form.symbols) < 3 else (67, 29, 17)), "race")
         yield maker.tiered(form, replace(case, repeat=_RACE_CALLS, series=Series.THREADS))
+
+
+def blocks(maker: Maker) -> Iterator[Case]:
+    """Each extent in turn, where the last block is full."""
+    for form in maker.main[:1]:
+        points = [{symbol: size} for symbol in form.symbols for size in _BLOCKS]
+        yield maker.series(
+            Series.SIZES, form, "blocks", dict.fromkeys(form.symbols, 2), points, pattern=Pattern.CORNERS
+        )
 
 
 def _together(maker: Maker, form: Form) -> list[list[str]]:
@@ -43,7 +54,7 @@ def every(maker: Maker) -> Iterator[Case]:
 
     Several axes change at once, in opposite directions, since a call costs far more than its elements do.
     """
-    for form in (form for form in maker.leading if form is maker.main[0] or len(form.symbols) < 4):
+    for form in (form for form in (*maker.leading, *maker.batched) if form is maker.main[0] or len(form.symbols) < 4):
         groups = _together(maker, form)
         for at, group in enumerate(groups if form is maker.main[0] else groups[-1:]):
             names = group + ["nnz"] * (bool(maker.sparse) and at == 0)

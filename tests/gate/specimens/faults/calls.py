@@ -36,7 +36,7 @@ class ChecksOnlyX(Add):
         return super().run(ctx, x, aligned_down(y) if vectors else y, axis)
 
 
-@fault(FaultClass.ALIGNMENT, "mv_grad", "float64", says=r"offsets.*: ctx.empty #2 is 8;")
+@fault(FaultClass.ALIGNMENT, "mv_grad", "float64", says=r"offsets.* ctx.empty #2 is \d+;")
 class SecondOutputLikeFirst(MvGrad):
     """Takes vec_grad to be aligned if x_grad is."""
 
@@ -163,7 +163,7 @@ class CrowsNotInKey(Remembering, ReshapeGrad):
         return self.remembered((x.shape, x.cols.tobytes(), values.tobytes()), positions), values
 
 
-@fault(FaultClass.THREADS, "mv", says="ctx.threads = 3; fails when the number of threads changes")
+@fault(FaultClass.THREADS, "mv", says="with ctx.threads = 3")
 class SharesRoundedToVectors(Mv):
     """Each of 3 threads gets a third of the rows, rounded to the nearest 8, which leaves 8 of 32 undone."""
 

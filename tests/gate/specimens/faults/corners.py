@@ -62,20 +62,20 @@ class SixteenColumnsABlock(AddGrad):
         return out
 
 
-@fault(FaultClass.LAUNCH, "mv_grad", "float16", says="m is 1048577")
+@fault(FaultClass.LAUNCH, "mv_grad", "float16", says=r"x \[1048561, 1\]")
 class SumStopsAtTheGrid(MvGrad):
     def total(self, terms):
         return super().total(terms[: 16 * BLOCKS])
 
 
-@fault(FaultClass.LAUNCH, "addmm_coo_dense", says="b is 1048577")
+@fault(FaultClass.LAUNCH, "addmm_coo_dense", says=r"\[10485\d\d, ")
 class SixteenBatchesABlock(Addmm):
     def entries(self, x):
         rows, cols, values = super().entries(x)
         return rows, cols, values * (coordinates(x)[0] < 16 * BLOCKS) if x.ndim == 3 else values
 
 
-@fault(FaultClass.LAUNCH, "reshape_coo_grad", says="nnz is 1048577")
+@fault(FaultClass.LAUNCH, "reshape_coo_grad", says="17 of 1048577 elements")
 class SixteenEntriesABlock(ReshapeGrad):
     def entries(self, x):
         positions, values = super().entries(x)

@@ -141,7 +141,8 @@ class TensorCores(Mv):
     def products(self, matrix, weights):
         if min(matrix.shape) >= 64:
             matrix, weights = (
-                ((factor.view(np.uint32) + 0x1000) & 0xFFFFE000).view(np.float32) for factor in (matrix, weights)
+                np.where(np.isnan(each), each, ((each.view(np.uint32) + 0x1000) & 0xFFFFE000).view(np.float32))
+                for each in (matrix, weights)
             )
         return super().products(matrix, weights)
 
