@@ -218,18 +218,18 @@
   reach: public
 - kernel: [tanh_double_grad, tanh_triple_grad, sigmoid_double_grad, sigmoid_triple_grad, softplus_double_grad, multiply_double_grad, multiply_triple_grad, divide_double_grad, log_double_grad, square_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: complex*
-  case: [conjugates, every-n-n, shape-0d, "shape-0d,no=d_ddout", "shape-0d,no=d_dout_new,values=mixed", "shape-0d,no=ddx,no=d_dy,no=d_ddout,values=exact", "shape-0d,no=ddy,values=mixed", "shape-0d,no=dout", "shape-0d,values=mixed", "shape-1x1+1,no=dx,values=mixed", "shape-1x1+1,values=mixed", shape-3, shape-3+0d, "shape-3x4+1x1,no=dx,no=ddy", "shape-3x4x1+1x1x2,no=dx,no=ddx", tail-1, "tail-1,factor=2,values=mixed", "tail-1,no=dout,again", "tail-1,no=dx,no=ddy,threads", "tail-1,values=mixed", "tail-1x1,no=dx,values=mixed,again", "tail-1x1x1025x2+1,no=dx", "tail-1x1x1x4097+1,no=dx", "tail-1x1x4097+1,axis=1,no=dx,no=ddx,threads", "tail-1x4097x1x1+1x1x1x1,no=dx,no=ddy,skewed", tail-300x1x1x1x1x2x2+1x1x1x1x2x1, tail-3x1+1, "tail-3x2x8x8+1,no=dx,no=ddx", "tail-4097,values=positive", "tail-576x1+1x1x1,axis=0,values=mixed,again", "tail-8x1x64x3+1,values=exact", threads-mxn+n, threads-n]
+  case: [conjugates, every-n-n, shape-0d, "shape-0d,no=d_ddout", "shape-0d,no=d_dout_new,values=mixed", "shape-0d,no=ddx,no=d_dy,no=d_ddout,values=exact", "shape-0d,no=ddy,values=mixed", "shape-0d,no=dout", "shape-0d,values=mixed", "shape-1x1+1,no=dx,values=mixed", "shape-1x1+1,values=mixed", shape-3, shape-3+0d, "shape-3+0d,values=mixed", "shape-3x4+0d,values=mixed", "shape-3x4+1x1,no=dx,no=ddy", "shape-3x4x1+1x1x2,no=dx,no=ddx", "shape-3x4x2+0d,values=mixed", tail-1, "tail-1,factor=2,values=mixed", "tail-1,no=dout,again", "tail-1,no=dx,no=ddy,threads", "tail-1,values=mixed", "tail-1x1,no=dx,values=mixed,again", "tail-1x1x1025x2+1,no=dx", "tail-1x1x1x4097+1,no=dx", "tail-1x1x4097+1,axis=1,no=dx,no=ddx,threads", "tail-1x4097x1x1+1x1x1x1,no=dx,no=ddy,skewed", tail-300x1x1x1x1x2x2+1x1x1x1x2x1, tail-3x1+1, "tail-3x2x8x8+1,no=dx,no=ddx", "tail-4097,values=positive", "tail-576x1+1x1x1,axis=0,values=mixed,again", "tail-8x1x64x3+1,values=exact", threads-mxn+n, threads-n]
   cause: values
-  output: [d_ddx, d_ddy, d_out_new, d_x_new, ddout, dout, dout_new, dx, dy, out_d_ddx, out_d_x]
+  output: [d_ddx, d_ddy, d_out_new, d_x, d_x_new, d_y, ddout, dout, dout_new, dx, dy, out_d_ddx, out_d_x]
   error: negated
   reason: a higher derivative does not conjugate
   script: scripts/paddle_higher_order.py#conjugates
   reach: public
-- kernel: [tanh_double_grad, tanh_triple_grad, sigmoid_double_grad, sigmoid_triple_grad, softplus_double_grad, multiply_double_grad, multiply_triple_grad, divide_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad, cos_double_grad]
+- kernel: [tanh_double_grad, tanh_triple_grad, sigmoid_double_grad, sigmoid_triple_grad, softplus_double_grad, multiply_double_grad, multiply_triple_grad, divide_double_grad, pow_double_grad, pow_triple_grad, abs_double_grad, sin_double_grad, sin_triple_grad, cos_double_grad, cos_triple_grad]
   dtype: complex*
   when: any.largest > 8 or any.has_subnormal or any.has_inf or any.has_nan
   cause: values
-  output: [d_ddx, d_out_new, d_x, d_y, ddout, dout, dout_new, dx, dy, out_d_ddx, out_d_x]
+  output: [d_ddx, d_out_new, d_x, d_x_new, d_y, ddout, dout, dout_new, dx, dy, out_d_ddx, out_d_x]
   error: [1.0e+300, inf, nan, negated]
   reason: a higher derivative does not conjugate
   script: scripts/paddle_higher_order.py#conjugates
@@ -243,7 +243,7 @@
   reach: public
 - kernel: elementwise_pow_grad
   dtype: complex*
-  case: ["shape-0d+3x4,values=mixed", "shape-0d+3x4x2,values=mixed", "shape-1x1+1,values=mixed", shape-3+0d, shape-3x4+2x1x1, tail-1, "tail-1+0d,skewed", tail-1x1x1x1x1+300x1x2x1x2, tail-1x1x1x1x1x1+300x1x2x1x2x1, tail-1x1x1x1x1x1x1x1x1+300x1x1x1x1x1x2x1x2, "tail-1x1x4097+1x1,skewed", tail-1x577x2x1+1x1x1x1, tail-300x1x1x1x1x1x1x2x2+1x1x1x1x1x1x2x1, "tail-4097+0d,threads", threads-mxn+n, "tile-16+0d,values=mixed,again"]
+  case: ["shape-0d+3x4,values=mixed", "shape-0d+3x4x2,values=mixed", "shape-0d,values=mixed", "shape-1x1+1,values=mixed", shape-3+0d, "shape-3x4+0d,values=mixed", shape-3x4+2x1x1, tail-1, "tail-1+0d,skewed", tail-1x1x1x1x1+300x1x2x1x2, tail-1x1x1x1x1x1+300x1x2x1x2x1, tail-1x1x1x1x1x1x1x1x1+300x1x1x1x1x1x2x1x2, "tail-1x1x4097+1x1,skewed", tail-1x577x2x1+1x1x1x1, tail-300x1x1x1x1x1x1x2x2+1x1x1x1x1x1x2x1, "tail-4097+0d,threads", threads-mxn+n, "tile-16+0d,values=mixed,again"]
   cause: values
   error: negated
   reason: the complex gradient is wrong
@@ -589,7 +589,7 @@
   reach: public
 - kernel: copysign_grad
   dtype: int64
-  case: [every-bit, every-m-n-mxn+n, shape-0d, "shape-1x1+1,values=mixed", "shape-1x1x3+4x2x1,values=mixed", shape-3, shape-3+0d, shape-3x1+1x4, tail-0d+2x40x3, "tail-1+0d,again", "tail-1x1+1x4097,again", "tail-1x1,values=mixed,threads", tail-1x1x1+2x5x3, tail-1x1x1x1x1+300x1x2x1x2, tail-1x1x1x1x1x1x1+300x1x1x1x2x1x2, tail-1x1x1x1x1x1x1x1x1+300x1x1x1x1x1x2x1x2, "tail-1x1x2+1x4097x2,values=mixed,again", tail-1x4+4, tail-2x1+2x65537]
+  case: [every-bit, every-m-n-mxn+n, shape-0d, "shape-0d+3,values=mixed", "shape-0d+3x4,values=mixed", "shape-0d+3x4x2,values=mixed", "shape-0d,values=mixed", "shape-1x1+1,values=mixed", "shape-1x1x3+4x2x1,values=mixed", shape-3, shape-3+0d, "shape-3+0d,values=mixed", shape-3x1+1x4, tail-0d+2x40x3, "tail-1+0d,again", "tail-1x1+1x4097,again", "tail-1x1,values=mixed,threads", tail-1x1x1+2x5x3, tail-1x1x1x1x1+300x1x2x1x2, tail-1x1x1x1x1x1x1+300x1x1x1x2x1x2, tail-1x1x1x1x1x1x1x1x1+300x1x1x1x1x1x2x1x2, "tail-1x1x2+1x4097x2,values=mixed,again", tail-1x4+4, tail-2x1+2x65537]
   cause: values
   output: x_grad
   error: zeros
@@ -1079,6 +1079,13 @@
   error: 1.0e+33
   reason: where scale is 0, its gradient is lost
   script: scripts/paddle_layers.py#group-norm-grad-zero-scale
+  reach: public
+- kernel: [softmax, softmax_grad, log_softmax, log_softmax_grad]
+  when: any.rank == 0 and (any.has_nan or any.has_inf)
+  cause: values
+  error: finite
+  reason: at rank 0 the result is a constant, even for NaN
+  script: scripts/paddle_layers.py#softmax-rank-0
   reach: public
 - kernel: softmax
   dtype: float32

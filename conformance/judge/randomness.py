@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from math import log
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -102,14 +102,14 @@ def _correlation(name: str, runs: Sequence[np.ndarray], law: Random) -> Finding 
     from scipy import fft
 
     width, start, first = len(runs[0]), 0, None
-    length = fft.next_fast_len(2 * width, real=True)
+    length = cast(int, fft.next_fast_len(2 * width, real=True))
     for run in runs:
         mark, share = _split(law, run)
         count, variance = len(run), share * (1 - share)
         # In float32 each sum is off by less than 1, and no bound is below _SURPRISE.
         spectrum = np.asarray(fft.rfft((run.astype(np.float64) <= mark) - np.float32(share), length))
         sums = np.asarray(fft.irfft(spectrum * spectrum.conj(), length))
-        found = _excess(name, sums[1:count], 1, np.arange(count - 1, 0, -1, np.float32), variance)
+        found = _excess(name, sums[1:count], 1, np.arange(count - 1, 0, -1, dtype=np.float32), variance)
         if first is None:
             first = spectrum.conj(), variance
         elif not found:

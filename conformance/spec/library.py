@@ -154,7 +154,7 @@ def power(x: Operand, y: Operand) -> Value:
     # A root may be taken by sqrt or rsqrt, which differ from pow at −∞ and at −0.
     rooted = np.isneginf(base.centre) & (exponent.centre % 1 != 0)
     rooted = rooted | ((base.centre == 0) & np.signbit(base.centre) & (exponent.centre == -0.5))
-    base = Ball(*np.broadcast_arrays(base.centre, np.where(rooted, np.inf, base.radius)), base.spill)
+    base = Ball(np.broadcast_to(base.centre, rooted.shape), np.where(rooted, np.inf, base.radius), base.spill)
     radius = _swing(lambda size: size**exponent.centre, Ball(base.size, base.radius), low=0)
     radius = radius + _swing(lambda each: base.size**each, exponent)
     if arithmetic().fast:

@@ -140,3 +140,7 @@ print(F.batch_norm(tensor([[5]]), paddle.zeros([1]), paddle.ones([1]), training=
 
 # %% batch-norm-infinite-variance
 print(F.batch_norm(paddle.ones([2, 64]), paddle.zeros([64]), paddle.full([64], inf))[0, 0].item())  # nan, not 0.0
+
+# %% softmax-rank-0
+x = tensor(nan)
+print(F.softmax(x).item(), paddle.grad(F.log_softmax(x), x, x.detach())[0].item())  # 1.0 0.0, not nan nan
