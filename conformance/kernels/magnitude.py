@@ -83,7 +83,7 @@ def p_norm_grad(x: Value, out: Value, out_grad: Value, porder: float, axis: Any,
     zero, signed = x.array == 0, out_grad * np.sign(x.ball.centre)
     undefined = anywhere(~np.isfinite(x.ball.centre) | (zero & (-inf < porder < 0)), Over(axis))
     if abs(porder) == inf:
-        return where(undefined, unspecified(), passed(x.ball.size == out.ball.centre, signed, out_grad))
+        return where(undefined, unspecified(), passed((x.ball.size == out.ball.centre) & ~zero, signed, out_grad))
     norm = either(out, _p_norm(x, porder, axis))
     rise, run = power(abs(x), porder - 1), power(norm, porder - 1)
     ratio = either(power(abs(x) / norm, porder - 1), rise / either(run, run + epsilon))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from phi_run.backends import cuda
 from phi_run.conformance.execute.loading import check_backend
-from phi_run.conformance.files.case import LARGE, Generated
+from phi_run.conformance.files.case import LARGE, Case, Generated
 from phi_run.conformance.inputs.suite import built_in_signatures, shipped_cases
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
@@ -121,7 +121,9 @@ def main():
     backend = register("cuda:sim", Programs(cuda.CudaDevice(), SIMULATOR_TUNING, execute))
     check_backend(backend, SPECS)
     signatures, verdicts = built_in_signatures(), Counter()
-    for case in filter(small, shipped_cases(LIMITS, signatures)):
+    # The simulator's blocks have 4 threads, and no probe asks for x_grad alone of so few elements.
+    tiny = Case("mv_grad", "one-block", {"x": Generated((2, 2))}, outputs=("x_grad",))
+    for case in (*filter(small, shipped_cases(LIMITS, signatures)), tiny):
         if "float32" in (case.dtypes or ["float32"]):
             verdicts[Trial(backend, SPECS[case.kernel], case, "float32", Settings()).run(thorough=False).verdict] += 1
     report = {

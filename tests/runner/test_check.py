@@ -19,7 +19,7 @@ def test_one_bug_is_one_entry_whose_command_reproduces_it(phi, mv_backend, tmp_p
     command = ran.out.partition("reproduce: ")[2].splitlines()[0].partition("phi-run check")[2]
     again = subprocess.run(f"{executable} check{command}", shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert again.returncode == 1 and "1 result: 1 fail" in again.stdout
-    assert next(line for line in ran.out.splitlines() if ": got 7" in line) in again.stdout
+    assert next(line for line in ran.out.splitlines() if ": got 7" in line).partition("; fails when")[0] in again.stdout
 
 
 @pytest.mark.parametrize(

@@ -174,7 +174,7 @@ def adamw_by(deviation):
         m2 = m + (grad - m) * (1 - beta1)
         weights = master if mixed else param
         step = m2 / (1 - power1[0]) / deviation(peak2 / (1 - power2[0]), epsilon) + (coeff * weights if decay else 0)
-        weights = weights - rate[0] * ratio * step
+        weights = weights - rate.flat[0] * ratio * step
         return weights, m2, v2, peak2, *powers, weights
 
     return adamw
