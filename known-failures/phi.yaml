@@ -1271,8 +1271,8 @@
   when: x.rank == 0
   cause: error
   reason: rank 0 is refused
-  script: scripts/paddle_kernels.cc#set-value-rank-0
-  reach: c++
+  script: scripts/paddle_indexing.py#set-value-rank-0
+  reach: private
 - kernel: segment_pool
   when: x.shape[0] == 0
   cause: crash

@@ -54,3 +54,7 @@ print(paddle.grad(out, x, paddle.full([1, 1], 2048, "float16"))[0][0].item())  #
 # %% send-max-nan
 sources, targets = paddle.arange(3), paddle.zeros([3], "int64")
 print(paddle.geometric.send_u_recv(tensor([[1], [nan], [2]]), sources, targets, "max")[0].item())  # 2.0, not nan
+
+# %% set-value-rank-0
+x = paddle.to_tensor(1)
+paddle._C_ops.set_value(x, [], [], [], [], [], [], [1], [7])  # raises ValueError: should be less than 7

@@ -17,6 +17,9 @@ phi::CPUContext context;
 template <typename T>
 phi::DenseTensor single(T value) {
   context.SetAllocator(&allocator);
+  context.SetZeroAllocator(&allocator);
+  context.SetHostAllocator(&allocator);
+  context.SetHostZeroAllocator(&allocator);
   phi::DenseTensor made;
   *context.Alloc<T>(&made.Resize({1})) = value;
   return made;
@@ -76,13 +79,4 @@ int main() {
   phi::SendURecvKernel<float>(context, x.Resize({1, 0}), index, index, "MEAN", phi::IntArray({0}), &out.Resize({1, 0}),
                               &count.Resize({1}));
   std::cout << *count.data<int>() << "\n";  // 0, not 1
-}
-
-// %% set-value-rank-0
-#include "paddle/phi/kernels/set_value_kernel.h"
-int main() {
-  phi::DenseTensor x = single(1.0f), out;
-  phi::IntArray none(std::vector<int64_t>{});
-  phi::SetValueKernel<float>(context, x.Resize(phi::make_ddim({})), none, none, none, {}, {}, {}, {1}, {7.0f},
-                             &out);  // dies with SIGABRT
 }
