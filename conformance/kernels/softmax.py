@@ -142,7 +142,8 @@ def cross_entropy_with_softmax_grad(label: Value, softmax: Value, loss_grad: Val
     hit = label.array == np.arange(softmax.shape[axis]).reshape(-1, *[1] * (softmax.ndim - 1 - axis))
     counted = _counted(label, attrs["ignore_index"])
     if not attrs["use_softmax"]:
-        return passed(hit & counted, -over(loss_grad, softmax), over(loss_grad, softmax))
+        ratio = over(loss_grad, softmax)
+        return passed(hit & counted, -ratio, ratio)
     share = loss_grad * softmax
     return passed(counted, where(hit, either(loss_grad * (softmax - 1), share - loss_grad), share), share)
 

@@ -30,11 +30,13 @@ def products(*terms: tuple[Factor, ...]) -> Value:
 
     A kernel may put zeros for an absent factor, and so get NaN where the others are not finite.
     """
-    present = [[each for each in factors if each is not None] for factors in terms]
-    whole = [given for given, factors in zip(present, terms, strict=True) if len(given) == len(factors)]
+    whole, partial = [], []
+    for factors in terms:
+        given = [each for each in factors if each is not None]
+        (whole if len(given) == len(factors) else partial).append(given)
     total = reduce(add, (in_any_order(reduce(mul, each), each) for each in whole)) if whole else zeros(())
-    for given in present if arithmetic().widens else ():
-        if given and not any(given is each for each in whole) and np.any(wild := _not_finite(reduce(mul, given))):
+    for given in partial if arithmetic().widens else ():
+        if given and np.any(wild := _not_finite(reduce(mul, given))):
             ball = total.ball
             total = Value.of_ball(Ball(*np.broadcast_arrays(ball.centre, ball.radius, ball.spill | wild)))
     return total

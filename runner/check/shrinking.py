@@ -104,18 +104,14 @@ def _smaller(sizes: Mapping[str, int], scan: int) -> Iterator[dict[str, int]]:
             yield {**sizes, **dict.fromkeys(names, value)}
 
 
-def _rank(form: Form) -> int:
-    return max((len(form.extents(name)) for name in form.shapes), default=0)
-
-
 def _weight(forms: Sequence[Form], at: int) -> tuple[bool, int, int]:
     """A form with no symbols cannot keep a call's sizes."""
-    return forms[at].role not in (Role.MAIN, Role.VARIANT) or not forms[at].symbols, _rank(forms[at]), at
+    return forms[at].role not in (Role.MAIN, Role.VARIANT) or not forms[at].symbols, forms[at].rank, at
 
 
 def _of_each_rank(forms: Sequence[Form], places: Sequence[int]) -> Iterator[int]:
-    for rank in dict.fromkeys(_rank(forms[at]) for at in places):
-        yield from [at for at in places if _rank(forms[at]) == rank][:_FORMS_TRIED]
+    for rank in dict.fromkeys(forms[at].rank for at in places):
+        yield from [at for at in places if forms[at].rank == rank][:_FORMS_TRIED]
 
 
 def along_one_axis(signature: Signature, call: Call) -> Iterator[Call]:
