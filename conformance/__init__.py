@@ -3,9 +3,9 @@
 from ..backends.prototype import Input, Output
 from ..backends.shapes import align
 from ..backends.tensors import Layout
+from .numerics.terms import Entries, Rows, terms
 from .spec.forms import Broadcast, Form, Generator, Outline, Role
 from .spec.released import Gradient, Spec
-from .spec.terms import Entries, Rows, terms
 
 __all__ = [
     "Broadcast",

@@ -4,13 +4,11 @@ from ..backends.dtypes import COMPLEX, HALF, REAL
 from ..backends.errors import InvalidArgument
 from ..backends.prototype import DtypeRule
 from ..backends.tensors import Coo, Csr, Layout, Shape
-from .spec.contraction import matrix_product
-from .spec.declare import Double, Dtype, Ints, Returned, Scalar, Scalars, gradient, kernel
-from .spec.derivatives import second_order, third_order
-from .spec.domains import POSITIVE, Among, Distribution, Divisor, Index, Integers, Permutation, When, Within
-from .spec.families import Broadcasting, Family, Pointwise, Rowwise, along, axis_of
-from .spec.forms import FIRST, Form, Role
-from .spec.functions import (
+from .claims.laws import Random, bernoulli, normal, uniform
+from .numerics.arithmetic import mistake
+from .numerics.contraction import matrix_product
+from .numerics.derivatives import second_order, third_order
+from .numerics.functions import (
     clamped,
     converted,
     either,
@@ -29,9 +27,8 @@ from .spec.functions import (
     where,
     zeros,
 )
-from .spec.groups import Others, Over, Prefixes, log_summed, multiplied, summed
-from .spec.laws import Random, bernoulli, normal, uniform
-from .spec.library import (
+from .numerics.groups import Others, Over, Prefixes, log_summed, multiplied, summed
+from .numerics.library import (
     acos,
     acosh,
     asin,
@@ -60,12 +57,15 @@ from .spec.library import (
     tan,
     tanh,
 )
+from .numerics.terms import Entries
+from .numerics.values import Condition, Value, value
+from .spec.declare import Double, Dtype, Ints, Returned, Scalar, Scalars, gradient, kernel
+from .spec.domains import POSITIVE, Among, Distribution, Divisor, Index, Integers, Permutation, When, Within
+from .spec.families import Broadcasting, Family, Pointwise, Rowwise, along, axis_of
+from .spec.forms import FIRST, Form, Role
 from .spec.lifting import on_values
-from .spec.precision import mistake
 from .spec.reducing import Reducing, Scanning
-from .spec.terms import Entries
 from .spec.traits import CHOOSES, INERT, UNREAD, reads, tries, updates
-from .spec.values import Condition, Value, value
 
 __all__ = [
     "CHOOSES",

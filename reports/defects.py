@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..conformance.judge.defects import Defect
-from ..conformance.judge.known import listed
+from ..conformance.gate.defects import Defect
+from ..conformance.gate.known import listed
+from ..conformance.gate.scripts import REACHES
 from ..conformance.judge.records import KnownFailure
-from ..conformance.judge.scripts import REACHES
 from .screen import Screen
 from .summary import one_line
 

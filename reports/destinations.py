@@ -8,7 +8,7 @@ from typing import Any
 
 from ..backends.errors import UsageError
 from ..conformance.bench.regression import Comparison
-from ..conformance.judge.gate import Decision
+from ..conformance.gate.gate import Decision
 from ..conformance.judge.records import Run
 from .files import check_writable, write_atomically
 from .screen import Screen

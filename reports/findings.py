@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..conformance.execute.findings import Finding, Sign
+from ..conformance.claims.findings import Finding, Sign
 
 _WORDS = {
     Sign.COUNT: "returned {0}; it must return ({1})",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from xml.etree import ElementTree as xml
 
-from ..conformance.judge.gate import Decision, breaks_strictly
+from ..conformance.gate.gate import Decision, breaks_strictly
 from ..conformance.judge.records import Result, Run, Verdict
 from .summary import clipped, one_line, printable
 

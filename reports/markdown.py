@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..conformance.bench.regression import Change, Comparison
-from ..conformance.judge.gate import Decision
+from ..conformance.gate.gate import Decision
 from ..conformance.judge.records import Run
 from .readiness import readiness
 from .speed import COMPARISON_HEADING, HEADING, comparison_cells, speed_notes, workloads

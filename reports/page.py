@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from ..conformance.bench.regression import Comparison
-from ..conformance.judge.gate import Decision
+from ..conformance.gate.gate import Decision
 from ..conformance.judge.records import Run
 from . import profiles, speed, summary
 from .readiness import readiness

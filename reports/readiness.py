@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ..conformance.execute.findings import Cause
-from ..conformance.judge.idle import called, is_hollow
+from ..conformance.claims.findings import Cause
+from ..conformance.gate.idle import called, is_hollow
 from ..conformance.judge.records import Result, Run, Verdict
 from .summary import ordered
 

@@ -14,9 +14,9 @@ import numpy as np
 from ..backends.errors import UsageError
 from ..conformance.bench.regression import work_of
 from ..conformance.files.casefile import SUFFIXES
-from ..conformance.judge.idle import called
+from ..conformance.gate.idle import called
 from ..conformance.judge.records import Environment, Result, Run, Timing, Verdict
-from ..conformance.spec.limits import read_limited
+from ..conformance.numerics.limits import read_limited
 
 FORMAT = 1
 _FILE_BYTES = 1 << 30

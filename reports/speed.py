@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from ..conformance.bench.regression import NOISY, Change, Comparison, fastest_other, roofline_share, spread, uncertainty
 from ..conformance.bench.workloads import SWEEP
-from ..conformance.judge.gate import Decision
+from ..conformance.gate.gate import Decision
 from ..conformance.judge.records import Environment, Result, Run, Timing
-from ..conformance.spec.limits import size_text
+from ..conformance.numerics.limits import size_text
 from .screen import Piece, Screen, verdict_piece
 from .step import step
 from .summary import duration, one_line

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..backends.dtypes import DTYPES
-from ..conformance.execute.findings import Cause
+from ..conformance.claims.findings import Cause
 from ..conformance.files.case import EVERY_CASE
-from ..conformance.judge.gate import Decision, Exit
-from ..conformance.judge.idle import called
+from ..conformance.gate.gate import Decision, Exit
+from ..conformance.gate.idle import called
 from ..conformance.judge.profile import wrong_spans
 from ..conformance.judge.records import Result, Run, Verdict
 

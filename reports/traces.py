@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ..conformance.files.case import Case
 from ..conformance.files.coverage import NO_DTYPE, NO_SPECIFICATION, SO_FAR, Gap
-from ..conformance.judge.gate import Decision, Exit
+from ..conformance.gate.gate import Decision, Exit
 from ..conformance.judge.records import Result, Verdict
-from ..conformance.spec.limits import size_text
+from ..conformance.numerics.limits import size_text
 from .screen import Screen, verdict_piece
 from .summary import conclusion, one_line
 from .verdicts import show_decision, show_evidence

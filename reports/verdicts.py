@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from ..conformance.judge.gate import Decision, Exit
+from ..conformance.gate.gate import Decision, Exit
 from ..conformance.judge.records import Result, Run, Verdict
 from .profiles import show_worst
 from .readiness import readiness

@@ -11,11 +11,11 @@ from typing import Any, cast
 import pytest
 
 from ..backends.errors import OUR_ERROR, UsageError
-from ..conformance.execute.findings import Cause
+from ..conformance.claims.findings import Cause
+from ..conformance.gate.gate import Exit, decide
+from ..conformance.gate.known import Known
+from ..conformance.gate.knownfile import with_warnings
 from ..conformance.inputs.suite import Selection
-from ..conformance.judge.gate import Exit, decide
-from ..conformance.judge.known import Known
-from ..conformance.judge.knownfile import with_warnings
 from ..conformance.judge.records import Environment, Result, Run, Trivial, Verdict
 from ..reports.summary import mostly_declined, one_line
 from . import request

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 import pytest
 
-from ..conformance.judge.known import Known
-from ..conformance.judge.known.staleness import stale_reasons
+from ..conformance.gate.known import Known
+from ..conformance.gate.known.staleness import stale_reasons
 from ..conformance.judge.records import Environment, Result, Run, Verdict
 from ..reports.summary import one_line
 

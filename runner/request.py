@@ -18,14 +18,14 @@ from ..conformance.files.casefile import SUFFIXES
 from ..conformance.files.notation import read_source
 from ..conformance.files.tensorfile import KEYED, is_matrix_market, read_tensor
 from ..conformance.files.yamlfile import Fields, number, parse_documents
+from ..conformance.gate.knownfile import read_known_failures
 from ..conformance.inputs.instances import usual_dtype
 from ..conformance.inputs.sources import slots
 from ..conformance.inputs.suite import Signatures, find_cases, refusals, written_cases
-from ..conformance.judge.knownfile import read_known_failures
 from ..conformance.judge.records import KnownFailure
 from ..conformance.judge.trial import Settings
+from ..conformance.numerics.arithmetic import Allowance
 from ..conformance.spec.forms import Form, slot
-from ..conformance.spec.precision import Allowance
 from ..conformance.spec.signature import Signature
 from .workers.process import DEFAULT_BACKEND, Conditions, Process
 from .workers.session import Session

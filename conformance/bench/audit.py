@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import inf
 
-from ..execute.findings import Clue, Finding, Sign
+from ..claims.findings import Clue, Finding, Sign
 from ..judge.judge import Judge
 from ..judge.piecewise import judge_for
 from ..spec.evaluation import numbers_of

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from ..judge.gate import Decision, Exit
+from ..gate.gate import Decision, Exit
 from ..judge.records import Result, Timing
 
 #: Midway, as a ratio, between no change and the 1.5 times that must be caught.

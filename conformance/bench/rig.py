@@ -8,7 +8,7 @@ import numpy as np
 
 from ...backends.protocol import Backend
 from ...backends.tensors import map_arrays
-from ..execute.findings import Finding
+from ..claims.findings import Finding
 from ..execute.returned import by_name, flatten, is_index, owner
 from ..execute.subject import context
 from ..judge.trial import Trial

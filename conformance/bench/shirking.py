@@ -15,13 +15,13 @@ import numpy as np
 
 from ...backends.device import Device
 from ...backends.protocol import Backend, Context
-from ..execute.findings import Cause, Clue, Finding, Sign
+from ..claims.findings import Cause, Clue, Finding, Sign
 from ..execute.returned import flatten, is_index, owner
 from ..judge.explanation import identical
 from ..judge.judge import Judge
 from ..judge.piecewise import PiecewiseJudge
-from ..spec.balls import Ball
-from ..spec.terms import Entries
+from ..numerics.balls import Ball
+from ..numerics.terms import Entries
 from .audit import judged
 from .rig import Rig
 

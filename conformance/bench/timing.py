@@ -12,7 +12,7 @@ import numpy as np
 
 from ...backends.device import Device
 from ...backends.tensors import nbytes_of
-from ..execute.findings import Cause, Finding, Sign
+from ..claims.findings import Cause, Finding, Sign
 from ..judge.records import Look, Timing
 from ..judge.trial import Trial
 from .audit import Audit

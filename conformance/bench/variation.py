@@ -15,9 +15,9 @@ from ...backends.dtypes import is_floating
 from ...backends.tensors import arrays_of, map_arrays
 from ..execute.returned import flatten, is_index, owner
 from ..inputs.arguments import Arguments
+from ..numerics.arithmetic import Origin
 from ..spec.definition import Definition
 from ..spec.domains import Among, Domain, Index, Integers, Thin, Within
-from ..spec.precision import Origin
 
 # The range of an array's values is taken from about this many.
 _SURVEYED = 4096

@@ -11,10 +11,10 @@ from ..files.case import Case
 from ..inputs.instances import instance
 from ..judge.judge import Judge
 from ..judge.piecewise import PiecewiseJudge
+from ..numerics.arithmetic import Origin
+from ..numerics.terms import Entries, Terms
 from ..spec.forms import Role
-from ..spec.precision import Origin
 from ..spec.signature import Signature
-from ..spec.terms import Entries, Terms
 
 SWEEP = "sweep"
 # Elements of the largest tensor: from a call that is all overhead to one that is past every cache.

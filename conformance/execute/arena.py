@@ -12,8 +12,8 @@ import numpy as np
 
 from ...backends.device import HOST
 from ...backends.protocol import Backend
+from ..claims.findings import Cause, Clue, Finding, Sign
 from ..inputs.views import Stride
-from .findings import Cause, Clue, Finding, Sign
 from .returned import owner
 
 GUARD_BYTES = 4096

@@ -13,11 +13,11 @@ from ..inputs.arguments import Binder
 from ..inputs.draws import seeded
 from ..inputs.instances import instance, with_attrs
 from ..inputs.modes import pairs, singles
+from ..numerics.arithmetic import Arithmetic
+from ..numerics.sparse import densify
 from ..spec.definition import Definition, Derivative, source_of
 from ..spec.evaluation import evaluate
 from ..spec.forms import Role
-from ..spec.precision import Arithmetic
-from ..spec.sparse import densify
 from ..spec.vetting import vet, vet_shapes
 
 # A central difference errs by about step² from truncation and by 2^-53 / step from rounding. Near a pole or a kink only

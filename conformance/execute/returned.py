@@ -10,8 +10,8 @@ from ...backends.device import Device
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.tensors import arrays_of
+from ..claims.findings import Cause, Clue, Finding, Sign
 from ..inputs.arguments import Arguments
-from .findings import Cause, Clue, Finding, Sign
 
 
 def by_name(returned: Any, prototype: Prototype, arguments: Arguments, device: Device) -> dict[str, Any] | Finding:

@@ -12,12 +12,14 @@ from ...backends.device import Device
 from ...backends.protocol import Backend, Context, Kernel
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
-from ..inputs.arguments import LEAN_BYTES, Arguments
+from ..claims.findings import Cause, Clue, Finding, Sign
+from ..inputs.arguments import Arguments
+from ..inputs.footprint import LEAN_BYTES
 from ..inputs.machine import free_bytes
+from ..inputs.views import Stride
 from ..spec.signature import Signature
 from .allocator import banded_numpy, numpy_block, overrun
-from .arena import Arena, Stride, written_outside
-from .findings import Cause, Clue, Finding, Sign
+from .arena import Arena, written_outside
 from .heap import poisoned_heap
 from .returned import Spans, asked_for, by_name, flatten, is_index, owner
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...backends.errors import UsageError
-from ..spec.precision import format_of
+from ..numerics.arithmetic import format_of
 
 #: Half a binade, and 16 MiB.
 CHUNK = 1 << 22

@@ -10,8 +10,8 @@ import numpy as np
 
 from ...backends.errors import UsageError
 from ...backends.tensors import Shape, Tensor
+from ..numerics.limits import check_tensor_bytes
 from ..spec.forms import Form
-from ..spec.limits import check_tensor_bytes
 from .bits import Bits
 
 LARGE = "large"

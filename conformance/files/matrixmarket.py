@@ -14,7 +14,7 @@ import numpy as np
 
 from ...backends.errors import UsageError
 from ...backends.tensors import Coo
-from ..spec.limits import MATRIX_FILE_BYTES, check_tensor_bytes, size_text
+from ..numerics.limits import MATRIX_FILE_BYTES, check_tensor_bytes, size_text
 
 _VALUE_COLUMNS = {"real": 1, "double": 1, "integer": 1, "unsigned-integer": 1, "complex": 2, "pattern": 0}
 _MIRRORS = {"general": None, "symmetric": np.positive, "skew-symmetric": np.negative, "hermitian": np.conjugate}

@@ -10,7 +10,7 @@ import numpy as np
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import UsageError, unknown
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor
-from ..spec.limits import check_tensor_bytes
+from ..numerics.limits import check_tensor_bytes
 from .case import Draw, Generated, Listed, Order, Pattern, Source, Stored, Written
 from .casting import cast
 from .yamlfile import Fields, number

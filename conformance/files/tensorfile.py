@@ -15,7 +15,7 @@ import numpy as np
 from ...backends.dtypes import DTYPES
 from ...backends.errors import UsageError, unknown
 from ...backends.tensors import Coo, Csr, Tensor, arrays_of, values_of, with_values
-from ..spec.limits import check_tensor_bytes
+from ..numerics.limits import check_tensor_bytes
 from .case import Stored
 from .casting import cast
 from .matrixmarket import BadLine, read_matrix

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import yaml
 
 from ...backends.errors import UsageError, unknown
-from ..spec.limits import ALIASED_VALUES, NESTING, read_limited
+from ..numerics.limits import ALIASED_VALUES, NESTING, read_limited
 
 _INTEGER = re.compile(r"[-+]?\d+(_\d+)*", re.ASCII)
 _UNSIGNED = r"((\d+(_\d+)*\.?\d*|\.\d+)([ed][-+]?\d+)?|\.?inf(inity)?|\.?nan)"

@@ -16,14 +16,14 @@ from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, values_of, with
 from ..files.bits import Bits
 from ..files.case import LARGE, CannotHold, Case, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
+from ..numerics.arithmetic import Origin
+from ..numerics.sparse import malformation
 from ..spec.definition import Definition, Saved
 from ..spec.domains import Coordinates, Index, Integers, Within
 from ..spec.evaluation import evaluate
 from ..spec.families import call_with
 from ..spec.forms import Outline, slot
-from ..spec.precision import Origin
 from ..spec.reducing import Arranged
-from ..spec.sparse import malformation
 from .draws import BEYOND_DOMAIN, INDEPENDENT, WHOLE, draw, seeded, zipf
 from .footprint import LEAN_BYTES, footprint
 from .mixtures import Mixture

@@ -12,12 +12,12 @@ from ...backends.dtypes import is_floating
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, layout_of, values_of, with_values
 from ..files.case import Case, Draw, Generated, Listed
+from ..numerics.arithmetic import Origin
+from ..numerics.sparse import assemble, positions
 from ..spec.definition import Definition
 from ..spec.domains import Among, Index, Within
 from ..spec.forms import slot
-from ..spec.precision import Origin
 from ..spec.signature import Signature
-from ..spec.sparse import assemble, positions
 from .arguments import Arguments
 from .instances import redrawn, scalar_names
 from .mixtures import FINITE_SPECKS

@@ -10,7 +10,7 @@ from ...backends.device import aligned_empty
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
 from ..files.case import Draw
-from ..spec.precision import accumulator_of, format_of
+from ..numerics.arithmetic import accumulator_of, format_of
 
 _CHUNK = 1 << 20
 # Each row sums to zero, and so does the product of any two.

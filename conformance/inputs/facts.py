@@ -12,10 +12,10 @@ import numpy as np
 from ...backends.dtypes import is_floating
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Coo, Csr, Tensor, values_of
-from ..spec.precision import format_of
+from ..numerics.arithmetic import format_of
+from ..numerics.sparse import coordinates, malformation, positions
+from ..numerics.terms import blocks
 from ..spec.signature import Signature
-from ..spec.sparse import coordinates, malformation, positions
-from ..spec.terms import blocks
 from .arguments import Arguments
 
 Facts: TypeAlias = Mapping[str, Any]

@@ -6,7 +6,7 @@ from typing import Any
 from ...backends.device import Device
 from ...backends.tensors import Coo, Csr, Layout, nbytes_of
 from ..files.case import DoesNotFit
-from ..spec.limits import check_tensor_bytes, size_text
+from ..numerics.limits import check_tensor_bytes, size_text
 from ..spec.signature import Signature
 from .machine import free_bytes
 

@@ -11,9 +11,9 @@ from cachetools import LRUCache, cached
 from ...backends.errors import UsageError
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor
 from ..files.case import Generated, Order, Pattern
-from ..spec.limits import check_tensor_bytes
+from ..numerics.limits import check_tensor_bytes
+from ..numerics.sparse import MAX_CELLS, assemble, cells_of
 from ..spec.signature import MAX_RANK
-from ..spec.sparse import MAX_CELLS, assemble, cells_of
 from .draws import seeded
 from .footprint import reserve
 

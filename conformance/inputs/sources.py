@@ -13,7 +13,7 @@ from ...backends.tensors import Coo, Layout, Tensor, layout_of
 from ..files.bits import Bits
 from ..files.case import Generated, Listed, Source, Stored, Written
 from ..files.tensorfile import KEYED, has_tensor, read_tensor
-from ..spec.sparse import assemble, densify, malformation, positions
+from ..numerics.sparse import assemble, densify, malformation, positions
 
 
 def slots(tensor: Input | Output, source: Source) -> Iterator[tuple[str, Source]]:

@@ -7,8 +7,8 @@ from enum import Enum
 import numpy as np
 
 from ...backends.tensors import Shape, arrays_of
+from ..numerics.arithmetic import Origin
 from ..spec.definition import Definition
-from ..spec.precision import Origin
 from .arguments import Arguments
 
 _ALL_STRIDES_BYTES = 4 << 10

@@ -1,1 +1,1 @@
-"""Structure, values and diagnosis: from what came back to a result, and the gate over results."""
+"""From the calls of a case to its result."""

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from ...backends.dtypes import DTYPES, is_floating
-from ..spec.precision import format_of
-from .diagnosis import pairwise_sum, sequential_sum
+from ..claims.diagnosis import pairwise_sum, sequential_sum
+from ..claims.parts import Part
+from ..numerics.arithmetic import format_of
 from .judge import Judge, unlisted
-from .parts import Part
 
 # Honest orders are replayed on evenly spread elements, up to these many elements and terms in all.
 _REPLAYED_ELEMENTS, _REPLAYED_TERMS = 256, 1 << 24

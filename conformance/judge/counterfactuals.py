@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...backends.errors import InvalidArgument
-from ..execute.findings import Clue, Sign
+from ..claims.findings import Clue, Sign
 from ..inputs.arguments import Arguments
 from ..inputs.modes import choices
+from ..numerics.arithmetic import Allowance, Arithmetic
 from ..spec.definition import Definition
-from ..spec.precision import Allowance, Arithmetic
 
 
 def counterfactuals(

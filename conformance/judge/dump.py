@@ -9,21 +9,21 @@ import numpy as np
 from ...backends.dtypes import DTYPES
 from ...backends.errors import InvalidArgument, UsageError
 from ...backends.tensors import Layout, Tensor, map_arrays, values_of, with_values
-from ..execute.findings import Cause, Clue, Finding, Sign
+from ..claims.entries import conformed
+from ..claims.findings import Cause, Clue, Finding, Sign
 from ..execute.returned import owner
 from ..files.case import Case, Generated, Launch, Listed, Stored
 from ..files.casting import cast
 from ..inputs.arguments import Arguments, Binder
 from ..inputs.sources import load, slots, to_layout
-from ..spec.balls import Ball
+from ..numerics.arithmetic import Allowance, Origin
+from ..numerics.balls import Ball
 from ..spec.definition import Definition, Expected
-from ..spec.precision import Allowance, Origin
 from .accuracy import Accuracy, Survey
 from .judge import Judge, Observer, unobserved
 from .ledger import Ledger
 from .piecewise import judge_for
 from .records import Verdict
-from .structure import conformed
 from .trial import Outcome, verdict_of
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..claims.findings import Clue, Finding, Sign
 from ..execute.arena import POISONS
-from ..execute.findings import Clue, Finding, Sign
 from ..execute.returned import flatten, owner
 from ..execute.subject import Call
 from ..inputs.footprint import LEAN_BYTES

@@ -12,24 +12,24 @@ import numpy as np
 from ...backends.dtypes import is_floating
 from ...backends.errors import InvalidArgument, UsageError
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, arrays_of, layout_of, values_of, with_values
-from ..execute.findings import Cause, Clue, Finding, Mismatch, Sign
+from ..claims.diagnosis import Sample, diagnose, number_text
+from ..claims.entries import conformed, in_order_of, structure_fault
+from ..claims.findings import Cause, Clue, Finding, Mismatch, Sign
+from ..claims.laws import Random
+from ..claims.parts import Comparison, Part
+from ..claims.pattern import at_entries, beyond, wrong_pattern
+from ..claims.randomness import improbable
 from ..files.case import Tolerance
 from ..files.casting import cast
 from ..inputs.arguments import Arguments
-from ..spec.balls import Ball
+from ..numerics.arithmetic import Allowance, Arithmetic
+from ..numerics.balls import Ball
+from ..numerics.bound import CANCELLED, BallBound, Bound, SumBound
+from ..numerics.sparse import absent_from, coordinates, positions, same_indices
+from ..numerics.terms import Block, Entries, Terms, terms
 from ..spec.definition import Definition, Expected
 from ..spec.evaluation import numbers_of
-from ..spec.laws import Random
-from ..spec.precision import Allowance, Arithmetic
-from ..spec.sparse import absent_from, coordinates, positions, same_indices
-from ..spec.terms import Block, Entries, Terms, terms
-from .bound import CANCELLED, BallBound, Bound, SumBound
 from .counterfactuals import counterfactuals
-from .diagnosis import Sample, diagnose, number_text
-from .parts import Comparison, Part
-from .pattern import at_entries, beyond, wrong_pattern
-from .randomness import improbable
-from .structure import conformed, in_order_of, structure_fault
 
 # A bound below this share of the inputs' size decides, even if zero is within it: zero is then a good answer.
 _NEGLIGIBLE = 2.0**-10

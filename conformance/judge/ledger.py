@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ..execute.findings import Cause, Clue, Finding
+from ..claims.findings import Cause, Clue, Finding
 from ..execute.subject import USUAL, Placement, Watch
-from ..inputs.arguments import LEAN_BYTES, Arguments
+from ..inputs.arguments import Arguments
 from ..inputs.facts import Facts, facts_of
+from ..inputs.footprint import LEAN_BYTES
+from ..inputs.when import when
 from ..spec.signature import Signature
 from .explanation import identical
 from .judge import Judge, unlisted
-from .known.when import when
 from .misses import KINDS, miss_of
 from .records import Orders
 

@@ -9,17 +9,17 @@ import numpy as np
 from ...backends.dtypes import DTYPES
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Tensor
-from ..execute.findings import Clue, Finding, Sign
+from ..claims.findings import Clue, Finding, Sign
+from ..claims.laws import Random
 from ..files.case import Tolerance
 from ..inputs.arguments import Arguments
-from ..spec.balls import Ball
+from ..numerics.arithmetic import Allowance, Origin, roundings_of
+from ..numerics.balls import Ball
+from ..numerics.bound import SumBound
+from ..numerics.terms import Terms
 from ..spec.definition import Definition, Expected
 from ..spec.evaluation import numbers_of
-from ..spec.laws import Random
 from ..spec.pieces import Pieces, pieces_of
-from ..spec.precision import Allowance, Origin, roundings_of
-from ..spec.terms import Terms
-from .bound import SumBound
 from .judge import Judge, Observer, unobserved
 from .screening import ScreeningJudge, judge_of_part
 

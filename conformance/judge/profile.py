@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..spec.precision import format_of
+from ..claims.diagnosis import number_text
+from ..numerics.arithmetic import format_of
 from .accuracy import Errors
-from .diagnosis import number_text
 from .records import Band, Result
 
 # Half a binade each where approximations change their pieces, and wider towards the ends of the range.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ..execute.findings import Cause, Mismatch
+from ..claims.findings import Cause, Mismatch
 
 
 class Verdict(StrEnum):

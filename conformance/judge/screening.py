@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 
 from ...backends.dtypes import is_floating
+from ..claims.laws import Random
 from ..inputs.arguments import Arguments
-from ..spec.balls import Ball
+from ..numerics.arithmetic import Allowance
+from ..numerics.balls import Ball
+from ..numerics.bound import BallBound
+from ..numerics.glance import floor_of, surely_right
+from ..numerics.terms import blocks
 from ..spec.definition import Definition
-from ..spec.laws import Random
 from ..spec.pieces import Pieces
-from ..spec.precision import Allowance
-from ..spec.terms import blocks
-from .bound import BallBound
-from .glance import floor_of, surely_right
 from .judge import Judge
 
 # Where most of a piece is in doubt, the call is likely to fail. One of so few pieces then goes straight to be judged.

@@ -8,8 +8,8 @@ from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, Misspecified, Unsupported, UsageError
 from ...backends.protocol import Backend
 from ...backends.tensors import Layout
+from ..claims.findings import Clue, Sign
 from ..execute.arena import BOUNDARY, allocation
-from ..execute.findings import Clue, Sign
 from ..execute.returned import flatten
 from ..execute.subject import USUAL, Placement, kernel_of
 from ..files.case import Case, Series

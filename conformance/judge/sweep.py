@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from ...backends.dtypes import is_floating
+from ..claims.entries import structure_fault
+from ..claims.findings import Clue, Finding, Sign
 from ..execute.arena import POISONS
-from ..execute.findings import Clue, Finding, Sign
 from ..files.case import Expectation
+from ..numerics.arithmetic import Arithmetic, format_of
+from ..numerics.terms import BLOCK
 from ..spec.evaluation import numbers_of
-from ..spec.precision import Arithmetic, format_of
-from ..spec.terms import BLOCK
 from .accuracy import measure
 from .explanation import explained
 from .judge import Judge
 from .profile import bands_of
 from .records import Band
-from .structure import structure_fault
 from .trial import Trial
 
 _EXPONENT = np.uint64(0x7FF << 52)

@@ -9,20 +9,21 @@ from typing import Any
 
 from ...backends.errors import InvalidArgument, Unimplemented, Unsupported, UsageError, foreign_traceback
 from ...backends.protocol import Backend
+from ..claims.findings import Cause, Clue, Finding, Sign
+from ..claims.randomness import repeatability
 from ..execute.arena import POISONS
 from ..execute.callers import together
-from ..execute.findings import Cause, Clue, Finding, Sign
 from ..execute.subject import USUAL, Call, KernelRaised, Placement, Subject, Watch, kernel_of
 from ..files.case import Case, Expectation, Refusal, Series
-from ..inputs.arguments import LEAN_BYTES, Arguments, Binder
+from ..inputs.arguments import Arguments, Binder
+from ..inputs.footprint import LEAN_BYTES
 from ..inputs.sources import load, slots
+from ..numerics.arithmetic import Allowance, Origin
 from ..spec.definition import Definition
-from ..spec.precision import Allowance, Origin
 from .explanation import explained, identical
 from .judge import Judge
 from .ledger import NO_ORDERS, Fault, Forbidden, Ledger
 from .piecewise import judge_for
-from .randomness import repeatability
 from .records import Orders, Verdict
 from .series import Step, Steps
 

@@ -8,15 +8,15 @@ import numpy as np
 from ...backends.dtypes import COMPLEX, REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
+from ..numerics.derivatives import second_order, third_order, unbent
+from ..numerics.functions import clamped, either, in_any_order, joined, maximum, real, where
+from ..numerics.library import erf, exp, log, log1p, tanh
+from ..numerics.values import Value, value
 from ..spec.declare import Double, gradient, kernel
-from ..spec.derivatives import second_order, third_order, unbent
 from ..spec.domains import Within
 from ..spec.families import Family, Pointwise, along
 from ..spec.forms import Form, Role, ranks
-from ..spec.functions import clamped, either, in_any_order, joined, maximum, real, where
-from ..spec.library import erf, exp, log, log1p, tanh
 from ..spec.traits import tries
-from ..spec.values import Value, value
 
 _WITH_HALF = (*REAL, *COMPLEX, "float16")
 

@@ -7,12 +7,12 @@ from ...backends.dtypes import COMPLEX, SMALL, WIDE
 from ...backends.errors import InvalidArgument
 from ...backends.shapes import align, place
 from ...backends.tensors import Shape
+from ..numerics.functions import zeros
+from ..numerics.values import Value
 from ..spec.declare import gradient, kernel
 from ..spec.families import Broadcasting, Family
 from ..spec.forms import Broadcast
-from ..spec.functions import zeros
 from ..spec.traits import UNREAD
-from ..spec.values import Value
 
 
 @kernel(Broadcasting(), WIDE + SMALL + COMPLEX, polynomial=True)

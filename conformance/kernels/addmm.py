@@ -8,14 +8,14 @@ import numpy as np
 from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Coo, Csr, Layout, Shape
+from ..numerics.sparse import rows_and_cols
+from ..numerics.terms import Entries
+from ..numerics.values import Value
 from ..spec.declare import gradient, kernel
 from ..spec.definition import Definition
 from ..spec.families import Family
 from ..spec.forms import Form
-from ..spec.sparse import rows_and_cols
-from ..spec.terms import Entries
 from ..spec.traits import reads
-from ..spec.values import Value
 
 
 def product_shape(x: Any, y: Any) -> Shape:

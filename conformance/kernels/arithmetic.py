@@ -2,15 +2,15 @@
 
 from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
 from ...backends.shapes import place
+from ..numerics.derivatives import conj, products
+from ..numerics.functions import either
+from ..numerics.values import Value
 from ..spec.declare import Scalar, gradient, kernel
-from ..spec.derivatives import conj, products
 from ..spec.families import Broadcasting, Family, Pointwise, one_shape
 from ..spec.forms import Form, Role, ranks
-from ..spec.functions import either
-from ..spec.integers import in_integers, scalar
 from ..spec.traits import UNREAD, reads, tries
-from ..spec.values import Value
 from . import add
+from .integers import in_integers, scalar
 
 
 @kernel(Broadcasting(), (*WIDE, *COMPLEX, "bfloat16"), polynomial=True)

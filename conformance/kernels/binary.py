@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...backends.dtypes import REAL
+from ..numerics.functions import isnan, maximum, minimum, open_at, where
+from ..numerics.values import Condition, Value
 from ..spec.declare import gradient, kernel
 from ..spec.families import Broadcasting
-from ..spec.functions import isnan, maximum, minimum, open_at, where
-from ..spec.values import Condition, Value
 
 _FEW = (*REAL, "int32", "int64")
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...backends.dtypes import DTYPES, HALF, is_floating
+from ..numerics.functions import either, exactly, open_at
+from ..numerics.values import Condition, Value
 from ..spec.declare import Dtype, kernel
 from ..spec.families import Pointwise
-from ..spec.functions import either, exactly, open_at
 from ..spec.traits import tries
-from ..spec.values import Condition, Value
 
 # Ties and the ends of ranges, in the narrower dtypes.
 _EDGES = (

@@ -8,13 +8,13 @@ from typing import Any, Literal
 from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
-from ..spec.convolution import Convolution, Side, convolved
+from ..numerics.convolution import Convolution, Side, convolved
+from ..numerics.values import Value
+from ..numerics.windows import pads_of, sliding
 from ..spec.declare import Ints, gradient, kernel
 from ..spec.families import Family
 from ..spec.forms import Form, Role
 from ..spec.traits import reads
-from ..spec.values import Value
-from ..spec.windows import pads_of, sliding
 
 _Algorithm = Literal["EXPLICIT", "SAME", "VALID"]
 _Layout = Literal["NCHW", "NHWC"]

@@ -9,16 +9,16 @@ from ...backends.dtypes import COMPLEX, DTYPES, EVERY, HALF, REAL, is_floating
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Shape
-from ..spec import laws
+from ..claims import laws
+from ..numerics.arithmetic import arithmetic, format_of
+from ..numerics.functions import converted
+from ..numerics.values import Value
 from ..spec.declare import Dtype, Ints, Scalar, kernel
 from ..spec.domains import Index
 from ..spec.families import Family
 from ..spec.forms import Form, Role, of_any_rank
-from ..spec.functions import converted
-from ..spec.precision import arithmetic, format_of
 from ..spec.signature import MAX_RANK
 from ..spec.traits import CHOOSES, UNREAD, tries
-from ..spec.values import Value
 
 
 def _shape(shape: Ints, min: float = 0, max: float = 0, std: float = 0) -> Shape:

@@ -3,14 +3,14 @@
 import numpy as np
 
 from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
+from ..numerics.derivatives import conj, products
+from ..numerics.functions import either, isnan, open_at, stepped, stored
+from ..numerics.values import Value
 from ..spec.declare import gradient, kernel
-from ..spec.derivatives import conj, products
 from ..spec.domains import Divisor
 from ..spec.families import Broadcasting
-from ..spec.functions import either, isnan, open_at, stepped, stored
-from ..spec.integers import floored, in_integers, quotient
 from ..spec.traits import UNREAD
-from ..spec.values import Value
+from .integers import floored, in_integers, quotient
 
 _FEW = (*REAL, "int32", "int64")
 

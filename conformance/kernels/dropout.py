@@ -5,15 +5,15 @@ from typing import Any, Literal
 from ...backends.dtypes import HALF, REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
+from ..claims.laws import Random, bernoulli
+from ..numerics.arithmetic import mistake
+from ..numerics.functions import either, stored, where
+from ..numerics.values import Value
 from ..spec.declare import Returned, Scalar, gradient, kernel
 from ..spec.domains import Among
 from ..spec.families import Family, along
 from ..spec.forms import Form, Role, ranks
-from ..spec.functions import either, stored, where
-from ..spec.laws import Random, bernoulli
-from ..spec.precision import mistake
 from ..spec.traits import tries
-from ..spec.values import Value
 
 
 def _shapes(x: Any, p: float, is_test: bool) -> dict[str, Shape | None]:

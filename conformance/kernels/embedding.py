@@ -7,13 +7,13 @@ import numpy as np
 from ...backends.dtypes import COMPLEX, HALF, REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
+from ..numerics.functions import where
+from ..numerics.values import Value
 from ..spec.declare import gradient, kernel
 from ..spec.domains import Index
 from ..spec.families import Family
 from ..spec.forms import Form, Role
-from ..spec.functions import where
 from ..spec.traits import UNREAD, tries
-from ..spec.values import Value
 
 
 def _shape(inputx: Any, weight: Any) -> Shape:

@@ -7,15 +7,15 @@ import numpy as np
 from ...backends.dtypes import COMPLEX, REAL, SMALL, WIDE
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
+from ..numerics.functions import where
+from ..numerics.values import Value
 from ..spec.declare import Returned, Scalar, gradient, kernel
 from ..spec.domains import Coordinates, Index
 from ..spec.families import Family, axis_of
 from ..spec.forms import Form, Role, each_axis
-from ..spec.functions import where
-from ..spec.integers import one_of
 from ..spec.signature import MAX_RANK
 from ..spec.traits import UNREAD
-from ..spec.values import Value
+from .integers import one_of
 
 _ANY = WIDE + SMALL + COMPLEX
 _COMMON = (*REAL, "int32", "int64")

@@ -9,15 +9,15 @@ import numpy as np
 from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
+from ..numerics.functions import isnan, open_at
+from ..numerics.groups import passed
+from ..numerics.values import Value, value
 from ..spec.declare import Ints, gradient, kernel
 from ..spec.domains import Arguments, Computed, Index, Segments
 from ..spec.families import Family
 from ..spec.forms import Form, Role
-from ..spec.functions import isnan, open_at
-from ..spec.groups import passed
-from ..spec.integers import one_of, quotient
 from ..spec.traits import UNREAD
-from ..spec.values import Value, value
+from .integers import one_of, quotient
 
 _Pooling = Literal["SUM", "MEAN", "MAX", "MIN"]
 _DTYPES = (*REAL, "int32", "int64")

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from ...backends.dtypes import COMPLEX, REAL
+from ..numerics.arithmetic import mistake
+from ..numerics.functions import either, unspecified, where, zeros
+from ..numerics.groups import Over, anywhere, log_summed, passed, summed
+from ..numerics.library import exp, log, power, sqrt
+from ..numerics.values import Value, value
 from ..spec.declare import Ints, gradient, kernel
-from ..spec.functions import either, unspecified, where, zeros
-from ..spec.groups import Over, anywhere, log_summed, passed, summed
-from ..spec.library import exp, log, power, sqrt
-from ..spec.precision import mistake
 from ..spec.reducing import Reducing, whole
 from ..spec.traits import INERT, tries
-from ..spec.values import Value, value
 
 
 @kernel(whole((1,)), REAL, polynomial=True)

@@ -7,13 +7,13 @@ import numpy as np
 from ...backends.dtypes import COMPLEX, EVERY, HALF, REAL, SMALL, WIDE
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
+from ..numerics.functions import joined
+from ..numerics.values import Value
 from ..spec.declare import Ints, Scalar, gradient, kernel
 from ..spec.families import Family, axis_of, one_shape
 from ..spec.forms import FIRST, Form, Role, corners, each_axis
-from ..spec.functions import joined
 from ..spec.signature import MAX_RANK
 from ..spec.traits import UNREAD
-from ..spec.values import Value
 
 _MOST_PIECES = 1 << 16
 

@@ -8,16 +8,16 @@ from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Shape
-from ..spec.balls import Ball
+from ..numerics.arithmetic import arithmetic, mistake
+from ..numerics.balls import Ball
+from ..numerics.functions import either, in_any_order, regrouped, settled, unspecified, where
+from ..numerics.library import sqrt
+from ..numerics.values import Value
 from ..spec.declare import Double, gradient, kernel
 from ..spec.domains import Within
 from ..spec.families import Cut, Family, along
 from ..spec.forms import Form, Role
-from ..spec.functions import either, in_any_order, regrouped, settled, unspecified, where
-from ..spec.library import sqrt
-from ..spec.precision import arithmetic, mistake
 from ..spec.traits import INERT, UNREAD, tries, updates
-from ..spec.values import Value
 
 _STATISTIC = DtypeRule.ACCUMULATOR
 _EPSILONS = tries(1e-12, 0.5)

@@ -7,15 +7,15 @@ import numpy as np
 from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule
+from ..numerics.arithmetic import arithmetic, format_of, mistake
+from ..numerics.functions import either, maximum, regrouped, settled, unspecified, where
+from ..numerics.library import sqrt
+from ..numerics.values import Value, value
 from ..spec.declare import Scalar, kernel
 from ..spec.domains import Among, Within
 from ..spec.families import Cut, Family, along
 from ..spec.forms import Form, Role, of_any_rank
-from ..spec.functions import either, maximum, regrouped, settled, unspecified, where
-from ..spec.library import sqrt
-from ..spec.precision import arithmetic, format_of, mistake
 from ..spec.traits import INERT, tries, updates
-from ..spec.values import Value, value
 
 _WIDE = DtypeRule.ACCUMULATOR
 _STEPS = (1, 2, 10_000)

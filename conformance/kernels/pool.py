@@ -9,13 +9,13 @@ import numpy as np
 from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
+from ..numerics.arithmetic import mistake
+from ..numerics.functions import isnan, unspecified, where
+from ..numerics.values import Value
+from ..numerics.windows import Windows, adaptive, pads_of, sliding
 from ..spec.declare import Ints, gradient, kernel
 from ..spec.families import Family
 from ..spec.forms import Form, Role
-from ..spec.functions import isnan, unspecified, where
-from ..spec.precision import mistake
-from ..spec.values import Value
-from ..spec.windows import Windows, adaptive, pads_of, sliding
 
 #: For each layout, the order of axes that makes it NCHW.
 _ORDERS = {"NCHW": (0, 1, 2, 3), "NHWC": (0, 3, 1, 2)}

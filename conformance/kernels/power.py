@@ -5,15 +5,15 @@ from typing import Any
 
 from ...backends.dtypes import COMPLEX, REAL, is_floating
 from ...backends.errors import InvalidArgument
+from ..numerics.derivatives import conj, products, second_order, third_order
+from ..numerics.functions import either, isnan, open_at, where
+from ..numerics.library import log, power, rsqrt, sqrt
+from ..numerics.values import Value, value
 from ..spec.declare import Scalar, gradient, kernel
-from ..spec.derivatives import conj, products, second_order, third_order
 from ..spec.domains import POSITIVE, Integers
 from ..spec.families import Broadcasting, Pointwise
-from ..spec.functions import either, isnan, open_at, where
-from ..spec.integers import cut, fits, floating, in_integers, raised
-from ..spec.library import log, power, rsqrt, sqrt
 from ..spec.traits import tries
-from ..spec.values import Value, value
+from .integers import cut, fits, floating, in_integers, raised
 
 _NUMBERS, _WHOLE = REAL + COMPLEX, ("int32", "int64")
 

@@ -7,12 +7,12 @@ import numpy as np
 from ...backends.dtypes import REAL
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Shape
+from ..numerics.values import Value
 from ..spec.declare import Returned, Scalar, gradient, kernel
 from ..spec.domains import Index
 from ..spec.families import Family, along, axis_of
 from ..spec.forms import Form, Role, each_axis
 from ..spec.traits import INERT, UNREAD
-from ..spec.values import Value
 
 _DTYPES = (*REAL, "int32", "int64")
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from ...backends.dtypes import COMPLEX, REAL
 from ...backends.errors import InvalidArgument
+from ..numerics.derivatives import unbent
+from ..numerics.functions import clamped, either, isnan, maximum, open_at, real, where
+from ..numerics.library import exp, expm1
+from ..numerics.values import Condition, Operand, Value
 from ..spec.declare import Double, Scalar, gradient, kernel
-from ..spec.derivatives import unbent
 from ..spec.families import Pointwise
-from ..spec.functions import clamped, either, isnan, maximum, open_at, real, where
-from ..spec.integers import scalar
-from ..spec.library import exp, expm1
 from ..spec.traits import INERT, tries
-from ..spec.values import Condition, Operand, Value
+from .integers import scalar
 
 _WITH_HALF = (*REAL, "float16")
 

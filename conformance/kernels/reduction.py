@@ -7,16 +7,16 @@ import numpy as np
 
 from ...backends.dtypes import COMPLEX, DTYPES, HALF, REAL, SMALL, WIDE, is_floating
 from ...backends.errors import InvalidArgument
-from ..spec.balls import Ball
+from ..numerics.balls import Ball
+from ..numerics.functions import either, unspecified, where
+from ..numerics.groups import Others, Over, anywhere, chained, likely_sum, multiplied, passed, summed
+from ..numerics.terms import Terms, terms
+from ..numerics.values import Value, value
 from ..spec.declare import Dtype, Ints, Scalar, gradient, kernel
 from ..spec.definition import Definition
 from ..spec.domains import Integers
-from ..spec.functions import either, unspecified, where
-from ..spec.groups import Others, Over, anywhere, chained, likely_sum, multiplied, passed, summed
 from ..spec.reducing import Arranged, Reducing, factors, lone, moving, whole
-from ..spec.terms import Terms, terms
 from ..spec.traits import INERT, UNREAD, tries
-from ..spec.values import Value, value
 
 _ORDERED = (*REAL, "int32", "int64")
 _ANY, _NONEMPTY = Reducing(), Reducing(identity=False)

@@ -8,15 +8,15 @@ from ...backends.dtypes import SMALL, WIDE
 from ...backends.errors import InvalidArgument
 from ...backends.shapes import resolve_reshape
 from ...backends.tensors import Coo, Csr, Layout, Shape, layout_of
+from ..numerics.sparse import assemble, positions
+from ..numerics.terms import Entries
+from ..numerics.values import Value
 from ..spec.declare import Ints, gradient, kernel
 from ..spec.definition import Definition
 from ..spec.families import Family
 from ..spec.forms import Form, Generator, Outline, Role
 from ..spec.signature import MAX_RANK
-from ..spec.sparse import assemble, positions
-from ..spec.terms import Entries
 from ..spec.traits import EXTENTS, UNREAD
-from ..spec.values import Value
 
 
 def _check(source: Coo | Csr, shape: Shape) -> Shape:

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from ...backends.dtypes import COMPLEX, REAL, WIDE
-from ..spec.balls import Ball
+from ..numerics.arithmetic import format_of, mistake
+from ..numerics.balls import Ball
+from ..numerics.functions import either, maximum, unspecified, where
+from ..numerics.groups import Over, Prefixes, anywhere, chained, counted, log_summed, multiplied, summed
+from ..numerics.library import exp, log
+from ..numerics.values import Value, value
 from ..spec.declare import Scalar, gradient, kernel
-from ..spec.functions import either, maximum, unspecified, where
-from ..spec.groups import Over, Prefixes, anywhere, chained, counted, log_summed, multiplied, summed
-from ..spec.library import exp, log
-from ..spec.precision import format_of, mistake
 from ..spec.reducing import Arranged, Scanning, factors
 from ..spec.traits import INERT, UNREAD
-from ..spec.values import Value, value
 
 _ALONG_DIM = Scanning("dim", flattens=False)
 

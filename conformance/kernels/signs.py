@@ -4,11 +4,11 @@ import numpy as np
 
 from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
 from ...backends.prototype import DtypeRule
+from ..numerics.functions import exactly, isnan, open_at, real, where, zeros
+from ..numerics.values import Value, value
 from ..spec.declare import gradient, kernel
 from ..spec.families import Broadcasting, Pointwise
-from ..spec.functions import exactly, isnan, open_at, real, where, zeros
 from ..spec.traits import UNREAD, reads
-from ..spec.values import Value, value
 
 _FEW = (*REAL, "int32", "int64")
 

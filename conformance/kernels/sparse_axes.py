@@ -10,19 +10,19 @@ from ...backends.dtypes import DTYPES, REAL, SMALL, WIDE, is_floating
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Coo, Csr, Layout, Shape
+from ..numerics.arithmetic import arithmetic, format_of
+from ..numerics.functions import either, maximum
+from ..numerics.library import exp, log
+from ..numerics.sparse import coordinates
+from ..numerics.terms import Entries
+from ..numerics.values import Value
 from ..spec.declare import Dtype, Ints, gradient, kernel
 from ..spec.definition import Definition
-from ..spec.entries import distinct, looked_up, pattern, raveled, rearranged, require_coalesced, usual_forms
 from ..spec.families import Family, axis_of
 from ..spec.forms import FIRST, Form, Role
-from ..spec.functions import either, maximum
-from ..spec.library import exp, log
-from ..spec.precision import arithmetic, format_of
-from ..spec.sparse import coordinates
-from ..spec.terms import Entries
 from ..spec.traits import INERT, UNREAD, tries
-from ..spec.values import Value
 from . import slicing, softmax, views
+from .entries import distinct, looked_up, pattern, raveled, rearranged, require_coalesced, usual_forms
 
 _COO, _CSR = Layout.COO, Layout.CSR
 

@@ -8,19 +8,19 @@ import numpy as np
 from ...backends.dtypes import COMPLEX, REAL, WIDE
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Coo, Layout, Shape
-from ..spec.contraction import all_finite
+from ..numerics.contraction import all_finite
+from ..numerics.functions import either, open_at, unspecified, where, zeros
+from ..numerics.groups import passed
+from ..numerics.sparse import positions
+from ..numerics.terms import Entries
+from ..numerics.values import Value
 from ..spec.declare import gradient, kernel
 from ..spec.definition import Definition
-from ..spec.entries import looked_up, require_alike, require_coalesced, stored_at, union, usual_forms
 from ..spec.families import Family
 from ..spec.forms import Form
-from ..spec.functions import either, open_at, unspecified, where, zeros
-from ..spec.groups import passed
-from ..spec.integers import fits, in_integers, quotient
-from ..spec.sparse import positions
-from ..spec.terms import Entries
 from ..spec.traits import reads
-from ..spec.values import Value
+from .entries import looked_up, require_alike, require_coalesced, stored_at, union, usual_forms
+from .integers import fits, in_integers, quotient
 
 
 def _alike(x: Coo, y: Coo, out: Coo | None = None) -> Shape:

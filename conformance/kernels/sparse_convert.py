@@ -10,17 +10,17 @@ import numpy as np
 from ...backends.dtypes import COMPLEX, SMALL, WIDE
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Coo, Csr, Layout, Shape
+from ..numerics.sparse import MAX_CELLS, assemble, positions
+from ..numerics.terms import Entries
+from ..numerics.values import Value
 from ..spec.declare import Ints, gradient, kernel
 from ..spec.definition import Definition
 from ..spec.domains import Coordinates, Thin
-from ..spec.entries import converted_to, looked_up, standing_for, usual_forms
 from ..spec.families import Family
 from ..spec.forms import Form, Role, corners
 from ..spec.signature import MAX_RANK
-from ..spec.sparse import MAX_CELLS, assemble, positions
-from ..spec.terms import Entries
 from ..spec.traits import UNREAD
-from ..spec.values import Value
+from .entries import converted_to, looked_up, standing_for, usual_forms
 
 _COO, _CSR = Layout.COO, Layout.CSR
 _PLAIN = WIDE + SMALL + COMPLEX

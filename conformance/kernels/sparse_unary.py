@@ -6,15 +6,15 @@ from typing import Any
 from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Coo, Layout, Shape, map_arrays
+from ..numerics.terms import Entries
+from ..numerics.values import Value
 from ..spec.declare import Dtype, Scalar, gradient, kernel
 from ..spec.definition import Definition, specified_in
-from ..spec.entries import usual_forms
 from ..spec.families import Family, Pointwise
 from ..spec.lifting import on_values
-from ..spec.terms import Entries
 from ..spec.traits import CHOOSES, tries
-from ..spec.values import Value
 from . import activation, arithmetic, cast, creation, exponential, logic, power, rectifier, signs, trigonometry
+from .entries import usual_forms
 
 #: By module, the functions that PHI has for complex values too, and those that it has for real ones only.
 _FUNCTIONS = {

@@ -2,14 +2,14 @@
 
 from ...backends.dtypes import COMPLEX, REAL
 from ...backends.prototype import DtypeRule
+from ..numerics.derivatives import second_order, third_order
+from ..numerics.functions import either, open_at
+from ..numerics.library import acos, acosh, asin, asinh, atan, atan2, atanh, cos, cosh, sin, sinh, sqrt, tan
+from ..numerics.values import Value
 from ..spec.declare import gradient, kernel
-from ..spec.derivatives import second_order, third_order
 from ..spec.domains import Within
 from ..spec.families import Pointwise
-from ..spec.functions import either, open_at
-from ..spec.integers import cut
-from ..spec.library import acos, acosh, asin, asinh, atan, atan2, atanh, cos, cosh, sin, sinh, sqrt, tan
-from ..spec.values import Value
+from .integers import cut
 
 _NUMBERS = REAL + COMPLEX
 _HIGHER = (*_NUMBERS, "float16", "int32", "int64")

@@ -10,12 +10,12 @@ from ...backends.dtypes import EVERY
 from ...backends.errors import InvalidArgument
 from ...backends.shapes import resolve_reshape
 from ...backends.tensors import Shape
+from ..numerics.values import Value
 from ..spec.declare import Ints, gradient, kernel
 from ..spec.families import Family, axis_of
 from ..spec.forms import FIRST, Form, Role, corners, each_axis, ranks
 from ..spec.signature import MAX_RANK
 from ..spec.traits import INERT, UNREAD, tries
-from ..spec.values import Value
 
 
 def _ranked(shape: Any) -> Shape:

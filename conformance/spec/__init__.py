@@ -1,1 +1,1 @@
-"""The specification language: signatures, shape rules, families, and arithmetic with radii."""
+"""Declarations: signatures, shape rules, families and domains."""

@@ -12,13 +12,13 @@ from ...backends.dtypes import HALF, dtype_name
 from ...backends.errors import Misspecified, UsageError, suggestion, unknown
 from ...backends.prototype import Attr, DtypeRule, Input, Kind, Output, Prototype
 from ...backends.tensors import Coo, Csr, Layout
+from ..numerics.values import Value
 from .definition import Definition, Derivative, Saved, source_of
 from .domains import Domain, Index
 from .families import Family
 from .lineage import Lineage
 from .signature import RESERVED
 from .traits import UNREAD, Trait
-from .values import Value
 
 Ints: TypeAlias = tuple[int, ...]
 Scalars: TypeAlias = Annotated[tuple[float, ...], Kind.SCALARS]

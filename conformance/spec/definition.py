@@ -17,16 +17,16 @@ from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, Misspecified, UsageError, is_harness
 from ...backends.prototype import DtypeRule, Input, Kind, Output, Prototype
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, values_of, with_values
-from .balls import Ball
+from ..claims.laws import Random
+from ..numerics.arithmetic import Arithmetic, format_of
+from ..numerics.balls import Ball
+from ..numerics.sparse import malformation, same_indices
+from ..numerics.terms import Entries, Terms
+from ..numerics.values import Value, value
 from .domains import Domain, Integers
 from .families import Pointwise, call_with
-from .laws import Random
 from .lineage import Lineage
-from .precision import Arithmetic, format_of
 from .signature import MAX_RANK, Signature
-from .sparse import malformation, same_indices
-from .terms import Entries, Terms
-from .values import Value, value
 
 #: An array stands for values that are only moved, and None for ones that are unspecified.
 Expected: TypeAlias = Terms | Ball | np.ndarray | Entries | Random | None

@@ -7,12 +7,12 @@ import numpy as np
 
 from ...backends.dtypes import is_floating
 from ...backends.tensors import with_values
-from .balls import Ball
+from ..claims.laws import Random
+from ..numerics.arithmetic import Arithmetic
+from ..numerics.balls import Ball
+from ..numerics.terms import Entries, Terms, blocks
 from .definition import Definition, Expected
-from .laws import Random
 from .pieces import pieces_of
-from .precision import Arithmetic
-from .terms import Entries, Terms, blocks
 
 
 def evaluate(

@@ -12,11 +12,11 @@ from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.shapes import align, place
 from ...backends.tensors import Shape
+from ..numerics.arithmetic import arithmetic
+from ..numerics.functions import in_any_order, joined
+from ..numerics.terms import BLOCK
+from ..numerics.values import Value, value
 from .forms import FIRST, Broadcast, Form, Generator, along_each_axis, corners, of_any_rank
-from .functions import in_any_order, joined
-from .precision import arithmetic
-from .terms import BLOCK
-from .values import Value, value
 
 #: Runs a reference, and gives a value for each output.
 Run = Callable[[Mapping[str, Any]], Sequence[Any]]

@@ -8,12 +8,12 @@ from typing import Any
 from ...backends.dtypes import HALF
 from ...backends.prototype import Kind
 from ...backends.tensors import Coo, Csr, Layout
+from ..kernels.entries import usual_forms
+from ..numerics.terms import Entries
+from ..numerics.values import value
 from .definition import Definition
-from .entries import usual_forms
 from .families import Family, Pointwise
 from .lineage import Lineage
-from .terms import Entries
-from .values import value
 
 _NOTE = "It is applied to the stored values of coalesced tensors with one pattern, which the output keeps."
 

@@ -11,12 +11,12 @@ from ...backends.dtypes import is_floating
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.tensors import Shape
+from ..numerics.groups import by_rows
+from ..numerics.terms import Terms
+from ..numerics.values import Value, value
 from .domains import Arguments, Domain
 from .families import Cut, Family, Run, axis_of
 from .forms import FIRST, Form, Role, along_each_axis, each_axis, of_any_rank, ranks
-from .groups import by_rows
-from .terms import Terms
-from .values import Value, value
 
 _MOST_FACTORS = 4096
 # Shapes and axes. The first, a middle and the last axis are each reduced at length, and so are all at once.

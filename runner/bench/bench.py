@@ -10,7 +10,7 @@ from pathlib import Path
 from ...conformance.bench.looks import Schedule, pooled
 from ...conformance.bench.regression import STABLE, uncertainty
 from ...conformance.files.case import EVERY_CASE
-from ...conformance.judge.known import Known
+from ...conformance.gate.known import Known
 from ...conformance.judge.records import Result, Timing, Verdict
 from ..check.checking import outline_of
 from ..workers.executor import Job, Reply

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...conformance.judge.known import Known
+from ...conformance.gate.known import Known
 from ...conformance.judge.records import Result
 from ..workers.executor import Job
 from ..workers.isolation import Worker

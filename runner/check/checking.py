@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ...conformance.files.case import LARGE, Case
+from ...conformance.gate.known import Known
 from ...conformance.inputs.probes.sweeps import is_chunk
-from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Verdict
 from ...conformance.judge.trial import Outcome
 from ...reports.journal import Journal

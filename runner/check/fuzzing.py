@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from ...backends.errors import OUR_ERROR
-from ...conformance.execute.findings import Cause
+from ...conformance.claims.findings import Cause
 from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.files.casefile import case_text
+from ...conformance.gate.known import Known
 from ...conformance.inputs.instances import usual_dtype
 from ...conformance.inputs.suite import refusals, require_work, written_cases
-from ...conformance.judge.known import Known
 from ...conformance.judge.records import Result, Verdict
 from ...reports.files import write_atomically
 from ..workers.executor import Job

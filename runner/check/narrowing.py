@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
 
-from ...conformance.execute.findings import Cause
+from ...conformance.claims.findings import Cause
 from ...conformance.files.case import Case
 from ...conformance.inputs.design.calls import Call, case_of
 from ...conformance.inputs.design.factors import MEMORY, Factor, factors_of

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...backends.errors import UsageError
-from ...conformance.execute.findings import Cause
+from ...conformance.claims.findings import Cause
 from ...conformance.files.case import Case, Listed, Stored
 from ...conformance.inputs.suite import Selection
 from ...conformance.judge.records import Environment, Result, Verdict

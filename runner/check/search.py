@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
-from ...conformance.execute.findings import Cause
+from ...conformance.claims.findings import Cause
 from ...conformance.files.case import Case, Expectation
 from ...conformance.inputs.design.calls import Call, case_of
 from ...conformance.inputs.design.chance import random_call

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
-from ...conformance.execute.findings import Cause
+from ...conformance.claims.findings import Cause
 from ...conformance.inputs.design.calls import NNZ, Call
 from ...conformance.inputs.design.factors import Factor
 from ...conformance.judge.records import Result, Verdict

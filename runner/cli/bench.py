@@ -69,8 +69,8 @@ def bench(
     from ...backends.errors import UsageError
     from ...conformance.bench.looks import BASELINE_LOOKS, Schedule
     from ...conformance.bench.regression import THRESHOLD, decide_speed, with_backend, with_baseline
-    from ...conformance.judge.gate import decide
-    from ...conformance.judge.known import Known
+    from ...conformance.gate.gate import decide
+    from ...conformance.gate.known import Known
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.saved import read_baseline

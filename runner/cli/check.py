@@ -56,9 +56,9 @@ def check(
 
     started = head_start(backend, threads, jobs, timeout)
 
+    from ...conformance.gate.known import Known
+    from ...conformance.gate.knownfile import with_warnings
     from ...conformance.inputs.suite import Selection, plan_digest
-    from ...conformance.judge.known import Known
-    from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.journal import Journal, results_of

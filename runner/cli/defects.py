@@ -15,7 +15,7 @@ def defects(
     scripts: Annotated[bool, typer.Option(help="Print the script that reproduces each. None is run.")] = True,
 ) -> None:
     """Show the defects that lists of known failures record, and how to reproduce them."""
-    from ...conformance.judge.defects import read_defects
+    from ...conformance.gate.defects import read_defects
     from ...reports.defects import show_defects
     from ...reports.screen import Screen
     from ..request import listed

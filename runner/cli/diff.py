@@ -33,10 +33,10 @@ def diff(
     started = head_start(backend, threads, jobs, timeout)
 
     from ...backends.errors import UsageError
-    from ...conformance.execute.findings import Cause
+    from ...conformance.claims.findings import Cause
+    from ...conformance.gate.gate import decide
     from ...conformance.inputs.probes.sweeps import over_all_values
     from ...conformance.judge.diff import Side, compare
-    from ...conformance.judge.gate import decide
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.differences import diff_section, show_diff

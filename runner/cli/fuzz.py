@@ -40,8 +40,8 @@ def fuzz(
 
     from dataclasses import replace
 
-    from ...conformance.judge.known import Known
-    from ...conformance.judge.knownfile import with_warnings
+    from ...conformance.gate.known import Known
+    from ...conformance.gate.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.files import check_folder

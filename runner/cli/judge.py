@@ -44,7 +44,7 @@ def judge(
     from ...backends.dtypes import dtype_name
     from ...backends.errors import UsageError
     from ...conformance.files.casefile import SUFFIXES
-    from ...conformance.judge.gate import decide
+    from ...conformance.gate.gate import decide
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.differences import dump_section, show_dump
@@ -95,8 +95,8 @@ def _judge_trace(
     from ...conformance.files.casefile import cases_in
     from ...conformance.files.coverage import read_coverage
     from ...conformance.files.yamlfile import read_documents
-    from ...conformance.judge.gate import decide
-    from ...conformance.judge.known import Known
+    from ...conformance.gate.gate import decide
+    from ...conformance.gate.known import Known
     from ...conformance.judge.records import Run
     from ...reports.screen import Screen, progress
     from ...reports.traces import gap_lines, show_judged, unspecified_text

@@ -48,10 +48,10 @@ def kernel(
     from dataclasses import replace
 
     from ...backends.errors import UsageError
-    from ...conformance.execute.findings import Cause
+    from ...conformance.claims.findings import Cause
     from ...conformance.files.recording import recording
     from ...conformance.files.tensorfile import npz_bytes
-    from ...conformance.judge.gate import decide
+    from ...conformance.gate.gate import decide
     from ...conformance.judge.records import Run, Verdict
     from ...reports.destinations import Destinations
     from ...reports.files import write_atomically

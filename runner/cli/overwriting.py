@@ -10,7 +10,7 @@ from ...backends.errors import UsageError
 from ...cases import SHIPPED
 from ...conformance.files.casefile import SUFFIXES, case_files
 from ...conformance.files.yamlfile import Fields, parse_documents, read_documents
-from ...conformance.judge.knownfile import read_known_failures
+from ...conformance.gate.knownfile import read_known_failures
 from ...conformance.judge.records import Run
 from ...reports.destinations import Destinations
 from ..request import stored

@@ -24,9 +24,9 @@ def report(
     html: flags.Html = None,
 ) -> None:
     """Merge saved results, such as shards, and render them."""
+    from ...conformance.gate.known import Known
+    from ...conformance.gate.knownfile import with_warnings
     from ...conformance.inputs.suite import built_in_signatures
-    from ...conformance.judge.known import Known
-    from ...conformance.judge.knownfile import with_warnings
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
     from ...reports.journal import latest
@@ -63,8 +63,8 @@ def conclude(
     run: "Run", destinations: "Destinations", write_known_failures: Path | None = None, lists: list[Path] | None = None
 ) -> NoReturn:
     """Write a run's reports, show it, and exit with its code. `lists` are the known failures that it read."""
-    from ...conformance.judge.gate import decide
-    from ...conformance.judge.known.update import known_failures_text, notes_on_lists
+    from ...conformance.gate.gate import decide
+    from ...conformance.gate.known.update import known_failures_text, notes_on_lists
     from ...reports.files import write_atomically
     from ...reports.screen import Screen
     from ...reports.speed import show_speed

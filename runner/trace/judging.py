@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...backends.errors import UsageError
-from ...conformance.execute.findings import Cause
+from ...conformance.claims.findings import Cause
 from ...conformance.files.case import Case, Launch, Stored
 from ...conformance.files.coverage import Coverage, Gap
-from ...conformance.judge.known import Known
+from ...conformance.gate.known import Known
 from ...conformance.judge.records import Result, Verdict
 from ...reports.traces import STOPPED
 from ..workers.executor import Job

@@ -15,7 +15,7 @@ from ...conformance.files.casefile import cases_text
 from ...conformance.files.coverage import Coverage, Gap
 from ...conformance.files.tensorfile import npz_bytes
 from ...conformance.kernels import SPECS
-from ...conformance.spec.limits import size_text
+from ...conformance.numerics.limits import size_text
 from ...reports.files import write_atomically
 from ...reports.traces import TraceSummary, Values, heading
 from .cases import Traced

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ...backends.errors import UsageError
 from ...conformance.files.coverage import SO_FAR
-from ...conformance.judge.gate import Exit
+from ...conformance.gate.gate import Exit
 from ...conformance.kernels import SPECS
-from ...conformance.spec.limits import read_limited
+from ...conformance.numerics.limits import read_limited
 from ...reports.traces import Ending, TraceSummary
 from . import program
 from .apitest import Unusable

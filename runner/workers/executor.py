@@ -12,18 +12,18 @@ from ...backends.discovery import load_backend
 from ...backends.errors import Misspecified, UsageError
 from ...backends.protocol import Backend
 from ...conformance.bench.timing import Stopwatch
-from ...conformance.execute.findings import Cause, Finding, Sign
+from ...conformance.claims.findings import Cause, Finding, Sign
 from ...conformance.execute.heap import keep_freed_memory
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
 from ...conformance.files.bits import Bits
 from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, Listed, Stored
+from ...conformance.gate.idle import called
 from ...conformance.inputs.design.calls import Call
 from ...conformance.inputs.design.covering import design
 from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump, judge_launch
-from ...conformance.judge.idle import called
 from ...conformance.judge.ledger import NO_ORDERS, Fault, Ledger, Reached
 from ...conformance.judge.profile import bands_of, profiled
 from ...conformance.judge.records import Failure, Orders, Result, Timing, Trivial, Verdict

@@ -8,7 +8,7 @@ from types import FrameType
 
 from ...backends.device import HOST, Device
 from ...backends.errors import OUR_ERROR, foreign_traceback, is_harness
-from ...conformance.execute.findings import Cause, Finding, Sign
+from ...conformance.claims.findings import Cause, Finding, Sign
 from ...conformance.judge.records import Verdict
 from ...conformance.judge.trial import Outcome
 

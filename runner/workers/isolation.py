@@ -16,12 +16,12 @@ from typing import Any
 
 from ...backends.errors import UsageError, is_harness
 from ...backends.phi import sanitizers
-from ...conformance.execute.findings import Cause, Finding, Sign
+from ...conformance.claims.findings import Cause, Finding, Sign
 from ...conformance.files.case import LARGE
 from ...conformance.inputs.machine import free_bytes, resident_bytes
 from ...conformance.judge.records import Verdict
 from ...conformance.judge.trial import Outcome
-from ...conformance.spec.limits import size_text
+from ...conformance.numerics.limits import size_text
 from .executor import Executor, Job, Reply
 from .faults import our_own
 from .messages import Answer, Check, JobRequest, Recall, Request

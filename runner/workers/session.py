@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from ...backends.discovery import canonical, is_file
 from ...cases import SHIPPED
-from ...conformance.execute.findings import Cause
+from ...conformance.claims.findings import Cause
 from ...conformance.execute.loading import Description
 from ...conformance.files.case import Case
 from ...conformance.inputs.machine import hardware, software

@@ -12,7 +12,7 @@ from phi_run.conformance.files.casting import cast
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.suite import built_in_signatures
 from phi_run.conformance.kernels import SPECS
-from phi_run.conformance.spec import limits
+from phi_run.conformance.numerics import limits
 
 CLEAN = "kernel: add\ncases:\n  - name: a\n    inputs: {x: [1.5, 2], y: [3, 4]}\n"
 

@@ -7,7 +7,7 @@ from phi_run.conformance.files.case import Case, Draw, Expectation, Generated, T
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
-from phi_run.conformance.spec.precision import Allowance, Origin
+from phi_run.conformance.numerics.arithmetic import Allowance, Origin
 from phi_run.reports.findings import message
 
 

@@ -10,17 +10,18 @@ import pytest
 
 from phi_run.backends import Backend
 from phi_run.backends.dtypes import DTYPES
+from phi_run.conformance.claims import randomness
+from phi_run.conformance.claims.laws import uniform
 from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.files.case import Case, Generated
 from phi_run.conformance.inputs.arguments import Binder
-from phi_run.conformance.judge import piecewise, randomness
+from phi_run.conformance.judge import piecewise
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
-from phi_run.conformance.spec import contraction, convolution
-from phi_run.conformance.spec.laws import uniform
-from phi_run.conformance.spec.precision import Allowance, Origin
-from phi_run.conformance.spec.terms import blocks
+from phi_run.conformance.numerics import contraction, convolution
+from phi_run.conformance.numerics.arithmetic import Allowance, Origin
+from phi_run.conformance.numerics.terms import blocks
 from phi_run.reports.findings import message
 from phi_run.reports.saved import read_run
 from phi_run.runner import call

@@ -10,7 +10,7 @@ from phi_run.backends.device import HOST
 from phi_run.conformance.bench import pace, roofline
 from phi_run.conformance.bench.looks import Schedule, pooled
 from phi_run.conformance.bench.regression import THRESHOLD, Change, decide_speed, with_backend, with_baseline
-from phi_run.conformance.judge.gate import Decision, Exit
+from phi_run.conformance.gate.gate import Decision, Exit
 from phi_run.conformance.judge.records import Look, Result, Timing, Verdict
 
 HOLDS = Decision(Exit.HOLDS, ())

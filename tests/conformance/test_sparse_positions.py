@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from phi_run.conformance.spec.sparse import MAX_CELLS, absent_from, cells_of
+from phi_run.conformance.numerics.sparse import MAX_CELLS, absent_from, cells_of
 
 
 @pytest.mark.parametrize("lowest", [0, MAX_CELLS - 12])

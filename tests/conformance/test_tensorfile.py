@@ -12,7 +12,7 @@ from phi_run.backends import Coo, Csr
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.files.case import Stored
 from phi_run.conformance.files.tensorfile import npz_bytes, read_tensor
-from phi_run.conformance.spec.sparse import densify
+from phi_run.conformance.numerics.sparse import densify
 from phi_run.runner.request import stored
 
 MATRIX = np.array([[1.5, 0, 2], [0, -3, 0]])

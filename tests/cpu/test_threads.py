@@ -9,7 +9,7 @@ import numba
 import pytest
 
 from phi_run.backends.cpu import threads
-from phi_run.conformance.judge.trial import identical
+from phi_run.conformance.judge.explanation import identical
 
 SPARSE = "inputs: {x: {shape: [900, 700], nnz: 70001, pattern: %s}, y: {shape: [700, 19]}}"
 THREADED = {

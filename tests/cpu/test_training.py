@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from phi_run.backends.tensors import nbytes_of
-from phi_run.conformance.judge.trial import identical
+from phi_run.conformance.judge.explanation import identical
 
 ROWS, IMAGES = "{shape: [1031, 517]}", "{shape: [5, 19, 67, 83]}"
 NORM = f"inputs: {{x: {ROWS}, scale: {{shape: [517]}}, bias: {{shape: [517]}}}}"

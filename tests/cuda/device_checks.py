@@ -13,7 +13,7 @@ from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.protocol import Context
 from phi_run.conformance.bench.roofline import bandwidth
 from phi_run.conformance.bench.timing import Stopwatch
-from phi_run.conformance.execute.findings import Cause
+from phi_run.conformance.claims.findings import Cause
 from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.files.case import Case, Generated
 from phi_run.conformance.judge.records import Timing, Verdict

@@ -16,8 +16,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from phi_run.conformance.judge.knownfile import read_known_failures
-from phi_run.conformance.judge.scripts import script_of, sections
+from phi_run.conformance.gate.knownfile import read_known_failures
+from phi_run.conformance.gate.scripts import script_of, sections
 
 HERE = Path(__file__).parent
 FOLDER = HERE.parents[1] / "known-failures"

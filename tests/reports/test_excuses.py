@@ -6,9 +6,9 @@ import re
 import pytest
 
 from phi_run.backends.errors import UsageError
+from phi_run.conformance.gate.knownfile import read_known_failures, with_warnings
 from phi_run.conformance.inputs.suite import built_in_signatures
-from phi_run.conformance.judge.known.when import When
-from phi_run.conformance.judge.knownfile import read_known_failures, with_warnings
+from phi_run.conformance.inputs.when import When
 from phi_run.conformance.judge.records import Environment
 
 FACTS = {

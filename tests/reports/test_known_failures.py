@@ -1,8 +1,8 @@
 import pytest
 
 from phi_run.backends.errors import UsageError
-from phi_run.conformance.judge.known.update import known_failures_text
-from phi_run.conformance.judge.knownfile import read_known_failures, with_warnings
+from phi_run.conformance.gate.known.update import known_failures_text
+from phi_run.conformance.gate.knownfile import read_known_failures, with_warnings
 from phi_run.conformance.judge.records import Environment, KnownFailure, Result, Run, Selected, Verdict
 
 

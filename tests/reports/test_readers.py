@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from phi_run.conformance.execute.findings import Cause
-from phi_run.conformance.judge.gate import Decision, Exit, decide
+from phi_run.conformance.claims.findings import Cause
+from phi_run.conformance.gate.gate import Decision, Exit, decide
 from phi_run.conformance.judge.records import Environment, Result, Run, Verdict
 from phi_run.reports import junit
 from phi_run.reports.markdown import to_markdown

@@ -9,9 +9,9 @@ import pytest
 
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.bench.regression import work_of
-from phi_run.conformance.judge.gate import Exit, decide
-from phi_run.conformance.judge.known import Known
-from phi_run.conformance.judge.knownfile import read_known_failures
+from phi_run.conformance.gate.gate import Exit, decide
+from phi_run.conformance.gate.known import Known
+from phi_run.conformance.gate.knownfile import read_known_failures
 from phi_run.conformance.judge.records import Run, Verdict
 from phi_run.reports.saved import read_run, to_json
 

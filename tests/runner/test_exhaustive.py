@@ -12,21 +12,21 @@ from phi_run.backends import Backend
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.files.bits import CHUNK
+from phi_run.conformance.gate.gate import decide
+from phi_run.conformance.gate.known import Known
+from phi_run.conformance.gate.known.update import known_failures_text
+from phi_run.conformance.gate.knownfile import read_known_failures
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.probes import sweeps
 from phi_run.conformance.inputs.probes.maker import Maker
 from phi_run.conformance.inputs.suite import built_in_signatures, find_cases, shipped_cases
-from phi_run.conformance.judge.gate import decide
 from phi_run.conformance.judge.judge import Judge
-from phi_run.conformance.judge.known import Known
-from phi_run.conformance.judge.known.update import known_failures_text
-from phi_run.conformance.judge.knownfile import read_known_failures
 from phi_run.conformance.judge.records import Environment, Run
 from phi_run.conformance.judge.trial import Settings
 from phi_run.conformance.kernels import SPECS
 from phi_run.conformance.language import Pointwise, Value, isnan, kernel, where
+from phi_run.conformance.numerics.arithmetic import Arithmetic
 from phi_run.conformance.spec.evaluation import numbers_of
-from phi_run.conformance.spec.precision import Arithmetic
 from phi_run.reports.page import to_html
 from phi_run.runner.workers import executor
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from phi_run.conformance.execute.findings import Cause
+from phi_run.conformance.claims.findings import Cause
 from phi_run.conformance.inputs.suite import built_in_signatures
 from phi_run.conformance.judge.records import Result, Verdict
 from phi_run.runner.check import search

@@ -2,8 +2,8 @@
 
 import pytest
 
-from phi_run.conformance.execute.findings import Cause
-from phi_run.conformance.judge.gate import decide
+from phi_run.conformance.claims.findings import Cause
+from phi_run.conformance.gate.gate import decide
 from phi_run.conformance.judge.records import Environment, Result, Run, Verdict
 
 BOTH = ("--kernel", "mv", "--kernel", "mv_grad")

@@ -8,13 +8,13 @@ from phi_run.backends.errors import InvalidArgument
 from phi_run.conformance.files.case import Case, Draw, Generated
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.judge import piecewise
-from phi_run.conformance.judge.glance import surely_right
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.judge.screening import ScreeningJudge
 from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.numerics.arithmetic import Allowance
+from phi_run.conformance.numerics.contraction import times
+from phi_run.conformance.numerics.glance import surely_right
 from phi_run.conformance.spec import pieces
-from phi_run.conformance.spec.contraction import times
-from phi_run.conformance.spec.precision import Allowance
 
 DRAWS = [Draw.RANDOM, Draw.EDGES, Draw.SPECIAL, Draw.EXACT, Draw.WIDE, Draw.TINY, Draw.PLUS_300, Draw.MASKED]
 ALLOWED = [frozenset(), frozenset(), frozenset(Allowance)]

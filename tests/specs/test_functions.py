@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from phi_run.backends.dtypes import DTYPES
-from phi_run.conformance.spec import functions, library
-from phi_run.conformance.spec.precision import Allowance, Arithmetic
-from phi_run.conformance.spec.values import Value
+from phi_run.conformance.numerics import functions, library
+from phi_run.conformance.numerics.arithmetic import Allowance, Arithmetic
+from phi_run.conformance.numerics.values import Value
 
 #: Where mpmath has another name, or no such function.
 EXACT = {

@@ -1,0 +1,1 @@
+"""From results to an exit code: known failures, and what went unchecked."""

@@ -1,0 +1,1 @@
+"""Values with radii, sums of products, their bounds, and the models of arithmetic that those are for."""
