@@ -2,6 +2,7 @@
 
 from .device import Device
 from .errors import InvalidArgument, Unavailable, Unimplemented, Unsupported
+from .packing import pack, unpack
 from .protocol import Backend, Context
 from .tensors import Coo, Csr
 
@@ -15,4 +16,6 @@ __all__ = [
     "Unavailable",
     "Unimplemented",
     "Unsupported",
+    "pack",
+    "unpack",
 ]

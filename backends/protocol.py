@@ -1,7 +1,7 @@
 """A backend is a name, a device and a table of kernels. The decorator only records."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -19,7 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Context:
     """What one call of a kernel may ask of the harness."""
 
-    __slots__ = ("_dtypes", "_shapes", "_wanted", "empty", "threads")
+    __slots__ = ("_dtypes", "_shapes", "_wanted", "empty", "kernel_dtype", "threads")
 
     def __init__(
         self,
@@ -28,6 +28,7 @@ class Context:
         empty: Callable[[Any, Any], Any],
         threads: int,
         dtypes: Mapping[str, np.dtype] | None = None,
+        kernel_dtype: str = "",
     ) -> None:
         self._shapes = shapes
         self._dtypes = dtypes or {}
@@ -36,6 +37,8 @@ class Context:
         self.empty = empty
         #: The most threads that the kernel may use.
         self.threads = threads
+        #: The name of the dtype that the kernel was chosen by. The arrays of int4 do not show it.
+        self.kernel_dtype = kernel_dtype
 
     def wants(self, output: str) -> bool:
         if output not in self._shapes:
@@ -60,7 +63,8 @@ class Context:
         shape = self._shapes[output]
         if shape is None:
             raise LookupError(
-                f"{output} has no shape: these arguments do not make it, or are invalid and must be refused"
+                f"{output} has no shape: it depends on the values, or these arguments do not make it, "
+                "or they are invalid and must be refused"
             )
         return shape
 
@@ -74,6 +78,7 @@ class Kernel:
     inplace: Mapping[str, str]
     prepare: Callable[..., Mapping[str, Any]] | None
     finish: Callable[[Any], Any] | None
+    allow: tuple[str, ...]
 
 
 class Backend:
@@ -146,23 +151,34 @@ class Backend:
         inplace: Mapping[str, str] | None = None,
         prepare: Callable[..., Mapping[str, Any]] | None = None,
         finish: Callable[[Any], Any] | None = None,
+        allow: Iterable[str] | Mapping[Any, Iterable[str]] = (),
     ) -> Callable[[Function], Function]:
         """Register the decorated function as kernel `name` for these dtypes.
 
         `prepare(ctx, **arguments)` returns the keyword arguments that the function gets instead; under timing, one
         preparation may serve many calls. `finish(returned)` turns what the function returned into the outputs. Both
         are timed apart from the kernel, and may convert but not compute.
+
+        `allow` declares its deliberate arithmetic, in the words of --allow: for all its dtypes, or by dtype.
         """
-        names = tuple(dict.fromkeys(map(registered_name, [dtypes] if isinstance(dtypes, str) else dtypes)))
+        names = tuple(dict.fromkeys(map(registered_name, _several(dtypes))))
+        by_dtype = allow if isinstance(allow, Mapping) else dict.fromkeys(names, _several(allow))
+        allowed = {registered_name(dtype): _several(each) for dtype, each in by_dtype.items()}
+        for dtype in allowed.keys() - set(names):
+            raise UsageError(f"{name} declares its arithmetic for {dtype}, but is not registered for that dtype")
         if not names:
             raise UsageError(f"{name} is registered for no dtype")
 
         def record(function: Function) -> Function:
-            kernel = Kernel(name, function, names, strided, dict(inplace or {}), prepare, finish)
+            kernel = Kernel(name, function, names, strided, dict(inplace or {}), prepare, finish, ())
             for dtype in names:
                 if (name, dtype) in self.kernels:
                     raise UsageError(f"{name} is registered twice for {dtype}; remove one registration")
-                self.kernels[name, dtype] = kernel
+                self.kernels[name, dtype] = replace(kernel, allow=allowed[dtype]) if allowed.get(dtype) else kernel
             return function
 
         return record
+
+
+def _several(given: Any) -> tuple[Any, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

@@ -44,6 +44,8 @@ class Output:
     optional: bool = True
     #: The input whose memory it may take, as an optimizer's outputs do.
     updates: str | None = None
+    #: Only the kernel's gradient reads it, so a backend that has both may save it in any form.
+    private: bool = False
 
 
 class Kind(StrEnum):

@@ -40,6 +40,8 @@ class _Sparse:
 class Coo(_Sparse):
     """`indices` is [sparse dims, nnz] and `values` is [nnz, dense dims...]. Entries may be unsorted or repeated."""
 
+    layout = Layout.COO
+
     indices: Any
     values: Any
     shape: Shape
@@ -56,6 +58,8 @@ class Coo(_Sparse):
 @dataclass(frozen=True, eq=False)
 class Csr(_Sparse):
     """2-D or 3-D. In 3-D, `crows` is flat and restarts at 0 in each batch; `cols` and `values` are concatenated."""
+
+    layout = Layout.CSR
 
     crows: Any
     cols: Any
@@ -75,7 +79,7 @@ Tensor: TypeAlias = np.ndarray | Coo | Csr
 
 
 def layout_of(tensor: Any) -> Layout:
-    return Layout.COO if isinstance(tensor, Coo) else Layout.CSR if isinstance(tensor, Csr) else Layout.DENSE
+    return tensor.layout if isinstance(tensor, Coo | Csr) else Layout.DENSE
 
 
 def arrays_of(tensor: Any) -> dict[str, Any]:

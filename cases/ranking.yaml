@@ -23,3 +23,17 @@ cases:
   - name: invalid-index
     inputs: {x: [3, 9], indices: [2], out_grad: [5]}
     expect: {error: invalid_argument}
+---
+# Recorded from PHI in PaddlePaddle 3.3.1 by tests/specs/record.py, as is the next.
+kernel: argsort
+cases:
+  - name: stable-descending
+    inputs: {input: [[3, 9, 3, 7], [2, 0, 8, 2]]}
+    attrs: {descending: true, stable: true}
+    expect: {output: [[9.0, 7.0, 3.0, 3.0], [8.0, 2.0, 2.0, 0.0]], indices: [[1, 3, 0, 2], [2, 0, 3, 1]]}
+---
+kernel: nonzero
+cases:
+  - name: three-of-six
+    inputs: {condition: [[0, 1, 0], [1, 0, 1]]}
+    expect: {out: [[0, 1], [1, 0], [1, 2]]}

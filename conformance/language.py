@@ -1,18 +1,24 @@
 """Every name that a specification is written with. docs/specifying.md teaches them."""
 
-from ..backends.dtypes import COMPLEX, HALF, REAL
+from ..backends.dtypes import COMPLEX, FLOAT8, HALF, REAL, format_of
 from ..backends.errors import InvalidArgument
 from ..backends.prototype import DtypeRule
+from ..backends.shapes import align, place, resolve_reshape
 from ..backends.tensors import Coo, Csr, Layout, Shape
+from .claims.claim import AtMost, Claim
+from .claims.entries import Entries
 from .claims.laws import Random, bernoulli, normal, uniform
-from .numerics.arithmetic import mistake
+from .claims.valid import Holds, Residual, Valid
+from .numerics.arithmetic import arithmetic, mistake
 from .numerics.contraction import matrix_product
-from .numerics.derivatives import second_order, third_order
+from .numerics.convolution import Convolution
+from .numerics.derivatives import conj, products, second_order, third_order
 from .numerics.functions import (
     clamped,
     converted,
     either,
     exactly,
+    in_any_order,
     isnan,
     joined,
     maximum,
@@ -56,51 +62,95 @@ from .numerics.library import (
     sqrt,
     tan,
     tanh,
+    trigamma,
 )
-from .numerics.terms import Entries
-from .numerics.values import Condition, Value, value
+from .numerics.sparse import assemble, coordinates, is_coalesced, positions, stored_at
+from .numerics.terms import terms
+from .numerics.values import Condition, Value, about, value, verbatim
+from .numerics.windows import Windows
 from .spec.declare import Double, Dtype, Ints, Returned, Scalar, Scalars, gradient, kernel
-from .spec.domains import POSITIVE, Among, Distribution, Divisor, Index, Integers, Permutation, When, Within
+from .spec.definition import Definition
+from .spec.domains import (
+    POSITIVE,
+    Among,
+    Coordinates,
+    Distribution,
+    Divisor,
+    Domain,
+    Index,
+    Integers,
+    Permutation,
+    When,
+    Within,
+)
 from .spec.families import Broadcasting, Family, Pointwise, Rowwise, along, axis_of
-from .spec.forms import FIRST, Form, Role
+from .spec.forms import (
+    FIRST,
+    Broadcast,
+    Form,
+    Generator,
+    Outline,
+    Role,
+    corners,
+    each_axis,
+    of_any_rank,
+    ranks,
+    sparse_forms,
+)
 from .spec.lifting import on_values
 from .spec.reducing import Reducing, Scanning
-from .spec.traits import CHOOSES, INERT, UNREAD, reads, tries, updates
+from .spec.signature import MAX_RANK
+from .spec.traits import CHOOSES, EXTENTS, INERT, PRIVATE, UNREAD, reads, tries, updates
 
 __all__ = [
     "CHOOSES",
     "COMPLEX",
+    "EXTENTS",
     "FIRST",
+    "FLOAT8",
     "HALF",
     "INERT",
+    "MAX_RANK",
     "POSITIVE",
+    "PRIVATE",
     "REAL",
     "UNREAD",
     "Among",
+    "AtMost",
+    "Broadcast",
     "Broadcasting",
+    "Claim",
     "Condition",
+    "Convolution",
     "Coo",
+    "Coordinates",
     "Csr",
+    "Definition",
     "Distribution",
     "Divisor",
+    "Domain",
     "Double",
     "Dtype",
     "DtypeRule",
     "Entries",
     "Family",
     "Form",
+    "Generator",
+    "Holds",
     "Index",
     "Integers",
     "Ints",
     "InvalidArgument",
     "Layout",
     "Others",
+    "Outline",
     "Over",
     "Permutation",
     "Pointwise",
     "Prefixes",
     "Random",
     "Reducing",
+    "Residual",
     "Returned",
     "Role",
     "Rowwise",
@@ -108,24 +158,34 @@ __all__ = [
     "Scalars",
     "Scanning",
     "Shape",
+    "Valid",
     "Value",
     "When",
+    "Windows",
     "Within",
+    "about",
     "acos",
     "acosh",
+    "align",
     "along",
+    "arithmetic",
     "asin",
     "asinh",
+    "assemble",
     "atan",
     "atan2",
     "atanh",
     "axis_of",
     "bernoulli",
     "clamped",
+    "conj",
     "converted",
+    "coordinates",
+    "corners",
     "cos",
     "cosh",
     "digamma",
+    "each_axis",
     "either",
     "erf",
     "erfc",
@@ -133,7 +193,10 @@ __all__ = [
     "exactly",
     "exp",
     "expm1",
+    "format_of",
     "gradient",
+    "in_any_order",
+    "is_coalesced",
     "isnan",
     "joined",
     "kernel",
@@ -149,29 +212,40 @@ __all__ = [
     "mistake",
     "multiplied",
     "normal",
+    "of_any_rank",
     "on_values",
     "open_at",
+    "place",
+    "positions",
     "power",
+    "products",
+    "ranks",
     "reads",
     "real",
     "regrouped",
+    "resolve_reshape",
     "rsqrt",
     "second_order",
     "settled",
     "sin",
     "sinh",
+    "sparse_forms",
     "sqrt",
     "stepped",
     "stored",
+    "stored_at",
     "summed",
     "tan",
     "tanh",
+    "terms",
     "third_order",
     "tries",
+    "trigamma",
     "uniform",
     "unspecified",
     "updates",
     "value",
+    "verbatim",
     "where",
     "zeros",
 ]

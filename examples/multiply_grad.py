@@ -4,42 +4,23 @@ from pathlib import Path
 
 import numpy as np
 
-from phi_run.backends import Backend, InvalidArgument
-from phi_run.conformance import Broadcast, Gradient, Output, Spec, align, terms
+from phi_run.backends import Backend
+from phi_run.conformance.language import REAL, Broadcasting, gradient, kernel, reads
 
 
-def check_grad(x, y, dout):
-    if dout.shape != align(x.shape, y.shape, -1)[2]:
-        raise InvalidArgument(f"dout has shape {list(dout.shape)}, not the broadcast shape")
-    return [x.shape, y.shape]
+@kernel(Broadcasting(), REAL, polynomial=True)
+def multiply(x, y):
+    """out = x * y, broadcast."""
+    return x * y
 
 
-MULTIPLY = Spec(
-    name="multiply",
-    summary="out = x * y, broadcast.",
-    inputs=["x", "y"],
-    outputs=["out"],
-    dtypes=["float32", "float64"],
-    check=lambda x, y: [align(x.shape, y.shape, -1)[2]],
-    reference=lambda x, y: [terms(x, y)],
-    generator=Broadcast("x", "y"),
-)
+@gradient(multiply, "dx dy", dx=reads("y", "dout"), dy=reads("x", "dout"), cases=Path(__file__).with_suffix(".yaml"))
+def multiply_grad(x, y, dout):
+    """dx = dout * y and dy = dout * x, each summed down to its operand's shape."""
+    return dout * y, dout * x
 
-MULTIPLY_GRAD = Spec(
-    name="multiply_grad",
-    summary="dx = dout * y and dy = dout * x, each summed down to its operand's shape.",
-    inputs=["x", "y", "dout"],
-    outputs=[Output("dx", like="x", reads=("y", "dout")), Output("dy", like="y", reads=("x", "dout"))],
-    dtypes=MULTIPLY.dtypes,
-    check=check_grad,
-    # Terms are left unevaluated: the error bound is derived from them.
-    reference=lambda x, y, dout: [terms(dout, y, shape=x.shape), terms(dout, x, shape=y.shape)],
-    generator=Broadcast("x", "y", "dout"),
-    gradient=Gradient(of=MULTIPLY, upstream={"out": "dout"}),
-    cases=Path(__file__).with_suffix(".yaml"),
-)
 
-backend = Backend("multiply", specs=[MULTIPLY_GRAD])
+backend = Backend("multiply", specs=[multiply_grad])
 
 
 def sum_to(ctx, values, shape):
@@ -49,7 +30,7 @@ def sum_to(ctx, values, shape):
 
 
 @backend.kernel("multiply_grad", dtypes=["float32", "float64"])
-def multiply_grad(ctx, x, y, dout):
+def backward(ctx, x, y, dout):
     with np.errstate(invalid="ignore"):
         dx = sum_to(ctx, dout * y, x.shape) if ctx.wants("dx") else None
         dy = sum_to(ctx, dout * x, y.shape) if ctx.wants("dy") else None

@@ -11,6 +11,7 @@ from ..conformance.gate.gate import Decision, Exit
 from ..conformance.gate.idle import called
 from ..conformance.judge.profile import wrong_spans
 from ..conformance.judge.records import Result, Run, Verdict
+from .arithmetic import arithmetic_notes
 
 # A cell shows the first of these that any of its rows has.
 _GRAVEST = (
@@ -260,6 +261,7 @@ def notes(run: Run) -> Iterator[str]:
         yield f"{backend} allocates {shown} itself, not with ctx.empty, so those outputs were not guarded"
     if printed := sum(bool(row.printed) for row in rows if not row.verdict.breaks):
         yield f"kernels printed text in {_count(printed, 'result')} that did not fail; --json keeps it"
+    yield from arithmetic_notes(rows)
     if run.environment.allow:
         yield f"the bound was widened by --allow {', '.join(run.environment.allow)}"
     if shard := run.environment.shard:

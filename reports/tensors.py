@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..backends.dtypes import is_floating
+from ..backends.dtypes import is_floating, native
 from ..backends.tensors import Coo, Csr, arrays_of, layout_of, values_of
 from ..conformance.bench.regression import spread
 from ..conformance.judge.records import Result, Verdict
@@ -19,7 +19,7 @@ _CHUNK = 1 << 20
 
 
 def _text(array: np.ndarray, prefix: str = "") -> str:
-    shown = array.astype(np.float32) if array.dtype.kind == "V" else array
+    shown = native(array)
     return prefix + np.array2string(shown, 116, precision=6, threshold=_WHOLE_ELEMENTS, prefix=prefix)
 
 

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
+from ..backends.dtypes import FORMATS
 from ..conformance.gate.gate import Decision, Exit
 from ..conformance.judge.records import Result, Run, Verdict
 from .profiles import show_worst
@@ -25,9 +26,7 @@ _LISTED = 12
 
 def short_dtype(dtype: str) -> str:
     """So that twelve columns fit a terminal."""
-    for long, short in (("bfloat", "bf"), ("float", "f"), ("uint", "u"), ("int", "i"), ("complex", "c")):
-        dtype = dtype.replace(long, short)
-    return dtype
+    return FORMATS[dtype].aliases[0] if dtype in FORMATS else dtype
 
 
 def _cell(cell: Cell | None) -> Piece:

@@ -8,14 +8,15 @@ import numpy as np
 
 from ..backends.device import HOST
 from ..backends.discovery import load_backend
-from ..backends.dtypes import DTYPES, NAMES
+from ..backends.dtypes import DTYPES, NAMES, PACKED
 from ..backends.errors import InvalidArgument, Unsupported, UsageError, unknown
+from ..backends.packing import pack, packing
 from ..backends.protocol import Backend, Context
 from ..backends.prototype import DtypeRule, Input
 from ..backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
 from ..conformance.execute.loading import check_backend, specs_for
 from ..conformance.execute.returned import is_index
-from ..conformance.execute.subject import invoke
+from ..conformance.execute.subject import invoke, known_shapes
 from ..conformance.spec.definition import Definition
 from .workers.process import cores
 
@@ -66,14 +67,15 @@ def call(
         order = None if registered.strided and device is HOST else "C"
         copy = updated or None
         values[each.name] = map_arrays(
-            lambda a, o=order, c=copy: loaded.upload(np.array(a, order=o, copy=c)), values[each.name]
+            lambda a, o=order, c=copy: loaded.upload(pack(a) if a.dtype in PACKED else np.array(a, order=o, copy=c)),
+            values[each.name],
         )
     wanted = signature.wanted([outputs] if isinstance(outputs, str) else outputs)
     asked = [
         each.name for each in signature.outputs if each.name in shapes and (each.name in wanted or not each.optional)
     ]
     dtypes = {each.name: spec.dtype_of(each, dtype, values) for each in signature.outputs}
-    ctx = Context(dict.fromkeys(signature.output_names) | shapes, asked, loaded.empty, threads or cores(), dtypes)
+    ctx = Context(known_shapes(signature, shapes), asked, packing(loaded.empty), threads or cores(), dtypes, dtype.name)
     returned = invoke(registered, ctx, signature.handed(values), device)
     if device is HOST:
         return returned

@@ -15,6 +15,7 @@ from ..backends.prototype import DtypeRule, Input, Kind, Output
 from ..backends.tensors import Layout
 from ..conformance.files.case import Case, Generated, Listed, Source, Stored
 from ..conformance.files.casefile import SUFFIXES
+from ..conformance.files.declared import read_declared
 from ..conformance.files.notation import read_source
 from ..conformance.files.tensorfile import KEYED, is_matrix_market, read_tensor
 from ..conformance.files.yamlfile import Fields, number, parse_documents
@@ -24,7 +25,7 @@ from ..conformance.inputs.sources import slots
 from ..conformance.inputs.suite import Signatures, find_cases, refusals, written_cases
 from ..conformance.judge.records import KnownFailure
 from ..conformance.judge.trial import Settings
-from ..conformance.numerics.arithmetic import Allowance
+from ..conformance.numerics.allowances import allowances
 from ..conformance.spec.forms import Form, slot
 from ..conformance.spec.signature import Signature
 from .workers.process import DEFAULT_BACKEND, Conditions, Process
@@ -42,21 +43,16 @@ def open_session(
     started: Process | None = None,
 ) -> Session:
     conditions = Conditions.of_flags(threads, jobs, timeout, timed)
-    settings = Settings(seed, conditions.threads, allowances(allow))
+    files = [each for each in allow or () if each.lower().endswith(SUFFIXES)]
+    declared = tuple(entry for file in files for entry in read_declared(Path(file)))
+    named = allowances(listed([each for each in allow or () if each not in files]))
+    settings = Settings(seed, conditions.threads, named, declared)
     return Session(backends or [DEFAULT_BACKEND], conditions, settings, started)
 
 
 def listed(values: Iterable[str] | None) -> list[str]:
     """A repeatable flag may also hold several values between commas."""
     return list(dict.fromkeys(item.strip() for value in values or () for item in value.split(",")))
-
-
-def allowances(names: Sequence[str] | None) -> frozenset[Allowance]:
-    known = {each.value: each for each in Allowance}
-    for name in listed(names):
-        if name.lower() not in known:
-            raise UsageError(unknown("allowance", name, known))
-    return frozenset(known[name.lower()] for name in listed(names))
 
 
 def dtype_names(names: Sequence[str] | None) -> list[str]:
@@ -249,8 +245,8 @@ def dtypes_for(signature: Signature, named: Sequence[str] | None, sources: Mappi
     tensors = (each for each in (*signature.inputs, *signature.outputs) if each.dtype == DtypeRule.KERNEL)
     for name, source in (pair for each in tensors for pair in slots(each, sources.get(each.name))):
         if isinstance(source, Stored) and not is_matrix_market(source.path):
-            dtype = read_tensor(source, name, bfloat16=False).dtype
-            if dtype == "uint16":
+            dtype = read_tensor(source, name, ()).dtype
+            if dtype == "uint16" and "uint16" not in signature.dtypes:
                 raise UsageError(f"{source.path} holds uint16; if those are bfloat16's bits, pass --dtype bfloat16")
             found[name] = NAMES.get(dtype, dtype.name)
     if len(set(found.values())) > 1:

@@ -1,4 +1,4 @@
-"""The largest or the least elements of each row, and the gradient."""
+"""Sorting, the largest or the least elements of each row, and the places of those that are not 0."""
 
 import numpy as np
 
@@ -24,3 +24,11 @@ def topk_grad(
     places[axis] = indices
     np.add.at(x_grad, tuple(places), out_grad)
     return x_grad.reshape(x.shape)
+
+
+def argsort(input: np.ndarray, axis: int, descending: bool, stable: bool) -> tuple[np.ndarray, np.ndarray]:
+    return topk(input, (input.shape or (1,))[axis], axis, descending, True)
+
+
+def nonzero(condition: np.ndarray) -> np.ndarray:
+    return np.argwhere(condition)

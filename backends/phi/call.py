@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..device import Device, Host
-from ..dtypes import DTYPES, NAMES
+from ..dtypes import DTYPES, NAMES, PACKED
 from ..errors import Unsupported
 from ..protocol import Context
 from ..prototype import Output, Prototype
@@ -109,6 +109,9 @@ class Call:
         for output in self._wanted():
             tensors = [self._result(output, tensor, output.name in copied) for tensor in self._outputs[output.name]]
             results[output.name] = tensors if output.listed else tensors[0]
+        for output in (each for each in self._prototype.outputs if each.private and not self.ctx.wants(each.name)):
+            with suppress(PhiError):
+                results[output.name] = self._result(output, self._outputs[output.name][0], copied=True)
         return tuple(results.values()) if len(results) > 1 else next(iter(results.values()))
 
     def _wanted(self) -> Iterator[Output]:
@@ -129,6 +132,8 @@ class Call:
         return made(self._shim.make_dense, self._call, address, dtype.encode(), *_dims(tensor.shape))
 
     def _add_attr(self, name: str, type_: str, value: Any) -> None:
+        if type_ == "DataType" and DTYPES.get(value) in PACKED:
+            raise Unsupported(f"PHI has no dtype {value}")
         if value is None or isinstance(value, str):
             self._shim.add_attr(self._call, None, 0, (value or "").encode())
             return
@@ -151,6 +156,7 @@ class Call:
             shapes: Sequence[Shape | None] = [None]
             dtype = self._dtype
             with suppress(LookupError):
+                dtype = NAMES[self.ctx.dtype(output.name)] if wanted else dtype
                 shapes = self.ctx.shapes(output.name) if output.listed else [self.ctx.shape(output.name)]
                 dtype = NAMES[self.ctx.dtype(output.name)]
             parts = len(_PARTS[output.layout])

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..device import Host
-from ..discovery import compiled_file, missing_extra
 from ..errors import Unavailable
+from ..names import compiled_file, missing_extra
 from .toolchain import ask_compiler, paddle_folder
 
 # Python and Paddle are not instrumented and never free some memory, so only accesses are checked.

@@ -8,13 +8,16 @@ import numpy as np
 import torch
 
 from ..device import Device
-from ..dtypes import DTYPES
+from ..dtypes import DTYPES, PACKED, format_of
 from ..errors import Unavailable, Unsupported
 from ..tensors import Shape
 
-_TO_TORCH: dict[np.dtype, torch.dtype] = {dtype: getattr(torch, name) for name, dtype in DTYPES.items()}
+_TO_TORCH: dict[np.dtype, torch.dtype] = {
+    dtype: getattr(torch, name) for name, dtype in DTYPES.items() if dtype not in PACKED
+}
 _TO_NUMPY = {theirs: ours for ours, theirs in _TO_TORCH.items()}
-_BFLOAT16 = DTYPES["bfloat16"]
+#: The dtypes that NumPy lacks, and so cross only as words of their size.
+_WORDS = {dtype: np.dtype(f"i{dtype.itemsize}") for dtype in _TO_TORCH if format_of(dtype).foreign}
 
 # From this size NumPy asks Linux for huge pages, and PyTorch never does. Copying 64 MiB into fresh memory took
 # 18 ms with NumPy's allocator and 71 ms with PyTorch's, which would hand every NumPy-backed rival that lead.
@@ -52,8 +55,8 @@ class TorchDevice(Device):
         return _share(array if array.flags.writeable else array.copy()).to(self.device)
 
     def download(self, array: torch.Tensor) -> np.ndarray:
-        if array.dtype == torch.bfloat16:
-            return array.detach().resolve_neg().view(torch.int16).numpy(force=True).view(_BFLOAT16)
+        if (dtype := self.numpy_dtype(array.dtype)) in _WORDS:
+            return array.detach().resolve_neg().view(_TO_TORCH[_WORDS[dtype]]).numpy(force=True).view(dtype)
         return array.numpy(force=True)
 
     def empty(self, shape: Shape, dtype: Any) -> torch.Tensor:
@@ -140,6 +143,6 @@ def _torch_dtype(dtype: Any) -> torch.dtype:
 
 def _share(array: np.ndarray) -> torch.Tensor:
     """A CPU tensor on the memory of a host array."""
-    if array.dtype == _BFLOAT16:
-        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+    if array.dtype in _WORDS:
+        return torch.from_numpy(array.view(_WORDS[array.dtype])).view(_TO_TORCH[array.dtype])
     return torch.from_numpy(array)

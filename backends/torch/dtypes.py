@@ -19,6 +19,7 @@ _LACKING = {
     *product(_NO_INTEGERS.split(), (name for name, dtype in DTYPES.items() if dtype.kind in "biu")),
     *product(_NO_COMPLEX.split(), ("complex64", "complex128")),
     ("divide", "bool"),
+    ("cast", "int4"),
     ("check_finite_and_unscale", "float64"),
 }
 

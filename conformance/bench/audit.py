@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from math import inf
 
 from ..claims.findings import Clue, Finding, Sign
+from ..inputs.draws import seeded
 from ..judge.judge import Judge
 from ..judge.piecewise import judge_for
-from ..spec.evaluation import numbers_of
 from .rig import Outputs, Rig
 from .variation import Variant
 
@@ -18,13 +18,16 @@ def judged(rig: Rig, variant: Variant, outputs: Outputs) -> Finding | None:
     if isinstance(outputs, Finding):
         return outputs
     trial, arguments = rig.trial, rig.variation.arguments(variant)
+    outputs = trial.pair.shown(arguments, outputs) if trial.pair else outputs
+    if isinstance(outputs, Finding):
+        return outputs
     allow, tolerance, written = trial.settings.allow, trial.case.tolerance, {}
     if tolerance:
         # A case's tolerance holds round the reference, since its written outputs are for other values.
         reference = Judge(trial.spec, arguments, allow)
         reference.follow(outputs)
         leaves = (name for name, leaf in arguments.leaves.items() if leaf.output in trial.case.expect.outputs)
-        written = {name: numbers_of(reference.expected[name], arguments.leaves[name].shape) for name in leaves}
+        written = {name: reference.expected[name].example(seeded()) for name in leaves}
     return judge_for(trial.spec, arguments, allow, written, tolerance).assess(outputs)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...backends.protocol import Backend
 from ...backends.tensors import map_arrays
 from ..claims.findings import Finding
-from ..execute.returned import by_name, flatten, is_index, owner
+from ..execute.returned import by_name, flatten, is_index, owner, unpacked
 from ..execute.subject import context
 from ..judge.trial import Trial
 from .variation import Variant, Variation
@@ -134,7 +134,7 @@ class Rig:
         copies = {name: map_arrays(self._copy, tensor) for name, tensor in outputs.items() if fetch}
         if spoil and self.on_host:
             self._spoil(outputs)
-        return copies
+        return unpacked(copies, self.trial.arguments)
 
     def _copy(self, array: Any) -> np.ndarray:
         return np.array(self.device.download(array), order="C")

@@ -20,8 +20,6 @@ from ..execute.returned import flatten, is_index, owner
 from ..judge.explanation import identical
 from ..judge.judge import Judge
 from ..judge.piecewise import PiecewiseJudge
-from ..numerics.balls import Ball
-from ..numerics.terms import Entries
 from .audit import judged
 from .rig import Rig
 
@@ -99,9 +97,7 @@ def _unspecified(judge: Judge, name: str) -> bool:
     name = name.removesuffix(".values")
     if name not in judge.arguments.leaves or isinstance(judge, PiecewiseJudge):
         return name not in judge.arguments.leaves
-    stated = judge.expected[name]
-    stated = stated.values if isinstance(stated, Entries) else stated
-    return stated is None or (isinstance(stated, Ball) and bool(np.isinf(stated.radius).all()))
+    return judge.expected[name].unspecified
 
 
 def _only_copies(rig: Rig, inputs: Collection[np.ndarray]) -> bool:

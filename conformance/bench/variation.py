@@ -17,7 +17,7 @@ from ..execute.returned import flatten, is_index, owner
 from ..inputs.arguments import Arguments
 from ..numerics.arithmetic import Origin
 from ..spec.definition import Definition
-from ..spec.domains import Among, Domain, Index, Integers, Thin, Within
+from ..spec.domains import Among, Domain, Index
 
 # The range of an array's values is taken from about this many.
 _SURVEYED = 4096
@@ -79,23 +79,25 @@ class Variation:
     def __init__(self, spec: Definition, arguments: Arguments, rng: Random) -> None:
         self._arguments, self._rng, self._inputs = arguments, rng, spec.signature.input_names
         #: Every array of the inputs.
-        self.arrays = flatten({name: arguments.values[name] for name in self._inputs})
+        self.arrays = flatten({name: each for name, each in arguments.stored.items() if name in self._inputs})
+        #: The inputs that a kernel gets in another form than the reference does.
+        self._fixed = {name for name, each in arguments.stored.items() if each is not arguments.values[name]}
         saved = {*spec.saved, *(name for each in spec.saved.values() for name in each.names.values())}
-        free = spec.signature.read_by(arguments.wanted) - saved
+        free = spec.signature.read_by(arguments.wanted) - saved - self._fixed
         indices = {each.name for each in spec.signature.inputs if spec.holds_indices(each, arguments.values)}
 
-        def varying(names: set[str], domains: Any) -> dict[str, _Values]:
+        def varying(names: set[str], fits: Callable[[Domain | None], bool]) -> dict[str, _Values]:
             found = {
                 name: _Values(array, domain)
                 for name, array in self.arrays.items()
                 if owner(name) in names
                 and not is_index(name)
-                and isinstance(domain := spec.domain(owner(name), arguments.values), domains)
+                and fits(domain := spec.domain(owner(name), arguments.values))
             }
             return {name: each for name, each in found.items() if each.pool.size}
 
-        self._varied = varying(free - indices, Within | Among | Integers | Thin | None)
-        self._varied = self._varied or varying(set() if spec.fitted else free, Index)
+        self._varied = varying(free - indices, lambda domain: domain is None or domain.shuffles)
+        self._varied = self._varied or varying(set() if spec.fitted else free, lambda domain: isinstance(domain, Index))
         self.names = list(self._varied)
 
     def renewed(self) -> Variant:
@@ -122,7 +124,7 @@ class Variation:
 
     def tensors(self, array: Callable[[str], Any]) -> dict[str, Any]:
         """The inputs, made of the `array` for each name."""
-        values = self._arguments.values
+        values = self._arguments.stored if self._fixed else self._arguments.values
         parts = (array(name + part) for name in self._inputs for part in arrays_of(values[name]))
         return {name: map_arrays(lambda _: next(parts), values[name]) for name in self._inputs}
 
@@ -133,4 +135,5 @@ class Variation:
 
         first = self._arguments
         origin = Origin.ANY if first.origin is Origin.EXACT else first.origin
-        return replace(first, values={**first.values, **self.tensors(array)}, origin=origin, unrounded=None)
+        varied = {name: each for name, each in self.tensors(array).items() if name not in self._fixed}
+        return replace(first, values={**first.values, **varied}, origin=origin, unrounded=None)

@@ -12,7 +12,6 @@ from ..inputs.instances import instance
 from ..judge.judge import Judge
 from ..judge.piecewise import PiecewiseJudge
 from ..numerics.arithmetic import Origin
-from ..numerics.terms import Entries, Terms
 from ..spec.forms import Role
 from ..spec.signature import Signature
 
@@ -65,14 +64,9 @@ def cost(judge: Judge, signature: Signature) -> tuple[int, int]:
     nbytes = sum(nbytes_of(arguments.values[name]) for name in signature.read_by(arguments.wanted))
     operations = 0
     for name, leaf in arguments.leaves.items():
-        stated = None if isinstance(judge, PiecewiseJudge) else judge.expected[name]
-        if isinstance(stated, Entries):
-            # An output in the input's order may share its indices.
-            nbytes += stated.like.values.nbytes if stated.ordered else nbytes_of(stated.like)
-            stated = stated.values
-        else:
-            nbytes += prod(leaf.shape) * leaf.dtype.itemsize
-        operations += stated.operations if isinstance(stated, Terms) else 0
+        claim = None if isinstance(judge, PiecewiseJudge) else judge.expected[name]
+        nbytes += claim.nbytes if claim else prod(leaf.shape) * leaf.dtype.itemsize
+        operations += claim.terms.operations if claim and claim.terms else 0
     return nbytes, operations * (2 if arguments.dtype.kind == "c" else 1)
 
 

@@ -1,20 +1,21 @@
-"""Finds the likely cause of wrong values in the values themselves. It never changes a verdict."""
+"""Finds the cause of wrong values in the values themselves. It names one only if that reproduces them."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import DTYPES, is_floating
+from ...backends.dtypes import DTYPES, Format, Numbers, format_of, is_floating
 from ...backends.tensors import Shape
-from ..numerics.arithmetic import Origin, accumulator_of, format_of
 from ..numerics.bound import Bound, SumBound
 from .findings import Clue, Sign
 
 # Sums are replayed for this many elements, and only up to this length.
 _REPLAYED = 12
 _LONGEST = 1 << 21
+_LANES = 32
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,21 @@ def pairwise_sum(terms: np.ndarray, dtype: np.dtype) -> float:
     return float(level[0]) if len(level) else 0.0
 
 
+def _in_lanes(terms: np.ndarray, dtype: np.dtype) -> float:
+    return pairwise_sum(np.array([sequential_sum(terms[lane::_LANES], dtype) for lane in range(_LANES)]), dtype)
+
+
+ORDERS = {"sequential": sequential_sum, f"{_LANES} lanes": _in_lanes, "pairwise": pairwise_sum}
+
+
 def diagnose(samples: Sequence[Sample], bound: Bound, arguments: Mapping[str, Any], suffix: str) -> Clue | None:
-    if bound.dtype.kind == "b" and samples[0].got > 1:
+    own = format_of(bound.dtype)
+    if own.numbers is Numbers.BOOL and samples[0].got > 1:
         return Clue(Sign.BOOL)
     if not is_floating(bound.dtype):
-        info = None if bound.dtype.kind == "b" else np.iinfo(bound.dtype)
-        if info and len(samples) > 1 and all(sample.got in (info.min, info.max) for sample in samples):
+        if own.bits > 1 and len(samples) > 1 and all(sample.got in (own.lowest, own.largest) for sample in samples):
             return Clue(Sign.SATURATES)
-        return _through_float(samples) if bound.dtype.itemsize >= 4 else None
+        return _held_by(samples, own, ("float32", "float64"))
     got, expected, allowed = (
         np.array([getattr(s, key) for s in samples], float) for key in ("got", "expected", "bound")
     )
@@ -65,42 +73,20 @@ def diagnose(samples: Sequence[Sample], bound: Bound, arguments: Mapping[str, An
     if got[0] == expected[0]:
         return Clue(Sign.SIGN_OF_ZERO)
     if (got == 0).all():
-        tiny = (np.abs(expected) < format_of(bound.dtype).smallest_normal).all()
-        # Only in a product can a subnormal input account for a large result.
-        lost = isinstance(bound, SumBound) and bound.terms.depth and bound.has_subnormals
-        return Clue(Sign.FLUSHED if (tiny or lost) and not bound.rules.flushes else Sign.ZERO)
-    scaled = _scaled(got, expected, allowed, arguments, suffix)
-    if not isinstance(bound, SumBound):
-        return scaled or _rounded(got, expected, bound.dtype)
-    replayed = samples[:_REPLAYED] if bound.terms.longest <= _LONGEST else ()
-    sums = [(sample, bound.terms.terms_at(sample.index)) for sample in replayed]
-    return scaled or _miscounted(sums) or _flushed(samples, bound) or _imprecise(sums, bound)
+        return Clue(Sign.ZERO)
+    cause = _scaled(got, expected, allowed, arguments, suffix)
+    if isinstance(bound, SumBound) and bound.terms.longest <= _LONGEST:
+        sums = [(sample, bound.terms.terms_at(sample.index)) for sample in samples[:_REPLAYED]]
+        cause = cause or _miscounted(sums) or _imprecise(sums, own, bound.terms.depth)
+    return cause or _held_by(samples, own, ("bfloat16", "float16", "float32"))
 
 
-def _flushed(samples: Sequence[Sample], bound: SumBound) -> Clue | None:
-    reach = 8 * bound.terms.longest * format_of(bound.dtype).smallest_normal
-    flushed = bound.dtype != np.float16 and all(abs(sample.got - sample.expected) <= reach for sample in samples)
-    return Clue(Sign.FLUSHED) if flushed else None
-
-
-def _rounded(got: np.ndarray, expected: np.ndarray, dtype: np.dtype) -> Clue | None:
-    """Whether the result went through a narrower dtype, which then holds it."""
-    for narrow in (DTYPES[name] for name in ("bfloat16", "float16", "float32")):
-        near = np.abs(got - expected) <= 64 * format_of(narrow).ulp(np.abs(expected))
-        if (
-            format_of(narrow).bits < format_of(dtype).bits
-            and len(got) > 3
-            and near.all()
-            and (got.astype(narrow) == got).all()
-        ):
-            return Clue(Sign.COMPUTED_IN, narrow.name)
-    return None
-
-
-def _through_float(samples: Sequence[Sample]) -> Clue | None:
-    for name, bits in (("float64", 53), ("float32", 24)):
-        if all(abs(s.got - s.expected) << bits - 3 <= abs(s.expected) for s in samples):
-            return Clue(Sign.THROUGH_FLOAT, name)
+def _held_by(samples: Sequence[Sample], own: Format, names: Sequence[str]) -> Clue | None:
+    """A narrower dtype that has every wrong value, each near the right one. Few values might be so by chance."""
+    for narrow in (format_of(name) for name in names if format_of(name).bits < own.bits):
+        near = all(abs(s.got - s.expected) <= 64 * narrow.ulp(np.float64(abs(s.expected))) for s in samples)
+        if near and len(samples) > 3 and all(float(narrow.rounded(np.array(float(s.got)))) == s.got for s in samples):
+            return Clue(Sign.HELD_BY, narrow.name)
     return None
 
 
@@ -143,37 +129,17 @@ def _miscounted(sums: Sequence[tuple[Sample, np.ndarray]]) -> Clue | None:
     return Clue(*fitting.pop(), count) if len(fitting) == 1 and convincing else None
 
 
-def _imprecise(sums: Sequence[tuple[Sample, np.ndarray]], bound: SumBound) -> Clue | None:
-    if not sums:
-        return None
-    output = format_of(bound.dtype)
-    got, expected, magnitude = (
-        np.array([getattr(s, key) for s, _ in sums]) for key in ("got", "expected", "magnitude")
-    )
-    error = np.abs(got - expected)
-    if output.bits < 24 and (error <= output.ulp(np.abs(expected))).all() and (np.abs(got) < np.abs(expected)).all():
-        return Clue(Sign.TRUNCATED) if len(sums) > 3 else None
-    if output.bits < 24 and all(abs(s.got - terms.sum()) == abs(s.expected - terms.sum()) for s, terms in sums):
-        return Clue(Sign.TIE)
-    narrower = [
-        DTYPES[name]
-        for name in ("float32", "float16", "bfloat16")
-        if format_of(DTYPES[name]).bits < accumulator_of(bound.dtype).bits
-        and (output.bits >= 24 or name == bound.dtype.name)
-    ]
-    lengths = np.array([len(terms) for _, terms in sums])
-    sign = Sign.ACCUMULATED_IN if lengths.max() > bound.terms.depth + 2 else Sign.COMPUTED_IN
-    for narrow in reversed(narrower):
-        # A narrow accumulator leaves a result that the narrow dtype holds, and errs about as a replay does.
-        held = np.array_equal(got.astype(narrow).astype(np.float64), got)
-        replays = [[how(terms, narrow) for _, terms in sums] for how in (sequential_sum, pairwise_sum)]
-        reach = np.maximum(np.abs(replays - expected).max(), format_of(narrow).roundoff * magnitude)
-        if held and (error <= 4 * reach).all() and (np.isfinite(got).all() or np.array_equal(got, replays[0])):
-            return Clue(sign, narrow.name)
-    relative = np.max(error / magnitude) / (bound.terms.depth + 1)
-    rounds = bound.terms.depth and bound.origin is not Origin.EXACT
-    if output.bits == 24 and rounds and 2.0**-19 < relative <= 2.0**-10:
-        return Clue(Sign.TF32)
-    if output.bits > 24 and 2.0**-36 < relative <= 2.0**-22:
-        return Clue(Sign.THROUGH_FLOAT32)
+def _imprecise(sums: Sequence[tuple[Sample, np.ndarray]], own: Format, depth: int) -> Clue | None:
+    got, exact = np.array([s.got for s, _ in sums]), np.array([terms.sum() for _, terms in sums])
+    if own.bits < 24:
+        step = own.ulp(np.abs(exact))
+        if len(sums) > 3 and np.array_equal(got, np.trunc(exact / step) * step):
+            return Clue(Sign.TRUNCATED)
+        if all(abs(s.got - total) == abs(s.expected - total) for (s, _), total in zip(sums, exact, strict=True)):
+            return Clue(Sign.TIE)
+    sign = Sign.ACCUMULATED_IN if max(len(terms) for _, terms in sums) > depth + 2 else Sign.COMPUTED_IN
+    narrower = [own.name] if own.bits < 24 else ["float32"] * (own.bits > 24) + ["float16", "bfloat16"]
+    for name, add in itertools.product(narrower, ORDERS.values()):
+        if np.array_equal(got, [add(terms, DTYPES[name]) for _, terms in sums]):
+            return Clue(sign, name)
     return None

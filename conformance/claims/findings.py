@@ -100,6 +100,8 @@ class Sign(StrEnum):
     VALUE = auto()
     INPUTS = auto()
     UNDECIDED = auto()
+    BROKEN = auto()
+    RESIDUAL = auto()
     FORBIDDEN = auto()
     DISTRIBUTION = auto()
     CORRELATED = auto()
@@ -116,12 +118,11 @@ class Sign(StrEnum):
     CASE_FILE = auto()
     BOOL = auto()
     SATURATES = auto()
-    THROUGH_FLOAT = auto()
+    HELD_BY = auto()
     NOT_IEEE = auto()
     MAKES_NAN = auto()
     ZERO = auto()
     SIGN_OF_ZERO = auto()
-    FLUSHED = auto()
     CONJUGATED = auto()
     SCALED = auto()
     APPLIED_TWICE = auto()
@@ -132,9 +133,9 @@ class Sign(StrEnum):
     TIE = auto()
     ACCUMULATED_IN = auto()
     COMPUTED_IN = auto()
-    TF32 = auto()
-    THROUGH_FLOAT32 = auto()
-    FAST_MATH = auto()
+    ROUNDED_INPUTS = auto()
+    ALLOWED = auto()
+    PRIVATE = auto()
     OTHER_ATTR = auto()
     DROPPED_INPUT = auto()
     MISTAKE = auto()
@@ -185,6 +186,20 @@ class Finding:
     @classmethod
     def of(cls, cause: Cause, sign: Sign, *facts: Any, taints: bool = False) -> "Finding":
         return cls(cause, (Clue(sign, *facts),), taints=taints)
+
+    @classmethod
+    def of_mismatch(cls, found: Mismatch, suffix: str) -> "Finding":
+        """`suffix` is ".real" or ".imag" for a complex output."""
+        facts = (found.output, list(found.index) or "", suffix, found.got, found.expected, found.bound)
+        return cls(Cause.VALUES, (Clue(Sign.VALUE, *facts, found.off, found.total),), found.output, found)
+
+    def moved(self, array: str = "", place: Shape | None = None, **changes: Any) -> "Finding":
+        """With these changes to its mismatch. The message may name an `array` of the output, or another `place`."""
+        assert self.mismatch is not None
+        (value, *others), found = self.clues, replace(self.mismatch, **changes)
+        name, index, *rest = Finding.of_mismatch(found, value.facts[2]).clues[0].facts
+        value = Clue(Sign.VALUE, name + array, index if place is None else list(place), *rest)
+        return replace(self, clues=(value, *others), mismatch=found)
 
     def noting(self, *clues: Clue) -> "Finding":
         return replace(self, clues=(*self.clues, *clues))

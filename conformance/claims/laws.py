@@ -1,27 +1,29 @@
 """Random outputs, which are judged by what must hold of them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
+from .claim import Claim, Outputs
+from .findings import Finding
+from .randomness import Law, improbable, repeatability
 
-@dataclass(frozen=True)
-class Random:
+
+class Random(Law, Claim):
     """An output of independent draws from one distribution."""
 
-    #: The share of draws that are at most each value. It is 0 and 1 outside the range.
-    cdf: Callable[[np.ndarray], np.ndarray]
-    #: Which values may occur at all.
-    allows: Callable[[np.ndarray], np.ndarray]
-    #: The inverse of `cdf`.
-    quantile: Callable[[np.ndarray], np.ndarray]
-    #: Whether a second call must give the same values, or must give new ones. None leaves it open.
-    repeats: bool | None = None
-    #: The attribute whose every other value must give other draws.
-    seed: str | None = None
-    #: Real numbers, which a kernel rounds. The parts of a complex one are two draws.
-    continuous: bool = False
+    leaves_a_choice = indivisible = True
+    miss = "distribution"
+
+    def example(self, rng: np.random.Generator) -> np.ndarray:
+        return np.asarray(self.quantile(rng.random(self.shape)))
+
+    def check(self, got: np.ndarray, outputs: Outputs) -> Finding | None:
+        return improbable(self.slot.name, got, self)
+
+    def across_calls(self, got: np.ndarray, again: Callable[[Mapping[str, Any]], Any]) -> Finding | None:
+        return repeatability(self.slot, got, self, again)
 
 
 def bernoulli(chance: float, repeats: bool | None = None, seed: str | None = None) -> Random:

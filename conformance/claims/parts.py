@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...backends.dtypes import is_floating
+from ...backends.dtypes import format_of, is_floating, native
 from ...backends.tensors import Shape
-from ..files.case import Tolerance
 from ..numerics.bound import Bound, SumBound, Window, within
 from ..numerics.glance import surely_right
 from ..numerics.terms import Block, blocks
@@ -20,6 +19,12 @@ from .diagnosis import Sample
 # Windows of outputs up to this many elements are kept between runs: 32 bytes each.
 _KEPT_ELEMENTS = 1 << 21
 _SAMPLES = 48
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    rtol: float = 0.0
+    atol: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -92,9 +97,9 @@ class Part:
             if self.verbatim and copied is not None and not self.tolerance:
                 right &= (got != 0) | (np.signbit(got) == np.signbit(copied[block]))
             return right, error
-        got = got.view(np.uint8) if got.dtype.kind == "b" else got
-        right = (got == window.value) | np.isinf(window.bound)
-        return right, np.where(right, 0, np.maximum(np.abs(got.astype(np.float64) - window.value), 1))
+        got, value = got.view(np.uint8) if got.dtype.kind == "b" else native(got), native(window.value)
+        right = (got == value) | np.isinf(window.bound)
+        return right, np.where(right, 0, np.maximum(np.abs(got.astype(np.float64) - value), 1))
 
     def _is_a_copy(self, got: np.ndarray) -> bool:
         copied, bits = self.bound.terms and self.bound.terms.copied, f"u{got.itemsize}"
@@ -104,6 +109,7 @@ class Part:
 
     def _at_a_glance(self, got: np.ndarray, block: Block) -> bool:
         plain = self.written is None and not self.verbatim and is_floating(got.dtype)
+        plain = plain and not format_of(got.dtype).saturates
         return plain and bool(surely_right(got[block], self.bound, block).all())
 
     def admits(self, values: np.ndarray) -> bool:

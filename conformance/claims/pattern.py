@@ -6,9 +6,7 @@ import numpy as np
 
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Coo, Csr, Shape
-from ..kernels.entries import distinct, is_coalesced, stored_at
-from ..numerics.sparse import positions, same_indices
-from ..numerics.terms import Entries
+from ..numerics.sparse import cells_of, is_coalesced, positions, same_indices, stored_at
 from ..numerics.values import widened
 from .findings import Cause, Clue, Finding, Sign
 
@@ -22,7 +20,7 @@ def _merged(got: Coo | Csr) -> tuple[np.ndarray, np.ndarray]:
     at = positions(got)
     if is_coalesced(got):
         return at, got.values
-    cells = distinct(at)
+    cells = cells_of(at)
     sums = np.zeros((len(cells), *got.values.shape[1:]), widened(got.values[:0]).dtype)
     np.add.at(sums, np.searchsorted(cells, at), widened(got.values))
     return cells, sums.astype(got.dtype)
@@ -39,11 +37,11 @@ def at_entries(got: Coo | Csr, like: Coo | Csr) -> np.ndarray:
     return values
 
 
-def beyond(got: Coo | Csr, entries: Entries) -> np.ndarray:
+def beyond(got: Coo | Csr, like: Coo | Csr, undefined: bool) -> np.ndarray:
     """The positions at which `got` is not 0, though it must be."""
     cells, sums = _merged(got)
-    idle = (sums == 0) | (np.isnan(sums) & entries.undefined if is_floating(sums.dtype) else entries.undefined)
-    return cells[~stored_at(entries.like, cells)[0] & ~idle.all(tuple(range(1, idle.ndim)))]
+    idle = (sums == 0) | (np.isnan(sums) & undefined if is_floating(sums.dtype) else undefined)
+    return cells[~stored_at(like, cells)[0] & ~idle.all(tuple(range(1, idle.ndim)))]
 
 
 def _cell(position: int, shape: Shape) -> list[int]:

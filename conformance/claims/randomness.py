@@ -1,19 +1,15 @@
 """Random outputs, judged by what must hold. Each test is a concentration bound, so none assumes a large sample."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from math import log
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 
-from ..inputs.arguments import Arguments
-from ..numerics.arithmetic import Format, format_of
+from ...backends.dtypes import Format, format_of
+from .claim import Slot
 from .findings import Cause, Clue, Finding, Sign
-from .laws import Random
-
-if TYPE_CHECKING:
-    from ..judge.judge import Judge
 
 # Each test fails a right kernel less than once in e^37, or 10^16, so that a million of them do less than once in 10^9.
 _SURPRISE = 37.0
@@ -21,11 +17,29 @@ _SURPRISE = 37.0
 _TESTED, _RANKS = 1 << 21, 200
 
 
+@dataclass(frozen=True, eq=False)
+class Law:
+    """The distribution of independent draws."""
+
+    #: The share of draws that are at most each value. It is 0 and 1 outside the range.
+    cdf: Callable[[np.ndarray], np.ndarray]
+    #: Which values may occur at all.
+    allows: Callable[[np.ndarray], np.ndarray]
+    #: The inverse of `cdf`.
+    quantile: Callable[[np.ndarray], np.ndarray]
+    #: Whether a second call must give the same values, or must give new ones. None leaves it open.
+    repeats: bool | None = None
+    #: The attribute whose every other value must give other draws.
+    seed: str | None = None
+    #: Real numbers, which a kernel rounds. The parts of a complex one are two draws.
+    continuous: bool = False
+
+
 def _finding(name: str, sign: Sign, *facts: Any) -> Finding:
     return Finding(Cause.VALUES, (Clue(sign, name, *facts),), name)
 
 
-def improbable(name: str, got: np.ndarray, law: Random) -> Finding | None:
+def improbable(name: str, got: np.ndarray, law: Law) -> Finding | None:
     flat = got.reshape(-1).view(np.real(got).dtype)
     for start in range(0, flat.size, _TESTED):
         values = flat[start : start + _TESTED].astype(np.float64)
@@ -44,7 +58,7 @@ def improbable(name: str, got: np.ndarray, law: Random) -> Finding | None:
     return _correlation(name, runs, law)
 
 
-def _in_range(values: np.ndarray, law: Random, dtype: np.dtype) -> Any:
+def _in_range(values: np.ndarray, law: Law, dtype: np.dtype) -> Any:
     """Each end may have been rounded either way, as an attribute, and again as a result."""
     if not law.continuous:
         return True
@@ -54,7 +68,7 @@ def _in_range(values: np.ndarray, law: Random, dtype: np.dtype) -> Any:
     return (values >= low - slack[0]) & (values <= high + slack[1])
 
 
-def _tails(name: str, values: np.ndarray, law: Random, limits: Format) -> Finding | None:
+def _tails(name: str, values: np.ndarray, law: Law, limits: Format) -> Finding | None:
     """Chernoff's bound at each rank, which is sharp in the tails too.
 
     A value may be two ulps from the real number that was drawn, and a generator may have no more bits than the dtype.
@@ -76,7 +90,7 @@ def _tails(name: str, values: np.ndarray, law: Random, limits: Format) -> Findin
     return _finding(name, Sign.DISTRIBUTION, share, marks[at], float(law.cdf(marks)[at]))
 
 
-def _distribution(name: str, values: np.ndarray, law: Random) -> Finding | None:
+def _distribution(name: str, values: np.ndarray, law: Law) -> Finding | None:
     """The Dvoretzky–Kiefer–Wolfowitz inequality, at each value that was drawn and just below it."""
     distinct, counts = np.unique(values, return_counts=True)
     marks = np.concatenate([distinct, np.nextafter(distinct, -np.inf)])
@@ -88,7 +102,7 @@ def _distribution(name: str, values: np.ndarray, law: Random) -> Finding | None:
     return _finding(name, Sign.DISTRIBUTION, seen[at], marks[at], float(law.cdf(marks)[at]))
 
 
-def _split(law: Random, values: np.ndarray) -> tuple[float, float]:
+def _split(law: Law, values: np.ndarray) -> tuple[float, float]:
     """A value near the middle that draws fall on both sides of, and the share of them that are at most it."""
     marks = law.quantile(np.array([0.5, 0.0])).astype(np.float64)
     if law.continuous:
@@ -97,7 +111,7 @@ def _split(law: Random, values: np.ndarray) -> tuple[float, float]:
     return max(zip(marks.tolist(), law.cdf(marks).tolist(), strict=True), key=lambda mark: mark[1] * (1 - mark[1]))
 
 
-def _correlation(name: str, runs: Sequence[np.ndarray], law: Random) -> Finding | None:
+def _correlation(name: str, runs: Sequence[np.ndarray], law: Law) -> Finding | None:
     """Within each run, which covers neighbours and rows, and with the first, which covers a generator that restarts."""
     from scipy import fft
 
@@ -134,26 +148,21 @@ def _excess(name: str, sums: np.ndarray, nearest: int, pairs: np.ndarray, varian
     return _finding(name, Sign.CORRELATED, nearest + at, float(sums[at] / pairs[at]) / variance)
 
 
-def repeatability(
-    judge: "Judge", outputs: Mapping[str, Any], call: Callable[[Arguments], Mapping[str, Any] | None]
-) -> Finding | None:
+def repeatability(slot: Slot, got: np.ndarray, law: Law, again: Callable[[Mapping[str, Any]], Any]) -> Finding | None:
     """A fixed seed gives the same values again, and another seed, or none, gives new ones."""
-    arguments = judge.arguments
-    for name, law in judge.laws.items():
-        if law.repeats is None or name not in outputs:
-            continue
-
-        def same(other: Arguments, name: str = name) -> bool:
-            return np.array_equal((call(other) or {}).get(name, ()), outputs[name])
-
-        share = _split(law, outputs[name])[1]
-        telling = -outputs[name].size * np.log(share**2 + (1 - share) ** 2) > _SURPRISE * (1 + law.continuous)
-        if law.repeats and not same(arguments):
-            return _finding(name, Sign.UNREPEATABLE)
-        if not law.repeats and telling and same(arguments):
-            return _finding(name, Sign.REPEATED)
-        if law.repeats and law.seed and telling:
-            seed = arguments.values[law.seed]
-            if same(replace(arguments, values={**arguments.values, law.seed: seed + 1 or 1})):
-                return _finding(name, Sign.SEED_IGNORED, law.seed)
+    if law.repeats is None:
+        return None
+    share = _split(law, got)[1]
+    telling = -got.size * np.log(share**2 + (1 - share) ** 2) > _SURPRISE * (1 + law.continuous)
+    if law.repeats and not np.array_equal(again({}), got):
+        return _finding(slot.name, Sign.UNREPEATABLE)
+    if not law.repeats and telling and np.array_equal(again({}), got):
+        return _finding(slot.name, Sign.REPEATED)
+    if (
+        law.repeats
+        and law.seed
+        and telling
+        and np.array_equal(again({law.seed: slot.arguments[law.seed] + 1 or 1}), got)
+    ):
+        return _finding(slot.name, Sign.SEED_IGNORED, law.seed)
     return None

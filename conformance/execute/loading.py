@@ -10,8 +10,8 @@ from ...backends.protocol import Backend, Kernel
 from ...backends.prototype import Prototype
 from ..files.case import Case, Series
 from ..kernels import SPECS
+from ..numerics.allowances import allowances
 from ..spec.definition import Definition
-from ..spec.released import Spec
 from ..spec.signature import Signature
 
 ENTRY_POINTS = "phi_run.specs"
@@ -58,7 +58,6 @@ def specs_for(backend: Backend) -> dict[str, Definition]:
             raise UsageError(f"the specifications {point.value} failed to load:\n{foreign_traceback(error)}") from None
         added += loaded if isinstance(loaded, list | tuple) else [loaded]
     for spec in added:
-        spec = spec.definition if isinstance(spec, Spec) else spec
         if not isinstance(spec, Definition):
             raise UsageError(f"backend {backend.name}: {spec!r} is not a specification; make one with `kernel`")
         if specs.setdefault(spec.name, spec) is not spec:
@@ -82,6 +81,7 @@ def check_backend(backend: Backend, specs: Mapping[str, Definition]) -> None:
 
 
 def _check_kernel(kernel: Kernel, signature: Prototype) -> None:
+    allowances(kernel.allow)
     for output, source in kernel.inplace.items():
         if output not in signature.output_names:
             raise UsageError(unknown(f"output of {kernel.name}", output, signature.output_names))

@@ -1,13 +1,16 @@
 """What a kernel returned: taken apart by name, and checked for shared memory."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import prod
 from typing import Any
 
 import numpy as np
 
 from ...backends.device import Device
+from ...backends.dtypes import DTYPES, PACKED
 from ...backends.errors import InvalidArgument
+from ...backends.packing import packed_shape, unpack
 from ...backends.prototype import Prototype
 from ...backends.tensors import arrays_of
 from ..claims.findings import Cause, Clue, Finding, Sign
@@ -25,6 +28,9 @@ def by_name(returned: Any, prototype: Prototype, arguments: Arguments, device: D
     outputs, shapes = {}, {} if isinstance(arguments.shapes, InvalidArgument) else arguments.shapes
     for each, value in zip(prototype.outputs, returned, strict=True):
         if shapes and each.name not in shapes:
+            # Such as cuDNN's reserve_space, which only the gradient can judge.
+            saved = each.private and prod(getattr(value, "shape", [0])) and device.holds(value)
+            outputs |= {each.name: value} if saved else {}
             continue
         if (value is None) == (each.name in asked):
             return Finding.of(Cause.STRUCTURE, Sign.MISSING if value is None else Sign.UNWANTED, each.name)
@@ -37,6 +43,17 @@ def by_name(returned: Any, prototype: Prototype, arguments: Arguments, device: D
                 finding = Finding.of(Cause.STRUCTURE, Sign.NOT_AN_ARRAY, each.name + part, _kind(array), device.name)
                 return finding.noting(*[Clue(Sign.NOT_BARE)] * (len(names) == 1 and isinstance(array, tuple)))
         outputs |= {each.name: value} if each.name in asked else {}
+    return outputs
+
+
+def unpacked(outputs: dict[str, Any], arguments: Arguments) -> dict[str, Any] | Finding:
+    """Outputs on the host, with those of int4 as a value for each element."""
+    for name, leaf in arguments.leaves.items():
+        if leaf.dtype in PACKED and name in outputs:
+            stored = replace(leaf, shape=packed_shape(leaf.shape), dtype=DTYPES["uint8"])
+            if finding := stored.misfit(f"the packed {name}", outputs[name]):
+                return replace(finding, output=name)
+            outputs[name] = unpack(outputs[name], leaf.shape).astype(leaf.dtype)
     return outputs
 
 

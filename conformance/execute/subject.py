@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 
 from ...backends.device import Device
+from ...backends.dtypes import NAMES, PACKED
+from ...backends.packing import packing
 from ...backends.protocol import Backend, Context, Kernel
 from ...backends.prototype import DtypeRule
 from ...backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
+from ..claims.claim import AtMost
 from ..claims.findings import Cause, Clue, Finding, Sign
 from ..inputs.arguments import Arguments
 from ..inputs.footprint import LEAN_BYTES
@@ -21,7 +24,7 @@ from ..spec.signature import Signature
 from .allocator import banded_numpy, numpy_block, overrun
 from .arena import Arena, written_outside
 from .heap import poisoned_heap
-from .returned import Spans, asked_for, by_name, flatten, is_index, owner
+from .returned import Spans, asked_for, by_name, flatten, is_index, owner, unpacked
 
 # A large case gets guarded copies of its inputs, and a poisoned heap, if this many times its size is free.
 _ROOM = 3
@@ -58,11 +61,23 @@ class Placement:
 USUAL = Placement()
 
 
+def known_shapes(signature: Signature, made: Mapping[str, Any]) -> dict[str, Any]:
+    """None for an output that is not made, or whose shape depends on the values."""
+    settled = {name: shape for name, shape in made.items() if AtMost not in map(type, shape or ())}
+    return dict.fromkeys(signature.output_names) | settled
+
+
 def context(signature: Signature, arguments: Arguments, empty: Callable[[Any, Any], Any], threads: int) -> Context:
-    shapes = dict.fromkeys(signature.output_names) | (
-        {} if isinstance(arguments.shapes, Exception) else {**arguments.shapes}
+    made = {} if isinstance(arguments.shapes, Exception) else arguments.shapes
+    empty = empty if PACKED.isdisjoint(arguments.dtypes.values()) else packing(empty)
+    return Context(
+        known_shapes(signature, made),
+        asked_for(signature, arguments),
+        empty,
+        threads,
+        arguments.dtypes,
+        NAMES[arguments.dtype],
     )
-    return Context(shapes, asked_for(signature, arguments), empty, threads, arguments.dtypes)
 
 
 def kernel_of(backend: Backend, signature: Signature, dtype: str) -> Kernel:
@@ -113,7 +128,7 @@ class Subject:
             self._arena = Arena(self._backend, lean, copied)
         arena = self._arena
         arena.begin(poison, placement.offsets)
-        values = self._signature.handed(arguments.values)
+        values = self._signature.handed(arguments.stored)
         placed: dict[int, Any] = {}
         for name in (name for name in self._signature.input_names if values[name] is not None):
             values[name] = _place(arena, name, values[name], placement, placed)
@@ -130,6 +145,8 @@ class Subject:
             fetched = {name: map_arrays(fetch, tensor) for name, tensor in outputs.items()}
         except (Exception, SystemExit) as error:
             raise KernelRaised from error
+        if isinstance(fetched := unpacked(fetched, arguments), Finding):
+            return Call(poison, None, fetched)
         arrays = flatten(outputs)
         homes = {name: arena.home(array) for name, array in arrays.items() if prod(array.shape)}
         own = {name: arrays[name] for name, home in homes.items() if home is None and not is_index(name)}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...backends.dtypes import format_of, is_floating
 from ...backends.errors import UsageError
-from ..numerics.arithmetic import format_of
 
 #: Half a binade, and 16 MiB.
 CHUNK = 1 << 22
@@ -17,20 +17,20 @@ _HALVES = 1 << 16
 class Bits:
     """A chunk of float32 from the pattern `first` on.
 
-    With none, every value of a 16-bit dtype. A wider one gets as many, spread evenly over float32's patterns.
+    With none, every value of a dtype of 8 or 16 bits. A wider one gets as many, spread evenly over float32's patterns.
     """
 
     first: int | None = None
 
     def values(self, dtypes: Sequence[np.dtype]) -> np.ndarray:
         """In the narrowest of `dtypes`, less the values that another of them cannot hold."""
-        narrowest = min(dtypes, key=lambda dtype: (dtype.itemsize, dtype.name))
-        if any(dtype.kind in "biu" for dtype in dtypes):
+        narrowest = min(dtypes, key=lambda dtype: (format_of(dtype).width, dtype.name))
+        if not all(map(is_floating, dtypes)):
             raise UsageError("a sweep of values needs floating-point dtypes")
         if self.first is not None:
             values = (np.arange(CHUNK, dtype=np.uint32) + self.first).view(np.float32)
-        elif narrowest.itemsize == 2:
-            values = np.arange(_HALVES, dtype=np.uint16).view(narrowest)
+        elif (width := format_of(narrowest).width) <= 16:
+            values = np.arange(1 << width, dtype=f"u{width // 8}").view(narrowest)
         else:
             values = (np.arange(_HALVES, dtype=np.uint32) * (_HALVES + 1)).view(np.float32)
         with np.errstate(all="ignore"):

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...backends.errors import UsageError
 from ...backends.tensors import Shape, Tensor
+from ..claims.parts import Tolerance
 from ..numerics.limits import check_tensor_bytes
 from ..spec.forms import Form
 from .bits import Bits
@@ -144,12 +145,6 @@ class Expectation:
     outputs: Mapping[str, Written | Stored | Listed] = field(default_factory=dict)
     error: Refusal | None = None
     message: str = ""
-
-
-@dataclass(frozen=True)
-class Tolerance:
-    rtol: float = 0.0
-    atol: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 import yaml
 
-from ...backends.discovery import canonical
 from ...backends.dtypes import dtype_name
 from ...backends.errors import UsageError, unknown
+from ...backends.names import canonical
+from ..claims.parts import Tolerance
 from ..spec.forms import slot
 from ..spec.signature import Signature
-from .case import Case, Expectation, Generated, Launch, Listed, Refusal, Stored, Tolerance, Written
+from .case import Case, Expectation, Generated, Launch, Listed, Refusal, Stored, Written
 from .coverage import Coverage, plain_coverage
 from .notation import choice, read_source, write_source
 from .yamlfile import Fields, read_documents

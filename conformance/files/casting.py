@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...backends.dtypes import NAMES, is_floating
+from ...backends.dtypes import NAMES, format_of, is_floating, native
 from .case import CannotHold
 
 
@@ -10,9 +10,7 @@ def cast(values: np.ndarray, dtype: np.dtype, name: str) -> np.ndarray:
     """`values` as a C-contiguous array of `dtype`. Raises CannotHold, naming the first element that does not fit."""
     if values.dtype == dtype:
         return np.asarray(values, order="C")
-    if is_floating(values.dtype) and values.itemsize == 2:
-        values = values.astype(np.float32)
-    source = values
+    source = values = values.astype(np.float32) if values.dtype == np.float16 else native(values)
     if values.dtype.kind == "c" and dtype.kind != "c":
         _refuse(np.imag(values) != 0, source, dtype, name, "it has an imaginary part")
         values = np.real(values)
@@ -20,12 +18,18 @@ def cast(values: np.ndarray, dtype: np.dtype, name: str) -> np.ndarray:
         result = values.astype(dtype, order="C")
         if is_floating(dtype):
             for part in (np.real, np.imag) if dtype.kind == "c" else (np.real,):
-                _refuse(np.isfinite(part(values)) & ~np.isfinite(part(result)), source, dtype, name, "it overflows")
+                lost = np.isfinite(part(values)) & ~np.isfinite(part(result))
+                _refuse(lost | (np.isinf(part(values)) & np.isnan(part(result))), source, dtype, name, "it overflows")
         elif values.dtype.kind != "b":
             if values.dtype.kind == "f":
                 _refuse(values != np.rint(values), source, dtype, name, "it is not a whole number")
-            low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-            _refuse((values < low) | (values >= high + 1), source, dtype, name, "it is out of range")
+            _refuse(
+                (values < format_of(dtype).lowest) | (values >= format_of(dtype).largest + 1),
+                source,
+                dtype,
+                name,
+                "it is out of range",
+            )
     return result
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...backends.dtypes import DTYPES, is_floating
+from ...backends.dtypes import DTYPES, format_of, is_floating
 from ...backends.errors import UsageError, unknown
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor
 from ..numerics.limits import check_tensor_bytes
@@ -168,14 +168,15 @@ def _numbers(fields: Fields, key: str) -> np.ndarray:
                 index = [int(each) for each in np.unravel_index(at, shape)]
                 shown = "null" if item is None else "a mapping" if isinstance(item, dict) else repr(item[:40])
                 fields.refuse(key, f"{key}{index or ''} is {shown}, not a number that float64 can hold")
-        elif isinstance(item, int) and not -(2**63) <= item < 2**63:
+        elif isinstance(item, int) and not -(2**63) <= item < 2**64:
             if item.bit_length() > 1023:
                 fields.refuse(key, f"`{key}` has a number that float64 cannot hold")
-            level[at] = float(item) if abs(item) > 2**63 + 1024 else float(np.nextafter(float(item), item * 2.0))
+            level[at] = float(np.nextafter(float(item), item * 2.0)) if -(2**63) - 1024 <= item < 0 else float(item)
     # float64 would round a large integer that stands beside a 2.0.
     large = any(type(item) is int and abs(item) > 2**53 for item in level)
-    if large and all(not isinstance(item, complex) and item % 1 == 0 and abs(item) < 2**63 for item in level):
-        level = [int(item) for item in level]
+    for own in map(format_of, ("int64", "uint64")) if large else ():
+        if all(not isinstance(item, complex) and item % 1 == 0 and own.lowest <= item <= own.largest for item in level):
+            return np.array([int(item) for item in level], own.dtype).reshape(shape)
     return np.array(level).reshape(shape)
 
 

@@ -6,14 +6,15 @@ import shlex
 import tokenize
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
-from ...backends.dtypes import DTYPES
+from ...backends.dtypes import DTYPES, FLOAT8, NAMES, format_of
 from ...backends.errors import UsageError, unknown
+from ...backends.packing import unpack
 from ...backends.tensors import Coo, Csr, Tensor, arrays_of, values_of, with_values
 from ..numerics.limits import check_tensor_bytes
 from .case import Stored
@@ -48,6 +49,7 @@ _SCIPY_INDICES = {
     "coo": ({"row", "col"}, {"coords"}),
     "dia": ({"offsets"},),
 }
+_FLOAT8 = {"F8_E4M3": "float8_e4m3fn", "F8_E5M2": "float8_e5m2"}
 _READ_ERRORS = (OSError, ValueError, EOFError, KeyError, TypeError, zipfile.BadZipFile, zlib.error, tokenize.TokenError)
 
 
@@ -55,10 +57,10 @@ def is_matrix_market(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith((".mtx", ".mm"))
 
 
-def read_tensor(source: Stored, name: str, bfloat16: bool) -> Tensor:
+def read_tensor(source: Stored, name: str, dtypes: Sequence[np.dtype]) -> Tensor:
     """The tensor in a file, in the file's own dtype. Of several, `name` picks one where the source has no key.
 
-    With `bfloat16`, a uint16 array holds raw bits. A V2 array always does: it is how NumPy saves bfloat16.
+    `dtypes` are those that it is meant for.
     """
     path = source.path
     try:
@@ -69,17 +71,28 @@ def read_tensor(source: Stored, name: str, bfloat16: bool) -> Tensor:
         raise UsageError(f"{path}: {error}") from None
     except _READ_ERRORS as error:
         raise UsageError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
-    values = values_of(tensor)
-    if values.dtype == "V2" or (bfloat16 and values.dtype == np.uint16):
-        values = values.view(DTYPES["bfloat16"])
-    if values.dtype.kind not in "biufc" and values.dtype != DTYPES["bfloat16"]:
-        raise UsageError(f"{path}: it holds {values.dtype}, not numbers")
+    values = _from_bits(values_of(tensor), dtypes)
+    if values.dtype.kind not in "biufc" and values.dtype not in NAMES:
+        hint = "; if those are float8 or int4, say which with --dtype" * (values.dtype == "V1")
+        raise UsageError(f"{path}: it holds {values.dtype}, not numbers{hint}")
     tensor = with_values(tensor, values)
     if isinstance(tensor, np.ndarray):
         return tensor
     *indices, _ = arrays_of(tensor).values()
     index_dtype = DTYPES[source.index_dtype or ("int32" if all(a.dtype == np.int32 for a in indices) else "int64")]
     return type(tensor)(*(cast(array, index_dtype, "index") for array in indices), values, tensor.shape)  # type: ignore
+
+
+def _from_bits(values: np.ndarray, dtypes: Sequence[np.dtype]) -> np.ndarray:
+    """An .npy file has no name for a dtype that NumPy lacks, so unsigned or untyped words of its size are its bits."""
+    if values.dtype == "V2":
+        return values.view(DTYPES["bfloat16"])
+    for meant in (each for each in map(format_of, dtypes) if each.foreign):
+        if values.dtype == np.uint8 and meant.packed:
+            return unpack(values).astype(meant.dtype)
+        if values.dtype in (f"u{meant.dtype.itemsize}", f"V{meant.dtype.itemsize}"):
+            return values.view(meant.dtype)
+    return values
 
 
 def has_tensor(source: Stored) -> bool:
@@ -132,6 +145,8 @@ def _pickle_kind(path: Path) -> str | None:
 
 def _read_array(file: IO[bytes], size: int) -> np.ndarray:
     first = np.lib.format.read_magic(file) == (1, 0)
+    if b"'<f1'" in file.peek(64)[:64]:  # type: ignore
+        raise UsageError("NumPy saves float8_e5m2 in a form that it cannot load; save array.view(numpy.uint8)")
     shape, _, dtype = (np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0)(file)
     if dtype.hasobject:
         raise UsageError("it holds pickled Python objects; save a plain numeric array")
@@ -166,6 +181,10 @@ def _read_safetensors(path: Path, key: str | None, name: str) -> Tensor:
 
             def get(key: str) -> np.ndarray:
                 check_tensor_bytes(tuple(file.get_slice(key).get_shape()), 1)
+                if dtype := _FLOAT8.get(file.get_slice(key).get_dtype()):
+                    # Its NumPy reader knows only NumPy's own dtypes.
+                    stored = dict(safetensors.deserialize(path.read_bytes()))[key]
+                    return np.frombuffer(stored["data"], DTYPES[dtype]).reshape(stored["shape"])
                 return file.get_tensor(key)
 
             return _pick(file.keys(), get, key, name)
@@ -213,6 +232,7 @@ def npz_bytes(tensors: Mapping[str, Tensor]) -> bytes:
     """An .npz file of these tensors by name, in the form that `read_tensor` reads."""
     arrays = {name + part: array for name, tensor in tensors.items() for part, array in arrays_of(tensor).items()}
     arrays |= {f"{name}.shape": np.array(t.shape, np.int64) for name, t in tensors.items() if isinstance(t, Coo | Csr)}
+    arrays = {name: each.view("V1") if each.dtype.name in FLOAT8 else each for name, each in arrays.items()}
     buffer = io.BytesIO()
     np.savez(buffer, **arrays)
     return buffer.getvalue()

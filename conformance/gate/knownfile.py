@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...backends.discovery import canonical
 from ...backends.dtypes import DTYPES, dtype_name
 from ...backends.errors import UsageError, unknown
+from ...backends.names import canonical
 from ..claims.findings import Cause
 from ..files.yamlfile import Fields, number, read_documents
 from ..inputs.scope import matches

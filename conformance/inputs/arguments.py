@@ -9,21 +9,22 @@ from typing import Any
 import numpy as np
 
 from ...backends.device import HOST, Device, aligned_empty
-from ...backends.dtypes import DTYPES, is_floating
+from ...backends.dtypes import DTYPES, PACKED, format_of, is_floating, native
 from ...backends.errors import InvalidArgument, UsageError
+from ...backends.packing import pack
 from ...backends.prototype import Input
 from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, values_of, with_values
+from ..claims.claim import Leaf, call_with
 from ..files.bits import Bits
 from ..files.case import LARGE, CannotHold, Case, Draw, Generated, Pattern, Source, Stored, Written
 from ..files.casting import cast
-from ..numerics.arithmetic import Origin
+from ..numerics.allowances import Allowed
+from ..numerics.arithmetic import Arithmetic, Origin
 from ..numerics.sparse import malformation
-from ..spec.definition import Definition, Saved
-from ..spec.domains import Coordinates, Index, Integers, Within
+from ..spec.definition import Definition, Saved, leaves_of
+from ..spec.domains import Coordinates, Index, Integers
 from ..spec.evaluation import evaluate
-from ..spec.families import call_with
 from ..spec.forms import Outline, slot
-from ..spec.reducing import Arranged
 from .draws import BEYOND_DOMAIN, INDEPENDENT, WHOLE, draw, seeded, zipf
 from .footprint import LEAN_BYTES, footprint
 from .mixtures import Mixture
@@ -32,18 +33,6 @@ from .sources import load, slots, to_layout
 
 # Only these give negative indices, so that a kernel which mishandles them is still judged on the rest.
 _FROM_THE_END = (Draw.TIES, Draw.WIDE)
-# The domains in which some rows can be drawn apart from the others.
-_MIXABLE = Within | Arranged | Integers | None
-
-
-@dataclass(frozen=True)
-class Leaf:
-    """An output, or one tensor of an output that is a list."""
-
-    output: str
-    layout: Layout
-    shape: Shape
-    dtype: np.dtype
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +55,14 @@ class Arguments:
     #: The same arguments before they were rounded to the dtype, where that changed any.
     unrounded: Mapping[str, Any] | None = None
     dtypes: Mapping[str, np.dtype] = field(default_factory=dict)
+    #: What the backend's own forward kernel saved, which the kernel gets in place of these inputs.
+    saved: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def stored(self) -> Mapping[str, Any]:
+        """The values as a kernel has them in memory."""
+        packed = {name: pack(each) for name, each in self.values.items() if getattr(each, "dtype", None) in PACKED}
+        return {**self.values, **packed, **self.saved}
 
 
 def _blank(like: Shape | Coo | Csr, dtype: np.dtype) -> Tensor:
@@ -85,14 +82,21 @@ class Binder:
     """
 
     def __init__(
-        self, spec: Definition, case: Case, dtype: str, seed: int, shared: Sequence[str] = (), device: Device = HOST
+        self,
+        spec: Definition,
+        case: Case,
+        dtype: str,
+        seed: int,
+        shared: Sequence[str] = (),
+        device: Device = HOST,
+        allow: Allowed = frozenset(),
     ) -> None:
         self._spec, self._case, self._device = spec, case, device
         signature = self._signature = spec.signature
         self._inputs = {each.name: each for each in signature.inputs}
         self._dtypes = [DTYPES[name] for name in dict.fromkeys((dtype, *shared))]
         self._key = (seed, case.kernel, case.name, "+".join(sorted({dtype, *shared})))
-        self._wanted = signature.wanted(case.outputs)
+        self._wanted, self._in_half = signature.wanted(case.outputs), bool(Arithmetic(DTYPES[dtype], allow=allow).half)
         self._read = signature.read_by(self._wanted)
         attrs = {name: v for name, v in signature.defaults.items() if v is not None} | dict(case.attrs)
         self._attrs = signature.defaults | {name: signature.attribute(name, v) for name, v in attrs.items()}
@@ -135,13 +139,13 @@ class Binder:
             tensor = to_layout(load(source, name, self._dtypes_of(each, None)), each.layout, name, index_dtype)
             written = rounded = values_of(tensor)
             dtypes = self._dtypes_of(each, index_dtype or ("int32" if written.dtype == np.int32 else None))
-            for dtype in (*sorted(dtypes, key=lambda dtype: (-dtype.itemsize, dtype.name)), dtypes[0]):
+            for dtype in (*sorted(dtypes, key=lambda dtype: (-format_of(dtype).width, dtype.name)), dtypes[0]):
                 rounded = cast(rounded, dtype, name)
             self._given[name] = with_values(tensor, rounded)
             if self._case.expect.outputs and is_floating(rounded.dtype) and written.dtype != rounded.dtype:
-                wide = written.astype(np.complex128)
+                wide = native(written).astype(np.complex128)
                 wide = wide if rounded.dtype.kind == "c" else wide.real
-                if not np.array_equal(wide, rounded.astype(wide.dtype), equal_nan=True):
+                if not np.array_equal(wide, native(rounded).astype(wide.dtype), equal_nan=True):
                     self._unrounded[name] = with_values(tensor, wide)
 
     def _complete(self) -> None:
@@ -242,7 +246,8 @@ class Binder:
             shapes = refusal
         made = {} if isinstance(shapes, InvalidArgument) else shapes
         dtypes = {each.name: spec.dtype_of(each, dtype, values) for each in self._signature.outputs}
-        leaves = self._leaves(made, dtypes)
+        judged = (each for each in self._signature.outputs if each.name in self._wanted)
+        leaves = {name: leaf for each in judged for name, leaf in leaves_of(each, made, dtypes[each.name]).items()}
         nbytes = footprint(self._signature, values, leaves.values(), self._read, self._device)
         mixed = made and is_floating(dtype) and any(source.draw is Draw.MIXED for source in generated.values())
         self._mixture = Mixture.of(spec, values, (leaf.shape for leaf in leaves.values()), rng) if mixed else None
@@ -281,13 +286,6 @@ class Binder:
     def _decides_validity(self, each: Input) -> bool:
         domain = self._spec.domain(each.name, self._attrs)
         return self._spec.holds_indices(each, self._attrs) or bool(domain and domain.refuses(self._dtypes[0]))
-
-    def _leaves(self, shapes: Mapping[str, Any], dtypes: Mapping[str, np.dtype]) -> dict[str, Leaf]:
-        leaves = {}
-        for each in (each for each in self._signature.outputs if each.name in self._wanted and each.name in shapes):
-            parts = {f"[{at}]": s for at, s in enumerate(shapes[each.name])} if each.listed else {"": shapes[each.name]}
-            leaves |= {each.name + at: Leaf(each.name, each.layout, s, dtypes[each.name]) for at, s in parts.items()}
-        return leaves
 
     def _structures(self, rng: np.random.Generator, generated: Mapping[str, Generated], turn: int) -> dict[str, Any]:
         """Every tensor with its shape, its entries and, if they may be refused, its values."""
@@ -345,7 +343,7 @@ class Binder:
         dtypes, domain = self._dtypes_of(each, source.index_dtype), spec.domain(each.name, arguments)
         if source.fill is not None:
             return np.full(shape, cast(np.array(source.fill), dtypes[0], each.name))
-        if source.draw is Draw.MIXED and self._mixture and isinstance(domain, _MIXABLE):
+        if source.draw is Draw.MIXED and self._mixture and (domain is None or domain.mixes):
             return self._mixture.drawn(
                 shape,
                 lambda kind, part: self._drawn(rng, spec, each, replace(source, draw=kind), part, arguments),
@@ -363,17 +361,19 @@ class Binder:
             return zipf(rng, domain.extent(arguments), shape).astype(dtypes[0])
         if isinstance(domain, Index | Coordinates) and source.draw not in _FROM_THE_END:
             domain = replace(domain, negative=False)
-        native = domain is not None and domain.native and len(dtypes) == 1
-        if domain is None or (domain.porous and beyond) or (dtypes[0].kind == "c" and not native):
+        own = domain is not None and domain.native and len(dtypes) == 1
+        if domain is None or (domain.porous and beyond) or (dtypes[0].kind == "c" and not own):
             # IEEE 754 lets a signalling NaN win where a quiet one is ignored, as in fmax and pow.
-            return draw(rng, source.draw, shape, dtypes, longest, which, kinks, len(spec.prototype.inputs) == 1)
-        if native:
+            return draw(
+                rng, source.draw, shape, dtypes, longest, which, kinks, len(spec.prototype.inputs) == 1, self._in_half
+            )
+        if own:
             return domain.fold(draw(rng, source.draw, shape, dtypes, longest, which, kinks), rng, arguments)
         plain = draw(rng, source.draw, shape, dtypes if is_floating(dtypes[0]) else [DTYPES["float32"]], kinks=kinks)
         with np.errstate(all="ignore"):
             folded = np.asarray(domain.fold(plain.astype(np.float64), rng, arguments))
             for dtype in (*dtypes[1:], dtypes[0]):
-                folded = folded.astype(dtype)
+                folded = format_of(dtype).rounded(folded)
         return folded
 
     def _forward(
@@ -414,5 +414,5 @@ class Binder:
             return tensor
         with np.errstate(all="ignore"):
             for dtype in (*self._dtypes_of(self._inputs[name], source.index_dtype)[1:], tensor.dtype):
-                output = output.astype(dtype, order="C")
+                output = np.asarray(format_of(dtype).rounded(output), order="C")
         return with_values(tensor, output)

@@ -7,12 +7,14 @@ from math import prod
 import numpy as np
 
 from ...backends.device import aligned_empty
-from ...backends.dtypes import is_floating
+from ...backends.dtypes import format_of, is_floating, native
 from ...backends.tensors import Shape
 from ..files.case import Draw
-from ..numerics.arithmetic import accumulator_of, format_of
+from ..numerics.arithmetic import accumulator_of
 
 _CHUNK = 1 << 20
+# The terms at each end of a sum that are never thinned out, since that is where kernels lose them.
+_ENDS = 8
 # Each row sums to zero, and so does the product of any two.
 _WALSH = np.array([[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1]], np.int8)
 #: A factor and an offset for normal values.
@@ -47,15 +49,16 @@ def draw(
     which: int = 0,
     kinks: Sequence[float] = (),
     signalling: bool = False,
+    in_half: bool = False,
 ) -> np.ndarray:
     """Values of `dtypes[0]` that all of `dtypes` hold, whatever their order.
 
     Exact values suit sums of `longest` terms; `which` tells apart tensors that are multiplied together.
-    With `signalling`, some of the NaNs of `nans` are so.
+    With `signalling`, some of the NaNs of `nans` are so. With `in_half`, partial sums of exact values fit the dtype.
     """
     # A huge input goes to the kernel uncopied.
     result = (aligned_empty if prod(shape) > _CHUNK else np.empty)(shape, dtypes[0])
-    flat = result.reshape(-1)
+    flat, own = result.reshape(-1), format_of(dtypes[0])
     if all(dtype.kind == "c" for dtype in dtypes):
         flat = flat.view(np.real(flat).dtype)
     floating = sorted((dtype for dtype in dtypes if is_floating(dtype)), key=lambda dtype: -format_of(dtype).bits)
@@ -67,10 +70,14 @@ def draw(
             values = _exact(rng, size, floating[-1], longest)
         else:
             values = _reals(rng, kind, size, floating, kinks)
-        flat[start : start + size] = values
+        plain = not own.saturates or kind in BEYOND_DOMAIN
+        flat[start : start + size] = values if plain else own.rounded(values)
     if kind is Draw.EXACT and len(floating) == len(dtypes) and longest > 4 ** (format_of(floating[-1]).bits - 3):
-        _balance(rng, result, longest, which)
-    if kind is Draw.NANS and len(dtypes) == len(floating) == 1:
+        if in_half:
+            _thin(result, 4 ** (format_of(floating[-1]).bits - 3) / longest)
+        else:
+            _balance(rng, result, longest, which)
+    if kind is Draw.NANS and len(dtypes) == len(floating) == 1 and own.width > 8:
         _plant_nans(rng, flat, signalling)
     if kind in (Draw.MASKED, Draw.DOMINANT) and len(floating) == len(dtypes) and result.size > 1:
         (_mask if kind is Draw.MASKED else _dominate)(rng, np.moveaxis(result, int(np.argmax(shape)), -1))
@@ -90,15 +97,15 @@ def _integers(rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[
     if kind is Draw.TIES:
         return rng.integers(0, 3, size, np.int8)
     if len(set(dtypes)) > 1 or kind in (Draw.EXACT, Draw.POSITIVE):
-        return rng.integers(1, 9, size, np.int8)
-    info = np.iinfo(dtypes[0])
+        return rng.integers(1, min(8, *(format_of(each).largest for each in dtypes)) + 1, size, np.int8)
+    own, held = format_of(dtypes[0]), native(np.empty(0, dtypes[0])).dtype
     if kind is Draw.SPECIAL:
-        return rng.choice(np.array([info.min, info.max, 0, 1], dtypes[0]), size)
+        return rng.choice(np.array([own.lowest, own.largest, 0, 1], held), size)
     if kind in NONLINEAR:
-        return rng.integers(max(info.min, -60), 61, size, dtypes[0])
-    values = rng.integers(info.min, info.max, size, dtypes[0], endpoint=True)
+        return rng.integers(max(own.lowest, -60), min(own.largest, 60) + 1, size, held)
+    values = rng.integers(own.lowest, own.largest, size, held, endpoint=True)
     # Past what a float64 holds, but so far from overflow that a kernel may think one safe.
-    return values >> 8 if kind is Draw.MIXED and info.bits == 64 else values
+    return values >> 8 if kind is Draw.MIXED and own.width == 64 else values
 
 
 def _exact(rng: np.random.Generator, size: int, dtype: np.dtype, longest: int) -> np.ndarray:
@@ -125,6 +132,15 @@ def _balance(rng: np.random.Generator, values: np.ndarray, longest: int, which: 
     np.multiply(np.abs(values), signs.astype(values.dtype), out=values)
 
 
+def _thin(values: np.ndarray, share: float) -> None:
+    """Zero all but this share of the longest axis, and its ends. Tensors that are multiplied keep the same places."""
+    if values.ndim:
+        rows = np.moveaxis(values, int(np.argmax(values.shape)), 0)
+        dropped = seeded("thin", len(rows)).random(len(rows)) > share
+        dropped[:_ENDS] = dropped[-_ENDS:] = False
+        rows[dropped] = 0
+
+
 def _reals(
     rng: np.random.Generator, kind: Draw, size: int, dtypes: Sequence[np.dtype], kinks: Sequence[float]
 ) -> np.ndarray:
@@ -138,7 +154,9 @@ def _reals(
         values = _edges(rng, size, min(dtypes, key=lambda dtype: format_of(dtype).largest), kinks)
     elif kind is Draw.WIDE:
         # Products stay inside the accumulator's range; sums of float16 may overflow the output, as they should.
-        reach = int(min(14 if each.largest < 1e5 else np.log2(each.largest) // 3 for each in formats))
+        reach = int(
+            min(np.log2(each.largest) - 1.5 if each.largest < 1e5 else np.log2(each.largest) // 3 for each in formats)
+        )
         values = np.ldexp(values.clip(-3.9, 3.9), rng.integers(-reach, reach + 1, size).astype(np.int32))
     elif kind is Draw.TINY:
         values *= max(each.smallest_normal for each in formats) / 4
@@ -163,7 +181,7 @@ def _reals(
         values[places] = rng.permutation(specials)[: len(places)]
     for dtype in dtypes if len(dtypes) > 1 else ():
         with np.errstate(over="ignore"):
-            values = np.real(values.astype(dtype))
+            values = np.real(format_of(dtype).rounded(values))
     return values
 
 

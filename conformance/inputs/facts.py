@@ -9,10 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...backends.dtypes import is_floating
+from ...backends.dtypes import Numbers, format_of, is_floating, native
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Coo, Csr, Tensor, values_of
-from ..numerics.arithmetic import format_of
 from ..numerics.sparse import coordinates, malformation, positions
 from ..numerics.terms import blocks
 from ..spec.signature import Signature
@@ -95,7 +94,7 @@ def _measured(tensor: Tensor) -> dict[str, Any]:
         has.update(["huge"] * bool(max(sizes) > limits.largest**0.5))
     if isinstance(tensor, Coo | Csr):
         has.update(_pattern(tensor))
-    elif values.dtype.kind in "iu" and _repeats(values):
+    elif format_of(values.dtype).numbers is Numbers.INTEGER and _repeats(native(values)):
         has.add("repeats")
     return {name: _plain(each) for name, each in facts.items()} | {"has": [kind for kind in KINDS if kind in has]}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import is_floating
+from ...backends.dtypes import Numbers, format_of
 from ...backends.tensors import Shape
 from ..files.case import Draw
 from ..spec.definition import Definition
@@ -71,7 +71,7 @@ class Mixture:
         specks = [*self.specks, *(-np.inf, np.inf, np.nan) * (values.size >= self.ample)]
         if free and specks and values.size >= 2 * len(specks):
             values.reshape(-1)[1 + rng.choice(values.size - 2, len(specks), replace=False)] = specks
-        if is_floating(values.dtype) and values.dtype.kind != "c":
+        if format_of(values.dtype).numbers is Numbers.REAL:
             # The NaN that a GPU makes has every bit of its payload set, which a careless rounding carries away.
             words = values.view(f"u{values.itemsize}")
             words[np.isnan(values)] |= np.iinfo(words.dtype).max >> 1

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from math import prod
 
 import numpy as np
 
-from ...backends.dtypes import DTYPES
 from ...backends.errors import UsageError
 from ...backends.prototype import Input, Output
-from ...backends.tensors import Coo, Layout, Tensor, layout_of
+from ...backends.tensors import Coo, Csr, Layout, Tensor, layout_of, with_values
+from ..claims.claim import Leaf
 from ..files.bits import Bits
 from ..files.case import Generated, Listed, Source, Stored, Written
 from ..files.tensorfile import KEYED, has_tensor, read_tensor
-from ..numerics.sparse import assemble, densify, malformation, positions
+from ..numerics.sparse import assemble, cells_of, densify, malformation, positions
 
 
 def slots(tensor: Input | Output, source: Source) -> Iterator[tuple[str, Source]]:
@@ -40,7 +41,7 @@ def load(source: Written | Stored | Bits, name: str, dtypes: Sequence[np.dtype])
     """In the layout that it has there, with its values not yet rounded."""
     if isinstance(source, Bits):
         return source.values(dtypes)
-    return source.tensor if isinstance(source, Written) else read_tensor(source, name, DTYPES["bfloat16"] in dtypes)
+    return source.tensor if isinstance(source, Written) else read_tensor(source, name, dtypes)
 
 
 def to_layout(tensor: Tensor, layout: Layout, name: str, index_dtype: str | None = None) -> Tensor:
@@ -57,3 +58,16 @@ def to_layout(tensor: Tensor, layout: Layout, name: str, index_dtype: str | None
         at = np.flatnonzero(tensor)
         return assemble(layout, at, tensor.reshape(-1)[at], tensor.shape, np.dtype(index_dtype or "int64"))
     return assemble(layout, positions(tensor), tensor.values, tensor.shape, tensor.index_dtype)
+
+
+def conformed(name: str, tensor: Tensor, leaf: Leaf, like: Coo | Csr | None) -> Tensor:
+    """A written or dumped output in its layout.
+
+    A dense one takes the entries of `like`, zeros included, where those cover it and repeat no cell.
+    """
+    if like is not None and isinstance(tensor, np.ndarray) and tensor.shape == like.shape:
+        at = positions(like)
+        values = tensor.reshape(prod(like.shape[: like.sparse_dims]), *like.values.shape[1:])[at]
+        if len(cells_of(at)) == len(at) and np.count_nonzero(values) == np.count_nonzero(tensor):
+            return with_values(like, values)
+    return to_layout(tensor, leaf.layout, name)

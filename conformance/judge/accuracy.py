@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import DTYPES, is_floating
-from ..claims.diagnosis import pairwise_sum, sequential_sum
+from ...backends.dtypes import DTYPES, format_of, is_floating
+from ..claims.diagnosis import ORDERS
 from ..claims.parts import Part
-from ..numerics.arithmetic import format_of
 from .judge import Judge, unlisted
 
 # Honest orders are replayed on evenly spread elements, up to these many elements and terms in all.
 _REPLAYED_ELEMENTS, _REPLAYED_TERMS = 256, 1 << 24
-_LANES = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +82,6 @@ def _errors(part: Part, values: np.ndarray) -> Errors:
     return Errors(*(array.reshape(values.shape) for array in (got, reference, error, bound, right)))
 
 
-def _in_lanes(terms: np.ndarray, dtype: np.dtype) -> float:
-    return pairwise_sum(np.array([sequential_sum(terms[lane::_LANES], dtype) for lane in range(_LANES)]), dtype)
-
-
-_ORDERS = {"sequential": sequential_sum, f"{_LANES} lanes": _in_lanes, "pairwise": pairwise_sum}
-
-
 def _typical(part: Part, got: np.ndarray) -> tuple[dict[str, float], int]:
     """The errors of the dump and of honest orders on some of the sums, and how many those are."""
     terms, misses = part.bound.terms, {}
@@ -101,7 +92,7 @@ def _typical(part: Part, got: np.ndarray) -> tuple[dict[str, float], int]:
     for at in range(count):
         index = tuple(map(int, np.unravel_index(at * got.size // count, terms.shape)))
         window, each = part.window(tuple(slice(i, i + 1) for i in index)), terms.terms_at(index)
-        sums = {order: np.float64(add(each, accumulator)).astype(got.dtype) for order, add in _ORDERS.items()}
+        sums = {order: np.float64(add(each, accumulator)).astype(got.dtype) for order, add in ORDERS.items()}
         for whose, total in {"dump": got[index], **sums}.items() if np.isfinite(window.value).all() else ():
             misses.setdefault(whose, []).append(np.abs((total.astype(np.float64) - window.value) - window.rest).item())
     typical = {whose: float(np.sqrt(np.mean(np.square(values)))) for whose, values in misses.items()}

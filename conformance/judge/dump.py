@@ -4,21 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import prod
 
-import numpy as np
-
-from ...backends.dtypes import DTYPES
+from ...backends.dtypes import DTYPES, PACKED
 from ...backends.errors import InvalidArgument, UsageError
 from ...backends.tensors import Layout, Tensor, map_arrays, values_of, with_values
-from ..claims.entries import conformed
 from ..claims.findings import Cause, Clue, Finding, Sign
 from ..execute.returned import owner
 from ..files.case import Case, Generated, Launch, Listed, Stored
 from ..files.casting import cast
 from ..inputs.arguments import Arguments, Binder
-from ..inputs.sources import load, slots, to_layout
-from ..numerics.arithmetic import Allowance, Origin
-from ..numerics.balls import Ball
-from ..spec.definition import Definition, Expected
+from ..inputs.sources import conformed, load, slots, to_layout
+from ..numerics.allowances import Allowed
+from ..numerics.arithmetic import Origin
+from ..spec.definition import Definition
 from .accuracy import Accuracy, Survey
 from .judge import Judge, Observer, unobserved
 from .ledger import Ledger
@@ -28,7 +25,7 @@ from .trial import Outcome, verdict_of
 
 
 def judge_dump(
-    spec: Definition, case: Case, dumped: Mapping[str, Stored | Listed], dtype: str, allow: frozenset[Allowance]
+    spec: Definition, case: Case, dumped: Mapping[str, Stored | Listed], dtype: str, allow: Allowed
 ) -> tuple[Outcome, list[Accuracy]]:
     """Only an input whose values cannot matter is ever made up, in the shape that its dumped gradient has."""
     signature = spec.signature
@@ -44,8 +41,9 @@ def judge_dump(
     for name, attr in signature.attrs.items():
         if attr.required and name not in case.attrs:
             raise UsageError(f"{signature.name} needs --attr {name}=...")
+    attrs = signature.defaults | {name: signature.attribute(name, each) for name, each in case.attrs.items()}
     tensors = {
-        name: load(source, name, [DTYPES[dtype]])  # type: ignore
+        name: load(source, name, [spec.dtype_of(each, DTYPES[dtype], attrs)])  # type: ignore
         for each in outputs.values()
         for name, source in slots(each, dumped[each.name])
     }
@@ -63,7 +61,7 @@ def judge_dump(
     return _assessed(spec, arguments, tensors, allow, survey.add), list(survey.found.values())
 
 
-def judge_launch(spec: Definition, case: Case, launch: Launch, dtype: str, allow: frozenset[Allowance]) -> Outcome:
+def judge_launch(spec: Definition, case: Case, launch: Launch, dtype: str, allow: Allowed) -> Outcome:
     """Real inputs cannot be drawn again, so where they do not decide, the launch is a skip."""
     signature = spec.signature
     made = [name for name in signature.output_names if name in map(owner, launch.outputs)]
@@ -105,13 +103,9 @@ def _unmade(spec: Definition, arguments: Arguments, launch: Launch) -> Iterator[
     for name, leaf in arguments.leaves.items():
         if name in launch.outputs or not prod(leaf.shape):
             continue
-        if name in spec.returned or (name in needed and not _unspecified(Judge(spec, arguments).expected[name])):
+        if name in spec.returned or (name in needed and not Judge(spec, arguments).expected[name].unspecified):
             told = f"{name} was wanted, but the kernel did not allocate it in full"
             yield Finding(Cause.STRUCTURE, (Clue(Sign.TOLD, told),), name)
-
-
-def _unspecified(expected: Expected) -> bool:
-    return expected is None or (isinstance(expected, Ball) and bool(np.isinf(expected.radius).all()))
 
 
 def _mistyped(tensors: Mapping[str, Tensor], arguments: Arguments) -> Iterator[Finding]:
@@ -125,7 +119,7 @@ def _assessed(
     spec: Definition,
     arguments: Arguments,
     tensors: Mapping[str, Tensor],
-    allow: frozenset[Allowance],
+    allow: Allowed,
     seen: Observer,
     noted: Sequence[Finding] = (),
 ) -> Outcome:
@@ -139,6 +133,8 @@ def _assessed(
             # The width of the indices is the file format's choice, not the kernel's.
             values = values_of(tensor)
             tensor = map_arrays(lambda a, v=values, to=like.index_dtype: a if a is v else cast(a, to, "index"), tensor)
+        if leaf.dtype in PACKED and tensor.shape != leaf.shape == (*tensor.shape[:-1], tensor.shape[-1] - 1):
+            tensor = values_of(tensor)[..., :-1]
         got[name] = with_values(tensor, cast(values_of(tensor), leaf.dtype, name))
     finding, ledger = judge.assess(got, seen) if got else None, Ledger(spec.signature)
     ledger.turn_to(arguments)
@@ -147,7 +143,7 @@ def _assessed(
     for each in noted:
         ledger.note(each)
     finding = next(iter(noted), finding) or judge.undecided
-    return Outcome(verdict_of(finding), finding, faults=ledger.faults(finding))
+    return Outcome(verdict_of(finding), finding).entered(ledger)
 
 
 def _made_up(name: str, gradient: Tensor, layout: Layout) -> Generated:

@@ -1,9 +1,8 @@
-"""Whether outputs are right: type, shape, dtype and sparse structure first, then values against the bound."""
+"""Whether the outputs of a call are right. Each has a claim, which checks first its structure and then its values."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -11,24 +10,19 @@ import numpy as np
 
 from ...backends.dtypes import is_floating
 from ...backends.errors import InvalidArgument, UsageError
-from ...backends.tensors import Coo, Csr, Layout, Shape, Tensor, arrays_of, layout_of, values_of, with_values
-from ..claims.diagnosis import Sample, diagnose, number_text
-from ..claims.entries import conformed, in_order_of, structure_fault
-from ..claims.findings import Cause, Clue, Finding, Mismatch, Sign
-from ..claims.laws import Random
-from ..claims.parts import Comparison, Part
-from ..claims.pattern import at_entries, beyond, wrong_pattern
-from ..claims.randomness import improbable
-from ..files.case import Tolerance
+from ...backends.tensors import Coo, Csr, Tensor, arrays_of, values_of, with_values
+from ..claims.claim import Claim, Outputs, Slot
+from ..claims.findings import Cause, Clue, Finding, Sign
+from ..claims.parts import Part, Tolerance
 from ..files.casting import cast
 from ..inputs.arguments import Arguments
-from ..numerics.arithmetic import Allowance, Arithmetic
-from ..numerics.balls import Ball
-from ..numerics.bound import CANCELLED, BallBound, Bound, SumBound
-from ..numerics.sparse import absent_from, coordinates, positions, same_indices
-from ..numerics.terms import Block, Entries, Terms, terms
-from ..spec.definition import Definition, Expected
-from ..spec.evaluation import numbers_of
+from ..inputs.draws import seeded
+from ..inputs.sources import conformed
+from ..numerics.allowances import Allowed
+from ..numerics.arithmetic import Arithmetic
+from ..numerics.bound import CANCELLED
+from ..numerics.terms import Block
+from ..spec.definition import Definition
 from .counterfactuals import counterfactuals
 
 # A bound below this share of the inputs' size decides, even if zero is within it: zero is then a good answer.
@@ -38,59 +32,87 @@ _MANY_TERMS = 64
 # Each guess at a cause runs the reference again.
 _GUESSED_BYTES = 256 << 10
 _GUESSED_PIECE_BYTES = 8 << 20
+
 #: Called with a judge, and the tensors that it has just compared.
-Observer = Callable[["Judge", Mapping[str, Any]], None]
+Observer = Callable[["Judge", Outputs], None]
 
 
-def unobserved(judge: "Judge", outputs: Mapping[str, Any]) -> None:
+def unobserved(judge: "Judge", outputs: Outputs) -> None:
     pass
 
 
-def unlisted(outputs: Mapping[str, Any]) -> dict[str, Any]:
+def unlisted(outputs: Outputs) -> dict[str, Any]:
     """With each tensor of a list under a name of its own, such as "x_grad[0]"."""
     parts = ((name, arrays_of(each) if isinstance(each, list) else {"": each}) for name, each in outputs.items())
     return {name + at: tensor for name, each in parts for at, tensor in each.items()}
 
 
+@dataclass(eq=False)
 class Judge:
     """Judges any number of runs on one set of arguments, and computes the reference once."""
 
-    def __init__(
-        self,
-        spec: Definition,
-        arguments: Arguments,
-        allow: frozenset[Allowance] = frozenset(),
-        written: Mapping[str, Tensor] | None = None,
-        tolerance: Tolerance | None = None,
-        store: Path | None = None,
-        mistake: str | None = None,
-    ) -> None:
+    spec: Definition
+    arguments: Arguments
+    allow: Allowed = frozenset()
+    #: The outputs that a case file expects.
+    written: Mapping[str, Tensor] | None = None
+    tolerance: Tolerance | None = None
+    store: Path | None = None
+    _: KW_ONLY
+    mistake: str | None = None
+    narrow: bool = False
+    #: Where these arguments are a piece of a larger call, the place of each output in that call's.
+    box: Mapping[str, Block] = field(default_factory=dict)
+    #: In place of the reference's.
+    claims: Mapping[str, Claim] | None = None
+
+    def __post_init__(self) -> None:
+        arguments = self.arguments
         assert not isinstance(arguments.shapes, InvalidArgument)
-        self.spec, self.arguments, self.shapes = spec, arguments, arguments.shapes
+        self.shapes = arguments.shapes
         # The errors of a term that is gathered again and again do not cancel, whatever the signs of the others.
-        tight = arguments.own and not spec.gathers
-        self.rules = Arithmetic(arguments.dtype, arguments.origin, allow, tight, mistake)
-        self._tolerance, self._store = tolerance, None if spec.returned else store
-        self._returned: Mapping[str, Any] = {}
-        self._written: dict[str, Tensor] = {}
-        self._parts: dict[str, list[Part]] = {}
+        tight = arguments.own and not self.spec.gathers
+        self.rules = Arithmetic(arguments.dtype, arguments.origin, self.allow, tight, self.mistake, narrow=self.narrow)
+        self._returned: Outputs = {}
         self._failed = False
         #: Set by `assess` where an output was right only by a bound that admits zeros too.
         self.undecided: Finding | None = None
-        #: Where these arguments are a piece of a larger call, the place of each output in that call's.
-        self.box: Mapping[str, Block] = {}
         #: Whether a wrong value is worth running the reference again, to guess at its cause.
         self.guesses = True
-        for name, tensor in (written or {}).items():
+        for name in self.written or ():
             if name not in arguments.leaves:
                 raise UsageError(f"{name} is expected, but these arguments make only {', '.join(arguments.leaves)}")
-            tensor = conformed(name, tensor, arguments.leaves[name], self.structure(name))
-            values = cast(values_of(tensor), arguments.leaves[name].dtype, f"the expected {name}")
-            self._written[name] = with_values(tensor, values)
+        if self.written:
+            self._require_valid_answers()
 
     @cached_property
-    def expected(self) -> dict[str, Expected]:
-        return self.spec.expected(self.arguments.values, self.shapes, self.rules, self._returned)
+    def expected(self) -> Mapping[str, Claim]:
+        if self.claims is not None:
+            leaves = self.arguments.leaves
+            return {name: each.at(Slot(name, leaves[name], self.rules)) for name, each in self.claims.items()}
+        claims = self.spec.expected(self.arguments.values, self.shapes, self.rules, self._returned)
+        if not (self.written or self.store):
+            return claims
+        unrounded = self.written and self.arguments.unrounded
+        before = self.spec.expected(unrounded, self.shapes, self.rules, self._returned) if unrounded else {}
+        return {name: self._with_case(claim, before.get(name)) for name, claim in claims.items()}
+
+    def _with_case(self, claim: Claim, unrounded: Claim | None) -> Claim:
+        slot = replace(claim.slot, tolerance=self.tolerance, store=None if self.spec.returned else self.store)
+        if slot.name not in (self.written or {}):
+            return claim.at(slot)
+        tensor = conformed(slot.name, (self.written or {})[slot.name], slot.leaf, claim.like)
+        written = with_values(tensor, cast(values_of(tensor), slot.leaf.dtype, f"the expected {slot.name}"))
+        return claim.at(replace(slot, written=written, unrounded=unrounded and unrounded.example(seeded())))
+
+    def _require_valid_answers(self) -> None:
+        """Where many answers are right, a case's is not compared with the kernel's. It must be one of them."""
+        written = {name: each.slot.written for name, each in self.expected.items() if each.slot.written is not None}
+        for name, claim in ((name, self.expected[name]) for name in written):
+            with np.errstate(all="ignore"):
+                chosen = claim.leaves_a_choice and not (claim.indivisible or self.tolerance)
+                if chosen and (claim.malformed(written[name]) or claim.check(written[name], written)):
+                    raise UsageError(f"the expected {name} is not a right answer for these inputs")
 
     @cached_property
     def _narrow(self) -> "Judge | None":
@@ -98,41 +120,39 @@ class Judge:
 
     def narrowed(self) -> "Judge | None":
         """One whose bound is nowhere wider than this one's, costs less, and is enough for most right outputs."""
-        dense = all(leaf.layout is Layout.DENSE for leaf in self.arguments.leaves.values())
-        if self.spec.polynomial or self.spec.returned or not dense:
+        plain = all(leaf.plain for leaf in self.arguments.leaves.values())
+        if self.spec.polynomial or self.spec.returned or not plain:
             return None
-        judge = Judge(self.spec, self.arguments, self.rules.allow)
-        judge.rules = replace(self.rules, narrow=True, mistakes={})
-        return judge
+        return Judge(self.spec, self.arguments, self.allow, narrow=True)
 
     @property
-    def laws(self) -> dict[str, Random]:
-        return {name: each for name, each in (self._narrow or self).expected.items() if isinstance(each, Random)}
-
-    def admits(self, outputs: Mapping[str, Any]) -> bool:
-        """Whether these well-formed outputs are right. False where that takes more than a comparison."""
-        stated = [self.expected[name] for name in outputs]
-        if any(isinstance(each, Random) or (isinstance(each, Entries) and each.free) for each in stated):
-            return False
-        return all(part.admits(self.values(name, got)) for name, got in outputs.items() for part in self.parts(name))
-
-    def _is_surely_right(self, outputs: Mapping[str, Any]) -> bool:
-        """A user's values take the long way, which finds out whether the bound decides."""
-        return not self.arguments.own and (self._narrow or self).admits(outputs)
+    def indivisible(self) -> dict[str, Claim]:
+        return {name: each for name, each in (self._narrow or self).expected.items() if each.indivisible}
 
     @property
     def leaves_a_choice(self) -> bool:
-        return any(name in self.shapes for name in self.spec.returned) or bool(self.laws)
+        chosen = any(each.leaves_a_choice for each in (self._narrow or self).expected.values())
+        return chosen or any(name in self.shapes for name in self.spec.returned)
 
-    def _entries(self, name: str) -> Entries | None:
-        expected = None if self.arguments.leaves[name].layout is Layout.DENSE else self.expected[name]
-        return expected if isinstance(expected, Entries) else None
+    def admits(self, outputs: Outputs) -> bool:
+        """Whether these well-formed outputs are right. False where that takes more than a comparison."""
+        return all(self.expected[name].admits(got) for name, got in outputs.items())
+
+    def _is_surely_right(self, outputs: Outputs) -> bool:
+        """A user's values take the long way, which finds out whether the bound decides."""
+        return not self.arguments.own and (self._narrow or self).admits(outputs)
 
     def structure(self, name: str) -> Coo | Csr | None:
-        entries = self._entries(name)
-        return entries and entries.like
+        return None if self.arguments.leaves[name].plain else self.expected[name].like
 
-    def assess(self, outputs: Mapping[str, Any], seen: Observer = unobserved) -> Finding | None:
+    def parts(self, name: str) -> Sequence[Part]:
+        return self.expected[name].parts
+
+    def values(self, name: str, got: Tensor) -> np.ndarray:
+        """A well-formed output's values, in the reference's order."""
+        return self.expected[name].ordered_values(got)
+
+    def assess(self, outputs: Outputs, seen: Observer = unobserved) -> Finding | None:
         """The first fault in these host outputs."""
         tensors, leaves = unlisted(outputs), self.arguments.leaves
         with np.errstate(all="ignore"):
@@ -146,101 +166,34 @@ class Judge:
             self._failed = finding is not None
             return finding
 
-    def wrong(self, outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
+    def malformed(self, name: str, got: Any) -> Finding | None:
+        """The reference does not run unless it has a say."""
+        leaf = self.arguments.leaves[name]
+        return leaf.misfit(name, got) if leaf.plain and not self.written else self.expected[name].malformed(got)
+
+    def follow(self, outputs: Outputs) -> None:
+        """Where the reference goes by a choice of the kernel's, each call has its own."""
+        if returned := {name: outputs[name] for name in self.spec.returned if name in outputs}:
+            self._returned = returned
+            vars(self).pop("expected", None)
+
+    def wrong(self, outputs: Outputs, seen: Observer) -> Finding | None:
         """The first fault in the values of those well-formed outputs that are judged."""
         names = sorted(filter(outputs.__contains__, self.arguments.leaves), key=lambda n: n not in self.spec.returned)
-        finding = next(filter(None, (self._wrong_values(name, outputs[name]) for name in names)), None)
+        finding = next(filter(None, (self.wrong_values(name, outputs) for name in names)), None)
         seen(self, {name: outputs[name] for name in names})
         return finding
 
-    def follow(self, outputs: Mapping[str, Any]) -> None:
-        """Where the reference goes by a choice of the kernel's, each call has its own."""
-        if returned := {name: outputs[name] for name in self.spec.returned if name in outputs}:
-            self._returned, self._parts = returned, {}
-            vars(self).pop("expected", None)
-
-    def malformed(self, name: str, got: Any) -> Finding | None:
-        entries, leaf = self._entries(name), self.arguments.leaves[name]
-        finding = structure_fault(name, got, leaf, entries)
-        if not finding and name in self._written:
-            written = self._written[name]
-            if entries is not None and not isinstance(written, np.ndarray):
-                entries = replace(entries, like=written)
-            finding = structure_fault(name, got, replace(leaf, shape=written.shape), entries, written=True)
-        return finding
-
-    def values(self, name: str, got: Tensor) -> np.ndarray:
-        """A well-formed output's values, in the reference's order."""
-        expected = self.expected[name]
-        if isinstance(expected, Entries) and not isinstance(got, np.ndarray):
-            if expected.free:
-                return at_entries(got, expected.like)
-            if not expected.ordered:
-                return got.values[in_order_of(got, expected.like)]
-        return values_of(got)
-
-    def _wrong_pattern(self, name: str, got: Any, entries: Entries, values: np.ndarray) -> Finding | None:
-        """In a free pattern, an entry is missing only where 0 is wrong."""
-        written: Any = self._written.get(name)
-        if written is not None and len(unreached := beyond(written, entries)):
-            return wrong_pattern(name, got, unreached, unreached[:0]).noting(Clue(Sign.CASE_FILE))
-        if same_indices(got, entries.like):
+    def wrong_values(self, name: str, outputs: Outputs) -> Finding | None:
+        with self.spec.blamed():
+            finding = self.expected[name].check(outputs[name], outputs)
+        if finding and finding.cause is Cause.UNDECIDED:
+            if self.arguments.own and not self._negligible(
+                name, finding.clues[0].facts[1], values_of(outputs[name]).size
+            ):
+                self.undecided = finding
             return None
-        cells, extra = positions(entries.like), beyond(got, entries)
-        absent = absent_from(cells, positions(got))
-        wrong = [part.wrong(values).reshape(len(cells), -1).any(axis=1) for part in self.parts(name) if absent.any()]
-        missing = cells[absent & np.any(wrong, axis=0)]
-        return wrong_pattern(name, got, missing, extra) if len(missing) or len(extra) else None
-
-    def parts(self, name: str) -> list[Part]:
-        """What an output's values must be; nothing where they are unspecified or random."""
-        if name not in self._parts:
-            self._parts[name] = list(self._make_parts(name))
-        return self._parts[name]
-
-    def _make_parts(self, name: str) -> Iterator[Part]:
-        stated, dtype, written = (
-            _stated(self.expected[name]),
-            self.arguments.leaves[name].dtype,
-            self._written.get(name),
-        )
-        if stated is None or isinstance(stated, Random):
-            return
-        unrounded = None
-        if written is not None:
-            written = self.values(name, written)
-            if self.arguments.unrounded is not None and not isinstance(stated, np.ndarray):
-                unrounded = self.spec.expected(self.arguments.unrounded, self.shapes, self.rules, self._returned)[name]
-                unrounded = numbers_of(_stated(unrounded), written.shape)
-        for suffix in (".real", ".imag") if dtype.kind == "c" else ("",):
-            store = self._store and self._store / f"{name}{suffix}.windows"
-            verbatim = isinstance(stated, np.ndarray)
-            yield Part(suffix, self._bound(stated, suffix, dtype), verbatim, written, unrounded, self._tolerance, store)
-
-    def _bound(self, stated: Any, suffix: str, dtype: np.dtype) -> Bound:
-        if isinstance(stated, Ball):
-            part = np.imag(stated.centre) if suffix == ".imag" else np.real(stated.centre)
-            return BallBound(Ball(part, stated.radius, stated.spill), dtype, self.rules)
-        whole = stated if isinstance(stated, Terms) else terms(stated)
-        rules = self.rules if isinstance(stated, Terms) else Arithmetic(dtype)
-        return SumBound(whole.part(suffix == ".imag") if suffix else whole, dtype, rules)
-
-    def _wrong_values(self, name: str, got: Tensor) -> Finding | None:
-        if isinstance(law := self.expected[name], Random):
-            return improbable(name, values_of(got), law)
-        vacuous, values = [], self.values(name, got)
-        if isinstance(law, Entries) and law.free:
-            if finding := self._wrong_pattern(name, got, law, values):
-                return finding
-            got = with_values(law.like, values)
-        for part in self.parts(name):
-            comparison = part.against(values)
-            if comparison.off:
-                return self._mismatch(name, got, part, comparison)
-            vacuous.append(comparison.vacuous)
-        if self.arguments.own and vacuous and all(vacuous) and not self._negligible(name, max(vacuous)[0], values.size):
-            self.undecided = Finding(Cause.UNDECIDED, (Clue(Sign.UNDECIDED, name, *max(vacuous)),), name)
-        return None
+        return self._explained(finding, outputs) if finding and finding.cause is Cause.VALUES else finding
 
     def _negligible(self, name: str, bound: float, elements: int) -> bool:
         """Whether a bound is small beside the smallest input, or beside what a long sum of them usually is."""
@@ -249,7 +202,7 @@ class Judge:
         sizes = [np.abs(array[np.isfinite(array)]).astype(np.float64) for array in arrays]
         if bound <= _NEGLIGIBLE * min([1.0, *(size.max(initial=0) or 1.0 for size in sizes)]):
             return True
-        if all(part.cancels() for part in self.parts(name)):
+        if self.parts(name) and all(part.cancels() for part in self.parts(name)):
             return True
         largest = max((size.size for size in sizes), default=0)
         if largest <= _MANY_TERMS * elements:
@@ -257,63 +210,42 @@ class Judge:
         usual = min(1.0, *(np.sqrt(np.mean(size**2)) or 1.0 for size in sizes if size.size == largest))
         return bound <= CANCELLED * usual * np.sqrt(largest / elements)
 
-    def _mismatch(self, name: str, got: Tensor, part: Part, comparison: Comparison) -> Finding:
-        worst, values = comparison.samples[0], values_of(got)
-        flat = int(np.ravel_multi_index(worst.index, part.bound.shape))
-        index: Shape = tuple(int(at) for at in np.unravel_index(flat, values.shape))
-        expected = self.expected[name]
-        free = isinstance(expected, Entries) and expected.free
-        if isinstance(expected, Entries) and not (expected.ordered or free or isinstance(got, np.ndarray)):
-            index = (int(np.arange(got.nnz)[in_order_of(got, expected.like)][index[0]]), *index[1:])
-        dtype, inputs = part.of(values).dtype, None if self.spec.polynomial else self._inputs_at(values.shape, index)
-        if name in self.box:
-            index = tuple(at + each.start for at, each in zip(index, self.box[name], strict=True))
-        shown = (number_text(worst.got, dtype), number_text(worst.expected, dtype), f"{worst.bound:.3g}")
-        label = f"{name}{'' if layout_of(got) is Layout.DENSE else '.values'}{list(index) or ''}{part.suffix}"
-        if free and not isinstance(got, np.ndarray):
-            # The kernel's own entries may be in any order, so the cell is named.
-            label = f"{name}{[*(int(each[index[0]]) for each in coordinates(got)), *index[1:]]}{part.suffix}"
-        clues: list[Clue | None] = [Clue(Sign.VALUE, label, *shown, comparison.off, values.size), inputs]
-        if part.written is not None and part.agrees_with_reference(self.values(name, got), worst.index):
-            clues.append(Clue(Sign.CASE_FILE))
-        else:
-            clues.append(
-                self._guess(name, got, worst)
-                or diagnose(comparison.samples, part.bound, self.arguments.values, part.suffix)
+    def _explained(self, finding: Finding, outputs: Outputs) -> Finding:
+        """With the inputs at the worst element, a cause if one is found, and that element's place in the whole call."""
+        name, found, (first, *causes) = finding.output, finding.mismatch, finding.clues
+        if not any(each.sign is Sign.CASE_FILE for each in causes) and (guess := self._guess(name, outputs)):
+            causes = [guess]
+        if found and not self.spec.polynomial:
+            shape, values = values_of(outputs[name]).shape, self.arguments.values.items()
+            arrays = {key: values_of(each) for key, each in values if hasattr(each, "shape")}
+            if there := {key: str(array[found.index]) for key, array in arrays.items() if array.shape == shape}:
+                causes.insert(0, Clue(Sign.INPUTS, there))
+        finding = replace(finding, clues=(first, *causes))
+        if found and name in self.box:
+            return finding.moved(
+                index=tuple(at + part.start for at, part in zip(found.index, self.box[name], strict=True))
             )
-        mismatch = Mismatch(name, index, *shown, comparison.off, values.size)
-        return Finding(Cause.VALUES, tuple(filter(None, clues)), name, mismatch)
+        return finding
 
-    def _inputs_at(self, shape: Shape, index: Shape) -> Clue | None:
-        arrays = {name: values_of(each) for name, each in self.arguments.values.items() if hasattr(each, "shape")}
-        there = {name: str(array[index]) for name, array in arrays.items() if array.shape == shape}
-        return Clue(Sign.INPUTS, there) if there else None
-
-    def _guess(self, name: str, got: Tensor, worst: Sample) -> Clue | None:
-        """A change to the arguments or to the formula under which the output would be right."""
+    def _guess(self, name: str, outputs: Outputs) -> Clue | None:
+        """A change to the arguments or to the formula that reproduces the output."""
         if not self.guesses or self.arguments.nbytes > (_GUESSED_PIECE_BYTES if self.box else _GUESSED_BYTES):
             return None
-        block = tuple(slice(at, at + 1) for at in worst.index)
-        for clue, arguments, allow, mistake in counterfactuals(self.spec, self.arguments, self.rules):
-            other = Judge(self.spec, arguments, allow, mistake=mistake)
-            other._returned = self._returned
-            parts = other.parts(name) if name in arguments.leaves else []
-            if (
-                parts
-                and prod(parts[0].bound.shape) == other.values(name, got).size
-                and all(part.admits(other.values(name, got)) for part in parts)
-            ):
-                # A wider bound agrees with more, and so explains nothing but a NaN, or what an allowance is for.
-                bound = (
-                    np.max(parts[0].window(block).bound)
-                    if parts[0].bound.shape == self.parts(name)[0].bound.shape
-                    else 0
-                )
-                sharp = bound <= max(4 * worst.bound, abs(worst.got - worst.expected) / 4)
-                if sharp or allow != self.rules.allow or not np.isfinite(worst.got):
-                    return clue
+        got, mine = outputs[name], self.expected[name].distances(outputs[name], outputs)
+        if mine is None or mine.right.all():
+            return None
+        at = np.argmax(np.where(mine.right, -1, np.fmin(mine.error / np.maximum(mine.bound, 1e-150), np.inf)))
+        for clue, arguments, mistake in counterfactuals(self.spec, self.arguments, self.rules):
+            other = Judge(self.spec, arguments, self.allow, mistake=mistake)
+            other.follow(self._returned)
+            if name not in arguments.leaves or other.malformed(name, got):
+                continue
+            theirs = other.expected[name].distances(got, outputs)
+            if theirs is None or theirs.right.shape != mine.right.shape or not theirs.right.all():
+                continue
+            # A wider bound agrees with more, and so explains nothing but a NaN that a known mistake makes.
+            error = mine.error[at]
+            near = theirs.error[at] < error / 8 and theirs.bound[at] <= max(4 * mine.bound[at], error / 4)
+            if near or (mistake and np.isinf(error)):
+                return clue
         return None
-
-
-def _stated(expected: Expected) -> Any:
-    return expected.values if isinstance(expected, Entries) else expected

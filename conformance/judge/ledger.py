@@ -16,6 +16,7 @@ from ..inputs.footprint import LEAN_BYTES
 from ..inputs.when import when
 from ..spec.signature import Signature
 from .explanation import identical
+from .hints import Hints
 from .judge import Judge, unlisted
 from .misses import KINDS, miss_of
 from .records import Orders
@@ -59,7 +60,7 @@ class Ledger:
         self._worded: set[tuple[str, Cause, str]] = set()
         #: What later faults are reported with: which call of the row it is.
         self.clues: tuple[Clue, ...] = ()
-        self.made = 0
+        self.made, self.hints = 0, Hints()
         #: The conditions that held of some call, the reasons of the calls not made, and the facts of each, as JSON.
         self.met: set[str] = set()
         self.forbidden: list[str] = []
@@ -116,6 +117,8 @@ class Ledger:
 
     def note(self, finding: Finding | None) -> Finding | None:
         """A fault of the present call, or more words for one that is there already."""
+        if finding and (finding.cause is not Cause.VALUES or not self._faults):
+            self.hints.rule_out()
         if finding:
             self._enter(Fault(finding, self.facts()), reworded=True)
         return finding
@@ -130,18 +133,21 @@ class Ledger:
             self._enter(Fault((finding if names else replace(finding, output="")).noting(*self.clues), facts))
         if self._examined and self._examined[0] == (judge, facts) and identical(outputs, self._examined[1]):
             return
+        if finding and finding.cause is not Cause.VALUES:
+            self.hints.rule_out()
+        self.hints.consider(judge, outputs)
         self._examined, judge.guesses = ((judge, facts), outputs) if names else None, False
         with np.errstate(all="ignore"):
             malformed = {name: judge.malformed(name, tensors[name]) for name in names}
-            if any(malformed.get(name) for name in judge.spec.returned):
+            if any(each and (name in judge.spec.returned or judge.leaves_a_choice) for name, each in malformed.items()):
                 names = [name for name in names if malformed[name]]
             elif names:
                 judge.follow(outputs)
             for name in names:
                 seen = finding if finding and finding.mismatch and finding.output == name else None
-                fault = malformed[name] or seen or Judge.wrong(judge, {name: tensors[name]}, lambda *_: None)
+                fault = malformed[name] or seen or judge.wrong_values(name, tensors)
                 if fault:
-                    unsized = ("distribution",) * (fault.cause is Cause.VALUES)
+                    unsized = (judge.expected[name].miss,) * (fault.cause is Cause.VALUES)
                     miss = miss_of(judge, name, tensors[name]) if fault.mismatch else (None, unsized)
                     self._enter(Fault(fault.noting(*self.clues), facts, *miss))
         judge.guesses = guesses

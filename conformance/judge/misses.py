@@ -7,7 +7,7 @@ import numpy as np
 from .judge import Judge
 
 #: The ways to be wrong that have no size, or whose size would pass for a large rounding error.
-KINDS = ("nan", "inf", "finite", "zeros", "negated", "distribution")
+KINDS = ("nan", "inf", "finite", "zeros", "negated", "distribution", "rule")
 # An output is negated if this many signs are wrong for each that is right.
 _OPPOSED = 9
 

@@ -9,16 +9,16 @@ import numpy as np
 from ...backends.dtypes import DTYPES
 from ...backends.errors import InvalidArgument
 from ...backends.tensors import Tensor
+from ..claims.bounded import Bounded
+from ..claims.claim import Claim
 from ..claims.findings import Clue, Finding, Sign
-from ..claims.laws import Random
-from ..files.case import Tolerance
+from ..claims.parts import Tolerance
 from ..inputs.arguments import Arguments
-from ..numerics.arithmetic import Allowance, Origin, roundings_of
+from ..numerics.allowances import Allowed
+from ..numerics.arithmetic import Origin
 from ..numerics.balls import Ball
 from ..numerics.bound import SumBound
-from ..numerics.terms import Terms
-from ..spec.definition import Definition, Expected
-from ..spec.evaluation import numbers_of
+from ..spec.definition import Definition
 from ..spec.pieces import Pieces, pieces_of
 from .judge import Judge, Observer, unobserved
 from .screening import ScreeningJudge, judge_of_part
@@ -30,30 +30,35 @@ _SCREENED = 1 << 14
 class PiecewiseJudge(Judge):
     """An output that is not cut is the sum of its pieces if it is a gradient, and otherwise the same in each."""
 
-    def __init__(self, spec: Definition, arguments: Arguments, allow: frozenset[Allowance], pieces: Pieces) -> None:
+    def __init__(self, spec: Definition, arguments: Arguments, allow: Allowed, pieces: Pieces) -> None:
         super().__init__(spec, arguments, allow)
         self._pieces = pieces
         self._summed = [name for name in arguments.leaves if spec.gradient and name not in pieces.cut]
 
     @property
-    def laws(self) -> dict[str, Random]:
-        return self._piece(0, {}).laws
+    def indivisible(self) -> dict[str, Claim]:
+        return self._piece(0, {}).indivisible
+
+    @property
+    def leaves_a_choice(self) -> bool:
+        return self._piece(0, {}).leaves_a_choice
 
     def _piece(self, at: int, outputs: Mapping[str, Any]) -> Judge:
-        judge = judge_of_part(self, self._pieces.of(self.arguments.values, at), len(self._pieces))
-        judge.box = {name: self._pieces.box(name, leaf.shape, at) for name, leaf in self.arguments.leaves.items()}
+        box = {name: self._pieces.box(name, leaf.shape, at) for name, leaf in self.arguments.leaves.items()}
+        judge = judge_of_part(self, self._pieces.of(self.arguments.values, at), len(self._pieces), box)
+        judge.guesses = self.guesses
         judge.follow(outputs)
         return judge
 
     def wrong(self, outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
-        laws = self.laws
+        laws = self.indivisible
         if finding := self._whole(laws, outputs, seen):
             return finding
         names = [name for name in self.arguments.leaves if name not in laws and name not in self._summed]
         sums: dict[str, Any] = dict.fromkeys(self._summed, (0.0, 0.0, False))
         if finding := self._each(outputs, names, sums, seen):
             return finding
-        return self._whole({name: Ball(*each) for name, each in sums.items()}, outputs, seen)
+        return self._whole({name: Bounded(Ball(*each)) for name, each in sums.items()}, outputs, seen)
 
     def _each(
         self,
@@ -62,8 +67,8 @@ class PiecewiseJudge(Judge):
         sums: dict[str, tuple[Any, Any, Any]],
         seen: Observer,
     ) -> Finding | None:
-        with self.rules.in_force():
-            adding = roundings_of(self._pieces.units) * self.rules.roundoff
+        adding = self.rules.roundings(self._pieces.units) * max(self.rules.roundoff, self.rules.running.roundoff)
+        adding += self.rules.half.roundoff if self.rules.half else 0
         undecided, reach = [], dict.fromkeys(sums, 0.0)
         for at in range(len(self._pieces)):
             got = self._pieces.of(outputs, at)
@@ -103,20 +108,21 @@ class PiecewiseJudge(Judge):
             return 0.0
         return count * min(1, 4 / len(self._pieces) ** 0.5) * self.rules.roundoff / 2
 
-    def _whole(self, expected: Mapping[str, Expected], outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
-        judge = Judge(self.spec, self.arguments, self.rules.allow)
-        judge.expected = dict(expected)
-        finding = judge.wrong({name: outputs[name] for name in expected if name in self.arguments.leaves}, seen)
+    def _whole(self, expected: Mapping[str, Claim], outputs: Mapping[str, Any], seen: Observer) -> Finding | None:
+        claims = {name: each for name, each in expected.items() if name in self.arguments.leaves}
+        judge = Judge(self.spec, self.arguments, self.allow, claims=claims)
+        finding = judge.wrong({name: outputs[name] for name in claims}, seen)
         self.undecided = self.undecided or judge.undecided
         return finding
 
 
 def _ball(judge: Judge, name: str) -> Ball:
-    expected, shape = judge.expected[name], judge.arguments.leaves[name].shape
-    if isinstance(expected, Ball):
-        return expected
-    centre = numbers_of(expected, shape)
-    if not isinstance(expected, Terms) or centre.dtype.kind != "f" or not centre.size:
+    claim, shape = judge.expected[name], judge.arguments.leaves[name].shape
+    assert isinstance(claim, Bounded)
+    if isinstance(claim.stated, Ball):
+        return claim.stated
+    centre, expected = claim.example(), claim.terms
+    if expected is None or centre.dtype.kind != "f" or not centre.size:
         return Ball(centre)
     wide = DTYPES["float64" if judge.rules.accumulator.bits > 24 else "float32"]
     window = SumBound(expected, wide, judge.rules).window(tuple(slice(0, extent) for extent in expected.shape))
@@ -127,7 +133,7 @@ def _ball(judge: Judge, name: str) -> Ball:
 def judge_for(
     spec: Definition,
     arguments: Arguments,
-    allow: frozenset[Allowance],
+    allow: Allowed,
     written: Mapping[str, Tensor] | None = None,
     tolerance: Tolerance | None = None,
     store: Path | None = None,

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...backends.dtypes import format_of
 from ..claims.diagnosis import number_text
-from ..numerics.arithmetic import format_of
 from .accuracy import Errors
 from .records import Band, Result
 

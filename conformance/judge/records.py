@@ -156,6 +156,12 @@ class Result:
     calls_left: bool = False
     #: In a run that writes known failures, the facts of each call, as JSON.
     calls: tuple[str, ...] = ()
+    #: The allowances that were declared for this kernel and dtype, beside those of the whole run.
+    declared: str = ""
+    #: Each value of --allow under which every wrong call would be right, from the narrowest.
+    passes_with: tuple[str, ...] = ()
+    #: The backend saves a private output in a form of its own, so the kernel was judged with its gradient or forward.
+    paired: bool = False
 
     @property
     def key(self) -> tuple[str, ...]:

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from ...backends.dtypes import is_floating
-from ..claims.laws import Random
+from ..claims.claim import Claim
 from ..inputs.arguments import Arguments
-from ..numerics.arithmetic import Allowance
+from ..numerics.allowances import Allowed
 from ..numerics.balls import Ball
 from ..numerics.bound import BallBound
 from ..numerics.glance import floor_of, surely_right
-from ..numerics.terms import blocks
+from ..numerics.terms import Block, blocks
 from ..spec.definition import Definition
 from ..spec.pieces import Pieces
 from .judge import Judge
@@ -26,26 +26,26 @@ from .judge import Judge
 _FEW_PIECES = 4
 
 
-def judge_of_part(whole: Judge, values: Mapping[str, Any], parts: int) -> Judge:
+def judge_of_part(whole: Judge, values: Mapping[str, Any], parts: int, box: Mapping[str, Block] | None = None) -> Judge:
     """For the arguments of one of so many parts of a call."""
     arguments, shapes = whole.arguments, whole.spec.validate(values)
     leaves = {name: replace(leaf, shape=shapes[name]) for name, leaf in arguments.leaves.items()}
     arguments = replace(arguments, values=values, shapes=shapes, leaves=leaves, nbytes=arguments.nbytes // parts)
-    return Judge(whole.spec, arguments, whole.rules.allow)
+    return Judge(whole.spec, arguments, whole.allow, box=box or {})
 
 
 class ScreeningJudge(Judge):
     """An output that is not cut is the sum of its pieces if it is a gradient, and otherwise the same in each."""
 
-    def __init__(self, spec: Definition, arguments: Arguments, allow: frozenset[Allowance], pieces: Pieces) -> None:
+    def __init__(self, spec: Definition, arguments: Arguments, allow: Allowed, pieces: Pieces) -> None:
         super().__init__(spec, arguments, allow)
         self._pieces = pieces
         self._summed = [name for name in arguments.leaves if spec.gradient and name not in pieces.cut]
         self._passed = False
 
     @property
-    def laws(self) -> dict[str, Random]:
-        return {} if self._passed else super().laws
+    def indivisible(self) -> dict[str, Claim]:
+        return {} if self._passed else super().indivisible
 
     def _is_surely_right(self, outputs: Mapping[str, Any]) -> bool:
         pieces, sums = self._pieces, {}
@@ -72,7 +72,7 @@ class ScreeningJudge(Judge):
 
     def _admits_the_rest(self, narrow: Judge, got: Mapping[str, Any]) -> bool:
         """Whether the units of a piece in which anything is outside the narrow bound are within the real one."""
-        if narrow.laws or any(name in got for name in self._summed):
+        if not all(map(narrow.parts, got)) or any(name in got for name in self._summed):
             return False
         cut, values = self._pieces.cut, narrow.arguments.values
         doubted = np.zeros(self._pieces.units_in(values), bool)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from ...backends.dtypes import DTYPES, is_floating
+from ...backends.dtypes import DTYPES, PACKED, is_floating
 from ...backends.errors import InvalidArgument, Misspecified, Unsupported, UsageError
 from ...backends.protocol import Backend
 from ...backends.tensors import Layout
@@ -19,6 +19,7 @@ from ..inputs.design.calls import bulk_of
 from ..inputs.draws import seeded
 from ..inputs.instances import instance
 from ..inputs.views import strided_views
+from ..numerics.allowances import Allowed
 from ..spec.definition import Definition
 
 _THREADS = (1, 2, 3, 7)
@@ -26,6 +27,8 @@ _STRIDED_BYTES = 1 << 20
 _VALUES_AN_ATTRIBUTE = 3
 # Another value of an attribute such as `shape` can make a call of any size.
 _PRIMER_ELEMENTS = 1 << 20
+# A series of sizes stops short of a factorisation of 2,048 rows.
+_MOST_WORK = 1 << 23
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Steps:
     #: The case's own.
     arguments: Arguments
     seed: int
+    allow: Allowed
 
     def __iter__(self) -> Iterator[Step]:
         series = {
@@ -88,7 +92,7 @@ class Steps:
         """None where the shape check refuses."""
         dtype = dtype or self.arguments.dtype.name
         try:
-            arguments = Binder(self.spec, case, dtype, self.seed + seed, device=self.backend.device).first()
+            arguments = Binder(self.spec, case, dtype, self.seed + seed, (), self.backend.device, self.allow).first()
         except Misspecified:
             raise
         except UsageError:
@@ -98,7 +102,9 @@ class Steps:
     def _step(self, point: Mapping[str, int], seed: int = 0) -> Step | None:
         if not point:
             return Step(self.arguments)
-        arguments = self._bound(self._case_at(point), seed=seed)
+        case = self._case_at(point)
+        bulk = bulk_of(self.spec, case) if self.spec.lineage.family.work else None
+        arguments = None if bulk and bulk.elements > _MOST_WORK else self._bound(case, seed=seed)
         inputs = ((name, each) for name, each in arguments.values.items()) if arguments else ()
         shapes = {name: list(each.shape) for name, each in inputs if hasattr(each, "shape")}
         alone = ({name: size} for name, size in point.items() if self.case.series is Series.SIZES and len(point) > 1)
@@ -112,7 +118,8 @@ class Steps:
 
     def _strided(self) -> Iterator[Step]:
         kernel = self.backend.kernels[self.case.kernel, self.arguments.dtype.name]
-        if kernel.strided and self.arguments.nbytes <= _STRIDED_BYTES:
+        packed = any(getattr(each, "dtype", None) in PACKED for each in self.arguments.values.values())
+        if kernel.strided and not packed and self.arguments.nbytes <= _STRIDED_BYTES:
             rng = seeded(self.seed, self.case.name, "strides")
             for arguments, strides in strided_views(self.spec, self.arguments, rng):
                 clue = Clue(Sign.STRIDED, {name: kind.value for name, kind in strides.items()})

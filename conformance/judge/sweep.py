@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import is_floating
-from ..claims.entries import structure_fault
+from ...backends.dtypes import format_of, is_floating
 from ..claims.findings import Clue, Finding, Sign
 from ..execute.arena import POISONS
 from ..files.case import Expectation
-from ..numerics.arithmetic import Arithmetic, format_of
+from ..inputs.draws import seeded
+from ..numerics.arithmetic import Arithmetic
 from ..numerics.terms import BLOCK
-from ..spec.evaluation import numbers_of
 from .accuracy import measure
 from .explanation import explained
 from .judge import Judge
@@ -42,7 +41,7 @@ class Sweep(Trial):
                 return call.finding
             self.ledger.note(call.finding)
             for name, leaf in self.arguments.leaves.items():
-                if finding := self.ledger.note(structure_fault(name, call.outputs[name], leaf, None)):
+                if finding := self.ledger.note(leaf.misfit(name, call.outputs[name])):
                     return call.finding or finding
             finding = self._wrong_values({name: call.outputs[name] for name in self.arguments.leaves})
             if call.finding or not finding:
@@ -57,6 +56,8 @@ class Sweep(Trial):
         for at in (doubtful[start : start + BLOCK] for start in range(0, len(doubtful), BLOCK)):
             judge, got = self._judge_of(_quiet(self.inputs[at])), {name: each[at] for name, each in outputs.items()}
             measured = {name: errors for name, (_, errors) in measure(judge, got).items()}
+            if not all(map(judge.parts, got)) and (finding := judge.assess(got)):
+                return finding
             self.bands += bands_of(self.inputs[at], measured.values())
             if not all(errors.right.all() for errors in measured.values()):
                 self.ledger.examine(judge, got)
@@ -69,13 +70,12 @@ class Sweep(Trial):
     def _placed(self, finding: Finding | None, at: np.ndarray, off: Mapping[str, int]) -> Finding:
         """The finding for the elements `at`, as one for the whole call."""
         assert finding and finding.mismatch
-        (inner,), (value, *clues) = finding.mismatch.index, finding.clues
-        whole = replace(finding.mismatch, index=(int(at[inner]),), off=off[finding.output], total=self.inputs.size)
-        label = value.facts[0].replace(f"[{inner}]", f"[{at[inner]}]")
-        value = Clue(Sign.VALUE, label, whole.got, whole.expected, whole.bound, whole.off, whole.total)
+        (inner,) = finding.mismatch.index
+        finding = finding.moved(index=(int(at[inner]),), off=off[finding.output], total=self.inputs.size)
+        value, *clues = finding.clues
         if not any(clue.sign is Sign.INPUTS for clue in clues):
             clues.insert(0, Clue(Sign.INPUTS, {self.spec.signature.input_names[0]: str(self.inputs[at[inner]])}))
-        return replace(finding, clues=(value, *clues), mismatch=whole)
+        return replace(finding, clues=(value, *clues))
 
     def _judge_of(self, x: np.ndarray) -> Judge:
         whole = self.arguments
@@ -93,7 +93,7 @@ class Sweep(Trial):
         x = self.inputs
         # A second rounding on the way to 16 bits could miss the nearest value.
         if x.size > 2 * BLOCK and all(
-            each.dtype == np.float32 or each.dtype.kind in "biu" for each in outputs.values()
+            each.dtype == np.float32 or not is_floating(each.dtype) for each in outputs.values()
         ):
             blocks = (slice(start, start + BLOCK) for start in range(0, x.size, BLOCK))
             at = np.flatnonzero(np.concatenate([self._inexact(block, outputs) for block in blocks]))
@@ -111,7 +111,7 @@ class Sweep(Trial):
         values = {**self.arguments.values, self.spec.signature.input_names[0]: x}
         expected, inexact = self.spec.expected(values, dict.fromkeys(outputs, x.shape), rules), np.zeros(x.shape, bool)
         for name, got in ((name, each[block]) for name, each in outputs.items()):
-            centre = numbers_of(expected[name], x.shape)
+            centre = expected[name].example(seeded())
             if (differs := _bits(got) != _bits(centre.astype(got.dtype))).any():
                 inexact |= differs & ~(np.isnan(got) & np.isnan(centre))
             inexact[_worst_rounding(got, centre) if is_floating(got.dtype) else 0] = True
@@ -133,5 +133,5 @@ def _bits(array: np.ndarray) -> np.ndarray:
 
 def _quiet(x: np.ndarray) -> np.ndarray:
     """With the quiet bit set in each NaN."""
-    nan = np.isnan(x)
+    nan = np.isnan(x) & (format_of(x.dtype).width > 8)
     return np.where(nan, _bits(x) | 1 << format_of(x.dtype).bits - 2, _bits(x)).view(x.dtype) if nan.any() else x

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,20 +11,22 @@ from typing import Any
 from ...backends.errors import InvalidArgument, Unimplemented, Unsupported, UsageError, foreign_traceback
 from ...backends.protocol import Backend
 from ..claims.findings import Cause, Clue, Finding, Sign
-from ..claims.randomness import repeatability
 from ..execute.arena import POISONS
 from ..execute.callers import together
 from ..execute.subject import USUAL, Call, KernelRaised, Placement, Subject, Watch, kernel_of
 from ..files.case import Case, Expectation, Refusal, Series
+from ..files.declared import Declared
 from ..inputs.arguments import Arguments, Binder
 from ..inputs.footprint import LEAN_BYTES
 from ..inputs.sources import load, slots
-from ..numerics.arithmetic import Allowance, Origin
+from ..numerics.allowances import Allowed, allowances, flag_text
+from ..numerics.arithmetic import Origin
 from ..spec.definition import Definition
 from .explanation import explained, identical
 from .judge import Judge
 from .ledger import NO_ORDERS, Fault, Forbidden, Ledger
 from .piecewise import judge_for
+from .private import Pair
 from .records import Orders, Verdict
 from .series import Step, Steps
 
@@ -40,7 +43,15 @@ class Settings:
 
     seed: int = 0
     threads: int = 1
-    allow: frozenset[Allowance] = frozenset()
+    allow: Allowed = frozenset()
+    #: Those for some kernels only.
+    declared: tuple[Declared, ...] = ()
+
+    def of(self, backend: Backend, kernel: str, dtype: str) -> "Settings":
+        """For one row, with what the backend and the files declare among its allowances."""
+        own = backend.kernels[kernel, dtype].allow if (kernel, dtype) in backend.kernels else ()
+        listed = (each.allow for each in self.declared if each.covers(backend.name, kernel, dtype))
+        return replace(self, allow=self.allow.union(allowances(own), *listed), declared=())
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,17 @@ class Outcome:
     unguarded: tuple[str, ...] = ()
     #: All that was wrong, from `finding`.
     faults: tuple[Fault, ...] = ()
+    #: Each set of allowances that would make it a pass, from the narrowest.
+    passes_with: tuple[Allowed, ...] = ()
+
+    def entered(self, ledger: Ledger) -> "Outcome":
+        """With what the ledger knows of its faults."""
+        faults = ledger.faults(self.finding) if self.verdict.breaks else ()
+        if not (faults and self.finding and (options := ledger.hints.options)):
+            return replace(self, faults=faults)
+        hint = Clue(Sign.ALLOWED, flag_text(options[0]))
+        first = replace(faults[0], finding=faults[0].finding.noting(hint))
+        return replace(self, finding=self.finding.noting(hint), faults=(first, *faults[1:]), passes_with=tuple(options))
 
 
 def verdict_of(finding: Finding | None) -> Verdict:
@@ -76,11 +98,16 @@ class Trial:
     #: A folder through which trials of the same case and dtype share one reference.
     store: Path | None = None
     orders: Orders = NO_ORDERS
+    #: The gradient of a kernel with private outputs, or the kernel of such a gradient.
+    partner: Definition | None = None
+    pair: Pair | None = field(default=None, init=False)
     judge: Judge | None = field(default=None, init=False)
     outputs: Mapping[str, Any] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
-        self._binder = Binder(self.spec, self.case, self.dtype, self.settings.seed, self.shared, self.backend.device)
+        self.settings = self.settings.of(self.backend, self.spec.name, self.dtype)
+        seed, allow = self.settings.seed, self.settings.allow
+        self._binder = Binder(self.spec, self.case, self.dtype, seed, self.shared, self.backend.device, allow)
         self.arguments = self._binder.first()
         self.kernel = kernel_of(self.backend, self.spec.signature, self.dtype)
         self.ledger = Ledger(self.spec.signature, self.settings.threads, self.orders, self.watch)
@@ -95,14 +122,35 @@ class Trial:
             outcome = self._run(thorough)
             if self.ledger.made or not self.ledger.forbidden:
                 left = f"not all its calls were made: {self.ledger.forbidden[0]}" if self.ledger.forbidden else ""
-                faults = self.ledger.faults(outcome.finding) if outcome.verdict.breaks else ()
-                return replace(outcome, message=outcome.message or left, faults=faults)
+                return replace(outcome, message=outcome.message or left).entered(self.ledger)
         return Outcome(Verdict.SKIP, Finding.of(Cause.LISTED, Sign.TOLD, self.ledger.forbidden[0]))
 
     def _invoke(self, arguments: Arguments, poison: int, placement: Placement = USUAL) -> Call:
         """Every call is made here, so that known failures see it."""
         self.ledger.admit(arguments, placement)
-        return self._subject.call(arguments, poison, placement)
+        return self._shown(arguments, self._subject.call(arguments, poison, placement))
+
+    def _shown(self, arguments: Arguments, call: Call) -> Call:
+        if not self.pair or call.finding or call.outputs is None:
+            return call
+        shown = self.pair.shown(arguments, call.outputs)
+        return (
+            replace(call, outputs=None, finding=shown) if isinstance(shown, Finding) else replace(call, outputs=shown)
+        )
+
+    def _fed(self, arguments: Arguments) -> Arguments:
+        if not self.pair:
+            return arguments
+        self.ledger.admit(arguments)
+        return self.pair.fed(arguments)
+
+    def _steps(self) -> Iterator[Step]:
+        for step in Steps(self.backend, self.spec, self.case, self.arguments, self.settings.seed, self.settings.allow):
+            with suppress(Forbidden):
+                if self.pair:
+                    primer = step.primer and self._fed(step.primer)
+                    step = replace(step, arguments=self._fed(step.arguments), primer=primer, narrower=())
+                yield step
 
     def _run(self, thorough: bool) -> Outcome:
         refusal = self.arguments.shapes if isinstance(self.arguments.shapes, InvalidArgument) else None
@@ -170,11 +218,21 @@ class Trial:
         return False
 
     def _first_fault(self, expect: Expectation, thorough: bool) -> Finding | None:
+        if self.partner and (self.partner.name, self.dtype) in self.backend.kernels:
+            self.ledger.admit(self.arguments)
+            pair = Pair(
+                self.backend, self.spec, self.partner, self.arguments.dtype, self.settings.allow, self.ledger.watch
+            )
+            self.pair = pair if pair.is_private() else None
+        if self.pair:
+            self.pair.require_drawn(self.case)
+            self.arguments = self._fed(self.arguments)
         outputs = {each.name: each for each in self.spec.signature.outputs}
         written = {
             name: load(source, name, [self.arguments.dtypes[output]])  # type: ignore
             for output, whole in expect.outputs.items()
             for name, source in slots(outputs[output], whole)
+            if not (self.pair and outputs[output].private)
         }
         judge = self.judge = judge_for(
             self.spec, self.arguments, self.settings.allow, written, self.case.tolerance, self.store
@@ -210,7 +268,7 @@ class Trial:
         return self.judge, self.arguments, self.outputs, self._detail
 
     def _faults(self, judge: Judge, expect: Expectation) -> Iterator[Finding | None]:
-        steps, undecided = Steps(self.backend, self.spec, self.case, self.arguments, self.settings.seed), None
+        steps, undecided = self._steps(), None
         if self.case.series is Series.CALLERS:
             alone = list(steps)
             yield from self._walk(alone, expect)
@@ -228,8 +286,8 @@ class Trial:
         yield self._repeat(judge, runs)
         undecided = judge.undecided
         if varies:
-            again = judge_for(self.spec, self._binder.second(), self.settings.allow)
             with suppress(Forbidden):
+                again = judge_for(self.spec, self._fed(self._binder.second()), self.settings.allow)
                 yield self._repeat(again, 1, stale=self.outputs, start=1)
                 undecided = again.undecided and undecided
         yield self._repeatability()
@@ -241,9 +299,17 @@ class Trial:
         assert self.judge is not None
         if self.outputs is None or not self.ledger.well_formed:
             return None
+        arguments = self.judge.arguments
+
+        def again(name: str, changes: Mapping[str, Any]) -> Any:
+            changed = replace(arguments, values={**arguments.values, **changes}) if changes else arguments
+            return (self._invoke(changed, POISONS[1]).outputs or {}).get(name, ())
+
         with suppress(Forbidden):
-            finding = repeatability(self.judge, self.outputs, lambda each: self._invoke(each, POISONS[1]).outputs)
-            return self.ledger.note(finding)
+            for name, claim in self.judge.indivisible.items():
+                if name in self.outputs and (finding := claim.across_calls(self.outputs[name], partial(again, name))):
+                    self.ledger.hints.rule_out()
+                    return self.ledger.note(finding)
         return None
 
     def _walk(self, steps: Iterable[Step], expect: Expectation) -> Iterator[Finding]:
@@ -301,7 +367,7 @@ class Trial:
             return
         for at, call in calls:
             self.ledger.turn_to(alone[at].arguments, concurrent=True)
-            finding = self._judged(judges[at], call).finding
+            finding = self._judged(judges[at], self._shown(alone[at].arguments, call)).finding
             yield self.ledger.note(finding and finding.noting(*self.ledger.clues))
 
     def _call(
@@ -326,6 +392,7 @@ class Trial:
             return call
         judge.guesses = self.ledger.clean
         if finding := call.finding or judge.assess(call.outputs):
+            finding = finding.noting(self.pair.clue) if self.pair and judge.arguments.saved else finding
             self.ledger.examine(judge, call.outputs, finding)
         return replace(call, finding=finding)
 

@@ -5,18 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.derivatives import second_order, third_order, unbent
-from ..numerics.functions import clamped, either, in_any_order, joined, maximum, real, where
-from ..numerics.library import erf, exp, log, log1p, tanh
-from ..numerics.values import Value, value
-from ..spec.declare import Double, gradient, kernel
-from ..spec.domains import Within
-from ..spec.families import Family, Pointwise, along
-from ..spec.forms import Form, Role, ranks
-from ..spec.traits import tries
+from ..language import *
+from .slopes import unbent
 
 _WITH_HALF = (*REAL, *COMPLEX, "float16")
 

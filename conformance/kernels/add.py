@@ -3,16 +3,8 @@
 from functools import reduce
 from typing import Any
 
-from ...backends.dtypes import COMPLEX, SMALL, WIDE
-from ...backends.errors import InvalidArgument
-from ...backends.shapes import align, place
-from ...backends.tensors import Shape
-from ..numerics.functions import zeros
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.families import Broadcasting, Family
-from ..spec.forms import Broadcast
-from ..spec.traits import UNREAD
+from ..language import *
+from .registered import SMALL, WIDE
 
 
 @kernel(Broadcasting(), WIDE + SMALL + COMPLEX, polynomial=True)

@@ -5,17 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Coo, Csr, Layout, Shape
-from ..numerics.sparse import rows_and_cols
-from ..numerics.terms import Entries
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.definition import Definition
-from ..spec.families import Family
-from ..spec.forms import Form
-from ..spec.traits import reads
+from ..language import *
+from .entries import rows_and_cols
 
 
 def product_shape(x: Any, y: Any) -> Shape:

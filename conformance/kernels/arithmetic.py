@@ -1,16 +1,10 @@
 """Subtraction, multiplication, linear blends and sums of lists, and their gradients."""
 
-from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
-from ...backends.shapes import place
-from ..numerics.derivatives import conj, products
-from ..numerics.functions import either
-from ..numerics.values import Value
-from ..spec.declare import Scalar, gradient, kernel
-from ..spec.families import Broadcasting, Family, Pointwise, one_shape
-from ..spec.forms import Form, Role, ranks
-from ..spec.traits import UNREAD, reads, tries
+from ..language import *
 from . import add
 from .integers import in_integers, scalar
+from .movers import one_shape
+from .registered import SMALL, WIDE
 
 
 @kernel(Broadcasting(), (*WIDE, *COMPLEX, "bfloat16"), polynomial=True)

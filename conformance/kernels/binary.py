@@ -2,11 +2,7 @@
 
 import numpy as np
 
-from ...backends.dtypes import REAL
-from ..numerics.functions import isnan, maximum, minimum, open_at, where
-from ..numerics.values import Condition, Value
-from ..spec.declare import gradient, kernel
-from ..spec.families import Broadcasting
+from ..language import *
 
 _FEW = (*REAL, "int32", "int64")
 

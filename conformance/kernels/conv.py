@@ -5,22 +5,13 @@ from dataclasses import replace
 from math import prod
 from typing import Any, Literal
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.convolution import Convolution, Side, convolved
-from ..numerics.values import Value
-from ..numerics.windows import pads_of, sliding
-from ..spec.declare import Ints, gradient, kernel
-from ..spec.families import Family
-from ..spec.forms import Form, Role
-from ..spec.traits import reads
+from ..language import *
 
 _Algorithm = Literal["EXPLICIT", "SAME", "VALID"]
 _Layout = Literal["NCHW", "NHWC"]
 
 
-def _convolution(side: Side, input: Any, filter: Any, attrs: Mapping[str, Any]) -> Convolution:
+def _convolution(side: Any, input: Any, filter: Any, attrs: Mapping[str, Any]) -> Convolution:
     last, groups, strides = attrs["data_format"] == "NHWC", attrs["groups"], attrs["strides"]
     if input.ndim != 4 or filter.ndim != 4:
         raise InvalidArgument(
@@ -32,16 +23,18 @@ def _convolution(side: Side, input: Any, filter: Any, attrs: Mapping[str, Any]) 
     if len(attrs["dilations"]) != 2 or min(attrs["dilations"]) < 1:
         raise InvalidArgument(f"dilations is {list(attrs['dilations'])}; it needs 2 positive numbers")
     dilations = (1, 1) if attrs["padding_algorithm"] == "SAME" else attrs["dilations"]
-    pads = pads_of(attrs["paddings"], attrs["padding_algorithm"], extents, filter.shape[2:], strides)
+    pads = Windows.pads(attrs["paddings"], attrs["padding_algorithm"], extents, filter.shape[2:], strides)
     axes = zip(extents, filter.shape[2:], strides, pads, dilations, strict=True)
-    windows = [sliding(extent, size, stride, pad, dilation=dilation) for extent, size, stride, pad, dilation in axes]
+    windows = [
+        Windows.sliding(extent, size, stride, pad, dilation=dilation) for extent, size, stride, pad, dilation in axes
+    ]
     counts = [each.count for each in windows]
     out = (input.shape[0], *((*counts, filter.shape[0]) if last else (filter.shape[0], *counts)))
     return Convolution(side, (input.shape, filter.shape, out), windows, groups, last)
 
 
 def _shape(input: Any, filter: Any, **attrs: Any) -> Shape:
-    return _convolution(Side.OUTPUT, input, filter, attrs).shape
+    return _convolution(Convolution.OUTPUT, input, filter, attrs).shape
 
 
 def _depthwise_shape(input: Any, filter: Any, **attrs: Any) -> Shape:
@@ -154,14 +147,14 @@ def conv2d(
     paddings is [h, w] or [top, bottom, left, right]. SAME puts an odd one last and, as in PHI, ignores `dilations`.
     A factor that is not finite may give NaN where it meets the padding.
     """
-    return convolved(_convolution(Side.OUTPUT, input, filter, locals()), input, filter)
+    return _convolution(Convolution.OUTPUT, input, filter, locals()).of(input, filter)
 
 
 @gradient(conv2d, "input_grad filter_grad", **_READS)
 def conv2d_grad(input: Value, filter: Value, out_grad: Value, **attrs: Any) -> tuple[Value, Value]:
     """Each sums the products of out_grad with the other operand, over the taps that joined them."""
-    input_grad = convolved(_convolution(Side.INPUT, input, filter, attrs), filter, out_grad)
-    return input_grad, convolved(_convolution(Side.FILTER, input, filter, attrs), input, out_grad)
+    input_grad = _convolution(Convolution.INPUT, input, filter, attrs).of(filter, out_grad)
+    return input_grad, _convolution(Convolution.FILTER, input, filter, attrs).of(input, out_grad)
 
 
 @kernel(_DEPTHWISE, REAL, polynomial=True)

@@ -5,20 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, DTYPES, EVERY, HALF, REAL, is_floating
-from ...backends.errors import InvalidArgument
-from ...backends.prototype import DtypeRule
-from ...backends.tensors import Shape
-from ..claims import laws
-from ..numerics.arithmetic import arithmetic, format_of
-from ..numerics.functions import converted
-from ..numerics.values import Value
-from ..spec.declare import Dtype, Ints, Scalar, kernel
-from ..spec.domains import Index
-from ..spec.families import Family
-from ..spec.forms import Form, Role, of_any_rank
-from ..spec.signature import MAX_RANK
-from ..spec.traits import CHOOSES, UNREAD, tries
+from ..language import *
+from .registered import EVERY
 
 
 def _shape(shape: Ints, min: float = 0, max: float = 0, std: float = 0) -> Shape:
@@ -41,15 +29,8 @@ def full(shape: Ints, val: Scalar = 0, dtype: Dtype = None) -> Value:
 
 
 def _like(x: Any, val: float, dtype: str) -> Shape:
-    own = DTYPES[dtype or "float32"]
-    low, high = (
-        (0, 1)
-        if own.kind == "b"
-        else (-format_of(own).largest, format_of(own).largest)
-        if is_floating(own)
-        else (np.iinfo(own).min, np.iinfo(own).max)
-    )
-    if isfinite(val) and not low <= val <= high:
+    own = format_of(dtype or "float32")
+    if isfinite(val) and not own.lowest <= val <= own.largest:
         raise InvalidArgument(f"val is {val}, outside the range of {own.name}")
     return x.shape
 
@@ -80,7 +61,7 @@ _ONE_HOT = Family(_classes, *(Form({"x": x, "num_classes": "k"}, role=role) for 
 @kernel(_ONE_HOT, ("int32", "int64"), polynomial=True, x=(Index("num_classes"), DtypeRule.KERNEL), out="float32")
 def one_hot(x: Value, num_classes: Scalar) -> Value:
     """Along a new last axis, 1 at each id and 0 elsewhere. An id outside the classes is invalid."""
-    return Value.of_array((x.array[..., None] == np.arange(int(num_classes))).astype(np.float32))
+    return verbatim((x.array[..., None] == np.arange(int(num_classes))).astype(np.float32))
 
 
 def _drawn(**attrs: float) -> Family:
@@ -92,18 +73,18 @@ _RANDOM: dict[str, Any] = {"dtype": CHOOSES, "seed": tries(42, 2**31 - 1)}
 
 
 @kernel(_drawn(min=3, max=3.5), REAL + HALF + COMPLEX, min=tries(0, -100), max=tries(0.02, 1000), **_RANDOM)
-def uniform(shape: Ints, dtype: Dtype = None, min: Scalar = -1.0, max: Scalar = 1.0, seed: int = 0) -> laws.Random:
+def uniform_(shape: Ints, dtype: Dtype = None, min: Scalar = -1.0, max: Scalar = 1.0, seed: int = 0) -> Random:
     """Independent draws from `min` to `max`, which rounding may reach; for a complex dtype, in each part.
 
     A seed fixes the values, unless it is 0: each call then draws new ones.
     """
-    return laws.uniform(float(min), float(max), bool(seed), "seed")
+    return uniform(float(min), float(max), bool(seed), "seed")
 
 
 @kernel(_drawn(mean=-2, std=0.5), REAL + HALF + COMPLEX, mean=tries(3), std=tries(0.02, 10, 0), **_RANDOM)
-def gaussian(shape: Ints, mean: float = 0.0, std: float = 1.0, seed: int = 0, dtype: Dtype = None) -> laws.Random:
+def gaussian(shape: Ints, mean: float = 0.0, std: float = 1.0, seed: int = 0, dtype: Dtype = None) -> Random:
     """Independent normal draws. Each part of a complex one has this mean, and half the variance.
 
     A seed fixes the values, unless it is 0: each call then draws new ones.
     """
-    return laws.normal(mean, std * (0.5**0.5 if arithmetic().dtype.kind == "c" else 1), bool(seed), "seed")
+    return normal(mean, std * (0.5**0.5 if arithmetic().dtype.kind == "c" else 1), bool(seed), "seed")

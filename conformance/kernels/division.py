@@ -2,15 +2,9 @@
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
-from ..numerics.derivatives import conj, products
-from ..numerics.functions import either, isnan, open_at, stepped, stored
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.domains import Divisor
-from ..spec.families import Broadcasting
-from ..spec.traits import UNREAD
+from ..language import *
 from .integers import floored, in_integers, quotient
+from .registered import SMALL, WIDE
 
 _FEW = (*REAL, "int32", "int64")
 

@@ -2,18 +2,7 @@
 
 from typing import Any, Literal
 
-from ...backends.dtypes import HALF, REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..claims.laws import Random, bernoulli
-from ..numerics.arithmetic import mistake
-from ..numerics.functions import either, stored, where
-from ..numerics.values import Value
-from ..spec.declare import Returned, Scalar, gradient, kernel
-from ..spec.domains import Among
-from ..spec.families import Family, along
-from ..spec.forms import Form, Role, ranks
-from ..spec.traits import tries
+from ..language import *
 
 
 def _shapes(x: Any, p: float, is_test: bool) -> dict[str, Shape | None]:
@@ -43,7 +32,7 @@ def _dropped(x: Value, mask: Value, p: Value, is_test: bool, mode: str) -> Value
 _TRAITS = {"seed_tensor": ("int32", Among((7, 2024))), "p": tries(0, 0.1, 0.75, 1), "seed": tries(42, 2**31 - 1)}
 
 
-@kernel(_DROPOUT, REAL + HALF, "out mask", mask="uint8", **_TRAITS)  # type: ignore
+@kernel(_DROPOUT, REAL + HALF, "out mask", mask=("uint8", PRIVATE), **_TRAITS)  # type: ignore
 def dropout(
     x: Value,
     seed_tensor: Value | None,

@@ -4,16 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, HALF, REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.functions import where
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.domains import Index
-from ..spec.families import Family
-from ..spec.forms import Form, Role
-from ..spec.traits import UNREAD, tries
+from ..language import *
 
 
 def _shape(inputx: Any, weight: Any) -> Shape:

@@ -1,12 +1,7 @@
 """A sparse tensor's structure with newly allocated values."""
 
-from ...backends.dtypes import COMPLEX, SMALL, WIDE
-from ...backends.tensors import Coo, Layout
-from ..numerics.terms import Entries
-from ..spec.declare import kernel
-from ..spec.definition import Definition
-from ..spec.families import Family
-from ..spec.forms import Form, Role
+from ..language import *
+from .registered import SMALL, WIDE
 
 _MAIN = {Layout.COO: ["m n", "m n | d"], Layout.CSR: ["m n", "b m n"]}
 _VARIANTS = {Layout.COO: ["a | b c", *(" ".join("abcdefghi"[:rank]) for rank in range(10))], Layout.CSR: ["1 m n"]}

@@ -6,32 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Coo, Csr, Layout, Shape, layout_of, values_of, with_values
-from ..numerics.functions import joined, zeros
-from ..numerics.sparse import assemble, positions
-from ..numerics.terms import Entries
-from ..numerics.values import Value
-from ..spec.forms import FIRST, Form, Role
+from ..language import *
 
 Sparse = Coo | Csr
-_SHAPES = {
-    Layout.COO: {"m n": Role.MAIN, "m n | d": Role.MAIN, "n": Role.VARIANT, "a b c d": Role.VARIANT},
-    Layout.CSR: {"m n": Role.MAIN, "b m n": Role.MAIN, "1 m n": Role.VARIANT},
-}
-
-
-def usual_forms(layout: Layout, *names: str, dense: str = "") -> list[Form]:
-    """These sparse tensors in one shape, which the tensor `dense` has too."""
-    return [
-        Form(dict.fromkeys(names or [FIRST], text) | ({dense: text.replace("| ", "")} if dense else {}), role=role)
-        for text, role in _SHAPES[layout].items()
-    ]
-
-
-def is_coalesced(tensor: Sparse) -> bool:
-    at = positions(tensor)
-    return bool((at[1:] > at[:-1]).all())
 
 
 def require_coalesced(**tensors: Sparse) -> None:
@@ -57,12 +34,12 @@ def distinct(at: np.ndarray) -> np.ndarray:
 def pattern(like: Sparse, at: np.ndarray, shape: Shape, dense: Shape, layout: Layout | None = None) -> Sparse:
     """A tensor with entries at these sorted positions, and with the index dtype of `like`."""
     values = np.broadcast_to(np.int8(0), (len(at), *dense))
-    return assemble(layout or layout_of(like), at, values, shape, like.index_dtype)
+    return assemble(layout or like.layout, at, values, shape, like.index_dtype)
 
 
 def union(*tensors: Sparse) -> Sparse:
     at = distinct(np.concatenate([positions(each) for each in tensors]))
-    return pattern(tensors[0], at, tensors[0].shape, values_of(tensors[0]).shape[1:])
+    return pattern(tensors[0], at, tensors[0].shape, tensors[0].values.shape[1:])
 
 
 def summed_into(like: Sparse, at: np.ndarray, values: Value) -> Value:
@@ -76,18 +53,11 @@ def standing_for(x: Sparse, at: np.ndarray, values: Value, shape: Shape, layout:
     return Entries(like, summed_into(like, at, values), ordered=False, free=True)
 
 
-def stored_at(tensor: Sparse, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which of these positions a coalesced tensor stores, and as which entry."""
-    own = positions(tensor)
-    entries = np.searchsorted(own, at)
-    return np.append(own, -1)[entries] == at, entries
-
-
 def looked_up(tensor: Any, at: np.ndarray) -> Value:
     """The values of a tensor at these positions, which are 0 where it stores nothing."""
     if not is_coalesced(tensor):
         like = union(tensor)
-        tensor = with_values(like, summed_into(like, positions(tensor), tensor.values))
+        tensor = replace(like, values=summed_into(like, positions(tensor), tensor.values))
     found, entries = stored_at(tensor, at)
     if found.all():
         return tensor.values[entries]
@@ -110,3 +80,9 @@ def raveled(along: Sequence[np.ndarray], shape: Shape, count: int) -> np.ndarray
 def converted_to(layout: Layout, x: Any) -> Entries:
     """x in this layout. Coalesced input must give coalesced output."""
     return replace(standing_for(x, positions(x), x.values, x.shape, layout), ordered=is_coalesced(x))
+
+
+def rows_and_cols(x: Sparse) -> tuple[np.ndarray, np.ndarray]:
+    """Each entry's row, counted through all batches, and its column."""
+    *leading, cols = coordinates(x)
+    return raveled(leading, x.shape, x.nnz), cols

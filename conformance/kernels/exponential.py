@@ -2,16 +2,9 @@
 
 from math import log as ln
 
-from ...backends.dtypes import COMPLEX, HALF, REAL
-from ...backends.prototype import DtypeRule
-from ..numerics.derivatives import over, second_order
-from ..numerics.functions import either
-from ..numerics.library import exp, expm1, log, log1p, log2, log10
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.domains import POSITIVE, Integers, Within
-from ..spec.families import Pointwise
+from ..language import *
 from .integers import floating
+from .slopes import over
 
 _NUMBERS, _WHOLE = REAL + COMPLEX, ("int32", "int64")
 _LOGGED = _NUMBERS + HALF + _WHOLE

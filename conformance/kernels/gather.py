@@ -4,18 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, REAL, SMALL, WIDE
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.functions import where
-from ..numerics.values import Value
-from ..spec.declare import Returned, Scalar, gradient, kernel
-from ..spec.domains import Coordinates, Index
-from ..spec.families import Family, axis_of
-from ..spec.forms import Form, Role, each_axis
-from ..spec.signature import MAX_RANK
-from ..spec.traits import UNREAD
+from ..language import *
 from .integers import one_of
+from .registered import SMALL, WIDE
 
 _ANY = WIDE + SMALL + COMPLEX
 _COMMON = (*REAL, "int32", "int64")
@@ -193,7 +184,7 @@ def scatter(x: Value, index: Value, updates: Value, overwrite: bool = True, *, o
     got, given = out.array.astype(x.array.dtype), updates.array
     won = np.zeros(x.shape, bool)
     np.logical_or.at(won, rows, (got[rows] == given) | ((got[rows] != got[rows]) & (given != given)))
-    return Value.of_array(np.where(counts == 0, x.array, np.where(won & (counts > 1), got, given[last])))
+    return verbatim(np.where(counts == 0, x.array, np.where(won & (counts > 1), got, given[last])))
 
 
 _UNWRITING = Family(

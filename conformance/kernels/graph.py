@@ -1,26 +1,44 @@
 """Pooling over segments and over the edges of a graph, and the gradients."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import prod
 from typing import Any, Literal
 
 import numpy as np
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.functions import isnan, open_at
-from ..numerics.groups import passed
-from ..numerics.values import Value, value
-from ..spec.declare import Ints, gradient, kernel
-from ..spec.domains import Arguments, Computed, Index, Segments
-from ..spec.families import Family
-from ..spec.forms import Form, Role
-from ..spec.traits import UNREAD
+from ..language import *
 from .integers import one_of, quotient
+from .slopes import passed
 
 _Pooling = Literal["SUM", "MEAN", "MAX", "MIN"]
 _DTYPES = (*REAL, "int32", "int64")
+
+
+@dataclass(frozen=True)
+class _Computed(Domain):
+    """A function of the arguments, of which it may read the indices."""
+
+    function: Callable[[Mapping[str, Any]], np.ndarray]
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Mapping[str, Any]) -> np.ndarray:
+        return np.resize(self.function(arguments), drawn.shape)
+
+
+class _Segments(Domain):
+    """Ids that never fall, with some left out."""
+
+    indexes = True
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Mapping[str, Any]) -> np.ndarray:
+        # Draws that tie give one segment most of the rows.
+        rising = rng.random(drawn.shape) < (0.3 if len(np.unique(drawn)) > 4 else 3 / max(drawn.size, 6))
+        return np.cumsum(rising * rng.choice([1, 1, 2, 3], drawn.shape)).reshape(drawn.shape)
+
+    def check(self, name: str, array: np.ndarray, arguments: Mapping[str, Any]) -> None:
+        if (falling := np.diff(array.ravel(), prepend=0) < 0).any():
+            at = int(falling.argmax())
+            raise InvalidArgument(f"{name}[{at}] is {array.flat[at]}; ids start at 0 or more, and never fall")
 
 
 def _beside(vector: np.ndarray, like: Value) -> np.ndarray:
@@ -29,7 +47,7 @@ def _beside(vector: np.ndarray, like: Value) -> np.ndarray:
 
 def _extremes(messages: Value, targets: np.ndarray, rows: int, kind: str) -> np.ndarray:
     """NaN wins, and a row that gets nothing is 0."""
-    numbers, found = messages.ball.centre, np.zeros((rows, *messages.shape[1:]), messages.ball.centre.dtype)
+    numbers, found = messages.numbers, np.zeros((rows, *messages.shape[1:]), messages.numbers.dtype)
     found[targets] = numbers
     (np.maximum if kind == "MAX" else np.minimum).at(found, targets, numbers)
     return found.astype(messages.array.dtype)
@@ -37,7 +55,7 @@ def _extremes(messages: Value, targets: np.ndarray, rows: int, kind: str) -> np.
 
 def _pooled(x: Value, sources: np.ndarray, targets: np.ndarray, rows: int, kind: str) -> Value:
     if kind in ("MAX", "MIN"):
-        return Value.of_array(_extremes(x[sources], targets, rows, kind), verbatim=False)
+        return value(_extremes(x[sources], targets, rows, kind))
     total = x.rows(sources).added_at(targets, rows)
     return total if kind == "SUM" else quotient(total, value(_beside(np.bincount(targets, minlength=rows).clip(1), x)))
 
@@ -62,7 +80,7 @@ _ROLES = {"n d": Role.MAIN, "n": Role.CORNER, "n a b c": Role.CORNER}
 _SEGMENTS = Family(_segment_shapes, *(Form({"x": x, "segment_ids": "n"}, role=role) for x, role in _ROLES.items()))
 
 
-@kernel(_SEGMENTS, (*_DTYPES, "float16"), "out summed_ids", segment_ids=Segments())
+@kernel(_SEGMENTS, (*_DTYPES, "float16"), "out summed_ids", segment_ids=_Segments())
 def segment_pool(x: Value, segment_ids: Value, pooltype: _Pooling = "SUM") -> tuple[Value, None]:
     """Row i pools the rows of x whose id is i, and is 0 if there are none. NaN wins, and integers are cut toward 0.
 
@@ -77,7 +95,7 @@ def _segment_fits(x: Any, segment_ids: Any) -> dict[str, Any]:
     return {"out": shape, "out_grad": shape, "summed_ids": (shape[0], 1)}
 
 
-_COUNTS = Computed(lambda arguments: np.bincount(arguments["segment_ids"].ravel().clip(0)))
+_COUNTS = _Computed(lambda arguments: np.bincount(arguments["segment_ids"].ravel().clip(0)))
 
 
 @gradient(segment_pool, "x_grad", fitted=_segment_fits, summed_ids=(_COUNTS, UNREAD))
@@ -97,7 +115,7 @@ def _receivers(x: Any, out_size: Ints) -> int:
 
 @dataclass(frozen=True)
 class _Receiver(Index):
-    def extent(self, arguments: Arguments) -> int:
+    def extent(self, arguments: Mapping[str, Any]) -> int:
         return _receivers(arguments["x"], arguments["out_size"])
 
 
@@ -148,7 +166,7 @@ def send_u_recv(
     There are `out_size` rows if that is positive, and otherwise as many as x has. NaN wins; integers are cut toward 0.
     """
     targets, rows = dst_index.array.ravel(), _receivers(x, out_size)
-    counts = Value.of_array(np.bincount(targets, minlength=rows).astype(np.int32))
+    counts = verbatim(np.bincount(targets, minlength=rows).astype(np.int32))
     return _pooled(x, src_index.array.ravel(), targets, rows, reduce_op), counts
 
 

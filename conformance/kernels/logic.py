@@ -5,14 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
-from ..numerics.functions import exactly, where
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.definition import Definition
-from ..spec.domains import Integers
-from ..spec.families import Broadcasting, Pointwise
-from ..spec.traits import INERT, UNREAD
+from ..language import *
+from .registered import SMALL, WIDE
 
 _FEW, _BITS = (*REAL, "int32", "int64"), ("int8", "uint8", "int16", "int32", "int64")
 _EVERY, _TRUTHS = WIDE + SMALL + COMPLEX + HALF, (*WIDE, *COMPLEX, "bool", "int8")

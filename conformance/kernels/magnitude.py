@@ -5,18 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, REAL
-from ..numerics.arithmetic import mistake
-from ..numerics.functions import either, unspecified, where, zeros
-from ..numerics.groups import Over, anywhere, log_summed, passed, summed
-from ..numerics.library import exp, log, power, sqrt
-from ..numerics.values import Value, value
-from ..spec.declare import Ints, gradient, kernel
-from ..spec.reducing import Reducing, whole
-from ..spec.traits import INERT, tries
+from ..language import *
+from .slopes import passed
 
 
-@kernel(whole((1,)), REAL, polynomial=True)
+@kernel(Family(lambda x: (1,), *of_any_rank(FIRST)), REAL, polynomial=True)
 def squared_l2_norm(x: Value) -> Value:
     """Σ x² over all elements, of shape [1]."""
     return (x * x).sum().reshape((1,))
@@ -39,7 +32,7 @@ def frobenius_norm_grad(x: Value, out: Value, dout: Value, axis: Ints, **attrs: 
     """Re(dout)·x / out, and 0 where every element is 0."""
     norm, upstream = either(out.moved(np.real), frobenius_norm.reference(x, axis)), dout.moved(np.real)
     slope = either(upstream * (x / norm), x * (upstream / norm), upstream * x / norm)
-    return passed(anywhere(x.array != 0, Over(axis)), slope, dout).broadcast_to(x.shape)
+    return passed(Over(axis).any(x.array != 0), slope, dout).broadcast_to(x.shape)
 
 
 @kernel(
@@ -65,10 +58,10 @@ def _p_norm(x: Value, p: float, axes: Ints) -> Value:
     if p == 0:
         return summed(value((x.array != 0) * 1.0), Over(axes))
     if abs(p) == inf:
-        return value(Over(axes)(np.maximum if p > 0 else np.minimum, x.ball.size).astype(x.array.dtype))
+        return value(Over(axes)(np.maximum if p > 0 else np.minimum, np.abs(x.numbers)).astype(x.array.dtype))
     total = power(abs(x), p).sum(axes, keepdims=True)
     norm = power(total, 1 / p)
-    return norm if p > 0 else where(total.ball.overflows, either(norm, 0), norm)
+    return norm if p > 0 else where(total.may_overflow(), either(norm, 0), norm)
 
 
 @gradient(p_norm, "x_grad", keepdim=INERT)
@@ -80,10 +73,10 @@ def p_norm_grad(x: Value, out: Value, out_grad: Value, porder: float, axis: Any,
     """
     if porder == 0:
         return zeros(x.shape)
-    zero, signed = x.array == 0, out_grad * np.sign(x.ball.centre)
-    undefined = anywhere(~np.isfinite(x.ball.centre) | (zero & (-inf < porder < 0)), Over(axis))
+    zero, signed = x.array == 0, out_grad * np.sign(x.numbers)
+    undefined = Over(axis).any(~np.isfinite(x.numbers) | (zero & (-inf < porder < 0)))
     if abs(porder) == inf:
-        return where(undefined, unspecified(), passed((x.ball.size == out.ball.centre) & ~zero, signed, out_grad))
+        return where(undefined, unspecified(), passed((np.abs(x.numbers) == out.numbers) & ~zero, signed, out_grad))
     norm = either(out, _p_norm(x, porder, axis))
     rise, run = power(abs(x), porder - 1), power(norm, porder - 1)
     ratio = either(power(abs(x) / norm, porder - 1), rise / either(run, run + epsilon))
@@ -103,4 +96,4 @@ def logsumexp(x: Value, axis: Ints = (), keepdim: bool = False, reduce_all: bool
 def logsumexp_grad(in_: Value, out: Value, out_grad: Value, axis: Ints, **attrs: Any) -> Value:
     """out_grad·exp(in − out). It is unspecified where out is not finite."""
     share = exp(in_ - either(out, log_summed(in_, Over(axis))))
-    return where(np.isfinite(out.ball.centre), out_grad * share, unspecified())
+    return where(np.isfinite(out.numbers), out_grad * share, unspecified())

@@ -5,15 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.contraction import matrix_product
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.families import Family
-from ..spec.forms import Form, Role
-from ..spec.traits import reads
+from ..language import *
 
 
 def _matrices(x: Any, y: Any, transpose_x: bool, transpose_y: bool) -> tuple[Any, Any]:

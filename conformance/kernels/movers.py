@@ -4,16 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, EVERY, HALF, REAL, SMALL, WIDE
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.functions import joined
-from ..numerics.values import Value
-from ..spec.declare import Ints, Scalar, gradient, kernel
-from ..spec.families import Family, axis_of, one_shape
-from ..spec.forms import FIRST, Form, Role, corners, each_axis
-from ..spec.signature import MAX_RANK
-from ..spec.traits import UNREAD
+from ..language import *
+from .registered import EVERY, SMALL, WIDE
 
 _MOST_PIECES = 1 << 16
 
@@ -153,3 +145,9 @@ def split_with_num(x: Value, num: int, axis: Scalar = 0) -> list[Value]:
 def _pieces(x: Value, extents: list[int], axis: int) -> list[Value]:
     ends, before = np.cumsum(extents), [slice(None)] * (axis % x.ndim)
     return [x[(*before, slice(end - extent, end))] for extent, end in zip(extents, ends, strict=True)]
+
+
+def one_shape(tensors: list[Any]) -> Shape:
+    for each in (each for each in tensors if each.shape != tensors[0].shape):
+        raise InvalidArgument(f"the tensors must have one shape, not {list(tensors[0].shape)} and {list(each.shape)}")
+    return tensors[0].shape

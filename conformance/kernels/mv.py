@@ -2,14 +2,7 @@
 
 from typing import Any
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.families import Family
-from ..spec.forms import Form
-from ..spec.traits import reads
+from ..language import *
 
 
 def _shape(x: Any, vec: Any) -> Shape:

@@ -4,22 +4,12 @@ from collections.abc import Callable, Mapping
 from math import inf, prod
 from typing import Any, Literal
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.prototype import DtypeRule
-from ...backends.tensors import Shape
-from ..numerics.arithmetic import arithmetic, mistake
-from ..numerics.balls import Ball
-from ..numerics.functions import either, in_any_order, regrouped, settled, unspecified, where
-from ..numerics.library import sqrt
-from ..numerics.values import Value
-from ..spec.declare import Double, gradient, kernel
-from ..spec.domains import Within
-from ..spec.families import Cut, Family, along
-from ..spec.forms import Form, Role
-from ..spec.traits import INERT, UNREAD, tries, updates
+import numpy as np
+
+from ..language import *
 
 _STATISTIC = DtypeRule.ACCUMULATOR
+_SAVED = (_STATISTIC, PRIVATE)
 _EPSILONS = tries(1e-12, 0.5)
 _Layout = Literal["NCHW", "NHWC"]
 
@@ -34,11 +24,10 @@ def _statistics(x: Value, axes: Shape) -> tuple[Value, Value]:
     count, mean = prod(x.shape[at] for at in axes), x.mean(axes, keepdims=True)
     divisor = count - 1 if mistake("the variance were divided by n − 1, and not by n") else count
     variance = ((x - mean) ** 2).sum(axes, keepdims=True) / divisor
-    if not arithmetic().widens or variance.ball.size.max(initial=0) * count < arithmetic().accumulator.largest / 16:
+    if not arithmetic().widens or np.abs(variance.numbers).max(initial=0) * count < arithmetic().working.largest / 16:
         return mean, variance
     # Welford's method squares the distance from a running mean, which may overflow where that from the mean does not.
-    ball = variance.ball
-    return mean, Value.of_ball(Ball(ball.centre, ball.radius, (variance * count).ball.vast))
+    return mean, about(variance.numbers, variance.radius, (variance * count).may_overflow(regrouped=True))
 
 
 def _normalised(x: Value, mean: Value, inverse: Value, *steps: Value) -> Value:
@@ -86,7 +75,7 @@ _LAYER = Family(
 )
 
 
-@kernel(_LAYER, REAL, "out mean variance", mean=_STATISTIC, variance=_STATISTIC, epsilon=_EPSILONS)
+@kernel(_LAYER, REAL, "out mean variance", mean=_SAVED, variance=_SAVED, epsilon=_EPSILONS)
 def layer_norm(
     x: Value, scale: Value | None, bias: Value | None, epsilon: float = 1e-5, begin_norm_axis: int = 1
 ) -> tuple[Value, ...]:
@@ -161,6 +150,7 @@ _BATCH = Family(
 )
 _BATCH_TRAITS: dict[str, Any] = {
     **dict.fromkeys(_BY_CHANNEL, _STATISTIC),
+    **{"saved_mean": _SAVED, "saved_variance": _SAVED, "reserve_space": PRIVATE},
     "variance": (_STATISTIC, Within(0, porous=False)),
     **{f"{name}_out": (_STATISTIC, updates(name)) for name in ("mean", "variance")},
 }
@@ -297,7 +287,7 @@ def _group_shapes(x: Any, groups: int, data_layout: str) -> dict[str, Shape]:
     return {"scale": (channels,), "bias": (channels,), **dict.fromkeys(("mean", "variance"), (x.shape[0], groups))}
 
 
-def _group_cuts(x: Any, data_layout: str) -> list[Cut]:
+def _group_cuts(x: Any, data_layout: str) -> list[dict[str, int]]:
     by_group = {
         **dict.fromkeys(("x", "y"), _channel_axis(x, data_layout)),
         "scale": 0,
@@ -334,7 +324,7 @@ def _by_group(x: Value, groups: int, data_layout: str) -> tuple[Shape, Shape, Sh
     return (x.shape[0], prod(x.shape[1:-1]), groups, x.shape[-1] // groups), (groups, -1), (1, 3)
 
 
-@kernel(_GROUP, REAL, "y mean variance", mean=_STATISTIC, variance=_STATISTIC, epsilon=_EPSILONS)
+@kernel(_GROUP, REAL, "y mean variance", mean=_SAVED, variance=_SAVED, epsilon=_EPSILONS)
 def group_norm(
     x: Value,
     scale: Value | None,

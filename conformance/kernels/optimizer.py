@@ -1,21 +1,11 @@
 """Optimizers, and the unscaling of gradients. Each output may take the memory of the input that it updates."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.prototype import DtypeRule
-from ..numerics.arithmetic import arithmetic, format_of, mistake
-from ..numerics.functions import either, maximum, regrouped, settled, unspecified, where
-from ..numerics.library import sqrt
-from ..numerics.values import Value, value
-from ..spec.declare import Scalar, kernel
-from ..spec.domains import Among, Within
-from ..spec.families import Cut, Family, along
-from ..spec.forms import Form, Role, of_any_rank
-from ..spec.traits import INERT, tries, updates
+from ..language import *
 
 _WIDE = DtypeRule.ACCUMULATOR
 _STEPS = (1, 2, 10_000)
@@ -47,12 +37,18 @@ def _optimizer(tensors: str, *forms: Form, absent: tuple[str, ...] = ()) -> Fami
         # Paddle's own is of rank 0.
         return found | {"learning_rate": () if param.ndim and not learning_rate.ndim else (1,)}
 
-    def cuts(param: Any) -> list[Cut]:
+    def cuts(param: Any) -> Any:
         return along(whole, param.ndim)
 
     thin = (Form({"param": shape}, role=Role.CORNER) for shape in ("1 n", "m 1"))
     scalar = (Form({"param": shape, "learning_rate": ""}, role=Role.VARIANT) for shape in ("n", "m n", "a b c d"))
     return Family(shapes, *of_any_rank("param", absent), *scalar, *thin, *forms, cuts=cuts)
+
+
+def _or_at_infinity(weights: Value, main: Value, other: Callable[[], Value]) -> Value:
+    """A kernel may subtract the decay, and switch it off by a factor of 0. An infinite weight then gives NaN."""
+    finite = np.isfinite(weights.numbers)
+    return main if finite.all() else where(finite, main, either(main, other))
 
 
 _ADAM = _optimizer(
@@ -117,9 +113,10 @@ def adamw(
     else:
         deviation = sqrt(peak) / sqrt(1 - beta2_pow[0]) + epsilon
     decayed = weights * (1 - rate * coeff) if with_decay else weights
+    decayed = _or_at_infinity(weights, decayed, lambda: weights - rate * (coeff * with_decay) * weights)
     step = rate / (1 - beta1_pow[0]) * first / deviation
     # A kernel may form v̂ itself, as the paper does, and then takes no step where that overflows.
-    step = either(step, lambda: where((peak / (1 - beta2_pow[0])).ball.vast, 0, step))
+    step = either(step, lambda: where((peak / (1 - beta2_pow[0])).may_overflow(regrouped=True), 0, step))
     # A kernel may divide before it applies the rate and the corrections, and overflow there.
     new = decayed - regrouped(step, lambda: [settled(first / deviation / sqrt(1 - beta2_pow[0]) / (1 - beta1_pow[0]))])
     powers = (beta1_pow, beta2_pow) if use_global_beta_pow else (beta1_pow * beta1, beta2_pow * beta2)
@@ -168,7 +165,7 @@ def sgd(
 ) -> tuple[Value, Value]:
     """param − learning_rate·grad. `multi_precision` takes master_param for param."""
     weights = master_param if multi_precision and master_param is not None else param
-    new = Value.of_ball((weights - learning_rate.reshape(()) * grad).ball)
+    new = either(weights - learning_rate.reshape(()) * grad)
     return new, new
 
 
@@ -201,8 +198,12 @@ def momentum(
     `multi_precision` takes master_param for param.
     """
     weights, g = master_param if multi_precision and master_param is not None else param, grad * rescale_grad
-    g = g + regularization_coeff * weights if regularization_method else g
-    moved = Value.of_ball((mu * velocity + g).ball)
+    g = (
+        g + regularization_coeff * weights
+        if regularization_method
+        else _or_at_infinity(weights, g, lambda: g + 0 * weights)
+    )
+    moved = either(mu * velocity + g)
     new = weights - learning_rate.reshape(()) * (g + mu * moved if use_nesterov else moved)
     return new, moved, new
 
@@ -232,6 +233,6 @@ def check_finite_and_unscale(xs: list[Value], scale: Value) -> tuple[list[Value]
     """
     outs, found = [x / scale.reshape(()) for x in xs], not all(np.isfinite(x.array).all() for x in xs)
     largest = format_of(arithmetic().dtype).largest
-    if found or any((each.ball.size + each.ball.radius > largest).any() for each in outs):
+    if found or any((np.abs(each.numbers) + each.radius > largest).any() for each in outs):
         return [unspecified(x.shape) for x in xs], value(np.ones(1, bool)) if found else unspecified((1,))
     return outs, value(np.zeros(1, bool))

@@ -6,16 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.arithmetic import mistake
-from ..numerics.functions import isnan, unspecified, where
-from ..numerics.values import Value
-from ..numerics.windows import Windows, adaptive, pads_of, sliding
-from ..spec.declare import Ints, gradient, kernel
-from ..spec.families import Family
-from ..spec.forms import Form, Role
+from ..language import *
 
 #: For each layout, the order of axes that makes it NCHW.
 _ORDERS = {"NCHW": (0, 1, 2, 3), "NHWC": (0, 3, 1, 2)}
@@ -29,10 +20,12 @@ def _windows(shape: Shape, attrs: Mapping[str, Any]) -> list[Windows]:
         attrs["kernel_size"],
         attrs["strides"],
     )
-    pads = pads_of(attrs["paddings"], attrs["padding_algorithm"], extents, sizes, strides)
+    pads = Windows.pads(attrs["paddings"], attrs["padding_algorithm"], extents, sizes, strides)
     if attrs["global_pooling"] or attrs["adaptive"]:
-        return [adaptive(n, 1 if attrs["global_pooling"] else size) for n, size in zip(extents, sizes, strict=True)]
-    return [sliding(*each, attrs["ceil_mode"]) for each in zip(extents, sizes, strides, pads, strict=True)]
+        return [
+            Windows.adaptive(n, 1 if attrs["global_pooling"] else size) for n, size in zip(extents, sizes, strict=True)
+        ]
+    return [Windows.sliding(*each, attrs["ceil_mode"]) for each in zip(extents, sizes, strides, pads, strict=True)]
 
 
 def _shape(x: Any, **attrs: Any) -> Shape:

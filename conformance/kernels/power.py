@@ -3,16 +3,7 @@
 from math import prod
 from typing import Any
 
-from ...backends.dtypes import COMPLEX, REAL, is_floating
-from ...backends.errors import InvalidArgument
-from ..numerics.derivatives import conj, products, second_order, third_order
-from ..numerics.functions import either, isnan, open_at, where
-from ..numerics.library import log, power, rsqrt, sqrt
-from ..numerics.values import Value, value
-from ..spec.declare import Scalar, gradient, kernel
-from ..spec.domains import POSITIVE, Integers
-from ..spec.families import Broadcasting, Pointwise
-from ..spec.traits import tries
+from ..language import *
 from .integers import cut, fits, floating, in_integers, raised
 
 _NUMBERS, _WHOLE = REAL + COMPLEX, ("int32", "int64")
@@ -85,7 +76,7 @@ def rsqrt_double_grad(out: Value, dx: Value, ddx: Value) -> tuple[Value, ...]:
 
 
 def _natural(x: Any, factor: float) -> None:
-    if not is_floating(x.dtype) and (factor < 0 or factor % 1):
+    if not format_of(x.dtype).floating and (factor < 0 or factor % 1):
         raise InvalidArgument(f"factor is {factor}, but an integer takes only a whole power from 0 up")
 
 

@@ -1,18 +1,12 @@
-"""The largest or the least elements of each row, and the gradient."""
+"""Sorting, the largest or the least elements of each row, and the places of those that are not 0."""
 
 from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.values import Value
-from ..spec.declare import Returned, Scalar, gradient, kernel
-from ..spec.domains import Index
-from ..spec.families import Family, along, axis_of
-from ..spec.forms import Form, Role, each_axis
-from ..spec.traits import INERT, UNREAD
+from ..language import *
+from .registered import WIDE
+from .rows import Thin
 
 _DTYPES = (*REAL, "int32", "int64")
 
@@ -56,7 +50,7 @@ def topk(
 
     Of equal elements, any may be taken or come first. Unless `sorted`, any order is right.
     """
-    rows, k, given = _rows(x.ball.centre, axis), int(k_scalar), _rows(indices.array, axis)
+    rows, k, given = _rows(x.numbers, axis), int(k_scalar), _rows(indices.array, axis)
     order = np.argsort(rows[..., ::-1] if largest else rows, kind="stable")
     best = rows.shape[-1] - 1 - order[..., : -k - 1 : -1] if largest else order[..., :k]
     wanted, taken = (np.take_along_axis(rows, at, -1) for at in (best, given.clip(0, rows.shape[-1] - 1)))
@@ -65,7 +59,7 @@ def topk(
     valid = valid.all(-1, keepdims=True) & np.diff(np.sort(given)).all(-1, keepdims=True)
     places = np.moveaxis(np.where(valid, given, best), -1, axis)
     out = x.moved(lambda array: np.take_along_axis(np.atleast_1d(array), places, axis))
-    return out.reshape(indices.shape), Value.of_array(places.reshape(indices.shape))
+    return out.reshape(indices.shape), verbatim(places.reshape(indices.shape))
 
 
 _UNUSED: dict[str, Any] = {"x": UNREAD, "indices": (Index("x", "axis"), "int64")}
@@ -77,3 +71,44 @@ def topk_grad(x: Value, indices: Value, out_grad: Value, k: Scalar, axis: int, l
     """out_grad at the places that were taken, and zeros elsewhere."""
     places = np.take_along_axis(np.atleast_1d(np.arange(x.size).reshape(x.shape)), np.atleast_1d(indices.array), axis)
     return out_grad.reshape((out_grad.size,)).added_at(places.ravel(), x.size).reshape(x.shape)
+
+
+@kernel(Rowwise(), (*WIDE, *HALF, "uint8"), "output indices", indices="int64")
+def argsort(input: Value, axis: int = -1, descending: bool = False, stable: bool = False) -> tuple[Valid, Valid]:
+    """input in order along `axis`, and the place that each element came from. NaN is the largest.
+
+    Equal elements keep their order if `stable`, and may otherwise come in any.
+    """
+    numbers, last = input.numbers, input.shape[axis] - 1
+    rising = np.argsort(np.flip(numbers, axis) if descending else numbers, axis, stable=True)
+    order = last - np.flip(rising, axis) if descending else rising
+    ordered = np.take_along_axis(numbers, order, axis)
+
+    def taken(indices: np.ndarray) -> np.ndarray:
+        return np.take_along_axis(numbers, indices.clip(0, last), axis)
+
+    def same(mine: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+        return (mine == theirs) | (np.isnan(mine) & np.isnan(theirs))
+
+    def signed(output: np.ndarray, indices: np.ndarray) -> np.ndarray:
+        return (output != 0) | (np.signbit(output) == np.signbit(taken(indices)))
+
+    return Valid(
+        ordered,
+        Holds("it must be the input in order", lambda output: same(output, ordered)),
+        Holds("a zero must keep its sign", signed),
+    ), Valid(
+        order,
+        Holds("each place must occur once", lambda indices: np.sort(indices, axis) == np.sort(order, axis)),
+        Holds("it must put the input in order", lambda indices: same(taken(indices), ordered)),
+        Holds("equal elements must keep their order", lambda indices: (indices == order) | (not stable)),
+    )
+
+
+_SEARCH = Family(lambda condition: (AtMost(condition.size), condition.ndim), *of_any_rank(FIRST))
+
+
+@kernel(_SEARCH, (*WIDE, *COMPLEX, "bfloat16", "bool"), condition=Thin(), out="int64")
+def nonzero(condition: Value) -> Value:
+    """A row of coordinates for each element that is not 0, in row-major order. NaN is not 0."""
+    return verbatim(np.argwhere(condition.numbers != 0))

@@ -6,21 +6,14 @@ Where a piece is flat the first gradient is 0, whatever dout is.
 from math import inf
 from typing import Any
 
-from ...backends.dtypes import COMPLEX, REAL
-from ...backends.errors import InvalidArgument
-from ..numerics.derivatives import unbent
-from ..numerics.functions import clamped, either, isnan, maximum, open_at, real, where
-from ..numerics.library import exp, expm1
-from ..numerics.values import Condition, Operand, Value
-from ..spec.declare import Double, Scalar, gradient, kernel
-from ..spec.families import Pointwise
-from ..spec.traits import INERT, tries
+from ..language import *
 from .integers import scalar
+from .slopes import unbent
 
 _WITH_HALF = (*REAL, "float16")
 
 
-def _by_piece(x: Value, condition: Condition, then: Operand, otherwise: Operand = 0) -> Value:
+def _by_piece(x: Value, condition: Condition, then: Value | float, otherwise: Value | float = 0) -> Value:
     return open_at(isnan(x), where(condition, then, otherwise))
 
 

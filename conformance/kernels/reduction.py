@@ -5,18 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, DTYPES, HALF, REAL, SMALL, WIDE, is_floating
-from ...backends.errors import InvalidArgument
-from ..numerics.balls import Ball
-from ..numerics.functions import either, unspecified, where
-from ..numerics.groups import Others, Over, anywhere, chained, likely_sum, multiplied, passed, summed
-from ..numerics.terms import Terms, terms
-from ..numerics.values import Value, value
-from ..spec.declare import Dtype, Ints, Scalar, gradient, kernel
-from ..spec.definition import Definition
-from ..spec.domains import Integers
-from ..spec.reducing import Arranged, Reducing, factors, lone, moving, whole
-from ..spec.traits import INERT, UNREAD, tries
+from ..language import *
+from .registered import SMALL, WIDE
+from .rows import Arranged, factors, lone, moving
+from .slopes import chained, passed
 
 _ORDERED = (*REAL, "int32", "int64")
 _ANY, _NONEMPTY = Reducing(), Reducing(identity=False)
@@ -43,8 +35,8 @@ def _divided(x: Value, count: Any) -> Value:
         return x / count
     if x.array.dtype == bool:
         return x
-    numbers, count = x.ball.centre, np.maximum(count, 1)
-    return Value.of_ball(Ball((numbers - np.fmod(numbers, count)) // count))
+    numbers, count = x.numbers, np.maximum(count, 1)
+    return about((numbers - np.fmod(numbers, count)) // count)
 
 
 def _summed_dtype(kernel: str, out_dtype: str | None = None) -> str:
@@ -58,23 +50,23 @@ def _summed_dtype(kernel: str, out_dtype: str | None = None) -> str:
     out=_summed_dtype,
     out_dtype=tries("float32", "float64", "int32"),
 )
-def sum_(x: Value, dims: Ints = (), out_dtype: Dtype = None, keep_dim: bool = False) -> Value | Terms:
+def sum_(x: Value, dims: Ints = (), out_dtype: Dtype = None, keep_dim: bool = False) -> Any:
     """Σ x over `dims`, or over all axes if there are none. Each element is first cast to `out_dtype`.
 
     Without one, bool and int32 give int64. A cast drops an imaginary part and cuts toward 0; where an integer cannot
     hold the value, the sum is unspecified. Half precision may be summed in float32 even for a float64 result.
     """
     array, kept = x.array, tuple(1 if at in dims else extent for at, extent in enumerate(x.shape))
-    if out_dtype is None or array.dtype == DTYPES[out_dtype]:
+    if out_dtype is None or array.dtype == format_of(out_dtype).dtype:
         return terms(array, shape=kept)
     if array.dtype.name in HALF and out_dtype in ("float64", "complex128"):
         return summed(x, Over(dims))
     array = array if out_dtype in (*COMPLEX, "bool") else np.real(array)
-    cast = array.astype(DTYPES[out_dtype])
-    if x.integral or is_floating(cast.dtype) or out_dtype == "bool":
+    cast = array.astype(format_of(out_dtype).dtype)
+    if x.integral or format_of(cast.dtype).floating or out_dtype == "bool":
         return terms(cast, shape=kept)
-    undefined = anywhere(cast != np.trunc(array.astype(np.float64)), Over(dims))
-    return where(undefined, unspecified(), summed(Value.of_array(cast), Over(dims)))
+    undefined = Over(dims).any(cast != np.trunc(array.astype(np.float64)))
+    return where(undefined, unspecified(), summed(verbatim(cast), Over(dims)))
 
 
 @gradient(_raw(sum_), "x_grad", dtypes=(*WIDE, *HALF, "bool", *COMPLEX), x=UNREAD, keep_dim=INERT)
@@ -101,9 +93,9 @@ def mean(x: Value, dims: Ints = (), keep_dim: bool = False) -> Value:
     """
     count = _count(x, dims)
     if not x.integral:
-        return likely_sum(x, dims) / count
+        return summed(x, Over(dims), scaled=True) / count
     if x.array.dtype == bool:
-        return value(anywhere(x.array, Over(dims))) if count else unspecified(x.sum(dims).shape)
+        return value(Over(dims).any(x.array)) if count else unspecified(x.sum(dims).shape)
     vast = Over(dims)(np.add, np.abs(x.array * 1.0)) >= np.iinfo(x.array.dtype).max
     return where(vast | (not count), unspecified(), _divided(summed(x, Over(dims)), count))
 
@@ -114,10 +106,10 @@ def mean_grad(x: Value, out_grad: Value, dims: Ints, **attrs: Any) -> Value:
     return _divided(out_grad, _count(x, dims)).broadcast_to(x.shape)
 
 
-@kernel(whole(()), (*REAL, "bfloat16", *COMPLEX), polynomial=True)
+@kernel(Family(lambda x: (), *of_any_rank(FIRST)), (*REAL, "bfloat16", *COMPLEX), polynomial=True)
 def mean_all(x: Value) -> Value:
     """The mean of all elements, of rank 0. That of none is NaN."""
-    return likely_sum(x.reshape((x.size,)), (0,)).reshape(()) / x.size
+    return summed(x.reshape((x.size,)), Over((0,)), scaled=True).reshape(()) / x.size
 
 
 @gradient(mean_all, "x_grad", x=UNREAD)
@@ -140,15 +132,15 @@ def prod_grad(x: Value, out: Value, out_grad: Value, dims: Ints, **attrs: Any) -
         return direct
     total, each = either(out, multiplied(x, Over(dims))).conj(), x.conj()
     divided = either(direct, out_grad * (total / each), out_grad * total * (1 / each))
-    return chained(where(anywhere(x.array == 0, Over(dims)), direct, divided), x, out_grad, dims)
+    return chained(where(Over(dims).any(x.array == 0), direct, divided), x, out_grad, dims)
 
 
 def _extreme(name: str, word: str, combine: np.ufunc, find: Any) -> list[Definition]:
     def forward(x: Value, dims: Ints = (), keep_dim: bool = False) -> Value:
-        return value(Over(dims)(combine, x.ball.centre).astype(x.array.dtype))
+        return value(Over(dims)(combine, x.numbers).astype(x.array.dtype))
 
     def backward(x: Value, out: Value, out_grad: Value, dims: Ints, **attrs: Any) -> Value:
-        tied = x.ball.centre == out.ball.centre
+        tied = x.numbers == out.numbers
         count = Over(dims)(np.add, tied)
         return where(count == 0, unspecified(), passed(tied, _divided(out_grad, count), out_grad))
 
@@ -180,7 +172,7 @@ def _place(word: str, find: Any) -> Definition:
     def place(
         x: Value, axis: Scalar = 0, keepdims: bool = False, flatten: bool = False, dtype: Dtype = "int64"
     ) -> Value:
-        return value(np.asarray(find(x.ball.centre, None if flatten else axis[0]), dtype))
+        return value(np.asarray(find(x.numbers, None if flatten else axis[0]), dtype))
 
     place.__doc__ = (
         f"The index of the {word} element along `axis`, or with `flatten`, among all. Of equal ones it is the first."
@@ -197,10 +189,10 @@ PLACES = [_place("largest", np.argmax), _place("smallest", np.argmin)]
 @kernel(_ANY, (*_ORDERED, "bool", *COMPLEX), out="bool", x=Arranged(_ANY, lone(False)))
 def all_(x: Value, dims: Ints = (), keep_dim: bool = False) -> Value:
     """Whether no element over `dims` is 0. NaN is not 0."""
-    return value(~anywhere(x.array == 0, Over(dims)))
+    return value(~Over(dims).any(x.array == 0))
 
 
 @kernel(_ANY, (*_ORDERED, "bool", *COMPLEX), out="bool", x=Arranged(_ANY, lone(True)))
 def any_(x: Value, dims: Ints = (), keep_dim: bool = False) -> Value:
     """Whether some element over `dims` is not 0. NaN is not 0."""
-    return value(anywhere(x.array != 0, Over(dims)))
+    return value(Over(dims).any(x.array != 0))

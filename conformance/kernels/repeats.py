@@ -5,16 +5,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, EVERY, REAL, SMALL, WIDE
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.functions import converted, joined
-from ..numerics.values import Value
-from ..spec.declare import Double, Ints, gradient, kernel
-from ..spec.families import Family
-from ..spec.forms import Form, Role, corners
-from ..spec.signature import MAX_RANK
-from ..spec.traits import INERT, UNREAD, tries
+from ..language import *
+from .registered import EVERY, SMALL, WIDE
 
 
 def _expanded(x: Any, shape: Ints) -> Shape:

@@ -4,19 +4,8 @@ from collections.abc import Mapping
 from math import prod
 from typing import Any
 
-from ...backends.dtypes import SMALL, WIDE
-from ...backends.errors import InvalidArgument
-from ...backends.shapes import resolve_reshape
-from ...backends.tensors import Coo, Csr, Layout, Shape, layout_of
-from ..numerics.sparse import assemble, positions
-from ..numerics.terms import Entries
-from ..numerics.values import Value
-from ..spec.declare import Ints, gradient, kernel
-from ..spec.definition import Definition
-from ..spec.families import Family
-from ..spec.forms import Form, Generator, Outline, Role
-from ..spec.signature import MAX_RANK
-from ..spec.traits import EXTENTS, UNREAD
+from ..language import *
+from .registered import SMALL, WIDE
 
 
 def _check(source: Coo | Csr, shape: Shape) -> Shape:
@@ -27,7 +16,7 @@ def _check(source: Coo | Csr, shape: Shape) -> Shape:
     if sparse + dense != shape or (0 in dense and prod(sparse) != prod(source.shape[: source.sparse_dims])):
         raise InvalidArgument(f"shape {list(shape)} changes the dense dims {list(dense)}")
     if len(shape) > MAX_RANK or (isinstance(source, Csr) and len(shape) not in (2, 3)):
-        raise InvalidArgument(f"a {layout_of(source).upper()} result cannot have rank {len(shape)}")
+        raise InvalidArgument(f"a {source.layout.upper()} result cannot have rank {len(shape)}")
     if max(sparse, default=0) >= 1 << 8 * source.index_dtype.itemsize - 1:
         raise InvalidArgument(f"shape {list(shape)} has an extent past what {source.index_dtype} indices hold")
     return shape
@@ -35,8 +24,8 @@ def _check(source: Coo | Csr, shape: Shape) -> Shape:
 
 def _moved(source: Coo | Csr, shape: Shape) -> Entries:
     at = positions(source)
-    moved = assemble(layout_of(source), at, source.values.array, shape, source.index_dtype)
-    return Entries(moved, Value.of_array(moved.values), ordered=False, shuffled=bool((at[1:] < at[:-1]).any()))
+    moved = assemble(source.layout, at, source.values.array, shape, source.index_dtype)
+    return Entries(moved, verbatim(moved.values), ordered=False, shuffled=bool((at[1:] < at[:-1]).any()))
 
 
 def _another(outline: Outline) -> Outline:

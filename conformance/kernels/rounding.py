@@ -2,12 +2,8 @@
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, HALF, REAL, WIDE
-from ..numerics.functions import exactly, stepped, zeros
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.families import Pointwise
-from ..spec.traits import UNREAD, tries
+from ..language import *
+from .registered import WIDE
 
 _EVERY, _FEW = (*WIDE, *HALF, "int8", "uint8"), (*REAL, "int32", "int64")
 # Where a kernel that adds a half, or goes through an integer, first goes wrong.

@@ -4,16 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, REAL, WIDE
-from ..numerics.arithmetic import format_of, mistake
-from ..numerics.balls import Ball
-from ..numerics.functions import either, maximum, unspecified, where
-from ..numerics.groups import Over, Prefixes, anywhere, chained, counted, log_summed, multiplied, summed
-from ..numerics.library import exp, log
-from ..numerics.values import Value, value
-from ..spec.declare import Scalar, gradient, kernel
-from ..spec.reducing import Arranged, Scanning, factors
-from ..spec.traits import INERT, UNREAD
+from ..language import *
+from .registered import WIDE
+from .rows import Arranged, factors
+from .slopes import chained
 
 _ALONG_DIM = Scanning("dim", flattens=False)
 
@@ -50,15 +44,15 @@ def cumprod_grad(x: Value, out: Value, dout: Value, dim: Any, exclusive: bool, r
     """
     prefixes, zero = Prefixes(dim, exclusive, reverse), x.array == 0
     if x.integral:
-        return multiplied(x, Prefixes(dim, True, reverse)) * _nested(x.ball.centre, dout.ball.centre, prefixes)
+        return multiplied(x, Prefixes(dim, True, reverse)) * _nested(x.numbers, dout.numbers, prefixes)
     slope = summed(dout * either(multiplied(x, prefixes), out).conj(), prefixes.adjoint) / x.conj()
     if zero.any():
         # Every product that holds a later zero holds the first one too, and stays 0.
-        first = zero & ~anywhere(zero, Prefixes(dim, True, reverse))
+        first = zero & ~Prefixes(dim, True, reverse).any(zero)
         without = summed(dout * multiplied(where(first, 1, x), prefixes).conj(), prefixes.adjoint)
         slope = where(zero, without, slope)
     slope = chained(slope, x, dout, dim)
-    return where(anywhere(~np.isfinite(x.ball.size + dout.ball.size), Over(dim)), unspecified(), slope)
+    return where(Over(dim).any(~np.isfinite(np.abs(x.numbers) + np.abs(dout.numbers))), unspecified(), slope)
 
 
 def _nested(x: np.ndarray, dout: np.ndarray, prefixes: Prefixes) -> Value:
@@ -84,8 +78,8 @@ def logcumsumexp(
     prefixes, limits = Prefixes(axis, exclusive, reverse), format_of(x.array.dtype)  # type: ignore
     if mistake("exp overflowed or underflowed, because the running peak was not subtracted first"):
         return log(summed(exp(x), prefixes))
-    lowest = Value.of_ball(Ball(np.array(-limits.largest), limits.ulp(np.array(limits.largest)) / 4))
-    return where(counted(x.shape, prefixes) == 0, lowest, log_summed(x, prefixes))
+    lowest = about(-limits.largest, limits.ulp(np.array(limits.largest)) / 4)
+    return where(prefixes.counts(x.shape) == 0, lowest, log_summed(x, prefixes))
 
 
 @gradient(logcumsumexp, "d_x", flatten=INERT)
@@ -99,7 +93,7 @@ def logcumsumexp_grad(
     """
     prefixes = Prefixes(axis, exclusive, reverse)
     total = either(out, log_summed(x, prefixes))
-    total = where(counted(x.shape, prefixes) == 0, 0, total)
+    total = where(prefixes.counts(x.shape) == 0, 0, total)
     gain, loss = (exp(x + log_summed(log(maximum(up, 0)) - total, prefixes.adjoint)) for up in (d_out, -d_out))
-    undefined = ~(x.ball.centre < np.inf) | ~np.isfinite(d_out.ball.centre)
-    return where(anywhere(undefined, Over(axis)), unspecified(), gain - loss)
+    undefined = ~(x.numbers < np.inf) | ~np.isfinite(d_out.numbers)
+    return where(Over(axis).any(undefined), unspecified(), gain - loss)

@@ -2,13 +2,8 @@
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
-from ...backends.prototype import DtypeRule
-from ..numerics.functions import exactly, isnan, open_at, real, where, zeros
-from ..numerics.values import Value, value
-from ..spec.declare import gradient, kernel
-from ..spec.families import Broadcasting, Pointwise
-from ..spec.traits import UNREAD, reads
+from ..language import *
+from .registered import SMALL, WIDE
 
 _FEW = (*REAL, "int32", "int64")
 
@@ -43,7 +38,7 @@ def sign(x: Value) -> Value:
 
 
 def _flips(x: Value, y: Value) -> np.ndarray:
-    return np.signbit(x.ball.centre) != np.signbit(y.ball.centre)
+    return np.signbit(x.numbers) != np.signbit(y.numbers)
 
 
 @kernel(Broadcasting(), WIDE + SMALL + HALF)

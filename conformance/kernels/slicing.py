@@ -6,15 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, EVERY, REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.functions import converted, joined, zeros
-from ..numerics.values import Value
-from ..spec.declare import Ints, Scalars, gradient, kernel
-from ..spec.families import Family, axis_of
-from ..spec.forms import FIRST, Form, Role, each_axis, ranks
-from ..spec.traits import INERT, UNREAD, tries, updates
+from ..language import *
+from .registered import EVERY
 
 
 def box_of(shape: Shape, axes: Ints, starts: Ints, ends: Ints, steps: Ints | None = None) -> tuple[Any, ...]:

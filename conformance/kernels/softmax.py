@@ -4,20 +4,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Shape
-from ..numerics.arithmetic import mistake
-from ..numerics.derivatives import over
-from ..numerics.functions import either, maximum, open_at, unspecified, where
-from ..numerics.groups import passed
-from ..numerics.library import exp, log
-from ..numerics.values import Value, value
-from ..spec.declare import gradient, kernel
-from ..spec.domains import POSITIVE, Distribution, Index, When, Within
-from ..spec.families import Family, Rowwise, along, axis_of
-from ..spec.forms import Form, Role, corners
-from ..spec.traits import INERT, UNREAD, tries
+from ..language import *
+from .slopes import over, passed
 
 _NO_PEAK = "exp overflowed or underflowed, because the row's peak was not subtracted first"
 

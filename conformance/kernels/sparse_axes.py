@@ -6,23 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import DTYPES, REAL, SMALL, WIDE, is_floating
-from ...backends.errors import InvalidArgument
-from ...backends.prototype import DtypeRule
-from ...backends.tensors import Coo, Csr, Layout, Shape
-from ..numerics.arithmetic import arithmetic, format_of
-from ..numerics.functions import either, maximum
-from ..numerics.library import exp, log
-from ..numerics.sparse import coordinates
-from ..numerics.terms import Entries
-from ..numerics.values import Value
-from ..spec.declare import Dtype, Ints, gradient, kernel
-from ..spec.definition import Definition
-from ..spec.families import Family, axis_of
-from ..spec.forms import FIRST, Form, Role
-from ..spec.traits import INERT, UNREAD, tries
+from ..language import *
 from . import slicing, softmax, views
-from .entries import distinct, looked_up, pattern, raveled, rearranged, require_coalesced, usual_forms
+from .entries import distinct, looked_up, pattern, raveled, rearranged, require_coalesced
+from .registered import SMALL, WIDE
 
 _COO, _CSR = Layout.COO, Layout.CSR
 
@@ -143,7 +130,7 @@ def _summed_over(x: Coo | Csr, axis: Ints, keep_dim: bool) -> tuple[list[int], l
 
 
 def _sum_shape(x: Coo, axis: Ints, keep_dim: bool, dtype: str | None) -> Shape:
-    if dtype and dtype not in (REAL if is_floating(x.dtype) else ["int64"]):
+    if dtype and dtype not in (REAL if format_of(x.dtype).floating else ["int64"]):
         raise InvalidArgument(f"dtype is {dtype}, which is not specified for a sum of {x.dtype}")
     return tuple(1 if at is None else x.shape[at] for at in _summed_over(x, axis, keep_dim)[1])
 
@@ -191,8 +178,10 @@ def _sums(layout: Layout) -> Iterator[Definition]:
         )
         if dtype in (None, "int64", own.name):
             return result
-        with replace(arithmetic(), dtype=min(own, DTYPES[dtype], key=lambda each: format_of(each).bits)).in_force():
-            return replace(result, values=Value.of_ball(result.values.ball))
+        with replace(
+            arithmetic(), dtype=min(own, format_of(dtype).dtype, key=lambda each: format_of(each).bits)
+        ).in_force():
+            return replace(result, values=either(result.values))
 
     traits = {"x": layout, "dout": (layout, DtypeRule.KERNEL), **({"keep_dim": INERT} if layout is _CSR else {})}
 
@@ -226,7 +215,7 @@ def _rows(x: Coo, axis: int) -> tuple[np.ndarray, int]:
 
 
 def _softmaxes(layout: Layout) -> Iterator[Definition]:
-    forms = [replace(each, attrs={"axis": -1}) for each in usual_forms(layout)]
+    forms = [replace(each, attrs={"axis": -1}) for each in sparse_forms(layout)]
     if layout is _COO:
         forms = _forms("axis", [("m n", -1), ("m n | d", 0)], ("m n | d", -1), ("n", 0), ("m n", 0), ("a b c d", -3))
 
@@ -239,8 +228,8 @@ def _softmaxes(layout: Layout) -> Iterator[Definition]:
             return Entries(x, softmax.softmax.reference(x.values, axis - x.sparse_dims + 1))
         rows, count = _rows(x, axis)
         peaks = np.full((count, *x.values.shape[1:]), -np.inf)
-        np.maximum.at(peaks, rows, x.values.ball.centre)
-        shifted = x.values - (peak := Value.of_array(peaks[rows], verbatim=False))
+        np.maximum.at(peaks, rows, x.values.numbers)
+        shifted = x.values - (peak := value(peaks[rows]))
         powers = either(exp(shifted), lambda: exp(maximum(shifted, -64)))
         total = powers.added_at(rows, count)[rows]
         return Entries(x, either(powers / total, lambda: exp(x.values - (peak + log(total)))))

@@ -5,22 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, REAL, WIDE
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Coo, Layout, Shape
-from ..numerics.contraction import all_finite
-from ..numerics.functions import either, open_at, unspecified, where, zeros
-from ..numerics.groups import passed
-from ..numerics.sparse import positions
-from ..numerics.terms import Entries
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.definition import Definition
-from ..spec.families import Family
-from ..spec.forms import Form
-from ..spec.traits import reads
-from .entries import looked_up, require_alike, require_coalesced, stored_at, union, usual_forms
+from ..language import *
+from .entries import looked_up, require_alike, require_coalesced, union
 from .integers import fits, in_integers, quotient
+from .registered import WIDE
+from .slopes import passed
 
 
 def _alike(x: Coo, y: Coo, out: Coo | None = None) -> Shape:
@@ -57,11 +46,11 @@ def _has(tensor: Coo, at: np.ndarray) -> np.ndarray:
 
 def _product(a: Value, b: Value, both: np.ndarray) -> Value:
     """Where a factor is not stored, a kernel may skip the product, or get NaN from an infinity times 0."""
-    return a * b if all_finite(a.array) and all_finite(b.array) else passed(both, a * b, a * b)
+    return a * b if np.isfinite(a.array).all() and np.isfinite(b.array).all() else passed(both, a * b, a * b)
 
 
 def _specified(layout: Layout) -> Iterator[Definition]:
-    forms, sparse = usual_forms(layout, "x", "y"), dict[str, Any](x=layout, y=layout)
+    forms, sparse = sparse_forms(layout, "x", "y"), dict[str, Any](x=layout, y=layout)
     linear, merging, dtypes = Family(_alike, *forms), Family(_coalesced, *forms), WIDE + COMPLEX
 
     def forward(name: str, family: Family, **traits: Any) -> Any:

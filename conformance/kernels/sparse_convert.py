@@ -7,20 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import COMPLEX, SMALL, WIDE
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Coo, Csr, Layout, Shape
-from ..numerics.sparse import MAX_CELLS, assemble, positions
-from ..numerics.terms import Entries
-from ..numerics.values import Value
-from ..spec.declare import Ints, gradient, kernel
-from ..spec.definition import Definition
-from ..spec.domains import Coordinates, Thin
-from ..spec.families import Family
-from ..spec.forms import Form, Role, corners
-from ..spec.signature import MAX_RANK
-from ..spec.traits import UNREAD
-from .entries import converted_to, looked_up, standing_for, usual_forms
+from ..language import *
+from .entries import converted_to, looked_up, standing_for
+from .registered import SMALL, WIDE
+from .rows import Thin
 
 _COO, _CSR = Layout.COO, Layout.CSR
 _PLAIN = WIDE + SMALL + COMPLEX
@@ -42,7 +32,7 @@ def _dense(x: Any) -> Value:
 
 
 def _same(layout: Layout, *names: str, dense: str = "") -> Family:
-    return Family(lambda: {}, *usual_forms(layout, *names, dense=dense))
+    return Family(lambda: {}, *sparse_forms(layout, *names, dense=dense))
 
 
 @kernel(_same(_COO), _FEWER, polynomial=True, out=_COO)
@@ -58,7 +48,7 @@ def _matrices(x: Any) -> Shape:
 
 
 @kernel(
-    Family(_matrices, *(Form({**each.shapes, "out": each.shapes["_"]}, role=each.role) for each in usual_forms(_CSR))),
+    Family(_matrices, *(Form({**each.shapes, "out": each.shapes["_"]}, role=each.role) for each in sparse_forms(_CSR))),
     _ANY,
     polynomial=True,
     out=_CSR,
@@ -116,24 +106,24 @@ def dense_to_coo(x: Value, sparse_dim: int) -> Entries:
     return _stored(_COO, x, sparse_dim)
 
 
-@kernel(Family(_matrices, *usual_forms(_CSR)), _NUMBERS, polynomial=True, x=Thin(), out=_CSR)
+@kernel(Family(_matrices, *sparse_forms(_CSR)), _NUMBERS, polynomial=True, x=Thin(), out=_CSR)
 def dense_to_csr(x: Value) -> Entries:
     """In order, each element that is not zero. Indices are int64."""
     return _stored(_CSR, x, x.ndim)
 
 
 @kernel(
-    Family(lambda x: x.indices.shape, *usual_forms(_COO)),
+    Family(lambda x: x.indices.shape, *sparse_forms(_COO)),
     (*WIDE, "int8", "uint8", "float16"),
     polynomial=True,
     out=lambda x: x.index_dtype.name,
 )
 def indices_coo(x: Coo) -> Value:
     """x's indices."""
-    return Value.of_array(x.indices)
+    return verbatim(x.indices)
 
 
-@kernel(Family(lambda x: x.values.shape, *usual_forms(_COO)), _ANY, polynomial=True)
+@kernel(Family(lambda x: x.values.shape, *sparse_forms(_COO)), _ANY, polynomial=True)
 def values_coo(x: Coo) -> Value:
     """x's values, as they are stored."""
     return x.values
@@ -145,7 +135,7 @@ def values_coo_grad(x: Coo, out_grad: Value) -> Entries:
     return Entries(x, out_grad)
 
 
-@kernel(Family(lambda x: x.values.shape, *usual_forms(_CSR)), _ANY, polynomial=True)
+@kernel(Family(lambda x: x.values.shape, *sparse_forms(_CSR)), _ANY, polynomial=True)
 def values_csr(x: Csr) -> Value:
     """x's values, as they are stored."""
     return x.values
@@ -160,7 +150,7 @@ def _assembled(values: Any, indices: Any, shape: Ints) -> Shape:
         raise InvalidArgument(
             f"values of {list(values.shape)} and indices of {list(indices.shape)} do not fit the shape {list(shape)}"
         )
-    if min(shape) < 0 or prod(shape) > MAX_CELLS or len(shape) > MAX_RANK:
+    if min(shape) < 0 or prod(shape) > (2**63 - 1) or len(shape) > MAX_RANK:
         raise InvalidArgument(f"shape {list(shape)} is negative, past 2^63-1 cells, or past rank {MAX_RANK}")
     return tuple(shape)
 
@@ -209,7 +199,7 @@ def sparse_coo_tensor_grad(indices: Value, out_grad: Coo) -> Value:
 
 
 def _masks(layout: Layout) -> Iterator[Definition]:
-    family = Family(lambda: {}, *usual_forms(layout, "mask", dense="x"))
+    family = Family(lambda: {}, *sparse_forms(layout, "mask", dense="x"))
 
     @kernel(family, _PLAIN, name=f"mask_as_{layout}", polynomial=True, mask=layout, out=layout)
     def mask_as(x: Value, mask: Coo) -> Entries:

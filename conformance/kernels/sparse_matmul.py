@@ -4,18 +4,9 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any
 
-from ...backends.dtypes import REAL
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Coo, Csr, Layout, Shape
-from ..numerics.sparse import rows_and_cols
-from ..numerics.terms import Entries
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.definition import Definition
-from ..spec.families import Family
-from ..spec.forms import Form
-from ..spec.traits import reads
+from ..language import *
 from .addmm import places_of, product_shape, stacked
+from .entries import rows_and_cols
 
 
 def _vector_shape(x: Coo | Csr, vec: Any) -> Shape:

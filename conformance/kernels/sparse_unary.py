@@ -1,20 +1,12 @@
 """Pointwise kernels on the stored values of sparse tensors."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from ...backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
-from ...backends.errors import InvalidArgument
-from ...backends.tensors import Coo, Layout, Shape, map_arrays
-from ..numerics.terms import Entries
-from ..numerics.values import Value
-from ..spec.declare import Dtype, Scalar, gradient, kernel
-from ..spec.definition import Definition, specified_in
-from ..spec.families import Family, Pointwise
-from ..spec.lifting import on_values
-from ..spec.traits import CHOOSES, tries
+from ..language import *
 from . import activation, arithmetic, cast, creation, exponential, logic, power, rectifier, signs, trigonometry
-from .entries import usual_forms
+from .registered import SMALL, WIDE
 
 #: By module, the functions that PHI has for complex values too, and those that it has for real ones only.
 _FUNCTIONS = {
@@ -36,15 +28,20 @@ def _divided() -> Definition:
     return divide_scalar
 
 
+def _by_name(module: Any) -> dict[str, Definition]:
+    held = (each for found in vars(module).values() for each in (found if isinstance(found, list) else [found]))
+    return {each.name: each for each in held if isinstance(each, Definition)}
+
+
 def _lifted(layout: Layout) -> Iterator[Definition]:
     for module, groups in _FUNCTIONS.items():
-        dense = specified_in(module)
+        dense = _by_name(module)
         for names, dtypes in zip(groups, (REAL + COMPLEX, REAL), strict=True):
             for name in names.split():
                 yield (forward := on_values(dense[name], layout, dtypes))
                 yield on_values(dense[f"{name}_grad"], layout, dtypes, of=forward)
     yield from (on_values(each, layout, REAL) for each in (arithmetic.scale_, _divided()))
-    yield on_values(specified_in(logic)["isnan"], layout, (*REAL, "float16", "int32", "int64"))
+    yield on_values(_by_name(logic)["isnan"], layout, (*REAL, "float16", "int32", "int64"))
 
 
 def _indexable(x: Coo, index_dtype: str | None = None) -> Shape:
@@ -60,11 +57,12 @@ def _origin(kernel: str, value_dtype: str | None) -> str:
 
 
 def _others(layout: Layout) -> Iterator[Definition]:
-    family, sparse = Family(_indexable, *usual_forms(layout)), dict[str, Any](polynomial=True, x=layout)
+    family, sparse = Family(_indexable, *sparse_forms(layout)), dict[str, Any](polynomial=True, x=layout)
 
     def cast_(x: Coo, index_dtype: Dtype = None, value_dtype: Dtype = None) -> Entries:
         """x with its indices and values in these dtypes, each unchanged if undefined. Values convert as `cast`'s do."""
-        like = map_arrays(lambda each: each if each is x.values else each.astype(index_dtype or each.dtype), x)
+        parts = ["indices"] if layout is Layout.COO else ["crows", "cols"]
+        like = replace(x, **{part: getattr(x, part).astype(index_dtype or x.index_dtype) for part in parts})
         return Entries(like, cast.cast.reference(x.values, value_dtype) if value_dtype else x.values)
 
     casting = {**sparse, "name": f"cast_{layout}", "out": (layout, lambda kernel, value_dtype: value_dtype or kernel)}

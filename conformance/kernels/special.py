@@ -4,13 +4,7 @@ from math import inf, pi
 
 import numpy as np
 
-from ...backends.dtypes import REAL
-from ..numerics.functions import exactly, where
-from ..numerics.library import digamma, erf, erfinv, exp, lgamma, trigamma
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.domains import Within
-from ..spec.families import Pointwise
+from ..language import *
 
 
 @kernel(Pointwise(), (*REAL, "float16"))

@@ -1,14 +1,6 @@
 """Circular and hyperbolic functions, their inverses and their gradients. tanh is among the activations."""
 
-from ...backends.dtypes import COMPLEX, REAL
-from ...backends.prototype import DtypeRule
-from ..numerics.derivatives import second_order, third_order
-from ..numerics.functions import either, open_at
-from ..numerics.library import acos, acosh, asin, asinh, atan, atan2, atanh, cos, cosh, sin, sinh, sqrt, tan
-from ..numerics.values import Value
-from ..spec.declare import gradient, kernel
-from ..spec.domains import Within
-from ..spec.families import Pointwise
+from ..language import *
 from .integers import cut
 
 _NUMBERS = REAL + COMPLEX

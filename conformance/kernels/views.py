@@ -6,16 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import EVERY
-from ...backends.errors import InvalidArgument
-from ...backends.shapes import resolve_reshape
-from ...backends.tensors import Shape
-from ..numerics.values import Value
-from ..spec.declare import Ints, gradient, kernel
-from ..spec.families import Family, axis_of
-from ..spec.forms import FIRST, Form, Role, corners, each_axis, ranks
-from ..spec.signature import MAX_RANK
-from ..spec.traits import INERT, UNREAD, tries
+from ..language import *
+from .registered import EVERY
 
 
 def _ranked(shape: Any) -> Shape:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .arithmetic import LONG_SUM, Origin, arithmetic, likely_error, roundings_of
+from .arithmetic import LONG_SUM, Origin, Summands, arithmetic, likely_error
 from .drift import drifts_of
 
 # A sum's count of terms times the roundoff. Below this, what a running sum of squares loses is within its roundings.
@@ -46,13 +46,13 @@ class Ball:
         if arithmetic().bare:
             return True
         reach = _largest(self.size, None, initial=0) + _largest(self.radius, None, initial=0)
-        return bool(reach < arithmetic().accumulator.largest / _HEADROOM) and (
+        return bool(reach < arithmetic().working.largest / _HEADROOM) and (
             self.spill is False or not np.any(self.spill)
         )
 
     @property
     def overflows(self) -> Any:
-        return self.spill | (np.isfinite(self.centre) & (self.size + self.radius > arithmetic().accumulator.largest))
+        return self.spill | (np.isfinite(self.centre) & (self.size + self.radius > arithmetic().working.largest))
 
     @property
     def channels(self) -> Sequence[np.ndarray]:
@@ -70,8 +70,9 @@ class Ball:
         """An input carries one rounding, which gives the problem's own condition."""
         if self.centre.dtype.kind == "i" or arithmetic().bare:
             return self
-        flushed = arithmetic().accumulator.smallest_normal * arithmetic().flushes
-        radius = roundoff * self.size + flushed if flushed else roundoff * self.size
+        radius = roundoff * self.size
+        if arithmetic().flushes:
+            radius = radius + np.where(self.size < arithmetic().accumulator.smallest_normal, self.size, 0.0)
         finite = _largest(self.size, None, initial=0) < np.inf
         result = Ball(self.centre, radius if finite else np.where(np.isfinite(self.centre), radius, 0.0))
         vars(result)["size"] = self.size
@@ -99,7 +100,7 @@ class Ball:
 
     @property
     def vast(self) -> Any:
-        return self.spill | (self.size + self.radius > arithmetic().accumulator.largest / _HEADROOM)
+        return self.spill | (self.size + self.radius > arithmetic().working.largest / _HEADROOM)
 
     def __truediv__(self, other: "Ball") -> "Ball":
         if arithmetic().bare:
@@ -122,7 +123,9 @@ class Ball:
         undefined = undefined | (np.isinf(centre) & np.isfinite(self.centre) & (other.centre != 0))
         return rounded(centre, radius, (self, divisor), DIVIDE_ULPS, self.overflows | undefined)
 
-    def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any, axes: Sequence[int] = ()) -> "Ball":
+    def summed(
+        self, total: Callable[[np.ndarray], np.ndarray], count: Any, axes: Sequence[int] = (), factors: int = 1
+    ) -> "Ball":
         """`total` adds up each group of elements, of which there are `count`. Those of a reduction lie along `axes`."""
         if arithmetic().bare:
             return Ball(total(self.centre))
@@ -134,24 +137,30 @@ class Ball:
             total(centre),
             total(self.size if self.tame else np.where(np.isfinite(centre), self.size, 0.0)),
         )
-        error = roundings_of(roundings) * magnitude
+        sums = Summands(count, np.abs(result), magnitude, lambda: total(self.size**2), factors)
+        error = rules.roundings(roundings) * magnitude
         if rules.tight and np.max(count, initial=0) > LONG_SUM:
-            likely = likely_error(count, np.abs(result), magnitude, np.sqrt(total(self.size**2)))
+            likely = likely_error(count, sums.total, magnitude, sums.norm)
             if axes and rules.origin is Origin.ANY:
                 likely = drifts_of(centre, tuple(axes), rules.accumulator.roundoff, np.asarray(likely))
             error = np.where(count > LONG_SUM, np.fmin(error, likely), error)
-        spread = total(radius) + rules.roundoff * error
+        spread = total(radius) + rules.roundoff * error + departure(sums)
         if axes and rules.origin is not Origin.ANY and np.max(count, initial=0) * rules.roundoff > _CROWDED:
             # Terms below a rounding of the total are all lost, which chance does not cancel. A radius is half a bound.
             lost = self.size < rules.roundoff * np.abs(centre.sum(tuple(axes), keepdims=True))
             spread = spread + total(np.where(lost, self.size, 0.0)) / 2
-        if self.tame and np.max(magnitude, initial=0) < rules.accumulator.largest:
+        if self.tame and np.max(magnitude, initial=0) < rules.working.largest:
             return Ball(result, spread)
-        spilled = (total(self.overflows * 1.0) > 0) | (magnitude > rules.accumulator.largest)
+        spilled = (total(self.overflows * 1.0) > 0) | (magnitude > rules.working.largest)
         opened = ~np.isfinite(spread) | (total(1.0 * (np.isinf(centre) & spill)) > 0)
         certain = total(1.0 * (np.isnan(centre) & (radius == 0))) > 0
         opened = (opened | np.isnan(result)) & ~certain
         return Ball(result, np.where(opened, np.inf, np.where(np.isfinite(result), spread, 0.0)), spilled)
+
+
+def departure(sums: Summands) -> Any:
+    """The radius that the models of deliberate arithmetic add to a sum. A radius is half a bound."""
+    return (arithmetic().in_tensor_cores(sums, exact_factors=False) + arithmetic().in_half(sums)) / 2
 
 
 def is_nil(channel: Any) -> bool:
@@ -181,6 +190,8 @@ def rounded(centre: Any, radius: Any, operands: Sequence[Ball], ulps: Any = 0.5,
     grown *= rounding_of(centre, ulps)
     grown += radius
     grown += rules.accumulator.smallest_normal
+    if rules.half:
+        grown += rules.half.ulp(size + radius) * (0.5 * (ulps > 0))
     result, radius = Ball(centre, grown, spill), grown
     vars(result)["size"] = size
     if (result.tame or (not is_complex and np.isfinite(radius).all())) and all(each.tame for each in operands):

@@ -4,26 +4,22 @@ For a polynomial that is c·u·Σ|t| + k smallest subnormals of the accumulator.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import is_floating
+from ...backends.dtypes import format_of, is_floating
 from ...backends.tensors import Shape
-from .arithmetic import LONG_SUM, Allowance, Arithmetic, Origin, accumulator_of, format_of, likely_error
+from .arithmetic import LONG_SUM, Arithmetic, Origin, Summands, accumulator_of, likely_error
 from .balls import Ball, stretched
-from .drift import drift_of, reach_of
+from .drift import drift_of, reach_in_lanes, reach_of
 from .terms import Block, Terms, block_shape, blocks
 
-# TF32 keeps 10 fraction bits, and tensor cores may truncate to them.
-_TF32_ERROR = 2.0**-10
-_TF32_SMALLEST = 2.0**-136
 # A long sum is looked into where the worst case is more than this share of it, up to the length that memory allows.
 _BLUNT, _LONGEST = 2.0**-8, 1 << 27
-_LANES = 64
 #: Some sums cancel to nothing, as the gradient of a bias before a batch_norm does. A bound decides those if it is below
 #: this share of the sum's usual size: twice the widest worst case, that of LONG_SUM terms with a radius.
 CANCELLED = 2.0**-4
@@ -65,8 +61,10 @@ class BallBound:
     def window(self, block: Block) -> Window:
         centre, radius, spill = self.channels(block)
         if not is_floating(self.dtype):
-            return Window(centre.astype(self.dtype), bound=radius)
+            return Window(format_of(self.dtype).rounded(centre), bound=radius)
         output, value = format_of(self.dtype), centre.astype(np.float64)
+        if output.saturates:
+            value, spill = value.clip(output.lowest, output.largest), spill | np.isinf(value)
         size, bound = np.abs(value), 2 * radius
         bound = bound + 0.5 * output.ulp(size + bound)
         if np.any(exact := radius == 0):
@@ -107,40 +105,42 @@ class SumBound:
         value = total.high.astype(np.float64, copy=False)
         magnitude = np.minimum(total.magnitude, np.finfo(np.float64).max)
         roundings = (count + depth - 1) * (count > 0)
-        c = roundings if self.origin is Origin.ANY else np.minimum(roundings, 4 * np.sqrt(roundings))
-        if self.origin is Origin.EXACT:
-            # Every partial sum is a multiple of the quantum, so it cannot round while it fits the accumulator.
-            c = c * (magnitude > self._quantum / accumulator.roundoff)
-        # An underflow in the first of two multiplications is scaled by the second.
-        gain = self._gain if depth > 1 else 1.0
-        drift = c * accumulator.roundoff * magnitude
-        if self.rules.tight and self.origin is not Origin.EXACT and np.max(count, initial=0) > LONG_SUM:
-            blunt = (count > LONG_SUM) & (count <= _LONGEST) & (drift > _BLUNT * np.abs(value))
+        rules, exact = self._rules, self.origin is Origin.EXACT
+        sums = Summands(count, np.abs(value), magnitude, lambda: self.terms.squares(block), depth + 1)
+        # Every partial sum of exact terms is a multiple of the quantum, so it cannot round while it fits.
+        rounds = magnitude > self._quantum / accumulator.roundoff if exact else True
+        drift = rules.roundings(roundings) * rounds * accumulator.roundoff * magnitude
+        if rules.tight and not exact and np.max(count, initial=0) > LONG_SUM:
+            blunt = (count > LONG_SUM) & (count <= _LONGEST) & (drift > _BLUNT * sums.total)
             if not self.terms.rough:
                 drift = self._tightened(block, drift, blunt)
             elif blunt.any() and all(each.rough for each in self.terms.products):
-                norm = np.sqrt(sum(each.squares(block) for each in self.terms.products))
-                likely = accumulator.roundoff * likely_error(count, np.abs(value), magnitude, norm)
+                likely = accumulator.roundoff * likely_error(count, sums.total, magnitude, sums.norm)
                 drift = np.where(blunt, np.fmin(drift, likely), drift)
         if output.bits > 24 and self.terms.rough:
             drift = 2 * drift
-        slack = drift + roundings * accumulator.smallest * gain
-        if self.rules.allow and self.origin is not Origin.EXACT:
-            slack = slack + self._allowed(magnitude, count * (depth + 1))
+        drift = drift + rounds * rules.in_tensor_cores(
+            sums, exact or format_of(rules.dtype).bits < 24, lambda: self._gain
+        )
+        allowed, spill = self._allowed(sums) if rules.allow else (0.0, False)
+        if output.saturates and self.terms.copied is None:
+            value, spill = value.clip(output.lowest, output.largest), spill | np.isinf(value)
+        # An underflow in the first of two multiplications is scaled by the second.
+        slack = drift + allowed + roundings * accumulator.smallest * (self._gain if depth > 1 else 1.0)
         bound = slack + output.ulp(np.abs(value) + slack) * (0.5 * (roundings > 0))
-        if self.origin is Origin.EXACT and output.bits < accumulator.bits:
+        if exact and output.bits < accumulator.bits:
             # The sum is known to the last bit, so only the nearest value will do, and of two the even one.
-            value = np.where(c == 0, value.astype(self.dtype).astype(np.float64), value)
-            bound = np.where(c == 0, 0.0, bound)
-        return Window(value, total.low, np.where(np.isfinite(value), bound, 0.0), magnitude)
+            known = drift + allowed == 0
+            value = np.where(known, value.astype(self.dtype).astype(np.float64), value)
+            bound = np.where(known, 0.0, bound)
+        return Window(value, total.low, np.where(np.isfinite(value), bound, 0.0), magnitude, spill)
 
     def _tightened(self, block: Block, worst: np.ndarray, blunt: np.ndarray) -> np.ndarray:
         """The likely error of these long sums, from the partial sums that they pass through in a row or in lanes."""
         drift = np.array(np.broadcast_to(worst, blunt.shape))
         for at in map(tuple, np.argwhere(blunt)):
             terms = self._terms_at(block, at)
-            lanes = terms[: len(terms) // _LANES * _LANES].reshape(-1, _LANES).sum(axis=0)
-            reach = max(np.abs(np.cumsum(terms)).max(), np.abs(lanes).sum() / 4)
+            reach = max(np.abs(np.cumsum(terms)).max(), reach_in_lanes(terms))
             likely = likely_error(len(terms), reach, np.abs(terms).sum(), np.linalg.norm(terms))
             drift[at] = np.fmin(drift[at], accumulator_of(self.dtype).roundoff * likely)
         return drift
@@ -181,19 +181,37 @@ class SumBound:
     def _terms_at(self, block: Block, at: Shape) -> np.ndarray:
         return self.terms.terms_at(tuple(int(inner) + part.start for inner, part in zip(at, block, strict=True)))
 
-    def _allowed(self, magnitude: Any, operations: Any) -> Any:
-        output, accumulator = format_of(self.dtype), accumulator_of(self.dtype)
-        depth = self.terms.depth
-        extra = 0.0
-        if Allowance.TF32 in self.rules.allow and depth and output.bits == 24:
-            extra += ((1 + _TF32_ERROR) ** (depth + 1) - 1) * magnitude
-            extra += operations * _TF32_SMALLEST * self._gain**depth
-        if self.rules.flushes:
+    @cached_property
+    def _rules(self) -> Arithmetic:
+        """The output's accumulator decides, where it is not the kernel's."""
+        alike = is_floating(self.rules.dtype) and accumulator_of(self.dtype) is self.rules.accumulator
+        return replace(self.rules, origin=self.origin, dtype=self.rules.dtype if alike else self.dtype)
+
+    @cached_property
+    def _transformed(self) -> tuple[float, bool]:
+        each = [product.transformed(self._rules) for product in self.terms.products]
+        return sum(lost for lost, _ in each), any(wild for _, wild in each)
+
+    def _allowed(self, sums: Summands) -> tuple[Any, Any]:
+        """What the other models add to the bound, and where they may give an infinity or a NaN."""
+        rules, exact, (extra, spill) = self._rules, self.origin is Origin.EXACT, self._transformed
+        operations = sums.count * sums.factors
+        if rules.half:
+            reach = sums.magnitude if self.origin is Origin.ANY else sums.reach
+            rounds = (reach > self._quantum / rules.half.roundoff if exact else True) & (operations > 1)
+            extra = extra + rounds * rules.in_half(sums, lambda: self._gain)
+            unscaled = reach / min([1.0, *filter(None, map(abs, self.terms.scalars))])
+            spill = spill | (rounds & (unscaled + extra > rules.half.largest))
+        if rules.factor_error and sums.factors > 1:
+            # The small part of an infinite factor is ∞ − ∞.
+            spill = spill | np.isinf(sums.total)
+        if rules.flushes and not exact:
             # Any input, product or partial sum below the smallest normal number may become zero, and so may the result.
-            flushed = output if self.has_subnormals else accumulator
-            extra += 2 * operations * flushed.smallest_normal * self._gain**depth
-            extra += output.smallest_normal * (operations > 0)
-        return extra
+            output = format_of(self.dtype)
+            flushed = output if self.has_subnormals else rules.accumulator
+            extra = extra + 2 * operations * flushed.smallest_normal * self._gain**self.terms.depth
+            extra = extra + output.smallest_normal * (operations > 0)
+        return extra, spill
 
     @cached_property
     def _quantum(self) -> float:

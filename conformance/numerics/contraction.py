@@ -12,8 +12,9 @@ import numpy as np
 
 from ...backends.dtypes import is_floating
 from ...backends.tensors import Shape
-from .arithmetic import Allowance, arithmetic, roundings_of
-from .balls import Ball
+from .allowances import Allowance, implied
+from .arithmetic import Arithmetic, Summands, arithmetic
+from .balls import Ball, departure
 from .floors import UNDERFLOWING
 from .sums import Sum
 from .terms import Block, Product, Rows, Terms, block_shape
@@ -30,6 +31,11 @@ class Bilinear(Protocol):
 
     @property
     def shape(self) -> Shape: ...
+
+    @property
+    def transformable(self) -> int:
+        """The products in one element of a transform that could compute it, or 0."""
+        ...
 
     def count(self, block: Block) -> Any:
         """The terms of each element, as a number or an array that broadcasts to the block."""
@@ -146,9 +152,23 @@ class Contraction(Product):
     def squares(self, block: Block) -> np.ndarray:
         return self._sums(block, _square) * self._scale**2
 
+    def transformed(self, rules: Arithmetic) -> tuple[float, bool]:
+        lost, wild = _transformed(self.form, self.factors[0].array, self.factors[1].array, rules)
+        return lost * abs(self._scale), wild
+
     def terms_at(self, index: Shape) -> np.ndarray:
         a, b = (each.array for each in self.factors)
         return self.form.terms_at(a, b, index) * self._scale
+
+
+def _transformed(form: Bilinear, a: np.ndarray, b: np.ndarray, rules: Arithmetic) -> tuple[float, bool]:
+    """A tile, or a whole image, shares its errors, and so a NaN."""
+    if not (form.transformable and Allowance.TRANSFORMS in rules.allow):
+        return 0.0, False
+    peaks = [float(_size(each).max(initial=0)) for each in (a, b)]
+    lost = rules.in_transforms(form.transformable, prod(peaks) + rules.accumulator.smallest_normal * sum(peaks))
+    vast = rules.in_transforms(form.transformable, max(prod(peaks), *peaks)) > rules.roundoff * rules.working.largest
+    return lost, vast or not (all_finite(a) and all_finite(b))
 
 
 def all_finite(array: np.ndarray) -> bool:
@@ -184,18 +204,20 @@ def _ball(form: Bilinear, a: Ball, b: Ball, inputs: bool) -> Ball:
     if rules.bare or not is_floating(centre.dtype):
         return Ball(centre)
     count = form.count(tuple(slice(0, extent) for extent in form.shape)) * (2 if centre.dtype.kind == "c" else 1)
-    magnitude, tf32 = total(a.centre, b.centre, _size), Allowance.TF32 in rules.allow and rules.accumulator.bits == 24
-    # Unless those radii underflow, as a float64's may, or have a flushed number added.
-    if inputs and not rules.flushes and (rules.accumulator.bits == 24 or not any(map(_underflows, (a, b)))):
+    magnitude, (lost, wild) = total(a.centre, b.centre, _size), _transformed(form, a.centre, b.centre, rules)
+    # Unless those radii underflow, as a float64's may, or a model adds to them.
+    if inputs and not rules.allow and (rules.accumulator.bits == 24 or not any(map(_underflows, (a, b)))):
         radius = magnitude * (rules.roundoff * (2 + rules.roundoff))
     else:
         radius = total(a.centre, b.radius, _size) + total(a.radius, b.size + b.radius, _size)
-    radius += magnitude * (roundings_of(count) * rules.roundoff + 2.0**-10 * tf32)
+    radius += magnitude * (rules.roundings(count) * rules.roundoff) + lost / 2
+    radius += departure(Summands(count, np.abs(centre), magnitude, lambda: total(a.centre, b.centre, _square), 2))
     radius += count * rules.accumulator.smallest_normal
     opened = anywhere(
         lambda each: np.isinf(each.radius) | ((each.centre.dtype.kind == "c") & ~np.isfinite(each.centre))
     )
-    spill = anywhere(lambda each: each.overflows) | (magnitude > rules.accumulator.largest)
+    spill = anywhere(lambda each: each.overflows) | (magnitude > rules.working.largest) | wild
+    spill = spill | np.isinf(centre) if Allowance.SPLIT_TF32 in implied(rules.allow) else spill
     return Ball(centre, np.where(opened, np.inf, np.where(np.isfinite(centre), radius, 0.0)), spill)
 
 
@@ -205,6 +227,7 @@ class _Matrices:
 
     shape: Shape
     depth: int
+    transformable = 0
 
     def count(self, block: Block) -> int:
         return self.depth

@@ -28,6 +28,8 @@ class Side(IntEnum):
 class Convolution:
     """A Bilinear that gives the tensor of this `side`. Its operands are the other two, in the order of Side."""
 
+    INPUT, FILTER, OUTPUT = Side
+
     side: Side
     #: Those of the three tensors. A filter is always [outputs, inputs of a group, height, width].
     shapes: Sequence[Shape]
@@ -55,6 +57,13 @@ class Convolution:
         outputs, inputs = self.shapes[Side.FILTER][:2]
         each = (outputs // self.groups, self.shapes[Side.INPUT][0], inputs)[self.side]
         return (each * np.outer(*along))[None, None].transpose(np.argsort(self._order(self.side)))
+
+    @property
+    def transformable(self) -> int:
+        """A transform multiplies the padding too, and pads a small filter to a tile."""
+        whole = int(self._counts.max(initial=0))
+        channels = (self.shapes[Side.FILTER][0] // self.groups, self.shapes[Side.INPUT][0], self.shapes[Side.FILTER][1])
+        return max(whole, 9 * channels[self.side]) if whole else 0
 
     def count(self, block: Block) -> Any:
         return self._counts[
@@ -149,6 +158,20 @@ class Convolution:
         vars(form)["_taps"] = self._taps
         return form, a, b
 
+    def of(self, a: Value, b: Value) -> Value:
+        """A kernel may multiply by the zeros of the padding, and so get NaN from a factor that is not finite."""
+        result, padded = contracted(self, a, b), (a if self.side is Side.INPUT else b).array
+        if all_finite(padded):
+            return result
+        wild = ~np.isfinite(padded)
+        if self.side is Side.FILTER:
+            channels = np.asarray(wild.any((0, 1, 2) if self.channels_last else (0, 2, 3)))[:, None, None, None]
+        else:
+            grouped = self.grouped(Side.FILTER, wild).any((0, 1, 3 if self.side is Side.INPUT else 4))
+            channels = grouped.reshape((-1,) if self.channels_last else (-1, 1, 1))
+        ball = result.ball
+        return Value.of_ball(Ball(ball.centre, ball.radius, ball.spill | channels))
+
 
 def _matrix(images: np.ndarray) -> np.ndarray:
     return images.reshape(len(images), prod(images.shape[1:-1]), images.shape[-1])
@@ -159,18 +182,3 @@ def _times(images: np.ndarray, weights: np.ndarray) -> np.ndarray:
         # As in a depthwise convolution, where a product of matrices takes five times as long.
         return images * weights[:, None, None]
     return times(_matrix(images), weights).reshape(*images.shape[:-1], weights.shape[-1])
-
-
-def convolved(form: Convolution, a: Value, b: Value) -> Value:
-    """A kernel may multiply by the zeros of the padding, and so get NaN from a factor that is not finite."""
-    result, padded = contracted(form, a, b), (a if form.side is Side.INPUT else b).array
-    if all_finite(padded):
-        return result
-    wild = ~np.isfinite(padded)
-    if form.side is Side.FILTER:
-        channels = np.asarray(wild.any((0, 1, 2) if form.channels_last else (0, 2, 3)))[:, None, None, None]
-    else:
-        grouped = form.grouped(Side.FILTER, wild).any((0, 1, 3 if form.side is Side.INPUT else 4))
-        channels = grouped.reshape((-1,) if form.channels_last else (-1, 1, 1))
-    ball = result.ball
-    return Value.of_ball(Ball(ball.centre, ball.radius, ball.spill | channels))

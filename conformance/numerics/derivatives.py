@@ -10,7 +10,7 @@ import numpy as np
 
 from .arithmetic import arithmetic
 from .balls import Ball
-from .functions import either, in_any_order, zeros
+from .functions import in_any_order, zeros
 from .values import Value
 
 Factor = Value | None
@@ -18,11 +18,6 @@ Factor = Value | None
 
 def conj(factor: Factor) -> Factor:
     return None if factor is None else factor.conj()
-
-
-def over(x: Value, y: Value) -> Value:
-    """x/y, which a gradient may compute as x·(1/y)."""
-    return either(x / y, x * (1 / y))
 
 
 def products(*terms: tuple[Factor, ...]) -> Value:
@@ -60,9 +55,3 @@ def third_order(
         products((d_dx, ddx, bend)),
         products((dout, conj(d_dx), conj(bend)), (d_ddout, conj(slope))),
     )
-
-
-def unbent(dout: Value, ddx: Value) -> Value:
-    """dout·ddx·f″ on a straight piece: 0, or the NaN that PHI and PyTorch both give where dout·ddx is not finite."""
-    wild = _not_finite(dout * ddx)
-    return Value.of_ball(Ball(np.zeros(wild.shape), 0.0, wild))

@@ -19,8 +19,11 @@ _ALIKE = 2 / 16
 def reach_of(terms: np.ndarray) -> float:
     """The largest partial sum, of any run of these terms or of vector lanes."""
     partial = np.cumsum(terms)
-    lanes = terms[: len(terms) // _LANES * _LANES].reshape(-1, _LANES).sum(axis=0)
-    return max(partial.max(initial=0) - partial.min(initial=0), np.abs(lanes).sum() / 4)
+    return max(partial.max(initial=0) - partial.min(initial=0), reach_in_lanes(terms))
+
+
+def reach_in_lanes(terms: np.ndarray) -> float:
+    return np.abs(terms[: len(terms) // _LANES * _LANES].reshape(-1, _LANES).sum(axis=0)).sum() / 4
 
 
 def drift_of(terms: np.ndarray, roundoff: float, known: float = 0.0) -> float:

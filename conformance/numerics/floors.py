@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .arithmetic import arithmetic, roundings_of
+from .arithmetic import arithmetic
 from .balls import DIVIDE_ULPS, Ball, rounding_of
 
 #: The real radius of an input below this is cut short by underflow, which a share of it would not be.
@@ -52,11 +52,9 @@ class Floor(Ball):
         return spread
 
     def given(self, roundoff: float) -> "Floor":
-        rules = arithmetic()
-        flushed = rules.accumulator.smallest_normal if rules.flushes else None
-        if rules.accumulator.bits > 24 and not np.abs(np.real(self.centre)).min(initial=1) > UNDERFLOWING:
-            return Floor(self.centre, 0.0, _plus(roundoff * self.size, flushed))
-        return Floor(self.centre, roundoff, flushed)
+        if arithmetic().accumulator.bits > 24 and not np.abs(np.real(self.centre)).min(initial=1) > UNDERFLOWING:
+            return Floor(self.centre, 0.0, roundoff * self.size)
+        return Floor(self.centre, roundoff)
 
     def __neg__(self) -> "Floor":
         return Floor(-self.centre, self.share, self.rest, self.least)
@@ -90,11 +88,13 @@ class Floor(Ball):
     def __rtruediv__(self, other: Ball) -> "Floor":
         return Floor.of(other) / self
 
-    def summed(self, total: Callable[[np.ndarray], np.ndarray], count: Any, axes: Sequence[int] = ()) -> Ball:
+    def summed(
+        self, total: Callable[[np.ndarray], np.ndarray], count: Any, axes: Sequence[int] = (), factors: int = 1
+    ) -> Ball:
         rules = arithmetic()
         if rules.tight:
-            return super().summed(total, count, axes)
-        spread = total(np.abs(self.centre)) * (self.share + rules.roundoff * roundings_of(np.maximum(count - 1, 0)))
+            return super().summed(total, count, axes, factors)
+        spread = total(np.abs(self.centre)) * (self.share + rules.roundoff * rules.roundings(np.maximum(count - 1, 0)))
         if self.rest is not None:
             spread += total(np.broadcast_to(self.rest, self.centre.shape))
         return Floor(total(self.centre), 0.0, spread)

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import DTYPES, is_floating
+from ...backends.dtypes import Numbers, format_of, native
 from ...backends.tensors import Shape
-from .arithmetic import arithmetic, format_of
+from .arithmetic import arithmetic
 from .balls import Ball, hull, is_nil, through
-from .values import Condition, Operand, Value, value
+from .values import Condition, Operand, Value, value, widened
 
 # No product of a few factors below this size comes near the ends of float32's range.
 _ORDINARY = 2.0**16
@@ -44,13 +44,14 @@ def _alike(arrays: Sequence[np.ndarray]) -> list[np.ndarray]:
     """In the dtype of the largest where that holds them all, and otherwise in a wide one."""
     dtype = max(arrays, key=lambda array: (array.ndim, array.dtype == arithmetic().dtype)).dtype
     if not all(_holds(dtype, each) for each in arrays):
-        dtype = np.result_type(*(np.float64 if each.dtype == DTYPES["bfloat16"] else each.dtype for each in arrays))
-    return [array.astype(dtype, copy=False) for array in arrays]
+        dtype = np.result_type(*((widened(each) if format_of(each.dtype).foreign else each).dtype for each in arrays))
+    return [array if array.dtype == dtype else native(array).astype(dtype) for array in arrays]
 
 
 def _holds(dtype: np.dtype, array: np.ndarray) -> bool:
     if array.dtype == dtype or array.dtype.kind == "c":
         return array.dtype == dtype
+    array = native(array)
     return np.array_equal(np.real(array.astype(dtype)).astype(array.dtype), array, equal_nan=array.dtype.kind == "f")
 
 
@@ -58,7 +59,7 @@ def exactly(function: Callable[..., Any], *operands: Value) -> Value:
     """A NumPy function of exact numbers that does not round. A kernel must give its result bit for bit."""
     arrays, rules = [each.array for each in operands], arithmetic()
     result = Value.of_array(np.asarray(function(*arrays)))
-    if not (rules.flushes and rules.dtype.kind in "fV"):
+    if not (rules.flushes and format_of(rules.dtype).numbers is Numbers.REAL):
         return result
     least = format_of(rules.dtype).smallest_normal
     flushed = (np.where(np.abs(each) < least, each * 0, each).astype(each.dtype) for each in arrays)
@@ -133,13 +134,14 @@ def in_any_order(result: Value, factors: Sequence[Value]) -> Value:
         or (result.terms and result.terms.depth < 2)
     ):
         return result
-    sizes, limits = [each.ball.size for each in factors], arithmetic().accumulator
-    if result.integral or all(np.max(each, initial=0) < _ORDINARY for each in sizes):
+    sizes, limits = [each.ball.size for each in factors], arithmetic().working
+    if result.integral or all(np.max(each, initial=0) < min(_ORDINARY, limits.largest**0.125) for each in sizes):
         return result
     # What an underflow may have lost, once the other factors have scaled it.
     gains = (np.where(np.isfinite(each), np.fmax(each, 1), 1) for each in sizes)
-    lost, ball = reduce(np.multiply, gains, limits.smallest_normal), result.ball
-    computed, vast = ball.radius > 0, lost > limits.smallest_normal * limits.largest / 64
+    least = max(arithmetic().accumulator.smallest_normal, limits.smallest)
+    lost, ball = reduce(np.multiply, gains, least), result.ball
+    computed, vast = ball.radius > 0, lost > least * limits.largest / 64
     radius, spill = ball.radius + np.where(computed, lost, 0.0), ball.spill | (computed & vast)
     return Value.of_ball(Ball(*np.broadcast_arrays(ball.centre, radius, spill)))
 
@@ -170,10 +172,14 @@ def joined(join: Callable[[list[np.ndarray]], np.ndarray], parts: Sequence[Opera
 
 def stored(operand: Operand, dtype: Any = None) -> Value:
     """An intermediate that a kernel may keep in `dtype`, by default its own, and so round once more."""
-    ball, dtype = value(operand).ball, DTYPES[dtype] if dtype else arithmetic().dtype
-    if not is_floating(dtype):
+    ball, kept = value(operand).ball, format_of(dtype or arithmetic().dtype)
+    if not kept.floating:
         return value(operand)
-    return either(operand, Value.of_ball(Ball(ball.centre.astype(dtype).astype(ball.centre.dtype), ball.radius)))
+    if dtype:
+        return either(operand, Value.of_ball(Ball(kept.rounded(ball.centre).astype(ball.centre.dtype), ball.radius)))
+    # It may be kept at another scale, as attention's weights are, so any rounding of its size may occur.
+    lost = np.nan_to_num(np.maximum(kept.roundoff * ball.size, kept.smallest / 2), posinf=0)
+    return Value.of_ball(Ball(ball.centre, ball.radius + lost, ball.spill | (ball.size > kept.largest)))
 
 
 def converted(numbers: Any) -> Value:
@@ -183,11 +189,11 @@ def converted(numbers: Any) -> Value:
     """
     array, dtype = np.asarray(numbers), arithmetic().dtype
     array = array.astype(np.float64) if array.dtype.kind not in "if" else array
-    if dtype.kind in "iu":
-        whole, limits = array if array.dtype.kind == "i" else np.trunc(array), np.iinfo(dtype)
-        held = (whole >= limits.min) & (whole < limits.max + 1)
+    if (limits := format_of(dtype)).numbers is Numbers.INTEGER:
+        whole = array if array.dtype.kind == "i" else np.trunc(array)
+        held = (whole >= limits.lowest) & (whole < limits.largest + 1)
         kept = Value.of_array(np.where(held, whole, 0).astype(dtype))
         return kept if held.all() else open_at(Condition(~held), kept)
-    direct = array.astype(dtype)
-    twice = array.astype(np.float32).astype(dtype) if dtype.itemsize == 2 else direct
+    direct = limits.rounded(array)
+    twice = limits.rounded(array.astype(np.float32)) if limits.floating and limits.bits < 24 else direct
     return Value.of_array(direct) if direct.tobytes() == twice.tobytes() else either(direct, twice)

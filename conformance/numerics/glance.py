@@ -3,11 +3,13 @@
 It leaves out what costs most and seldom decides: allowances, the half ulp's special cases, most of a product's Σ|t|.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from .arithmetic import LONG_SUM, Origin, accumulator_of, format_of
+from ...backends.dtypes import format_of
+from .arithmetic import LONG_SUM, Origin, accumulator_of
 from .bound import BallBound, Bound, Window, within
 from .terms import Block
 
@@ -54,7 +56,7 @@ def floor_of(bound: Bound, block: Block) -> tuple[np.ndarray, Any, Any, Any, Any
     roundings, slack = (count + terms.depth - 1) * (count > 0), 0.0
     # Whole numbers may add up exactly, and a user's long sum is held to its likely error.
     if bound.origin is not Origin.EXACT and not (bound.rules.tight and np.max(count) > LONG_SUM):
-        c = roundings if bound.origin is Origin.ANY else np.minimum(roundings, 4 * np.sqrt(roundings))
+        c = replace(bound.rules, origin=bound.origin).roundings(roundings)
         magnitude = total.magnitude
         if accumulator.bits > 24:
             magnitude = np.minimum(magnitude, accumulator.largest)

@@ -147,3 +147,15 @@ def densify(tensor: np.ndarray | Coo | Csr) -> np.ndarray:
     dense = np.zeros((prod(tensor.shape[: tensor.sparse_dims]), *tensor.values.shape[1:]), tensor.dtype)
     np.add.at(dense, positions(tensor), tensor.values)
     return dense.reshape(tensor.shape)
+
+
+def is_coalesced(tensor: Coo | Csr) -> bool:
+    at = positions(tensor)
+    return bool((at[1:] > at[:-1]).all())
+
+
+def stored_at(tensor: Coo | Csr, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which of these positions a coalesced tensor stores, and as which entry."""
+    own = positions(tensor)
+    entries = np.searchsorted(own, at)
+    return np.append(own, -1)[entries] == at, entries

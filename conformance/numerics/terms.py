@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...backends.dtypes import is_floating
-from ...backends.tensors import Coo, Csr, Shape
+from ...backends.tensors import Shape
+from .arithmetic import Arithmetic
 from .scatter import run_totals, weighted
 from .sums import Sum, add_up, multiply, sum_of, unsummed
 
@@ -201,9 +202,18 @@ class Product:
                 high[row], low[row], magnitude[row] = part.high, part.low, part.magnitude
         return Sum(high, low if paired else 0.0, magnitude)
 
+    @cached_property
+    def _squared(self) -> "Product":
+        factors = (Rows(np.square(each.array.astype(np.float64)), each.index) for each in self.factors)
+        return replace(self, factors=tuple(factors), scalars=tuple(each * each for each in self.scalars), negated=False)
+
     def squares(self, block: Block) -> np.ndarray:
-        """Σt², where the product is `rough`."""
-        raise NotImplementedError
+        """Σt²."""
+        return self._squared.evaluate(block, False).high
+
+    def transformed(self, rules: Arithmetic) -> tuple[float, bool]:
+        """What it may lose if it is a convolution that is done by a transform, and whether that may give NaN."""
+        return 0.0, False
 
     def terms_at(self, index: Shape) -> np.ndarray:
         block = tuple(slice(at, at + 1) for at in index)
@@ -277,6 +287,18 @@ class Terms:
         total = sum_of(parts, paired) if parts else Sum(np.zeros(shape, np.int64))
         return Sum(*(_fit(array, shape) for array in (total.high, total.low, total.magnitude)))
 
+    def total(self) -> np.ndarray:
+        """Every element, as precise as float64."""
+        floating = any(is_floating(array.dtype) for array in self.arrays)
+        values = np.empty(self.shape, np.float64 if floating else np.int64)
+        for block in blocks(self.shape):
+            sums = self.evaluate(block, paired=floating)
+            values[block] = sums.high + sums.low if floating else sums.high
+        return values
+
+    def squares(self, block: Block) -> Any:
+        return sum(_fit(product.squares(block), block_shape(block)) for product in self.products)
+
     def count(self, block: Block) -> Any:
         """The number of terms of each element, as a number or an array that broadcasts to the block."""
         return sum(product.count(block) for product in self.products)
@@ -342,22 +364,3 @@ def terms(*factors: np.ndarray | Rows | float, shape: Shape | None = None, into:
         shape = arrays[0].shape if len(arrays) == 1 else np.broadcast_shapes(*(factor.shape for factor in arrays))
     shape = tuple(shape) or (1,)
     return Terms(shape, (Product(arrays, scalars, shape, into),) if arrays else ())
-
-
-@dataclass(frozen=True, eq=False)
-class Entries:
-    """A sparse output: the structure of `like`, and values for its entries in that order.
-
-    `values` is what a dense output may be, or None where they are unspecified. Unless `ordered`, the kernel may list
-    the entries in any order, except that it must keep sorted ones sorted.
-    """
-
-    like: Coo | Csr
-    values: Any
-    ordered: bool = True
-    #: The input was not sorted, though grouping its entries by row may have left `like` so.
-    shuffled: bool = False
-    #: Any well-formed tensor that stands for the same one is right. `like` is coalesced, and `ordered` asks the same.
-    free: bool = False
-    #: The cells that `like` does not store may be NaN, or for integers anything.
-    undefined: bool = False

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from ...backends.dtypes import is_floating
+from ...backends.dtypes import format_of, is_floating
 from ...backends.tensors import Shape
-from .arithmetic import Allowance, arithmetic, mistake
+from .arithmetic import arithmetic, mistake
 from .balls import Ball, rounded
 from .floors import Floor
 from .terms import Rows, Terms, terms
@@ -85,7 +85,12 @@ class Value:
         ball, rules = self.ball, arithmetic()
         if rules.narrow and ball.centre.dtype.kind != "i":
             ball = Floor.of(ball)
-        return ball.given(rules.roundoff) if self.exact is not None and self.constant is None else ball
+        ball = ball.given(rules.roundoff) if self.exact is not None and self.constant is None else ball
+        if rules.half and rules.widens and self.exact is not None and ball.centre.dtype.kind == "f":
+            # A constant or a float32 statistic may be taken in half precision too.
+            moved = np.abs(rules.half.rounded(ball.centre).astype(np.float64) - ball.centre)
+            return Ball(ball.centre, ball.radius + np.nan_to_num(moved, posinf=0), np.isinf(moved))
+        return ball
 
     @cached_property
     def terms(self) -> Terms | None:
@@ -98,6 +103,25 @@ class Value:
     def array(self) -> np.ndarray:
         """The plain numbers, for indices and decisions."""
         return self.ball.centre if self.exact is None else self.exact
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """The same in float64, complex128 or int64. Those of uint64 stay as they are."""
+        return self.exact if self.exact is not None and self.exact.dtype == np.uint64 else self.ball.centre
+
+    @property
+    def radius(self) -> Any:
+        """How far from `numbers` a right kernel may be."""
+        return self.ball.radius
+
+    @property
+    def wild(self) -> Any:
+        """Where an infinity or a NaN is right too, since a step may have overflowed."""
+        return self.ball.spill
+
+    def may_overflow(self, regrouped: bool = False) -> Any:
+        """Where a kernel's value may be infinite; if `regrouped`, also by taking factors in another order."""
+        return self.ball.vast if regrouped else self.ball.overflows
 
     @property
     def ndim(self) -> int:
@@ -236,9 +260,9 @@ class Value:
         unsure = (reach > 0) & ~(np.abs(mine.centre - theirs.centre) > reach) if np.any(reach) else False
         if self.exact is not None and that.exact is not None and not that.ndim and not self.integral:
             # A kernel may round a threshold to the tensor's dtype before it compares.
-            near = that.exact.astype(self.exact.dtype)
+            near = format_of(self.exact.dtype).rounded(that.exact)
             unsure = (self.exact == near) & (widened(near) != theirs.centre)
-        return Condition(np.asarray(test(mine.centre, theirs.centre)), unsure)
+        return Condition(np.asarray(test(self.numbers, that.numbers)), unsure)
 
     def __lt__(self, other: Operand) -> Condition:
         return self._compared(operator.lt, other)
@@ -275,19 +299,12 @@ class Value:
 
     def sum(self, axis: Axes = None, keepdims: bool = False) -> "Value":
         axes, kept, shape = self._reduced(axis, keepdims)
-        count = prod(self.shape[at] for at in axes)
+        count, factors = prod(self.shape[at] for at in axes), 1 + (self._polynomial.depth if self._polynomial else 0)
 
         def ball() -> Ball:
-            return self._tf32().summed(lambda array: array.sum(axes).reshape(shape), count, axes)
+            return self.operand.summed(lambda array: array.sum(axes).reshape(shape), count, axes, factors)
 
         return Value(shape, ball, self.terms.reshaped(kept) if self.terms and self._elementwise else None)
-
-    def _tf32(self) -> Ball:
-        """The terms of a sum, as tensor cores may take them where they are products."""
-        rules, ball = arithmetic(), self.operand
-        if Allowance.TF32 in rules.allow and rules.dtype == np.float32 and self.terms and self.terms.depth:
-            return Ball(ball.centre, ball.radius + np.nan_to_num(ball.size, posinf=0) * 2.0**-9, ball.spill)
-        return ball
 
     def sum_to(self, shape: Shape) -> "Value":
         """Summed over the axes along which a tensor of this shape was broadcast."""
@@ -320,8 +337,8 @@ class Value:
     def max(self, axis: Axes = None, keepdims: bool = False) -> "Value":
         """NaN wins, and an empty floating-point axis gives −∞."""
         axes, _, shape = self._reduced(axis, keepdims)
-        lowest = np.iinfo(np.int64).min if self.integral else -np.inf
-        centre, radius, spill = self.ball.channels
+        centre, (_, radius, spill) = self.numbers, self.ball.channels
+        lowest = format_of(centre.dtype).lowest if self.integral else -np.inf
         peak = np.asarray(centre.max(axes, initial=lowest)).reshape(shape)
         if self.exact is not None:
             return Value.of_array(peak.astype(self.exact.dtype), verbatim=False)
@@ -364,3 +381,15 @@ def value(operand: Operand) -> Value:
     if isinstance(operand, int | float) and (abs(operand) < 1e38 and float(np.float32(operand)) == operand):
         made.constant = operand
     return made
+
+
+def verbatim(array: np.ndarray) -> Value:
+    """Numbers that a kernel must give bit for bit, the sign of a zero included."""
+    return Value.of_array(array)
+
+
+def about(numbers: Any, radius: Any = 0.0, wild: Any = False) -> Value:
+    """A value with an error model of your own. Where it is `wild`, an infinity or a NaN is right too."""
+    numbers = np.asarray(numbers)
+    shape = np.broadcast_shapes(numbers.shape, np.shape(radius), np.shape(wild))
+    return Value.of_ball(Ball(np.broadcast_to(widened(numbers), shape), radius, wild))

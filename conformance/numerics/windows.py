@@ -46,42 +46,44 @@ class Windows:
         """The taps, with those outside moved to a place that can be read."""
         return np.where(self.inside, self.taps, 0)
 
+    @staticmethod
+    def pads(
+        paddings: Sequence[int], algorithm: str, extents: Sequence[int], reaches: Sequence[int], strides: Sequence[int]
+    ) -> list[tuple[int, int]]:
+        """The padding before and after each axis. SAME puts an odd one after."""
+        rank = len(extents)
+        if len(paddings) not in (rank, 2 * rank) or min(paddings) < 0:
+            raise InvalidArgument(f"paddings is {list(paddings)}; it needs {rank} or {2 * rank} numbers, none negative")
+        if len(strides) != rank or len(reaches) != rank or min(*strides, *reaches) < 1:
+            raise InvalidArgument(
+                f"the window {list(reaches)} and the strides {list(strides)} need {rank} positive numbers"
+            )
+        if algorithm == "SAME":
+            needs = (max((-(-n // s) - 1) * s + k - n, 0) for n, k, s in zip(extents, reaches, strides, strict=True))
+            return [(need // 2, need - need // 2) for need in needs]
+        both = np.repeat(paddings, 2 * rank // len(paddings)) * (algorithm != "VALID")
+        return [(int(before), int(after)) for before, after in both.reshape(rank, 2)]
 
-def pads_of(
-    paddings: Sequence[int], algorithm: str, extents: Sequence[int], reaches: Sequence[int], strides: Sequence[int]
-) -> list[tuple[int, int]]:
-    """The padding before and after each axis. SAME puts an odd one after."""
-    rank = len(extents)
-    if len(paddings) not in (rank, 2 * rank) or min(paddings) < 0:
-        raise InvalidArgument(f"paddings is {list(paddings)}; it needs {rank} or {2 * rank} numbers, none negative")
-    if len(strides) != rank or len(reaches) != rank or min(*strides, *reaches) < 1:
-        raise InvalidArgument(
-            f"the window {list(reaches)} and the strides {list(strides)} need {rank} positive numbers"
-        )
-    if algorithm == "SAME":
-        needs = (max((-(-n // s) - 1) * s + k - n, 0) for n, k, s in zip(extents, reaches, strides, strict=True))
-        return [(need // 2, need - need // 2) for need in needs]
-    both = np.repeat(paddings, 2 * rank // len(paddings)) * (algorithm != "VALID")
-    return [(int(before), int(after)) for before, after in both.reshape(rank, 2)]
+    # A call asks for the same ones at each shape check and in each piece.
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def sliding(
+        extent: int, size: int, stride: int, pads: tuple[int, int], ceil: bool = False, dilation: int = 1
+    ) -> "Windows":
+        """With `ceil`, a last window may hang over the end of the padding."""
+        room = extent + sum(pads) - (size - 1) * dilation - 1 + (stride - 1) * ceil
+        if room < 0 or not extent:
+            raise InvalidArgument(
+                f"a window of {size} does not fit an extent of {extent} with the padding {list(pads)}"
+            )
+        taps = np.arange(room // stride + 1)[:, None] * stride - pads[0] + np.arange(size) * dilation
+        return Windows(taps, (taps >= 0) & (taps < extent), (taps < extent + pads[1]).sum(axis=1))
 
-
-# A call asks for the same ones at each shape check and in each piece.
-@lru_cache(maxsize=4)
-def sliding(
-    extent: int, size: int, stride: int, pads: tuple[int, int], ceil: bool = False, dilation: int = 1
-) -> Windows:
-    """With `ceil`, a last window may hang over the end of the padding."""
-    room = extent + sum(pads) - (size - 1) * dilation - 1 + (stride - 1) * ceil
-    if room < 0 or not extent:
-        raise InvalidArgument(f"a window of {size} does not fit an extent of {extent} with the padding {list(pads)}")
-    taps = np.arange(room // stride + 1)[:, None] * stride - pads[0] + np.arange(size) * dilation
-    return Windows(taps, (taps >= 0) & (taps < extent), (taps < extent + pads[1]).sum(axis=1))
-
-
-def adaptive(extent: int, count: int) -> Windows:
-    """`count` windows that cover the extent, and overlap where it does not divide."""
-    if not extent:
-        raise InvalidArgument("an extent of 0 has no windows")
-    starts, ends = np.arange(count) * extent // count, -(-np.arange(1, count + 1) * extent // count)
-    taps = starts[:, None] + np.arange((ends - starts).max())
-    return Windows(taps, taps < ends[:, None], ends - starts)
+    @staticmethod
+    def adaptive(extent: int, count: int) -> "Windows":
+        """`count` windows that cover the extent, and overlap where it does not divide."""
+        if not extent:
+            raise InvalidArgument("an extent of 0 has no windows")
+        starts, ends = np.arange(count) * extent // count, -(-np.arange(1, count + 1) * extent // count)
+        taps = starts[:, None] + np.arange((ends - starts).max())
+        return Windows(taps, taps < ends[:, None], ends - starts)

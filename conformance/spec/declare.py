@@ -142,12 +142,13 @@ def _located(define: Callable[[Any], Definition]) -> Callable[[Callable[..., Any
 
 
 def kernel(
-    family: Family,
+    family: Family | str,
     dtypes: Sequence[str],
     outputs: str = "out",
     /,
     *,
     name: str = "",
+    also: Sequence[str] = (),
     kinks: Sequence[float] = (),
     polynomial: bool = False,
     coalesced: bool = False,
@@ -157,6 +158,7 @@ def kernel(
 ) -> Callable[[Callable[..., Any]], Definition]:
     """Specify the kernel of which the decorated function is the reference. float32 brings float16 and bfloat16.
 
+    `also` are dtypes that PHI's own kernel lacks. The family may be a shape string.
     Any other keyword is an argument or an output, with a trait or a tuple of them.
     """
 
@@ -166,10 +168,13 @@ def kernel(
         draft.records |= {key: replace(each, optional=False) for key, each in _outputs(outputs).items()}
         draft.apply(traits)
         own = draft.prototype(function, dtypes, polynomial)
+        own = replace(own, dtypes=(*own.dtypes, *map(dtype_name, also)))
         return Definition(
             prototype=own,
             reference=function,
-            lineage=Lineage(family, own, own, {key: key for key in draft.records}),
+            lineage=Lineage(
+                Family(family) if isinstance(family, str) else family, own, own, {key: key for key in draft.records}
+            ),
             domains=draft.domains,
             returned=tuple(draft.returned),
             derived=draft.derived,

@@ -9,27 +9,27 @@ from functools import cached_property
 from math import prod
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import DTYPES, is_floating
+from ...backends.dtypes import DTYPES, format_of, is_floating
 from ...backends.errors import InvalidArgument, Misspecified, UsageError, is_harness
 from ...backends.prototype import DtypeRule, Input, Kind, Output, Prototype
-from ...backends.tensors import Coo, Csr, Layout, arrays_of, values_of, with_values
-from ..claims.laws import Random
-from ..numerics.arithmetic import Arithmetic, format_of
+from ...backends.tensors import Coo, Csr, Layout, Shape, arrays_of, values_of, with_values
+from ..claims.bounded import Bounded
+from ..claims.claim import AtMost, Claim, Leaf, Slot, Unspecified, call_with
+from ..claims.entries import Entries
+from ..numerics.arithmetic import Arithmetic
 from ..numerics.balls import Ball
 from ..numerics.sparse import malformation, same_indices
-from ..numerics.terms import Entries, Terms
+from ..numerics.terms import Terms
 from ..numerics.values import Value, value
 from .domains import Domain, Integers
-from .families import Pointwise, call_with
+from .families import Pointwise
 from .lineage import Lineage
 from .signature import MAX_RANK, Signature
 
-#: An array stands for values that are only moved, and None for ones that are unspecified.
-Expected: TypeAlias = Terms | Ball | np.ndarray | Entries | Random | None
 _NOT_AN_ARRAY = ". A Value is no array: its functions come from phi_run.conformance.language, not from NumPy or math"
 
 
@@ -148,7 +148,7 @@ class Definition:
         shapes: Mapping[str, Any],
         rules: Arithmetic,
         returned: Mapping[str, Any] | None = None,
-    ) -> dict[str, Expected]:
+    ) -> dict[str, Claim]:
         """What each output must be, those of a list as "out[0]" and so on. `shapes` is what `validate` gave."""
         outputs, found = self.prototype.outputs, {}
         with self.blamed(), rules.in_force():
@@ -157,15 +157,14 @@ class Definition:
                 given = (returned or {}).get(name, np.zeros(shapes.get(name, ()), np.int64))
                 values[name] = Value.of_array(np.asarray(given))
             results = self.lineage.family.evaluate(self._run, values, [shapes.get(each.name) for each in outputs])
-            for each, result in (
-                (each, result) for each, result in zip(outputs, results, strict=True) if each.name in shapes
-            ):
-                dtype = self.dtype_of(each, rules.dtype, arguments)
-                if each.listed:
-                    for at, (part, shape) in enumerate(zip(result, shapes[each.name], strict=True)):
-                        found[f"{each.name}[{at}]"] = _stated(each.name, part, shape, dtype, self.polynomial)
-                else:
-                    found[each.name] = _stated(each.name, result, shapes[each.name], dtype, self.polynomial)
+            for each, result in zip(outputs, results, strict=True):
+                leaves = leaves_of(each, shapes, self.dtype_of(each, rules.dtype, arguments))
+                for (name, leaf), part in (
+                    zip(leaves.items(), result if each.listed else [result], strict=True) if leaves else ()
+                ):
+                    claim = _claim(each.name, part, leaf.shape, leaf.dtype, self.polynomial)
+                    found[name] = claim.at(Slot(name, leaf, rules, arguments))
+                    _require_shape(each.name, found[name].shape, leaf.shape)
         return found
 
     def longest_sum(
@@ -173,8 +172,7 @@ class Definition:
     ) -> int:
         """The most terms in an element of a polynomial. They are counted from the structure, and never evaluated."""
         stated = self.expected(arguments, shapes, Arithmetic(dtype)) if self.polynomial else {}
-        sums = (each.values if isinstance(each, Entries) else each for name, each in stated.items() if name in wanted)
-        return max([1, *(each.longest for each in sums if isinstance(each, Terms))])
+        return max([1, *(each.terms.longest for name, each in stated.items() if name in wanted and each.terms)])
 
     def _run(self, values: Mapping[str, Any]) -> Sequence[Any]:
         results, count = self.reference(**values), len(self.prototype.outputs)
@@ -247,34 +245,43 @@ def _check_tensor(each: Input, tensor: Any) -> None:
         raise InvalidArgument(each.name + problem)
 
 
-def _stated(name: str, result: Any, shape: Any, dtype: np.dtype, polynomial: bool) -> Expected:
+def leaves_of(output: Output, shapes: Mapping[str, Any], dtype: np.dtype) -> dict[str, Leaf]:
+    """None, if these arguments do not make it."""
+    if output.name not in shapes:
+        return {}
+    parts = {f"[{at}]": s for at, s in enumerate(shapes[output.name])} if output.listed else {"": shapes[output.name]}
+    return {output.name + at: Leaf(output.name, output.layout, shape, dtype) for at, shape in parts.items()}
+
+
+def _require_shape(name: str, shape: Shape, ruled: Shape) -> None:
+    pairs = zip(shape, ruled, strict=True)
+    if len(shape) != len(ruled) or not all(n <= most if isinstance(most, AtMost) else n == most for n, most in pairs):
+        raise ValueError(f"it gives {name} the shape {list(shape)}, but the shape rule says {list(ruled)}")
+
+
+def _claim(name: str, result: Any, shape: Shape, dtype: np.dtype, polynomial: bool) -> Claim:
     """What the reference returned, in the sharpest form that it has."""
     if isinstance(result, Entries):
-        values = (
-            None if result.values is None else _stated(name, result.values, result.like.values.shape, dtype, polynomial)
-        )
+        inner, values = result.like.values.shape, result.values
+        values = Unspecified() if values is None else _claim(name, values, inner, dtype, polynomial)
         return replace(result, like=with_values(result.like, _plain(result.like.values)), values=values)
-    if isinstance(result, Random):
+    if isinstance(result, Claim):
         return result
     if result is None:
         raise ValueError(f"it returned None for {name}")
-    result = result if isinstance(result, Terms) else value(result)
-    if result.shape != shape and not (isinstance(result, Terms) and prod(result.shape) == prod(shape)):
-        raise ValueError(f"it gives {name} the shape {list(result.shape)}, but the shape rule says {list(shape)}")
     if isinstance(result, Terms):
-        return result
+        _require_shape(name, shape if prod(result.shape) == prod(shape) else result.shape, shape)
+        return Bounded(result)
+    _require_shape(name, (result := value(result)).shape, shape)
     if result.exact is not None and result.verbatim and result.exact.dtype == dtype:
-        return result.exact
+        return Bounded(result.exact, result.shape)
     sums = result.terms if result.exact is None or result.exact.dtype == dtype else None
     # Only a polynomial is spared the draws at the ends of the range, where the order of three factors matters,
     # and so does that of a complex product's parts.
-    if (
-        sums
-        and (polynomial or (sums.depth < 2 and dtype.kind != "c"))
-        and all(is_floating(each.dtype) == is_floating(dtype) for each in sums.arrays)
-    ):
-        return sums
-    return result.ball
+    ordered = sums and (polynomial or (sums.depth < 2 and dtype.kind != "c"))
+    if sums and ordered and all(is_floating(each.dtype) == is_floating(dtype) for each in sums.arrays):
+        return Bounded(sums, result.shape)
+    return Bounded(result.ball, result.shape)
 
 
 def _plain(values: Any) -> np.ndarray:

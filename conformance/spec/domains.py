@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.dtypes import is_floating
+from ...backends.dtypes import format_of, is_floating, native
 from ...backends.errors import InvalidArgument
 
 Arguments = Mapping[str, Any]
@@ -19,6 +19,10 @@ class Domain:
     native = False
     #: Its values are indices, of int32 or int64.
     indexes = False
+    #: Some rows of it can be drawn apart from the others.
+    mixes = False
+    #: Its values may change places, as they do between timed calls.
+    shuffles = False
 
     def under(self, attrs: Arguments) -> "Domain | None":
         """What it is for these attributes."""
@@ -45,6 +49,7 @@ class Within(Domain):
     low: float = -np.inf
     high: float = np.inf
     porous: bool = True  # type: ignore
+    mixes = shuffles = True
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         if np.isfinite(self.low) and np.isfinite(self.high):
@@ -65,13 +70,14 @@ class Integers(Domain):
     low: float = -np.inf
     high: float = np.inf
     otherwise: Domain | None = None
+    mixes = shuffles = True
 
     def narrowed(self, drawn: np.ndarray, rng: np.random.Generator, beyond: bool) -> np.ndarray:
         """In the place of these draws. Those that go `beyond` the usual ones are kept."""
-        limits = np.iinfo(drawn.dtype)
-        low, high = int(max(self.low, limits.min)), int(min(self.high, limits.max))
+        own, drawn = format_of(drawn.dtype), native(drawn)
+        low, high = int(max(self.low, own.lowest)), int(min(self.high, own.largest))
         inside = rng.integers(low, high, drawn.shape, drawn.dtype, endpoint=True)
-        return np.where(beyond | ((drawn >= low) & (drawn <= high)), drawn, inside)
+        return np.where(beyond | ((drawn >= low) & (drawn <= high)), drawn, inside).astype(own.dtype, copy=False)
 
 
 class Divisor(Integers):
@@ -96,6 +102,7 @@ class Among(Domain):
     """A few values, or a function of the arguments that gives them."""
 
     values: tuple[float, ...] | Callable[[Arguments], Any]
+    shuffles = True
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
         return rng.choice(np.array(self.values(arguments) if callable(self.values) else self.values), drawn.shape)
@@ -221,39 +228,3 @@ class Coordinates(Domain):
     def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
         for at, (row, index, extent) in enumerate(self._each(array, arguments)):
             index.check(f"coordinate {at} of {name}", row, extent)
-
-
-class Segments(Domain):
-    """Ids that never fall, with some left out."""
-
-    indexes = True
-
-    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
-        # Draws that tie give one segment most of the rows.
-        rising = rng.random(drawn.shape) < (0.3 if len(np.unique(drawn)) > 4 else 3 / max(drawn.size, 6))
-        return np.cumsum(rising * rng.choice([1, 1, 2, 3], drawn.shape)).reshape(drawn.shape)
-
-    def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
-        if (falling := np.diff(array.ravel(), prepend=0) < 0).any():
-            at = int(falling.argmax())
-            raise InvalidArgument(f"{name}[{at}] is {array.flat[at]}; ids start at 0 or more, and never fall")
-
-
-class Thin(Domain):
-    """Most values are zeros, and so are some whole rows."""
-
-    native = True
-
-    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
-        kept = (rng.random(drawn.shape) < 0.5) & (rng.random((*drawn.shape[:-1], 1)[: drawn.ndim]) < 0.8)
-        return np.where(kept | ~np.isfinite(drawn) | (drawn == 0), drawn, np.zeros((), drawn.dtype))
-
-
-@dataclass(frozen=True)
-class Computed(Domain):
-    """A function of the arguments, of which it may read the indices."""
-
-    function: Callable[[Arguments], np.ndarray]
-
-    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:
-        return np.resize(self.function(arguments), drawn.shape)

@@ -1,6 +1,5 @@
 """Families: what kernels of one kind share. That is a shape rule, the forms to probe, and how a reference is run."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cache
@@ -12,11 +11,13 @@ from ...backends.errors import InvalidArgument
 from ...backends.prototype import Prototype
 from ...backends.shapes import align, place
 from ...backends.tensors import Shape
+from ..claims.claim import Claim, call_with, parameters
 from ..numerics.arithmetic import arithmetic
 from ..numerics.functions import in_any_order, joined
 from ..numerics.terms import BLOCK
 from ..numerics.values import Value, value
 from .forms import FIRST, Broadcast, Form, Generator, along_each_axis, corners, of_any_rank
+from .notation import ShapeString
 
 #: Runs a reference, and gives a value for each output.
 Run = Callable[[Mapping[str, Any]], Sequence[Any]]
@@ -25,23 +26,12 @@ Run = Callable[[Mapping[str, Any]], Sequence[Any]]
 Cut = Mapping[str, int]
 
 
-@cache
-def parameters(function: Callable[..., Any]) -> tuple[str, ...] | None:
-    """The arguments that it names, or None if it takes any."""
-    found = inspect.signature(function).parameters.values()
-    return None if any(each.kind is each.VAR_KEYWORD for each in found) else tuple(each.name for each in found)
-
-
-def call_with(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Any:
-    names = parameters(function)
-    return function(**(arguments if names is None else {name: arguments[name] for name in names if name in arguments}))
-
-
 class Family:
     """`rule` takes the arguments that it names, and raises InvalidArgument or gives the shapes of the other tensors.
 
     It returns the one shape of all outputs, a list with a shape for each, or shapes by name, inputs included. None is
     an output that these arguments do not make. Any tensor that it leaves out has the shape of the first input.
+    A shape string such as "m k, k n -> m n" is a rule that brings forms of its own.
     In place of forms it takes a function that makes a Generator, when one is needed.
     `cuts` takes the arguments that it names too, and gives the ways in which a large call can be judged in pieces.
     So does `work`, for a kernel that does much more than read its tensors: it gives the elements that cost as much.
@@ -49,12 +39,18 @@ class Family:
 
     def __init__(
         self,
-        rule: Callable[..., Any],
+        rule: Callable[..., Any] | str,
         *forms: Form | Callable[[], Generator],
         cuts: Callable[..., Iterable[Cut]] = lambda: (),
-        work: Callable[..., int] = lambda: 0,
+        work: Callable[..., int] | None = None,
     ) -> None:
-        self._rule, self._forms, self._cuts, self.work = rule, forms, cuts, work
+        self._string = ShapeString(rule) if isinstance(rule, str) else None
+        self._rule, self._forms, self._cuts, self.work = dict if isinstance(rule, str) else rule, forms, cuts, work
+
+    @property
+    def infers(self) -> bool:
+        """Whether its rule can do without the inputs that a gradient does not take."""
+        return self._string is not None
 
     def cuts(self, root: Prototype, arguments: Mapping[str, Any]) -> Iterable[Cut]:
         return call_with(self._cuts, arguments)
@@ -64,9 +60,12 @@ class Family:
         if self._forms and callable(self._forms[0]):
             return self._forms[0]()
         first = {FIRST: root.input_names[0]} if root.inputs else {}
-        return Generator(*(form.renamed(lambda name: [first.get(name, name)]) for form in self._forms))  # type: ignore
+        forms = (*(self._string.forms(root) if self._string else ()), *self._forms)
+        return Generator(*(form.renamed(lambda name: [first.get(name, name)]) for form in forms))  # type: ignore
 
     def shapes(self, root: Prototype, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        if self._string:
+            return self._string.shapes(root, arguments)
         found, free = call_with(self._rule, arguments), parameters(self._rule)
         if not isinstance(found, Mapping):
             each = found if isinstance(found, list) else [found] * len(root.outputs)
@@ -109,19 +108,24 @@ class Pointwise(Family):
         shape = next(each for each in shapes if each is not None)
         size = int(np.prod(shape))
         if size <= BLOCK or (size <= 4 * BLOCK and arithmetic().narrow):
-            return [value(each).broadcast_to(shape) for each in _in_any_order(run, values)]
+            return [
+                each if isinstance(each, Claim) else each.broadcast_to(shape) for each in _in_any_order(run, values)
+            ]
         # A block at a time, so that the temporaries of a long formula stay in the cache.
         flat = {name: each.reshape((size,)) for name, each in values.items() if getattr(each, "shape", 0) == shape}
         parts = []
         for start in range(0, size, BLOCK):
             block = {name: each[start : start + BLOCK] for name, each in flat.items()}
-            parts.append(list(map(_evaluated, self.evaluate(run, {**values, **block}, [(min(BLOCK, size - start),)]))))
+            results = self.evaluate(run, {**values, **block}, [(min(BLOCK, size - start),)])
+            if any(isinstance(each, Claim) for each in results):
+                return _in_any_order(run, values)
+            parts.append(list(map(_evaluated, results)))
         return [joined(np.concatenate, each).reshape(shape) for each in zip(*parts, strict=True)]
 
 
 def _in_any_order(run: Run, values: Mapping[str, Any]) -> Sequence[Any]:
     inputs = [each for each in values.values() if isinstance(each, Value) and each.verbatim and not each.integral]
-    return [in_any_order(value(each), inputs) for each in run(values)]
+    return [each if isinstance(each, Claim) else in_any_order(value(each), inputs) for each in run(values)]
 
 
 def _evaluated(part: Value) -> Value:
@@ -165,7 +169,9 @@ class Broadcasting(Family):
         operands, axis = self.placed(values), values.get("axis", -1)
         full = np.broadcast_shapes(*(each.shape for each in operands.values() if isinstance(each, Value)))
 
-        def fitted(result: Value, shape: Shape) -> Value:
+        def fitted(result: Any, shape: Shape) -> Any:
+            if isinstance(result, Claim):
+                return result
             # An operand that is handed on is a sum of one term, in which −0 may become +0.
             if shape == full and result.exact is not None and not any(result is each for each in operands.values()):
                 return result.broadcast_to(full)
@@ -174,7 +180,7 @@ class Broadcasting(Family):
             return result.broadcast_to(full).sum_to(place(shape, len(full), axis if shape else -1)).reshape(shape)
 
         results = zip(_in_any_order(run, operands), shapes, strict=True)
-        return [None if shape is None else fitted(value(each), shape) for each, shape in results]
+        return [None if shape is None else fitted(each, shape) for each, shape in results]
 
 
 @cache
@@ -187,12 +193,6 @@ def axis_of(axis: int, rank: int, name: str = "axis") -> int:
     if axis % 1 or not -max(rank, 1) <= axis < max(rank, 1):
         raise InvalidArgument(f"{name} is {axis}, outside rank {rank}")
     return int(axis) % max(rank, 1)
-
-
-def one_shape(tensors: Sequence[Any]) -> Shape:
-    for each in (each for each in tensors if each.shape != tensors[0].shape):
-        raise InvalidArgument(f"the tensors must have one shape, not {list(tensors[0].shape)} and {list(each.shape)}")
-    return tensors[0].shape
 
 
 class Rowwise(Family):
@@ -216,4 +216,4 @@ class Rowwise(Family):
         if shapes[0]:
             return run(values)
         rows = {name: each.reshape((1,)) for name, each in values.items() if isinstance(each, Value) and each.verbatim}
-        return [each.reshape(()) for each in run({**values, **rows})]
+        return [each.reshaped(()) if isinstance(each, Claim) else each.reshape(()) for each in run({**values, **rows})]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ...backends.errors import InvalidArgument
 from ...backends.shapes import align
-from ...backends.tensors import Shape
+from ...backends.tensors import Layout, Shape
 
 # Small enough to print, and distinct so that a wrong axis shows.
 SMALL_EXTENTS = (3, 4, 2, 5, 2, 3, 2, 2, 2)
@@ -249,3 +249,17 @@ class Broadcast(Generator):
             with suppress(InvalidArgument):
                 out = align(x, y, axis)[2]
         return {name: Outline(shape) for names, shape in zip(self._groups, (x, y, out), strict=True) for name in names}
+
+
+_SPARSE = {
+    Layout.COO: {"m n": Role.MAIN, "m n | d": Role.MAIN, "n": Role.VARIANT, "a b c d": Role.VARIANT},
+    Layout.CSR: {"m n": Role.MAIN, "b m n": Role.MAIN, "1 m n": Role.VARIANT},
+}
+
+
+def sparse_forms(layout: Layout, *names: str, dense: str = "") -> list[Form]:
+    """These sparse tensors in one shape, which the tensor `dense` has too."""
+    return [
+        Form(dict.fromkeys(names or [FIRST], text) | ({dense: text.replace("| ", "")} if dense else {}), role=role)
+        for text, role in _SPARSE[layout].items()
+    ]

@@ -8,11 +8,11 @@ from typing import Any
 from ...backends.dtypes import HALF
 from ...backends.prototype import Kind
 from ...backends.tensors import Coo, Csr, Layout
-from ..kernels.entries import usual_forms
-from ..numerics.terms import Entries
+from ..claims.entries import Entries
 from ..numerics.values import value
 from .definition import Definition
 from .families import Family, Pointwise
+from .forms import sparse_forms
 from .lineage import Lineage
 
 _NOTE = "It is applied to the stored values of coalesced tensors with one pattern, which the output keeps."
@@ -48,7 +48,7 @@ def on_values(dense: Definition, layout: Layout, dtypes: tuple[str, ...], of: De
         dtypes=tuple(dict.fromkeys(dtypes + HALF)),
         native=dtypes,
     )
-    family, link = Family(lambda: {}, *usual_forms(layout)), dense.gradient
+    family, link = Family(lambda: {}, *sparse_forms(layout)), dense.gradient
     return replace(
         dense,
         prototype=own,

@@ -12,7 +12,8 @@ import numpy as np
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule, Prototype
 from ...backends.tensors import Coo, Csr, Layout
-from .families import Broadcasting, Cut, Family, call_with
+from ..claims.claim import call_with
+from .families import Broadcasting, Cut, Family
 from .forms import Form, Generator, Outline, slot
 
 
@@ -62,7 +63,7 @@ class Lineage(Generator):
         first = next((arguments[name] for name in self.proxies if arguments.get(name) is not None), None)
         if isinstance(self.family, Broadcasting):
             first = present.get(self.root.output_names[0], first)
-        hidden = {each.name: None if each.optional else first for each in self.root.inputs}
+        hidden = {each.name: None if each.optional or self.family.infers else first for each in self.root.inputs}
         return {**self.root.defaults, **self.attrs_of_root(arguments), **hidden, **present}
 
     def shapes(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -78,7 +79,8 @@ class Lineage(Generator):
                 )
                 raise InvalidArgument(f"{name} has shape {_text(shape_of(arguments[name]))}, not {which}{_text(must)}")
         absent = [each.name for each in self.own.outputs if each.like and arguments[each.like] is None]
-        return {name: (derived | shapes)[self.labels[name]] for name in self.own.output_names} | dict.fromkeys(absent)
+        known = derived if self.family.infers else derived | shapes
+        return {name: known[self.labels[name]] for name in self.own.output_names} | dict.fromkeys(absent)
 
     def cuts(self, arguments: Mapping[str, Any]) -> list[Cut]:
         own = (*self.own.input_names, *self.own.attrs, *self.own.output_names)
@@ -87,7 +89,7 @@ class Lineage(Generator):
         return [{name: cut[label] for name, label in labelled if label in cut} for cut in cuts]
 
     def work(self, arguments: Mapping[str, Any]) -> int:
-        return call_with(self.family.work, self._rooted(dict(arguments)))
+        return call_with(self.family.work, self._rooted(dict(arguments))) if self.family.work else 0
 
     @cached_property
     def _generator(self) -> Generator:
@@ -158,7 +160,9 @@ class Lineage(Generator):
                 tensor = _stand_in(found[name + at], layouts.get(name, Layout.DENSE))
                 arguments[name] = [*(arguments.get(name) or ()), tensor] if at else tensor
         first = next((arguments[name] for name in self.root.input_names if arguments[name] is not None), None)
-        arguments |= {name: first for name in self.root.input_names if arguments[name] is None}
+        arguments |= {
+            name: first for name in self.root.input_names if arguments[name] is None and not self.family.infers
+        }
         arguments |= dict.fromkeys(absent)
         derived: dict[str, Outline] = {}
         with suppress(InvalidArgument):

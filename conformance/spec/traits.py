@@ -35,3 +35,7 @@ CHOOSES = Trait({"chooses": True, "inert": True})
 EXTENTS = Trait({"extents": True})
 #: An input of which only the shape matters.
 UNREAD = Trait({})
+
+
+#: An output that only the kernel's gradient reads. A backend that has both may save it in any form.
+PRIVATE = Trait({"private": True})

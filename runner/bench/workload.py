@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ...backends.discovery import built_in
 from ...backends.errors import UsageError
+from ...backends.names import built_in
 from ...cases import SHIPPED
 from ...conformance.bench import workloads
 from ...conformance.files.case import Case

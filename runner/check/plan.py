@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ...backends.discovery import built_in, compiled_file, is_paddle_device
 from ...backends.errors import UsageError
+from ...backends.names import built_in, compiled_file, is_paddle_device
 from ...cases import SHIPPED
 from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.inputs.instances import usual_dtype

@@ -23,6 +23,7 @@ def check_command(paths: Iterable[Path], backend: str, options: Options, setting
     words = ["phi-run", "check", *(f"./{path}" if str(path).startswith("-") else str(path) for path in paths)]
     seed = [("--seed", settings.seed)] * bool(settings.seed)
     allow = [("--allow", each.value) for each in sorted(settings.allow)]
+    allow += [("--allow", file) for file in dict.fromkeys(each.file for each in settings.declared)]
     for flag, value in (("--backend", backend), *options, *seed, *allow):
         words += [flag] if value is True else [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
     return shlex.join(words)

@@ -64,9 +64,11 @@ Attrs = Annotated[
 Wanted = Annotated[list[str] | None, _many("--output", "dy", "Ask for this output only.")]
 Save = Annotated[Path | None, _file("--save", "Save the outputs by name.", "FILE.npz")]
 
-Allow = Annotated[
-    list[str] | None, _many("--allow", "WHAT", "Deliberate arithmetic: tf32, flush-subnormals or fast-math.")
-]
+_ARITHMETIC = (
+    "Deliberate arithmetic: tf32, split-tf32, flush-subnormals, fast-math, half-intermediates, half-accumulation, "
+    "transforms, or a YAML file that declares it by kernel."
+)
+Allow = Annotated[list[str] | None, _many("--allow", "WHAT", _ARITHMETIC)]
 Sanitize = Annotated[
     str | None,
     Option(
@@ -119,6 +121,6 @@ def sanitized(backends: list[str] | None, sanitizers: str | None) -> list[str] |
     """The sanitizers become part of a backend's name, so they reach its workers and each command that reproduces it."""
     if sanitizers is None:
         return backends
-    from ...backends.discovery import with_sanitizers
+    from ...backends.names import with_sanitizers
 
     return with_sanitizers(backends or [], sanitizers)

@@ -26,7 +26,7 @@ def listing(
     """Show kernels, suites, dtypes and backends, and why any backend is unavailable."""
     from json import dumps
 
-    from ...backends.discovery import built_in
+    from ...backends.names import built_in
     from ...conformance.files.schema import case_schema
     from ...conformance.inputs.scope import Scope, read_suite
     from ...reports import listing

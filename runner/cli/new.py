@@ -1,4 +1,5 @@
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,13 @@ app = typer.Typer(help="Write a starter file.", no_args_is_help=True, rich_marku
 class Language(StrEnum):
     PY = "py"
     CC = "cc"
+
+
+class Kind(StrEnum):
+    POINTWISE = "pointwise"
+    REDUCTION = "reduction"
+    ROWWISE = "rowwise"
+    PRODUCT = "product"
 
 
 @app.command()
@@ -40,13 +48,17 @@ def backend(
 @app.command()
 def kernel(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Its name; the files are NAME.py and NAME.yaml.")],
+    like: Annotated[Kind | None, typer.Option(help="The kind to start from (default pointwise).")] = None,
+    header: Annotated[Path | None, typer.Option(metavar="FILE", help="Take its signature from a PHI header.")] = None,
 ) -> None:
     """Write a kernel of your own: a specification, a backend and a case."""
     from ...conformance.kernels import SPECS
     from ...reports.screen import Screen
     from .starter import write_kernel_starter
 
-    source, cases, command = write_kernel_starter(name)
+    if like and header:
+        raise typer.BadParameter("give --like or --header, not both")
+    source, cases, command = write_kernel_starter(name, like or Kind.POINTWISE, header)
     screen = Screen()
     screen.line(f"wrote {source} and {cases}; try: ", (command, "bold"))
     if source.stem in SPECS:

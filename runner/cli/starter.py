@@ -21,23 +21,25 @@ from ...conformance.inputs.scope import Scope, read_suite
 from ...conformance.inputs.suite import built_in_signatures
 from ...conformance.spec.signature import Signature
 from ...reports import listing
+from .header import from_header
+from .placeholders import PLACEHOLDERS
 
 _WIDTH = 112
-#: The names that a kernel's starter uses, which its reference must not hide.
+#: The names that a kernel's starter uses beside its imports, which its reference must not hide.
 _USED = (
     "Backend",
     "CASES",
     "Path",
-    "Pointwise",
-    "REAL",
     "backend",
     "backward",
-    "float",
     "forward",
-    "gradient",
-    "kernel",
     "np",
-    "tanh",
+    "bool",
+    "float",
+    "int",
+    "list",
+    "str",
+    "tuple",
 )
 
 
@@ -68,10 +70,10 @@ def write_cc_starter(name: str, globs: Sequence[str], suites: Sequence[str]) -> 
     return _write(path, "starter.cc", declarations=list(map(declare, signatures)), kernel_dtype=DtypeRule.KERNEL)
 
 
-def write_kernel_starter(name: str) -> tuple[Path, Path, str]:
+def write_kernel_starter(name: str, kind: str, header: Path | None) -> tuple[Path, Path, str]:
     """The source, its cases, and the command that checks them. NAME_grad starts the same pair as NAME."""
     name = name.removesuffix(".py")
-    forward = name.removesuffix("_grad")
+    forward = name if header else name.removesuffix("_grad")
     if not re.fullmatch(r"[A-Za-z](\w*[A-Za-z0-9])?", forward, re.ASCII):
         raise UsageError(
             f"a kernel's name is a letter, then letters, digits and inner '_', as in bias_gelu; not {name!r}"
@@ -83,10 +85,12 @@ def write_kernel_starter(name: str) -> tuple[Path, Path, str]:
     source, cases = Path(f"{name}.py"), Path(f"{name}.yaml")
     for path in filter(os.path.lexists, (source, cases)):
         raise UsageError(f"{path} exists, and is never overwritten; move it, or choose another name")
-    taken = keyword.iskeyword(forward) or forward in _USED
-    command = f"phi-run check --backend {source} --kernel {forward},{forward}_grad"
-    _write(source, "starter.kernel.py", forward=forward, function=forward + "_" * taken, command=command)
-    return source, _write(cases, "starter.kernel.yaml", forward=forward), command
+    like = from_header(header, name) if header else PLACEHOLDERS[kind]
+    taken = keyword.iskeyword(forward) or forward in (*_USED, *like.imports.split(", "))
+    kernels = [forward, f"{forward}_grad"] if like.gradient else [forward]
+    command = f"phi-run check --backend {source} --kernel {','.join(kernels)}"
+    _write(source, "starter.kernel.py", like=like, kernels=kernels, function=forward + "_" * taken, command=command)
+    return source, _write(cases, "starter.kernel.yaml", like=like, kernels=kernels), command
 
 
 def _chosen(globs: Sequence[str], suites: Sequence[str]) -> list[Signature]:

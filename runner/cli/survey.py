@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from ...backends.discovery import built_in, installed_names, missing_extra
+from ...backends.discovery import installed_names
 from ...backends.errors import BackendUnavailable, UsageError
+from ...backends.names import built_in, missing_extra
 from ...conformance.execute.loading import Description
 from ...conformance.inputs.suite import Signatures
 from ...conformance.kernels import SPECS

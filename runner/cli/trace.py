@@ -43,8 +43,8 @@ def trace(
     """Write the kernels that a Paddle program launches as a case file."""
     import platform
 
-    from ...backends.discovery import missing_extra
     from ...backends.errors import UsageError
+    from ...backends.names import missing_extra
     from ...reports.files import check_writable
     from ...reports.screen import Screen
     from ...reports.traces import show_trace

@@ -25,11 +25,13 @@ from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump, judge_launch
 from ...conformance.judge.ledger import NO_ORDERS, Fault, Ledger, Reached
+from ...conformance.judge.private import partners
 from ...conformance.judge.profile import bands_of, profiled
 from ...conformance.judge.records import Failure, Orders, Result, Timing, Trivial, Verdict
 from ...conformance.judge.sweep import Sweep
 from ...conformance.judge.trial import Outcome, Settings, Trial
 from ...conformance.judge.trivial import triviality
+from ...conformance.numerics.allowances import Allowed, flag_text
 from ...reports.findings import diagnosis, message
 from .faults import unexpected
 from .sources import installed_sources, own_sources
@@ -60,6 +62,7 @@ class Job:
             flaky=finding.flaky,
             picture=finding.picture,
             diagnosis=diagnosis(finding) if outcome.verdict.breaks else (),
+            passes_with=tuple(map(flag_text, outcome.passes_with)),
             failures=tuple(map(_failure, outcome.faults)),
             **fields,
         )
@@ -105,6 +108,7 @@ class Executor:
         self._backend = load_backend(name) if name else Backend("dump")
         self._specs = specs_for(self._backend)
         check_backend(self._backend, self._specs)
+        self._partners = partners(self._specs)
         self._flag, self._watch = name or "", watch
         #: The kernels that have done real work, and so have loaded their code.
         self._computed: set[str] = set()
@@ -122,8 +126,14 @@ class Executor:
     def design(self, kernel: str) -> tuple[Call, ...]:
         return design(self._specs[kernel])
 
+    def _allow(self, job: Job) -> Allowed:
+        return job.settings.of(self._backend, job.case.kernel, job.dtype).allow
+
     def _row(self, job: Job, outcome: Outcome, nbytes: int = 0) -> Reply:
-        row = job.row(self._backend.name, outcome, case_bytes=nbytes if outcome.verdict.breaks else 0)
+        declared = flag_text(self._allow(job) - job.settings.allow)
+        row = job.row(
+            self._backend.name, outcome, case_bytes=nbytes if outcome.verdict.breaks else 0, declared=declared
+        )
         return Reply(row, bool(outcome.finding and outcome.finding.taints))
 
     def _attempt(
@@ -134,8 +144,8 @@ class Executor:
             return None, self._row(job, _unrecovered(case))
         try:
             kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
-            spec = self._specs[case.kernel]
-            trial = kind(self._backend, spec, case, job.dtype, job.settings, self._watch, job.shared, store, job.orders)
+            how = (self._watch, job.shared, store, job.orders, self._partners.get(case.kernel))
+            trial = kind(self._backend, self._specs[case.kernel], case, job.dtype, job.settings, *how)
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
             if outcome.verdict is Verdict.SKIP and not outcome.finding:
                 outcome = replace(outcome, finding=Finding.of(Cause.DECLINED, Sign.TOLD, outcome.message))
@@ -155,6 +165,8 @@ class Executor:
         reply = self._row(job, outcome, trial.arguments.nbytes if trial else 0)
         if trial:
             reply = replace(reply, result=_with_calls(reply.result, trial.ledger, case))
+        if trial and trial.pair:
+            reply = replace(reply, result=replace(reply.result, paired=True))
         if trial and outcome.verdict in (Verdict.PASS, Verdict.SKIP):
             refused = outcome.verdict is Verdict.PASS and trial.outputs is None
             trivial = Trivial.INVALID if refused else triviality(trial.arguments, trial.spec.signature.input_names)
@@ -195,7 +207,7 @@ class Executor:
 
     def judge(self, job: Job, dumped: Mapping[str, Stored | Listed]) -> Reply:
         keep_freed_memory()
-        outcome, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, job.settings.allow)
+        outcome, accuracies = judge_dump(self._specs[job.case.kernel], job.case, dumped, job.dtype, self._allow(job))
         return replace(self._row(job, outcome), accuracies=accuracies)
 
     def judge_launch(self, job: Job, launch: Launch) -> Reply:
@@ -203,7 +215,7 @@ class Executor:
         if job.case.unrecovered:
             return self._row(job, _unrecovered(job.case))
         try:
-            outcome = judge_launch(self._specs[job.case.kernel], job.case, launch, job.dtype, job.settings.allow)
+            outcome = judge_launch(self._specs[job.case.kernel], job.case, launch, job.dtype, self._allow(job))
         except (DoesNotFit, UsageError) as error:
             outcome = Outcome(Verdict.SKIP, message=str(error))
         return self._row(job, outcome)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from ...backends.discovery import canonical, is_file
+from ...backends.names import canonical, is_file
 from ...cases import SHIPPED
 from ...conformance.claims.findings import Cause
 from ...conformance.execute.loading import Description

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ...backends.discovery import compiled_file
+from ...backends.names import compiled_file
 from ...backends.protocol import Backend
 from ...cases import SHIPPED
 

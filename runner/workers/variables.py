@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ...backends.discovery import is_file
+from ...backends.names import is_file
 from ...backends.protocol import Backend
 from .process import THREAD_VARIABLES
 from .sources import STAGES

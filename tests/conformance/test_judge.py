@@ -3,11 +3,13 @@ import pytest
 
 from phi_run.backends import Coo, Csr
 from phi_run.backends.dtypes import DTYPES
-from phi_run.conformance.files.case import Case, Draw, Expectation, Generated, Tolerance, Written
+from phi_run.conformance.claims.parts import Tolerance
+from phi_run.conformance.files.case import Case, Draw, Expectation, Generated, Written
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
-from phi_run.conformance.numerics.arithmetic import Allowance, Origin
+from phi_run.conformance.numerics.allowances import Allowance
+from phi_run.conformance.numerics.arithmetic import Origin
 from phi_run.reports.findings import message
 
 

@@ -20,7 +20,8 @@ from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
 from phi_run.conformance.numerics import contraction, convolution
-from phi_run.conformance.numerics.arithmetic import Allowance, Origin
+from phi_run.conformance.numerics.allowances import Allowance
+from phi_run.conformance.numerics.arithmetic import Origin
 from phi_run.conformance.numerics.terms import blocks
 from phi_run.reports.findings import message
 from phi_run.reports.saved import read_run

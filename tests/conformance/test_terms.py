@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from phi_run.conformance import Rows, terms
-from phi_run.conformance.numerics.terms import BLOCK, blocks
+from phi_run.conformance.numerics.terms import BLOCK, Rows, blocks, terms
 
 NUMBERS = st.floats(-1e30, 1e30).filter(lambda value: value == 0 or abs(value) > 1e-30)
 

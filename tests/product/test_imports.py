@@ -1,16 +1,21 @@
 """Imports run one way: a module imports only from its own stage or an earlier one."""
 
 import ast
+import graphlib
 import importlib.util
+import re
 import subprocess
 import sys
 import tomllib
 
+from phi_run.conformance import language
+
 FOLDERS = ["backends", "cases", "conformance", "reports", "runner"]
+CONFORMANCE = "numerics claims spec language kernels files inputs execute judge gate bench"
 STAGES = [
     "backends",
     "cases",
-    *(f"conformance.{stage}" for stage in ("spec", "kernels", "files", "inputs", "execute", "judge", "bench")),
+    *(f"conformance.{stage}" for stage in CONFORMANCE.split()),
     "conformance",
     "reports",
     *(f"runner.{stage}" for stage in ("workers", "request", "check", "bench", "trace", "cli")),
@@ -22,13 +27,24 @@ def stage_of(module):
     return next(rank for rank, stage in enumerate(STAGES) if f"{module}.".startswith(f"phi_run.{stage}."))
 
 
-def imported_stages(source, package):
+def imported_names(source, package):
     for node in ast.walk(ast.parse(source)):
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         if isinstance(node, ast.ImportFrom):
             module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
             names = [f"{module}.{alias.name}" for alias in node.names]
-        yield from (stage_of(name) for name in names if name.startswith("phi_run."))
+        yield from (name for name in names if name.startswith("phi_run."))
+
+
+def imported_stages(source, package):
+    return map(stage_of, imported_names(source, package))
+
+
+def modules(root):
+    """Each with its source and its package."""
+    for path in (path.relative_to(root) for folder in FOLDERS for path in (root / folder).rglob("*.py")):
+        module = ".".join(["phi_run", *path.with_suffix("").parts])
+        yield module.removesuffix(".__init__"), (root / path).read_text(), module.rpartition(".")[0]
 
 
 def test_the_scan_sees_each_way_to_import():
@@ -38,10 +54,29 @@ def test_the_scan_sees_each_way_to_import():
 
 
 def test_imports_run_one_way(root):
-    for path in (path.relative_to(root) for folder in FOLDERS for path in (root / folder).rglob("*.py")):
-        module = ".".join(["phi_run", *path.with_suffix("").parts])
-        latest = max(imported_stages((root / path).read_text(), module.rpartition(".")[0]), default=0)
-        assert latest <= stage_of(module), f"{path} imports {STAGES[latest]}, a later stage"
+    for module, source, package in modules(root):
+        latest = max(imported_stages(source, package), default=0)
+        assert latest <= stage_of(module), f"{module} imports {STAGES[latest]}, a later stage"
+
+
+def test_there_is_no_circle(root):
+    """Imports inside functions count too."""
+    names = {module: set(imported_names(*rest)) for module, *rest in modules(root)}
+    graph = {module: {n if n in names else n.rpartition(".")[0] for n in found} for module, found in names.items()}
+    graphlib.TopologicalSorter({module: used - {module} for module, used in graph.items()}).prepare()
+
+
+def test_built_in_specifications_use_only_the_language(root):
+    """They may build on one another, as a user's files may. Each member that they use of a Value is documented."""
+    manual, public = (root / "docs/specifying.md").read_text(), "phi_run.conformance.language.*"
+    members = {name for name in dir(language.Value((), None)) if not name.startswith("__")}
+    hidden = {name for name in members if not re.search(rf"`[\w.]*\b{name}\b", manual)}
+    assert {"ball", "of_ball", "exact"} <= hidden
+    for module, source, package in modules(root):
+        if module.startswith("phi_run.conformance.kernels."):
+            assert all(name == public or name.startswith(package) for name in imported_names(source, package)), module
+            assert not hidden & {node.attr for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Attribute)}
+    assert not [name for name in language.__all__ if not re.search(rf"`[^`\n]*\b{name}\b", manual)]
 
 
 def test_every_package_is_in_the_wheel(root):

@@ -26,7 +26,6 @@ from phi_run.conformance.judge.trial import Settings
 from phi_run.conformance.kernels import SPECS
 from phi_run.conformance.language import Pointwise, Value, isnan, kernel, where
 from phi_run.conformance.numerics.arithmetic import Arithmetic
-from phi_run.conformance.spec.evaluation import numbers_of
 from phi_run.reports.page import to_html
 from phi_run.runner.workers import executor
 
@@ -119,9 +118,7 @@ def test_the_bound_admits_each_result_that_is_spared_it(name):
         arguments = Binder(spec, case, "float32", 0).first()
         with np.errstate(all="ignore"):
             bare = spec.expected(arguments.values, arguments.shapes, Arithmetic(arguments.dtype, bare=True))
-            rounded = {
-                key: numbers_of(bare[key], each.shape).astype(each.dtype) for key, each in arguments.leaves.items()
-            }
+            rounded = {key: bare[key].example().astype(each.dtype) for key, each in arguments.leaves.items()}
         assert Judge(spec, arguments).assess(rounded) is None
 
 

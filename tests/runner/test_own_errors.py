@@ -13,7 +13,7 @@ from phi_run.runner.workers.executor import Executor, Job
 PLANTED = {
     "judge": "from phi_run.conformance.judge.judge import Judge\nJudge.assess = lambda *_: 1 // 0",
     "generator": "from phi_run.conformance.inputs.arguments import Binder\nBinder.first = lambda *_: 1 // 0",
-    "reference": "from phi_run.conformance.numerics.values import Value as V\nV.__mul__ = V.__matmul__ = lambda *_: 1 // 0",
+    "reference": "from phi_run.conformance.numerics.values import Value as V\nV.__mul__ = lambda *_: 1 // 0",
     "diagnosis": "from phi_run.conformance.judge import trial\ntrial.explained = lambda *_: 1 // 0",
 }
 

@@ -13,18 +13,13 @@ SPECIFIED = ["add", "add_grad", "add_n", "mv", "gelu", "gelu_grad", "mine"]
 # A kernel of the name KERNEL that doubles a vector, with a specification of its own.
 DOUBLING = """
     from phi_run.backends import Backend
-    from phi_run.conformance import Form, Generator, Spec, terms
+    from phi_run.conformance.language import kernel
 
-    spec = Spec(
-        name="KERNEL",
-        summary="out = 2 v.",
-        inputs=["v"],
-        outputs=["out"],
-        dtypes=["float16", "float32", "float64"],
-        check=lambda v: [v.shape],
-        reference=lambda v: [terms(v) + terms(v)],
-        generator=Generator(Form({"v": "n"})),
-    )
+    @kernel("n -> n", ["float32", "float64"], name="KERNEL", polynomial=True)
+    def spec(v):
+        "out = 2 v."
+        return v + v
+
     backend = Backend("doubler", specs=[spec])
     backend.kernel("KERNEL", ["float32", "int8", "uint16"])(lambda ctx, v: v + v)
     backend.untuned.add("KERNEL")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from phi_run.backends.dtypes import DTYPES
-from phi_run.conformance.numerics.arithmetic import Allowance
+from phi_run.conformance.numerics.allowances import Allowance
 
 from .judging import failures, numpy_kernel
 

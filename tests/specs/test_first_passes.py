@@ -11,7 +11,7 @@ from phi_run.conformance.judge import piecewise
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.judge.screening import ScreeningJudge
 from phi_run.conformance.kernels import SPECS
-from phi_run.conformance.numerics.arithmetic import Allowance
+from phi_run.conformance.numerics.allowances import Allowance
 from phi_run.conformance.numerics.contraction import times
 from phi_run.conformance.numerics.glance import surely_right
 from phi_run.conformance.spec import pieces

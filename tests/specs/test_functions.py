@@ -6,7 +6,8 @@ import pytest
 
 from phi_run.backends.dtypes import DTYPES
 from phi_run.conformance.numerics import functions, library
-from phi_run.conformance.numerics.arithmetic import Allowance, Arithmetic
+from phi_run.conformance.numerics.allowances import Allowance
+from phi_run.conformance.numerics.arithmetic import Arithmetic
 from phi_run.conformance.numerics.values import Value
 
 #: Where mpmath has another name, or no such function.

@@ -8,7 +8,6 @@ import pytest
 from phi_run.backends import InvalidArgument
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.tensors import arrays_of, map_arrays, values_of, with_values
-from phi_run.conformance import Role
 from phi_run.conformance.execute.gradient import gradient_fault
 from phi_run.conformance.files.case import Case, Generated, Refusal
 from phi_run.conformance.files.casefile import case_files, read_cases
@@ -18,6 +17,7 @@ from phi_run.conformance.inputs.scope import shipped_suites
 from phi_run.conformance.inputs.suite import built_in_signatures, written_cases
 from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.language import Role
 from phi_run.conformance.spec.evaluation import evaluate
 
 from .judging import cases_of, small

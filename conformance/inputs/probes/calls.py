@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import prod
 
 from ...files.case import Case, Pattern, Series
 from ...spec.forms import Form, slot
@@ -16,6 +17,7 @@ _DTYPE_EXTENT = 301
 _THREADED_EXTENTS = (1, 2, 5, 32)
 # By the count of symbols: just past 2^20 elements, which no count of threads divides.
 _SPLIT = {1: (1031 * 1021,), 2: (1031, 1021)}
+_MOST = 1 << 26
 
 
 def alignment(maker: Maker) -> Iterator[Case]:
@@ -28,9 +30,10 @@ def alignment(maker: Maker) -> Iterator[Case]:
 def threads(maker: Maker) -> Iterator[Case]:
     """Work of up to 100,000 elements is split in the design."""
     for form in (form for form in maker.main[:1] if len(form.symbols) in _SPLIT and not maker.sparse):
-        yield maker.once(
-            maker.series(Series.THREADS, form, "threads-large", maker.sized(form, _SPLIT[len(form.symbols)]))
-        )
+        sizes = maker.sized(form, _SPLIT[len(form.symbols)])
+        # A symbol may stand twice, as in a batch of square matrices.
+        if all(prod(each.shape) < _MOST for each in form.outlines(sizes).values()):
+            yield maker.once(maker.series(Series.THREADS, form, "threads-large", sizes))
     for form in maker.leading:
         points = [{symbol: extent} for symbol in form.symbols for extent in _THREADED_EXTENTS]
         yield maker.series(Series.THREADS, form, "threads", {}, [{}, *points], pattern=Pattern.CORNERS)

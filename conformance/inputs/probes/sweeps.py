@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ....backends.dtypes import FLOAT8, HALF
 from ....backends.prototype import DtypeRule, Kind
 from ....backends.tensors import Layout
 from ...files.bits import CHUNK, Bits
@@ -41,7 +42,7 @@ def _modes(maker: Maker, dtypes: Sequence[str]) -> list[Case]:
 
 
 def all_values(maker: Maker) -> Iterator[Case]:
-    return (replace(case, name=ALL_VALUES + case.name) for case in _modes(maker, ("float16", "bfloat16")))
+    return (replace(case, name=ALL_VALUES + case.name) for case in _modes(maker, HALF + FLOAT8))
 
 
 def exhaustive(signature: Signature, globs: Sequence[str], asked: bool) -> Iterator[Case]:

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 from phi_run.backends import Coo, InvalidArgument, Unavailable, Unimplemented, Unsupported
-from phi_run.backends.dtypes import COMPLEX, DTYPES, REAL, SMALL, WIDE
+from phi_run.backends.dtypes import COMPLEX, DTYPES, REAL
 from phi_run.backends.paddle import load
 from phi_run.backends.protocol import Context
 from phi_run.conformance.execute.loading import check_backend
 from phi_run.conformance.execute.subject import invoke
 from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.kernels.registered import SMALL, WIDE
 from phi_run.runner import call
 
 ONES = np.ones((2, 3), np.float32)

@@ -5,8 +5,9 @@ from types import MappingProxyType
 
 import numpy as np
 
-from phi_run.backends.dtypes import COMPLEX, HALF, REAL, SMALL, WIDE
+from phi_run.backends.dtypes import COMPLEX, HALF, REAL
 from phi_run.backends.tensors import arrays_of, with_values
+from phi_run.conformance.kernels.registered import SMALL, WIDE
 
 from . import orders
 from .honest.add import Add, AddDoubleGrad, AddGrad, AddTripleGrad

@@ -1,0 +1,139 @@
+"""What a forward kernel saves for its gradient is the backend's own business, so the two are judged together.
+
+A backend that saves PHI's form on a few plain calls is held to it in all, and its kernels are judged apart.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...backends.errors import InvalidArgument, Unsupported
+from ...backends.protocol import Backend
+from ...backends.tensors import Shape
+from ..claims.claim import Outputs
+from ..claims.findings import Clue, Finding, Sign
+from ..execute.arena import POISONS
+from ..execute.subject import Call, KernelRaised, Subject, Watch
+from ..files.case import Case, Generated, Source, Written
+from ..inputs.arguments import Arguments, Binder
+from ..inputs.instances import instance
+from ..numerics.allowances import Allowed
+from ..spec.definition import Definition
+from .judge import Judge
+from .piecewise import judge_for
+
+# The extents of those calls: a device may pack only what fills its words.
+_PROBED = (7, 64)
+
+
+def partners(specs: Mapping[str, Definition]) -> dict[str, Definition]:
+    """For each kernel with private outputs its gradient, and for that gradient the kernel."""
+    found = {}
+    for spec in specs.values():
+        of = spec.gradient and specs.get(spec.gradient.of.name)
+        if of and spec.gradient and of.reference is spec.gradient.of.reference and _private(of):
+            found |= {spec.name: of, of.name: spec}
+    return found
+
+
+def _private(spec: Definition) -> list[str]:
+    return [each.name for each in spec.prototype.outputs if each.private]
+
+
+@cache
+def _probes(forward: Definition, dtype: str) -> list[Judge]:
+    form = forward.signature.forms[0]
+    cases = (instance(forward.signature, form, dict.fromkeys(form.symbols[-2:], n), "private") for n in _PROBED)
+    return [Judge(forward, Binder(forward, case, dtype, seed=0).first()) for case in cases]
+
+
+class Pair:
+    """`spec` is the one under trial. A private output that is a choice is a mask, which a tensor of ones reveals."""
+
+    def __init__(
+        self, backend: Backend, spec: Definition, partner: Definition, dtype: np.dtype, allow: Allowed, watch: Watch
+    ) -> None:
+        self._backend, self._dtype, self._allow, self._watch = backend, dtype.name, allow, watch
+        self._backward = spec.gradient is not None
+        self._forward, self._gradient = (partner, spec) if self._backward else (spec, partner)
+        assert self._gradient.gradient is not None
+        self._names, self._upstream = self._gradient.gradient.names, self._gradient.gradient.upstream
+        self._private = _private(self._forward)
+        self._masks = [name for name in self._private if name in self._forward.returned]
+        self._last: Arguments | None = None
+        self.clue = Clue(Sign.PRIVATE, self._gradient.name, " and ".join(self._private), self._forward.name)
+
+    def _call(self, spec: Definition, arguments: Arguments) -> Call:
+        return Subject(self._backend, spec.signature, 1, self._watch).call(arguments, POISONS[0])
+
+    def is_private(self) -> bool:
+        """A kernel that cannot make these calls is held to PHI's form, and its own rows say why it cannot."""
+        for probe in _probes(self._forward, self._dtype):
+            try:
+                outputs = self._call(self._forward, probe.arguments).outputs or {}
+            except (KernelRaised, Unsupported):
+                continue
+            judge = replace(probe, allow=self._allow) if self._allow else probe
+            judge.guesses = False
+            for name in filter(outputs.__contains__, self._private):
+                if name not in probe.arguments.leaves or judge.malformed(name, outputs[name]):
+                    return True
+                with np.errstate(all="ignore"):
+                    if judge.wrong_values(name, outputs):
+                        return True
+        return False
+
+    def require_drawn(self, case: Case) -> None:
+        for name in (self._names[mask] for mask in self._masks if self._backward):
+            if not isinstance(case.inputs.get(name, Generated()), Generated):
+                raise Unsupported(f"the case gives {name} in PHI's form, and the backend has a form of its own")
+
+    def _bound(self, spec: Definition, known: Mapping[str, Any], ones: Mapping[str, Shape]) -> Arguments:
+        """With the arguments that are `known`, and `ones` in some shapes. The others are drawn."""
+        signature = spec.signature
+        inputs: dict[str, Source] = {n: Written(known[n]) for n in signature.input_names if known.get(n) is not None}
+        inputs |= {name: Generated(shape, fill=1) for name, shape in ones.items()}
+        case = Case(spec.name, "private", inputs, {n: known[n] for n in signature.attrs if n in known}, generated=True)
+        return Binder(spec, case, self._dtype, seed=0, device=self._backend.device).first()
+
+    def fed(self, arguments: Arguments) -> Arguments:
+        """For a gradient, with what its forward kernel saves. For that kernel, without the outputs that go unjudged."""
+        if arguments is self._last or isinstance(arguments.shapes, InvalidArgument):
+            return arguments
+        if not self._backward:
+            leaves = {n: leaf for n, leaf in arguments.leaves.items() if n in self._masks or n not in self._private}
+            self._last = replace(arguments, leaves=leaves)
+            return self._last
+        values, forward = dict(arguments.values), self._forward.signature
+        known = {old: values[new] for old, new in self._names.items() if old not in forward.output_names}
+        ones = dict(zip(forward.input_names, (values[self._names[mask]].shape for mask in self._masks), strict=False))
+        outputs = self._call(self._forward, self._bound(self._forward, known, ones)).outputs
+        if outputs is None:
+            raise Unsupported(f"{forward.name} returned nothing that its gradient could be given")
+        for name in filter(outputs.__contains__, self._masks):
+            values[self._names[name]] = (outputs[forward.output_names[0]] != 0).astype(values[self._names[name]].dtype)
+        self._last = replace(arguments, values=values, saved=self._saved(outputs))
+        return self._last
+
+    def _saved(self, outputs: Outputs) -> dict[str, Any]:
+        return {self._names[name]: outputs[name] for name in self._private if name in outputs and name in self._names}
+
+    def shown(self, arguments: Arguments, outputs: Outputs) -> Outputs | Finding:
+        """A forward kernel's outputs with each mask in PHI's form, or what its gradient gets wrong from them."""
+        if self._backward or not (saved := self._saved(outputs)):
+            return outputs
+        known = {new: arguments.values[old] for old, new in self._names.items() if old in arguments.values}
+        masks = [name for name in self._masks if name in arguments.leaves]
+        ones = {name: arguments.leaves[mask].shape for mask in masks for name in self._upstream.values()}
+        backward = replace(self._bound(self._gradient, known, ones), saved=saved)
+        call = self._call(self._gradient, backward)
+        if call.finding or call.outputs is None:
+            assert call.finding is not None
+            return call.finding.noting(self.clue)
+        first = self._gradient.signature.output_names[0]
+        revealed = {name: np.asarray(call.outputs[first] != 0, arguments.leaves[name].dtype) for name in masks}
+        finding = None if masks else judge_for(self._gradient, backward, self._allow).assess(call.outputs)
+        return replace(finding.noting(self.clue), output=self._private[0]) if finding else {**outputs, **revealed}
