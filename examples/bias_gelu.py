@@ -6,22 +6,13 @@ from pathlib import Path
 import numpy as np
 from scipy.special import ndtr
 
-from phi_run.backends import Backend, InvalidArgument
-from phi_run.conformance.language import REAL, Family, Form, Role, erf, exp, gradient, kernel
+from phi_run.backends import Backend
+from phi_run.conformance.language import REAL, erf, exp, gradient, kernel
 
 CASES = Path(__file__).with_suffix(".yaml")
 
 
-def shapes(x):
-    if x.ndim == 0:
-        raise InvalidArgument("x needs an axis to add the bias along")
-    return {"bias": x.shape[-1:], "out": x.shape}
-
-
-BIASED = Family(shapes, Form({"x": "m n"}), Form({"x": "a b n"}, role=Role.VARIANT))
-
-
-@kernel(BIASED, REAL, cases=CASES)
+@kernel("... n, n -> ... n", REAL, cases=CASES)
 def bias_gelu(x, bias):
     """out = z·Φ(z), for z = x + bias along the last axis."""
     z = x + bias

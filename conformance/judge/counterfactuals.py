@@ -57,4 +57,6 @@ def _through(narrow: Format, array: np.ndarray) -> np.ndarray:
     if not is_floating(array.dtype):
         return array
     parts = np.array(array, order="C").reshape(-1).view(np.real(array).dtype)
-    return narrow.rounded(parts).astype(parts.dtype).view(array.dtype).reshape(array.shape)
+    # What would become 0 stays, since flushing explains that better.
+    rounded = narrow.rounded(parts).astype(parts.dtype)
+    return np.where(rounded == 0, parts, rounded).view(array.dtype).reshape(array.shape)

@@ -12,13 +12,13 @@ from .placeholders import Formula, Placeholder
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _DECLARATION = re.compile(r"\bvoid\s+(\w+?)(?:Kernel)?\s*\(([^;{]*?)\)\s*[;{]")
-_NOISE = re.compile(r"\b(?:const|UNUSED)\b|\w+::|&")
+_NOISE = re.compile(r"^\s*const\b|\bUNUSED\b|\w+::|&")
 #: The annotation of an input, and its shape in the first form.
 _INPUTS = {
     "DenseTensor": ("", "n"),
     "optional<DenseTensor>": (": Value | None", "n"),
-    "vector<DenseTensor*>": (": list[Value]", "n"),
-    "optional<vector<DenseTensor*>>": (": list[Value] | None", "n"),
+    "vector<constDenseTensor*>": (": list[Value]", "n"),
+    "optional<vector<constDenseTensor*>>": (": list[Value] | None", "n"),
     "SparseCooTensor": (": Coo", "m n"),
     "SparseCsrTensor": (": Csr", "m n"),
 }

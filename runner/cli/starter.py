@@ -70,7 +70,7 @@ def write_cc_starter(name: str, globs: Sequence[str], suites: Sequence[str]) -> 
     return _write(path, "starter.cc", declarations=list(map(declare, signatures)), kernel_dtype=DtypeRule.KERNEL)
 
 
-def write_kernel_starter(name: str, kind: str, header: Path | None) -> tuple[Path, Path, str]:
+def write_kernel_starter(name: str, kind: str = "pointwise", header: Path | None = None) -> tuple[Path, Path, str]:
     """The source, its cases, and the command that checks them. NAME_grad starts the same pair as NAME."""
     name = name.removesuffix(".py")
     forward = name if header else name.removesuffix("_grad")

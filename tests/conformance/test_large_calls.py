@@ -68,7 +68,7 @@ def outputs_of(name, arguments):
 def test_slabs_agree_with_each_elements_own_terms(name, shapes, attrs, monkeypatch):
     for module in (contraction, convolution):
         monkeypatch.setattr(module, "SLAB", 16)
-    for terms in Judge(SPECS[name], bound(name, shapes, attrs, "float64")).expected.values():
+    for terms in (each.terms for each in Judge(SPECS[name], bound(name, shapes, attrs, "float64")).expected.values()):
         for block in blocks(terms.shape, 8):
             total, counts = terms.evaluate(block, True), terms.count(block)
             for inner in np.ndindex(total.high.shape):
@@ -157,7 +157,7 @@ def test_a_large_sparse_product_agrees_with_each_elements_own_terms(dtype):
     inputs = {"x": Generated((900, 700), nnz=9000), "y": Generated((700, 40))}
     spec, case = SPECS["addmm_coo_dense_grad"], Case("addmm_coo_dense_grad", "large", inputs, {"alpha": -0.5})
     expected = Judge(spec, Binder(spec, case, dtype, 0).first()).expected
-    for terms in (expected["dx"].values, expected["dy"]):
+    for terms in (expected["dx"].terms, expected["dy"].terms):
         for block in blocks(terms.shape, 8000):
             total = terms.evaluate(block, dtype == "float64")
             for inner in list(np.ndindex(total.high.shape))[::97]:

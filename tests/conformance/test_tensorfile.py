@@ -9,6 +9,7 @@ import scipy.io
 import scipy.sparse
 
 from phi_run.backends import Coo, Csr
+from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.errors import UsageError
 from phi_run.conformance.files.case import Stored
 from phi_run.conformance.files.tensorfile import npz_bytes, read_tensor
@@ -20,7 +21,7 @@ GENERAL = "%%MatrixMarket matrix coordinate real general\n% note\n2 3 3\n1 1 1.5
 
 
 def read(path, key=None, bfloat16=False):
-    return read_tensor(Stored(path, key), "x", bfloat16)
+    return read_tensor(Stored(path, key), "x", [DTYPES["bfloat16"]] * bfloat16)
 
 
 @pytest.mark.parametrize("array", [np.asfortranarray(MATRIX), MATRIX.astype(">f4"), np.array(2.5), np.zeros((0, 3))])
@@ -138,7 +139,7 @@ def test_real_matrices_match_scipy(shared):
 def test_a_pickle_is_named_whatever_its_suffix(tmp_path, write, name):
     write(name.partition(":")[0], pickle.dumps({"weight": MATRIX}))
     with pytest.raises(UsageError, match="it is a pickle"):
-        read_tensor(stored(str(tmp_path / name)), "x", False)
+        read_tensor(stored(str(tmp_path / name)), "x", ())
 
 
 @pytest.mark.parametrize("word", ["NCHW", "csr", 1, [1, 2]])

@@ -58,3 +58,34 @@ def test_nothing_is_written_if_either_file_exists(file, write, tmp_path):
     with pytest.raises(UsageError, match=f"{file} exists"):
         write_kernel_starter("kept")
     assert list(tmp_path.iterdir()) == [kept] and kept.read_text() == "precious"
+
+
+@pytest.mark.parametrize("kind", ["reduction", "rowwise", "product"])
+def test_each_kind_starts_out_right(phi, tmp_path, monkeypatch, kind, sweep):
+    monkeypatch.chdir(tmp_path)
+    source, _, _ = write_kernel_starter("mine", kind)
+    ran = phi("check", "--backend", tmp_path / source, "--jobs", 1, *["--shard", "1/5"] * (not sweep))
+    assert ran.code == 0, ran.out + ran.err
+
+
+HEADER = """
+// void Commented(const Context& dev_ctx);
+template <typename T, typename Context>
+void BlendRowsKernel(const Context& dev_ctx, const DenseTensor& x, const paddle::optional<DenseTensor>& bias,
+                     const std::vector<const DenseTensor*>& more, float lambda, const IntArray& dims,
+                     const std::string& mode UNUSED, DenseTensor* out, std::vector<DenseTensor*> rest);
+template <typename T, typename Context>
+void OtherKernel(const Context& dev_ctx, const SelectedRows& x, DenseTensor* out);
+"""
+
+
+def test_a_header_gives_the_signature(phi, tmp_path, monkeypatch, write):
+    monkeypatch.chdir(tmp_path)
+    header = write("blend_kernel.h", HEADER)
+    source, _, _ = write_kernel_starter("blend_rows", header=header)
+    assert "(ctx, x, bias, more, lambda_, dims, mode)" in source.read_text()
+    ran = phi("check", "--backend", tmp_path / source, "--jobs", 1, "--case", "shape*")
+    assert ran.code == 0, ran.out + ran.err
+    for name, words in (("other", "x is of type SelectedRows"), ("blend_row", "did you mean 'blend_rows'")):
+        with pytest.raises(UsageError, match=words):
+            write_kernel_starter(name, header=header)

@@ -15,7 +15,7 @@ DOUBLING = """
     from phi_run.backends import Backend
     from phi_run.conformance.language import kernel
 
-    @kernel("n -> n", ["float32", "float64"], name="KERNEL", polynomial=True)
+    @kernel("n -> n", ["float16", "float32", "float64"], name="KERNEL", polynomial=True)
     def spec(v):
         "out = 2 v."
         return v + v
@@ -109,6 +109,7 @@ def test_a_users_backend_gets_core_and_what_it_registers(phi, doubling, mv_backe
     assert ran.code == 0 and "kernels, the suite core and those that it registers" in ran.out
     own = [(row["backend"], row["dtype"], row["verdict"]) for row in ran.rows if row["kernel"] == "double"]
     assert sorted(own) == [
+        ("doubler", "bfloat16", "skip"),
         ("doubler", "float16", "skip"),
         ("doubler", "float32", "pass"),
         ("doubler", "float64", "skip"),

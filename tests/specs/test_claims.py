@@ -94,7 +94,8 @@ def test_another_right_answer_passes(name, dtype, function):
 
 @pytest.mark.parametrize(("name", "dtype", "function", "words"), WRONG)
 def test_a_wrong_answer_fails(name, dtype, function, words):
-    assert any(words in found for _, found in failures(name, plain(name, function), dtype, short))
+    wanted = short if name == "fft_c2c" else small
+    assert any(words in found for _, found in failures(name, plain(name, function), dtype, wanted))
 
 
 def packed_dropout(ctx, x, **arguments):
