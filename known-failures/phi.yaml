@@ -336,7 +336,6 @@
   script: scripts/paddle_operators.py#divide-axis
   reach: private
 - kernel: multiply_double_grad
-  dtype: float32
   when: dout.size == 0
   cause: values
   output: dx
@@ -571,6 +570,41 @@
   reason: a float32 near 2^-77 is converted to a float16 of 2^-13, not 0
   script: scripts/paddle_pointwise.py#float16-underflow
   reach: public
+- kernel: cast
+  dtype: complex128
+  case: wide-5x40x3
+  cause: values
+  error: 1000
+  reason: a float32 near 2^-77 is converted to a float16 of 2^-13, not 0
+  script: scripts/paddle_pointwise.py#float16-underflow
+  reach: public
+- kernel: cast
+  when: out_dtype == 'float8_e4m3fn' and x.has_nan
+  cause: values
+  error: [finite, nan]
+  reason: NaN is converted to a float8_e4m3fn of ±448
+  script: scripts/paddle_pointwise.py#float8-nan
+  reach: public
+- kernel: cast
+  when: out_dtype == 'float8_e4m3fn' and x.largest > 464
+  cause: values
+  error: nan
+  reason: just past the largest float8, a number rounds to NaN or infinity, though larger ones saturate
+  script: scripts/paddle_pointwise.py#float8-edge
+  reach: public
+- kernel: cast
+  when: out_dtype == 'float8_e5m2' and x.largest >= 61440
+  cause: values
+  error: inf
+  reason: just past the largest float8, a number rounds to NaN or infinity, though larger ones saturate
+  script: scripts/paddle_pointwise.py#float8-edge
+  reach: public
+- kernel: nonzero
+  when: condition.rank == 0 and not condition.has_zero
+  skip: true
+  reason: at rank 0, it writes before the start of an empty vector of strides
+  script: scripts/paddle_indexing.py#nonzero-rank-0
+  reach: private
 - kernel: [fmax, fmin]
   dtype: int*
   when: any.largest > 2**24
@@ -907,7 +941,7 @@
   reach: public
 - kernel: matmul
   dtype: int*
-  case: ["every-m-k-mxk+kxn,transpose_x=False,transpose_y=False", "shape-1031,transpose_x=False,transpose_y=False", "shape-1031,transpose_x=True,transpose_y=True,values=mixed", "shape-3,transpose_x=False,transpose_y=False,values=mixed", "shape-3,transpose_x=True,transpose_y=False", "shape-3,transpose_x=True,transpose_y=True,values=mixed", "tail-1x4097x1,transpose_x=True,transpose_y=False,threads", "tail-2x1x33000x1,transpose_x=True,transpose_y=False,skewed", "tail-4097x1+1x4097,transpose_x=True,transpose_y=True,values=mixed,again", "tail-63,transpose_x=False,transpose_y=True,values=mixed", "threads-mxk+kxn,transpose_x=False,transpose_y=False", wraps]
+  case: ["every-m-k-mxk+kxn,transpose_x=False,transpose_y=False", "shape-1031,transpose_x=False,transpose_y=False", "shape-1031,transpose_x=True,transpose_y=False,values=mixed", "shape-1031,transpose_x=True,transpose_y=True,values=mixed", "shape-3,transpose_x=False,transpose_y=False,values=mixed", "shape-3,transpose_x=True,transpose_y=False", "shape-3,transpose_x=True,transpose_y=True,values=mixed", "tail-1x4097x1,transpose_x=True,transpose_y=False,threads", "tail-2x1x33000x1,transpose_x=True,transpose_y=False,skewed", "tail-4097x1+1x4097,transpose_x=True,transpose_y=True,values=mixed,again", "tail-63,transpose_x=False,transpose_y=True,values=mixed", "threads-mxk+kxn,transpose_x=False,transpose_y=False", wraps]
   cause: values
   error: negated
   reason: integers go through floating point

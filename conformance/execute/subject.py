@@ -63,7 +63,7 @@ USUAL = Placement()
 
 def known_shapes(signature: Signature, made: Mapping[str, Any]) -> dict[str, Any]:
     """None for an output that is not made, or whose shape depends on the values."""
-    settled = {name: shape for name, shape in made.items() if AtMost not in map(type, shape or ())}
+    settled = {name: shape for name, shape in made.items() if AtMost not in map(type, filter(None, shape or ()))}
     return dict.fromkeys(signature.output_names) | settled
 
 

@@ -177,6 +177,13 @@ print(paddle.trunc(x).item())  # 9007199254740992, not 9007199254740993
 print(paddle.copysign(x, one).item())  # 9007199254740992, not 9007199254740993
 print(paddle.pow(17 * one, 13 * one).item())  # 9904578032905938, not 9904578032905937
 
+# %% float8-nan
+print(tensor([nan]).astype("float8_e4m3fn").astype("float32").item())  # 448.0, not nan
+
+# %% float8-edge
+print(tensor([470, 480]).astype("float8_e4m3fn").astype("float32").tolist())  # [nan, 448.0], not [448.0, 448.0]
+print(tensor([62000, 66000]).astype("float8_e5m2").astype("float32").tolist())  # [inf, 57344.0], not [57344.0, 57344.0]
+
 # %% full-like-int64
 print(paddle.full_like(tensor([0], "int64"), 2**53 + 1).item())  # 9007199254740992, not 9007199254740993
 
