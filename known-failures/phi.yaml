@@ -599,12 +599,6 @@
   reason: just past the largest float8, a number rounds to NaN or infinity, though larger ones saturate
   script: scripts/paddle_pointwise.py#float8-edge
   reach: public
-- kernel: nonzero
-  when: condition.rank == 0 and not condition.has_zero
-  skip: true
-  reason: at rank 0, it writes before the start of an empty vector of strides
-  script: scripts/paddle_indexing.py#nonzero-rank-0
-  reach: private
 - kernel: [fmax, fmin]
   dtype: int*
   when: any.largest > 2**24

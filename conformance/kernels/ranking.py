@@ -105,7 +105,13 @@ def argsort(input: Value, axis: int = -1, descending: bool = False, stable: bool
     )
 
 
-_SEARCH = Family(lambda condition: (AtMost(condition.size), condition.ndim), *of_any_rank(FIRST))
+def _found_shape(condition: Any) -> Shape:
+    if not condition.ndim:
+        raise InvalidArgument("condition needs an axis")
+    return AtMost(condition.size), condition.ndim
+
+
+_SEARCH = Family(_found_shape, *(form for form in of_any_rank(FIRST) if form.rank))
 
 
 @kernel(_SEARCH, (*WIDE, *COMPLEX, "bfloat16", "bool"), condition=Thin(), out="int64")
