@@ -1,14 +1,40 @@
 """Where a backend's arrays live. The host is the identity device."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from math import prod
 from time import perf_counter
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
+from .errors import DeviceFault
 from .tensors import Shape
+
+
+class Monitor(Protocol):
+    """Sees every access that a device's kernels make, as an emulator can."""
+
+    def begin(self, contested: bool, swapped: bool, again: bool) -> None:
+        """A call starts, or starts `again` after Unsettled.
+
+        If it is `contested`, several threads may write one element. `swapped` gives unwritten memory other contents.
+        """
+
+    def lend(self, name: str, array: Any, written: bool, writable: bool) -> None:
+        """Until the call ends, nothing in the array's allocation may be touched but the array."""
+
+    def end(self, outputs: Mapping[str, Any]) -> DeviceFault | None:
+        """Raises the call's first DeviceFault, or Unsupported. Gives one that is the cause if the outputs are wrong."""
+
+    def sampling(self) -> AbstractContextManager[object]:
+        """Meanwhile new arrays take no memory and hold zeros, and only a few blocks of each launch run."""
+        ...
+
+    def reach(self, array: Any) -> tuple[int, str]:
+        """After a sampled call: the bytes of a lent array up to the furthest that was touched, and by whom."""
+        ...
 
 
 class Device:
@@ -26,6 +52,7 @@ class Device:
     shares_memory: bool = False
     #: Results are marked as simulated, and nothing is timed.
     simulated: bool = False
+    monitor: Monitor | None = None
 
     def upload(self, array: np.ndarray) -> Any:
         """A device array with the shape, dtype and values of a C-contiguous host array, which may be 0-D or empty."""

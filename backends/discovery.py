@@ -50,9 +50,9 @@ def _import_backend(name: str) -> object:
     if compiled := compiled_file(name):
         if reason := missing_extra("phi"):
             raise Unavailable(reason)
-        from .phi.loading import load_file
+        from .phi.loading import load_files
 
-        return load_file(Path(compiled[0]), compiled[1])
+        return load_files(compiled)
     if is_file(name):
         return _import_file(Path(name))
     if entry := built_in(name):
@@ -65,7 +65,7 @@ def _import_backend(name: str) -> object:
         distrust_caches()
         loaded = point.load()
         return getattr(loaded, "backend", loaded)
-    files = [name + suffix for suffix in (".py", ".cc", ".so") if Path(name + suffix).is_file()]
+    files = [name + suffix for suffix in (".py", ".cc", ".cu", ".so") if Path(name + suffix).is_file()]
     raise UsageError(unknown("backend", name, [*installed_names(), *files]))
 
 

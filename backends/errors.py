@@ -21,6 +21,17 @@ class Unsupported(Exception):
     """The backend cannot express this input: a counted, visible skip."""
 
 
+class DeviceFault(Exception):
+    """What a device's monitor saw a kernel do. Made of the kind of fault with its place, and the whole message."""
+
+    def __str__(self) -> str:
+        return self.args[1]
+
+
+class Unsettled(DeviceFault):
+    """It may be harmless, which the monitor can tell if the call is made again."""
+
+
 class UsageError(ValueError):
     """A wrong flag, file or backend. It is shown without a traceback, and the exit code is 2."""
 

@@ -3,7 +3,8 @@
 import importlib.util
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from .errors import UsageError, unknown
 
@@ -36,6 +37,21 @@ SANITIZERS = ("address", "undefined")
 
 
 _COMPILED = re.compile(r"(.+\.(?:cc|cpp|cxx|cu|so))(?::([^/.]*))?", re.DOTALL)
+# A plus sign elsewhere is part of a path, as in c++/mine.cc.
+_BETWEEN_FILES = re.compile(r"(?:(?<=\.c[cu])|(?<=\.cpp|\.cxx)|(?<=\.so))\+")
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A backend such as `mine.cc:address,undefined` or `a.cu+b.cc:sim`."""
+
+    paths: tuple[Path, ...]
+    sanitizers: tuple[str, ...] = ()
+    emulated: bool = False
+
+    @property
+    def cuda(self) -> bool:
+        return any(path.suffix == ".cu" for path in self.paths)
 
 
 def canonical(name: str) -> str:
@@ -59,17 +75,27 @@ def is_file(name: str) -> bool:
     return name.endswith(".py") or compiled_file(name) is not None
 
 
-def compiled_file(name: str) -> tuple[str, list[str]] | None:
-    """The path and the sanitizers of a backend such as `mine.cc` or `mine.cc:address,undefined`."""
-    found = _COMPILED.fullmatch(name)
-    return (found[1], [] if found[2] is None else _sanitizers(found[2])) if found else None
+def compiled_file(name: str) -> Compiled | None:
+    if not (found := _COMPILED.fullmatch(name)):
+        return None
+    named = Compiled(tuple(dict.fromkeys(map(Path, _BETWEEN_FILES.split(found[1])))))
+    if named.paths[1:] and any(path.suffix == ".so" for path in named.paths):
+        raise UsageError(f"{name}: a built library stands alone; join only .cc and .cu files with +")
+    if found[2] is None:
+        return named
+    if not named.cuda:
+        return replace(named, sanitizers=tuple(_sanitizers(found[2])))
+    if found[2] != "sim":
+        raise UsageError(f"a CUDA file takes only :sim, not :{found[2]}; the emulator checks every access itself")
+    return replace(named, emulated=True)
 
 
 def with_sanitizers(names: Sequence[str], text: str) -> list[str]:
-    files = {name: compiled[0] for name in names if (compiled := compiled_file(name))}
+    files = {name: each for name in names if (each := compiled_file(name)) and not each.cuda}
     if not files:
         raise UsageError("--sanitize is for a C++ backend, such as --backend mine.cc")
-    return [f"{files[name]}:{','.join(_sanitizers(text))}" if name in files else name for name in names]
+    suffix = ",".join(_sanitizers(text))
+    return [f"{'+'.join(map(str, files[name].paths))}:{suffix}" if name in files else name for name in names]
 
 
 def _sanitizers(text: str) -> list[str]:

@@ -126,6 +126,8 @@ class Backend:
         self.refuses_like: str | None = None
         #: Compiled kernels that it holds and cannot register, since nothing specifies them or it cannot call them.
         self.unjudged: list[str] = []
+        #: What every report says of how it was built.
+        self.notes: list[str] = []
 
     @property
     def empty(self) -> Callable[[Any, Any], Any]:

@@ -46,6 +46,8 @@ class Output:
     updates: str | None = None
     #: Only the kernel's gradient reads it, so a backend that has both may save it in any form.
     private: bool = False
+    #: Several threads may write one element at once, and any may win.
+    contested: bool = False
 
 
 class Kind(StrEnum):

@@ -119,3 +119,17 @@ def with_values(tensor: Any, values: Any) -> Any:
 
 def nbytes_of(tensor: Any) -> int:
     return sum(array.nbytes for array in arrays_of(tensor).values())
+
+
+def contiguous_strides(shape: Shape, dtype: np.dtype) -> Shape:
+    strides, step = [], dtype.itemsize
+    for extent in reversed(shape):
+        strides.append(step)
+        step *= extent or 1
+    return tuple(reversed(strides))
+
+
+def reach_of(array: Any) -> tuple[int, int]:
+    """The offsets, from a non-empty array's first element, of its lowest byte and the one past its highest."""
+    ends = [(extent - 1) * stride for extent, stride in zip(array.shape, array.strides, strict=True)]
+    return sum(end for end in ends if end < 0), sum(end for end in ends if end > 0) + array.dtype.itemsize

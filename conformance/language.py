@@ -100,11 +100,12 @@ from .spec.forms import (
 from .spec.lifting import on_values
 from .spec.reducing import Reducing, Scanning
 from .spec.signature import MAX_RANK
-from .spec.traits import CHOOSES, EXTENTS, INERT, PRIVATE, UNREAD, reads, tries, updates
+from .spec.traits import CHOOSES, CONTESTED, EXTENTS, INERT, PRIVATE, UNREAD, reads, tries, updates
 
 __all__ = [
     "CHOOSES",
     "COMPLEX",
+    "CONTESTED",
     "EXTENTS",
     "FIRST",
     "FLOAT8",

@@ -38,6 +38,11 @@ _WORDS = {
     Sign.ALIASES_OUTPUT: "{0} and {1} share memory",
     Sign.ALIASES_ITSELF: "elements of {0} share memory: it is a broadcast view",
     Sign.ALIASES_EARLIER: "{0} shares memory with the {1} of the call before",
+    Sign.MONITORED: "{1}",
+    Sign.UNREACHED: (
+        "the first and last blocks get no further than element {1:,} of {0}, which has {2:,}{3}; "
+        "in a smaller call they reach its end, so an index or a count overflows"
+    ),
     Sign.RAISED: "raised {0}: {1}",
     Sign.RETURNED: "returned",
     Sign.MUST_RAISE: "it must raise {0}",
@@ -124,6 +129,8 @@ _WORDS = {
 }
 # These go with any fault, so they do not tell one from another.
 _INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL, Sign.SWEPT, Sign.PIECE)
+# The first fact of these tells one fault from another.
+_NAMED = (Sign.RAISED, Sign.MONITORED)
 
 
 def _fact(fact: Any) -> Any:
@@ -139,4 +146,4 @@ def message(finding: Finding) -> str:
 def diagnosis(finding: Finding) -> tuple[str, ...]:
     """What is the same in the findings of one fault: the signs, and the type of an error."""
     clues = (clue for clue in finding.clues if clue.sign not in _INCIDENTAL)
-    return tuple(f"{clue.sign} {clue.facts[0]}" if clue.sign is Sign.RAISED else clue.sign.value for clue in clues)
+    return tuple(f"{clue.sign} {clue.facts[0]}" if clue.sign in _NAMED else clue.sign.value for clue in clues)

@@ -42,7 +42,7 @@ def open_session(
     timed: bool = False,
     started: Process | None = None,
 ) -> Session:
-    conditions = Conditions.of_flags(threads, jobs, timeout, timed)
+    conditions = started.conditions if started else Conditions.of_flags(threads, jobs, timeout, timed)
     files = [each for each in allow or () if each.lower().endswith(SUFFIXES)]
     declared = tuple(entry for file in files for entry in read_declared(Path(file)))
     named = allowances(listed([each for each in allow or () if each not in files]))

@@ -1,39 +1,32 @@
-"""Kernels in numba.cuda, and the device that anyone's numba.cuda backend can use."""
+"""Kernels in numba.cuda, and what anyone's backend in numba.cuda or in CUDA C++ can use."""
 
-import os
-import sys
+from importlib.util import find_spec
 
+from ..emulator.device import gpu
 from ..errors import Unavailable
+from ..native.runtime import card
+from ..native.toolkit import INSTALL
 from ..protocol import Backend
 from .device import CudaDevice
+from .library import CudaLibrary
 
-__all__ = ["CudaDevice", "load"]
+__all__ = ["CudaDevice", "CudaLibrary", "load"]
 
 
 def load(variant: str) -> Backend:
-    """`cuda`; `cuda:sim`; or `cuda:exact`, which has no guard bands."""
-    simulated = variant == "sim"
-    _choose_target(simulated)
-    device = CudaDevice(guards=variant != "exact")
+    """`cuda`; `cuda:sim`, on the emulator; or `cuda:exact`, which has no guard bands."""
+    from numba import config
+
+    if not find_spec("numba_cuda"):
+        raise Unavailable(f"numba-cuda is not installed; {INSTALL}")
+    if vars(config)["ENABLE_CUDASIM"]:
+        raise Unavailable("NUMBA_ENABLE_CUDASIM is set, so Numba compiles nothing; unset it. cuda:sim does not need it")
+    try:
+        device = gpu(emulated=True) if variant == "sim" else card()
+    except Unavailable as error:
+        advice = "; --backend cuda:sim runs the built-in kernels without a GPU" * ("GPU" in str(error))
+        raise Unavailable(f"{error}{advice}") from None
+    device.guards = variant != "exact"
     from .backend import build
 
     return build(f"cuda:{variant}" if variant else "cuda", device)
-
-
-def _choose_target(simulated: bool) -> None:
-    """Numba picks the GPU or its simulator when it is imported, for the whole process."""
-    if simulated and "numba" not in sys.modules:
-        os.environ["NUMBA_ENABLE_CUDASIM"] = "1"
-    from numba import config
-
-    simulating = bool(vars(config)["ENABLE_CUDASIM"])
-    if simulated and not simulating:
-        raise Unavailable(
-            "numba is already imported in this process without its simulator; "
-            "give cuda:sim a process of its own, as any --jobs but 0 does"
-        )
-    if simulating and not simulated:
-        raise Unavailable(
-            "numba runs its simulator in this process, because NUMBA_ENABLE_CUDASIM is set; "
-            "unset it to use a GPU, or ask for the simulator with --backend cuda:sim"
-        )

@@ -41,7 +41,6 @@ def add_triple_grad(gpu: Launcher, ctx: Context, ddx: Any, ddy: Any, d_ddout: An
 
 
 def _broadcast_sum(gpu: Launcher, ctx: Context, shape: Shape, dtype: Any, x: Any, y: Any, axis: int) -> Any:
-    gpu.admit(prod(shape))
     out = ctx.empty(shape, dtype)
     if not out.size:
         return out
@@ -79,7 +78,6 @@ def _broadcast_sum(gpu: Launcher, ctx: Context, shape: Shape, dtype: Any, x: Any
 def _unbroadcast(
     gpu: Launcher, ctx: Context, names: tuple[str, str], x: Shape, y: Shape, dout: Any, axis: int
 ) -> tuple[Any, Any]:
-    gpu.admit(dout.size)
     *placed, full = align(x, y, axis)
     dx, dy = (ctx.empty(ctx.shape(name), dout.dtype) if ctx.wants(name) else None for name in names)
     wanted = [(out, shape) for out, shape in zip((dx, dy), placed, strict=True) if out is not None]

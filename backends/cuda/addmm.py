@@ -59,7 +59,6 @@ sddmm = reduction_kernel(sampled_products)
 
 
 def addmm(gpu: Launcher, ctx: Context, input: Any, x: Coo | Csr, y: Any, beta: float, alpha: float) -> Any:
-    gpu.admit(input.size, x.nnz * y.shape[-1])
     out = ctx.empty(ctx.shape("out"), y.dtype)
     if not out.size:
         return out
@@ -79,7 +78,6 @@ def addmm_grad(
     gpu: Launcher, ctx: Context, input: Any, x: Coo | Csr, y: Any, dout: Any, alpha: float, beta: float
 ) -> tuple[Any, Any, Any]:
     dtype, n = dout.dtype, y.shape[-1]
-    gpu.admit(dout.size, y.size, x.nnz * max(n, 1))
     dinput = ctx.empty(ctx.shape("dinput"), dtype) if ctx.wants("dinput") else None
     dx = ctx.empty((x.nnz,), dtype) if ctx.wants("dx") else None
     dy = ctx.empty(ctx.shape("dy"), dtype) if ctx.wants("dy") else None

@@ -1,18 +1,18 @@
-"""Which function serves which kernel, on which executor."""
+"""Which function serves which kernel."""
 
 from collections.abc import Mapping
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 
 from ..dtypes import HALF, REAL
 from ..errors import Unavailable
+from ..native.runtime import Gpu
 from ..plain import core_table, served
 from ..protocol import Backend
 from ..prototype import Prototype
 from . import activation, arithmetic, dropout, embedding, norm, optimizer, softmax, sums
 from .arguments import PACK_BYTES
-from .device import CudaDevice
-from .launch import SIMULATOR_TUNING, card_tuning
-from .packs import cuda
+from .execute import Runner
+from .launch import EMULATOR_TUNING, card_tuning
 from .program import Programs
 
 _TRAINING = (activation, arithmetic, dropout, embedding, norm, optimizer, softmax, sums)
@@ -23,25 +23,16 @@ _ALSO = {
 }
 
 
-def build(name: str, device: CudaDevice) -> Backend:
-    return register(name, _programs(device))
-
-
-def _programs(device: CudaDevice) -> Programs:
-    if device.simulated:
-        from .execute_simulated import SimulatedExecutor
-
-        return Programs(device, SIMULATOR_TUNING, SimulatedExecutor())
-    from .execute_compiled import CompiledExecutor
-
-    card = cuda.get_current_device()
-    if tuple(card.compute_capability) < (8, 0):
+def build(name: str, device: Gpu) -> Backend:
+    if device.capability < (8, 0):
         raise Unavailable(f"its kernels need sm_80 or later, which {device.name} is not; try --backend cuda:sim")
-    return Programs(device, card_tuning(card.MULTIPROCESSOR_COUNT), CompiledExecutor(device))
+    tuning = EMULATOR_TUNING if device.simulated else card_tuning(device.multiprocessors)
+    return register(name, Programs(device, tuning, Runner(device)))
 
 
 def register(name: str, programs: Programs) -> Backend:
-    backend = Backend(name, device=programs.device, versions=_versions(), alignment=PACK_BYTES)
+    versions = {package: version(package) for package in ("numba", "numba-cuda")}
+    backend = Backend(name, device=programs.device, versions=versions, alignment=PACK_BYTES)
 
     def adapt(prototypes: Mapping[str, Prototype]) -> None:
         core = core_table(__package__ or "")
@@ -55,13 +46,3 @@ def register(name: str, programs: Programs) -> Backend:
 
     backend.adapter = adapt
     return backend
-
-
-def _versions() -> dict[str, str]:
-    versions = {}
-    for package in ("numba", "numba-cuda"):
-        try:
-            versions[package] = version(package)
-        except PackageNotFoundError:
-            continue
-    return versions

@@ -9,14 +9,14 @@ import numpy as np
 
 from ..device import Device
 from ..errors import Unavailable
-from ..tensors import Shape
+from ..native.toolkit import INSTALL
+from ..tensors import Shape, contiguous_strides, reach_of
 
 # numba-cuda 0.30 names np.row_stack, which NumPy 2.5 removed, when it first compiles. Fixed on import, since a
 # kernel with a signature compiles where it is defined, before its file makes a device.
 np.__dict__.setdefault("row_stack", np.vstack)
 
 _WITHOUT_GPU = "--backend cuda:sim runs the built-in kernels without a GPU, and NUMBA_ENABLE_CUDASIM=1 your own"
-_INSTALL = 'in a clone of phi-run, pip install ".[cuda]"'
 
 
 class CudaDevice(Device):
@@ -33,7 +33,7 @@ class CudaDevice(Device):
         try:
             self._cuda: Any = import_module("numba.cuda")
         except ImportError as error:
-            raise Unavailable(f"numba.cuda cannot be imported ({error}); {_INSTALL}") from None
+            raise Unavailable(f"numba.cuda cannot be imported ({error}); {INSTALL}") from None
         self.simulated = bool(import_module("numba").config.ENABLE_CUDASIM)
         self.exclusive = not self.simulated
         if self.simulated:
@@ -65,13 +65,13 @@ class CudaDevice(Device):
         shape = tuple(array.shape)
         if not array.size:
             return np.empty(shape, array.dtype)
-        low, high = _reach(array)
+        low, high = reach_of(array)
         return np.ndarray(shape, array.dtype, self._memory.read(array, low, high), -low, array.strides)
 
     def empty(self, shape: Shape | int, dtype: Any) -> Any:
         dtype = self.numpy_dtype(dtype)
         shape = (int(shape),) if isinstance(shape, int | np.integer) else tuple(map(int, shape))
-        return self._memory.empty(shape, _contiguous(shape, dtype), dtype, prod(shape) * dtype.itemsize)
+        return self._memory.empty(shape, contiguous_strides(shape, dtype), dtype, prod(shape) * dtype.itemsize)
 
     def synchronize(self) -> None:
         self._cuda.synchronize()
@@ -96,7 +96,7 @@ class CudaDevice(Device):
 
     def view(self, buffer: Any, offset: int, shape: Shape, dtype: np.dtype, strides: Shape | None = None) -> Any:
         shape, dtype = tuple(map(int, shape)), np.dtype(dtype)
-        strides = _contiguous(shape, dtype) if strides is None else tuple(map(int, strides))
+        strides = contiguous_strides(shape, dtype) if strides is None else tuple(map(int, strides))
         return self._memory.view(buffer, int(offset), shape, strides, dtype)
 
     def write(self, buffer: Any, data: np.ndarray) -> None:
@@ -109,7 +109,7 @@ class CudaDevice(Device):
     def span(self, array: Any) -> tuple[int, int] | None:
         if not self.holds(array) or not array.size:
             return None
-        low, high = _reach(array)
+        low, high = reach_of(array)
         return self.address(array) + low, self.address(array) + high
 
     def copier(self, nbytes: int) -> Callable[[], object] | None:
@@ -119,12 +119,12 @@ class CudaDevice(Device):
 def _obstacle(cuda: Any) -> str | None:
     """Why kernels cannot run on a GPU here."""
     if getattr(cuda, "implementation", None) != "NVIDIA":
-        return f"numba-cuda is not installed ({_INSTALL})"
+        return f"numba-cuda is not installed ({INSTALL})"
     try:
         if not cuda.is_available():
             error = cuda.cuda_error()
             if error is None:
-                return f"the NVVM compiler library was not found ({_INSTALL})"
+                return f"the NVVM compiler library was not found ({INSTALL})"
             raise RuntimeError(error)
         cuda.current_context()
     except Exception as error:
@@ -134,19 +134,5 @@ def _obstacle(cuda: Any) -> str | None:
         # Numba first asks for it in the middle of a compilation, where its absence would fail a kernel.
         import_module("numba.cuda.cudadrv.nvrtc").get_supported_ccs()
     except Exception:
-        return f"the NVRTC library was not found ({_INSTALL})"
+        return f"the NVRTC library was not found ({INSTALL})"
     return None
-
-
-def _contiguous(shape: Shape, dtype: np.dtype) -> Shape:
-    strides, step = [], dtype.itemsize
-    for extent in reversed(shape):
-        strides.append(step)
-        step *= extent or 1
-    return tuple(reversed(strides))
-
-
-def _reach(array: Any) -> tuple[int, int]:
-    """The offsets, from a non-empty array's first element, of its lowest byte and the one past its highest."""
-    ends = [(extent - 1) * stride for extent, stride in zip(array.shape, array.strides, strict=True)]
-    return sum(end for end in ends if end < 0), sum(end for end in ends if end > 0) + array.dtype.itemsize

@@ -29,7 +29,6 @@ def sum_by_id(count: int, starts: Any, order: Any, rows: Any, across: int, paddi
 
 def embedding(gpu: Launcher, ctx: Context, inputx: Any, weight: Any, padding_idx: int) -> Any:
     out, dtype = ctx.empty(ctx.shape("out"), weight.dtype), weight.dtype
-    gpu.admit(out.size)
     width = gpu.width(dtype, weight.shape[1], weight, out)
     table, across = Packs(weight, dtype, width), weight.shape[1] // width
     gpu.each(look_up, out.size // width, inputx, table, across, padding_idx, Packs(out, dtype, width))
@@ -40,7 +39,6 @@ def embedding_grad(gpu: Launcher, ctx: Context, input: Any, weight: Any, out_gra
     (ids, features), dtype = weight.shape, out_grad.dtype
     if not -1 <= padding_idx < ids:
         raise Unsupported("padding_idx must be a row of the table")
-    gpu.admit(weight.size, out_grad.size, input.size, ids)
     out = ctx.empty(weight.shape, dtype)
     width, (_, starts, order) = gpu.width(dtype, features, out_grad, out), group(gpu, input, ids)
     rows, sums = Packs(out_grad, dtype, width), Packs(out, dtype, width)

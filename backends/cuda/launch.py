@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import Unsupported
 from ..tensors import Shape
 from .arguments import PACK_BYTES, Absent, Buffer
 
@@ -30,7 +29,7 @@ Executor = Callable[[Sequence[Launch]], Callable[[Sequence[Any]], None]]
 
 @dataclass(frozen=True)
 class Tuning:
-    """No kernel's source depends on these, so the simulator runs the GPU's code with sizes of its own."""
+    """No kernel's source depends on these, so the emulator runs the GPU's code with sizes of its own."""
 
     #: In a block. A power of two, as is `warp`.
     threads: int
@@ -46,8 +45,6 @@ class Tuning:
     share: int
     #: Entries under each node of the tree that sums a long sparse row.
     fan: int
-    #: The largest tensor, in elements, that is not a skip.
-    size_limit: int | None = None
 
 
 def card_tuning(multiprocessors: int) -> Tuning:
@@ -59,8 +56,8 @@ def card_tuning(multiprocessors: int) -> Tuning:
     return Tuning(256, 32, busy_blocks=16 * multiprocessors, grid=64 * multiprocessors, serial=64, share=16, fan=64)
 
 
-#: Small enough that a few dozen elements reach every split, stride and tail. The limit is set by the suite's time.
-SIMULATOR_TUNING = Tuning(4, 2, busy_blocks=4, grid=3, serial=8, share=4, fan=4, size_limit=4096)
+#: Small enough that the suite's small cases reach every split, stride and tail.
+EMULATOR_TUNING = Tuning(32, 8, busy_blocks=4, grid=3, serial=8, share=4, fan=4)
 
 
 def ceil_div(a: int, b: int) -> int:
@@ -123,9 +120,3 @@ class Launcher:
         width = PACK_BYTES // dtype.itemsize
         misaligned = any(array is not None and array.misalignment for array in arrays)
         return 1 if extent % width or misaligned else width
-
-    def admit(self, *sizes: int) -> None:
-        """Raise Unsupported for work past the size limit."""
-        limit = self.tuning.size_limit
-        if limit is not None and max(sizes) > limit:
-            raise Unsupported(f"too large for the simulator, which stops at {limit:,} elements")

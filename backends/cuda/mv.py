@@ -70,7 +70,6 @@ def outer(count: int, out_grad: Any, vec: Any, x_grad: Any, across: int) -> None
 
 def mv(gpu: Launcher, ctx: Context, x: Any, vec: Any) -> Any:
     (m, n), dtype = x.shape, x.dtype
-    gpu.admit(m * n, m)
     out = ctx.empty((m,), dtype)
     width = gpu.width(dtype, n, x, vec)
     operands = Packs(x, dtype, width), Packs(vec, dtype, width), n // width
@@ -80,7 +79,6 @@ def mv(gpu: Launcher, ctx: Context, x: Any, vec: Any) -> Any:
 
 def mv_grad(gpu: Launcher, ctx: Context, x: Any, vec: Any, out_grad: Any) -> tuple[Any, Any]:
     (m, n), dtype = x.shape, x.dtype
-    gpu.admit(m * n, n)
     x_grad = ctx.empty((m, n), dtype) if ctx.wants("x_grad") else None
     vec_grad = ctx.empty((n,), dtype) if ctx.wants("vec_grad") else None
     width = gpu.width(dtype, n, x, vec, x_grad, vec_grad)

@@ -45,7 +45,6 @@ def laid_out(
     results: Any = (),
 ) -> Layout:
     """Packs are of 16 bytes of `dtype` where every view, and each array of `results` of the reduction, allows that."""
-    gpu.admit(prod(shape), *shape)
     axes: list[tuple[int, bool, list[int]]] = []
     for at in (at for at in range(-len(shape), 0) if shape[at] != 1):
         extent, summed = shape[at], at + len(shape) in reduced

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from ..native.runtime import Gpu
 from ..protocol import Context
 from ..tensors import Coo, Csr, arrays_of, map_arrays
 from .arguments import PACK_BYTES, Buffer
-from .device import CudaDevice
 from .launch import Executor, Launcher, Tuning
 
 #: Past this many, the oldest program goes. Each holds a few small tables on the device.
@@ -23,7 +23,7 @@ KEPT_PROGRAMS = 256
 class Program:
     """What one function allocates, launches and returns. `arrays` has an item for each Buffer, at its place."""
 
-    def __init__(self, device: CudaDevice, gpu: Launcher, execute: Executor, returned: Any) -> None:
+    def __init__(self, device: Gpu, gpu: Launcher, execute: Executor, returned: Any) -> None:
         self._device, self._gpu, self._returned = device, gpu, returned
         self._run = execute(gpu.launches)
         self._tables = {table: device.upload(np.array(*content)) for content, table in gpu.tables.items()}
@@ -52,11 +52,11 @@ class Program:
 class Programs:
     """The programs of one backend. They share the default stream, so one host thread may call them at a time."""
 
-    def __init__(self, device: CudaDevice, tuning: Tuning, execute: Executor) -> None:
+    def __init__(self, device: Gpu, tuning: Tuning, execute: Executor) -> None:
         self.device = device
         self._tuning, self._execute = tuning, execute
         self._kept: dict[tuple[Any, ...], Program] = {}
-        # The latest program keeps its scratch. The simulator's is new each time, so that it holds poison.
+        # The latest program keeps its scratch. The emulator's is new each time, so that it counts as unwritten.
         self._keeps_scratch = not device.simulated
         self._latest: Program | None = None
         self._workspace: list[Any] = []
@@ -84,7 +84,7 @@ class Programs:
 
     def _outline(self, arguments: Mapping[str, Any], inputs: list[Any]) -> tuple[Any, ...]:
         """All that host code can learn of the arguments. Their arrays are appended to `inputs`."""
-        address, outline = self.device.address, []
+        outline = []
         for name, value in arguments.items():
             if isinstance(value, Coo | Csr):
                 arrays = arrays_of(value).values()
@@ -97,7 +97,7 @@ class Programs:
                 outline += name, tuple(value) if isinstance(value, list) else value
             for array in arrays:
                 inputs.append(array)
-                outline += array.shape, array.dtype, address(array) % PACK_BYTES
+                outline += array.shape, array.dtype, array.address % PACK_BYTES
         return tuple(outline)
 
     def _is_tensor(self, value: Any) -> bool:
@@ -110,7 +110,7 @@ class Programs:
         gpu = Launcher(self._tuning)
 
         def stand_in(array: Any) -> Buffer:
-            return gpu.buffer(tuple(array.shape), array.dtype, self.device.address(array) % PACK_BYTES)
+            return gpu.buffer(tuple(array.shape), array.dtype, array.address % PACK_BYTES)
 
         outlined = {
             name: map_arrays(stand_in, value) if self._is_tensor(value) else value for name, value in arguments.items()

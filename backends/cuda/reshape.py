@@ -59,7 +59,6 @@ def _reshaped(gpu: Launcher, ctx: Context, x: Coo | Csr, shape: Shape) -> Coo | 
 
 
 def _reshaped_coo(gpu: Launcher, ctx: Context, x: Coo, shape: Shape) -> Coo:
-    gpu.admit(x.nnz, x.values.size)
     dims = x.sparse_dims
     new_dims = len(shape) - (x.ndim - dims)
     indices, values = ctx.empty((new_dims, x.nnz), x.index_dtype), ctx.empty(x.values.shape, x.dtype)
@@ -72,7 +71,6 @@ def _reshaped_coo(gpu: Launcher, ctx: Context, x: Coo, shape: Shape) -> Coo:
 def _reshaped_csr(gpu: Launcher, ctx: Context, x: Csr, shape: Shape) -> Csr:
     """A row whose columns are unsorted may scatter over several new rows, so the entries are grouped again."""
     batches, rows = prod(shape[:-2]), shape[-2]
-    gpu.admit(x.nnz, prod(x.shape[:-2]), batches * (rows + 1))
     crows = ctx.empty((batches * (rows + 1),), x.index_dtype)
     cols, values = ctx.empty((x.nnz,), x.index_dtype), ctx.empty((x.nnz,), x.dtype)
     if not x.nnz:

@@ -65,7 +65,6 @@ def cross_entropy_with_softmax(gpu: Launcher, ctx: Context, logits: Any, label: 
     each = (*shape[:axis], 1, *shape[axis + 1 :])
     chances = (ctx.empty if ctx.wants("softmax") else gpu.scratch)(shape, dtype)
     totals = [gpu.scratch(each, accumulator(dtype)) for _ in range(2 * attrs["use_softmax"])]
-    gpu.admit(logits.size)
     if totals:
         by_rows(gpu, _SOFTMAX, shape, [axis], chances, [logits], statistics=totals)
     else:

@@ -17,6 +17,8 @@ _ERRORS: dict[str, type[Exception]] = {
     "OutOfRange": InvalidArgument,
     "PreconditionNotMet": InvalidArgument,
     "Unimplemented": Unimplemented,
+    # Not PHI's, but that of the stubs in a CUDA file's library.
+    "Unsupported": Unsupported,
 }
 
 

@@ -55,7 +55,7 @@ class Binding:
 def bindings(table: Table, prototype: Prototype, device: Device, keys: Sequence[str]) -> dict[str, Binding]:
     """By dtype. `keys` are the registry's names for the device."""
     plain, raw = table.find(prototype.name, keys), table.find(f"{prototype.name}_raw", keys)
-    stock = {} if table is stock_table() else bindings(stock_table(), prototype, device, keys)
+    stock = {} if table is stock_table() or table.site else bindings(stock_table(), prototype, device, keys)
     found = {}
     for dtype in prototype.dtypes:
         registrations = [plain[dtype]] if dtype in plain else []

@@ -31,7 +31,7 @@ class _Heap:
 
     def __init__(self, ctx: Context) -> None:
         self._empty = ctx.empty
-        self.blocks: dict[int, np.ndarray] = {}
+        self.blocks: dict[int, Any] = {}
 
     def allocate(self, size: int) -> int | None:
         with suppress(MemoryError, ValueError):
@@ -74,10 +74,11 @@ class Call:
     ) -> None:
         self.ctx, self.arguments = ctx, arguments
         self._prototype, self._dtype, self._device = prototype, dtype, device
-        self._on_host = isinstance(device, Host)
-        kind, _, index = ("cpu" if self._on_host else device.name).partition(":")
+        #: Paddle does not know the device, or it is the host, so its memory comes from the harness.
+        self._lends = isinstance(device, Host) or bool(kernel.site)
+        kind, _, index = ("cpu" if self._lends else device.name).partition(":")
         self._shim, self._heap = shim(), _Heap(ctx)
-        self._call = made(self._shim.call_open, kernel.address, kind.encode(), int(index or 0))
+        self._call = made(self._shim.call_open, kernel.address, kind.encode(), int(index or 0), kernel.site)
         weakref.finalize(self, self._shim.call_close, self._call).atexit = False
         #: The arrays of the inputs, by their addresses.
         self._given: dict[int, Any] = {}
@@ -89,7 +90,7 @@ class Call:
 
     def run(self, ctx: Context) -> "Call":
         self._heap = _Heap.current = _Heap(ctx)
-        self._shim.call_run(self._call, _allocate if self._on_host else None)
+        self._shim.call_run(self._call, _allocate if self._lends else None)
         return self
 
     def views(self) -> set[str]:
@@ -197,7 +198,8 @@ class Call:
             return given
         for start, block in (self._heap.blocks | self._given).items() if self._device.guards and found.nbytes else ():
             if 0 <= found.address - start <= block.nbytes - found.nbytes:
-                return np.ndarray(found.shape, found.dtype, block.reshape(-1).view(np.uint8), found.address - start)
+                buffer = block.reshape(-1).view(np.uint8) if isinstance(block, np.ndarray) else block
+                return self._device.view(buffer, found.address - start, found.shape, found.dtype)
         return self._copy(found)
 
     def _copy(self, found: Found) -> Any:

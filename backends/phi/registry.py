@@ -1,5 +1,6 @@
 """Tables of compiled kernels: PHI's own, or those that one library registers."""
 
+import ctypes
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -38,6 +39,7 @@ class Registration:
 
     name: str
     address: int
+    site: int | None = None
 
     @cached_property
     def _arguments(self) -> list[list[str]]:
@@ -82,6 +84,8 @@ class Registration:
 @dataclass(frozen=True)
 class Table:
     address: int
+    #: The address of the device that its library brings; see site.h.
+    site: int | None = None
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -94,7 +98,7 @@ class Table:
         """By dtype, what is registered for any of `backends`. The first of them that has a dtype wins."""
         rows = _rows(shim().table_keys(self.address, name.encode())) if name in self.names else []
         return {
-            dtype: Registration(name, int(address, 16))
+            dtype: Registration(name, int(address, 16), self.site)
             for wanted in reversed(list(backends))
             for address, backend, layout, dtype in rows
             if backend == wanted and layout not in _OTHER_LAYOUTS
@@ -111,9 +115,11 @@ def library_table(path: Path, own_symbols_first: bool) -> Table:
     """Cached, because a library registers its kernels only the first time that a process loads it."""
     flags = os.RTLD_NOW | (getattr(os, "RTLD_DEEPBIND", 0) if own_symbols_first else 0)
     try:
-        return Table(made(shim().load_table, bytes(path), flags))
+        address = made(shim().load_table, bytes(path), flags)
     except PhiError as error:
         raise UsageError(str(error).removeprefix(f"{path}: ")) from None
+    site = getattr(ctypes.CDLL(str(path), flags), "phi_run_site", None)
+    return Table(address, site and ctypes.cast(site, ctypes.CFUNCTYPE(ctypes.c_void_p))())
 
 
 def _rows(text: bytes) -> list[list[str]]:

@@ -10,7 +10,8 @@ from pathlib import Path
 from ..device import Host
 from ..errors import Unavailable
 from ..names import compiled_file, missing_extra
-from .toolchain import ask_compiler, paddle_folder
+from ..native.compiler import ask_compiler
+from .toolchain import paddle_folder
 
 # Python and Paddle are not instrumented and never free some memory, so only accesses are checked.
 _OPTIONS = "detect_leaks=0:detect_odr_violation=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1"
@@ -36,8 +37,8 @@ class Unguarded(Host):
 
 def environment(backend: str) -> dict[str, str]:
     """What a worker's environment needs, since AddressSanitizer must be loaded before anything allocates."""
-    _, sanitizers = compiled_file(backend) or ("", [])
-    if "address" not in sanitizers or missing_extra("phi"):
+    named = compiled_file(backend)
+    if not named or "address" not in named.sanitizers or missing_extra("phi"):
         return {}
     # It looks up the function that throws C++ exceptions when it starts.
     libraries = [ask_compiler(f"-print-file-name={name}") for name in ("libasan.so", "libstdc++.so")]
@@ -59,15 +60,15 @@ def require_loaded(sanitizers: Sequence[str]) -> None:
 
 def report(backend: str, printed: str) -> Report | None:
     """The report in what a dead worker printed, if there is one."""
-    source, sanitizers = compiled_file(backend) or ("", [])
+    named = compiled_file(backend)
     found = _UNDEFINED.search(printed) or _ADDRESS.search(printed)
-    if not found or not sanitizers:
+    if not (found and named and named.sanitizers):
         return None
     before = printed[: found.start()]
     if found.re is _UNDEFINED:
         return Report(f"UndefinedBehaviorSanitizer: {found[2]}, at {found[1]}", "", before)
     frames = list(_FRAME.finditer(printed[found.end() :].partition("\n\n")[0]))
-    own = [frame for frame in frames if frame[1].startswith(f"{Path(source).resolve()}:")]
+    own = [frame for frame in frames if frame[1].startswith(tuple(f"{path.resolve()}:" for path in named.paths))]
     access = f", a {found[2].lower()} of {found[3]} bytes" if found[2] else ""
     place = "".join(f", at {frame[1]}" for frame in (own or frames)[:1])
     stack = "\n".join(frame[0].strip() for frame in frames[: frames.index(own[-1]) + 1 if own else None])

@@ -8,12 +8,13 @@
 #include <sstream>
 
 #include "paddle/phi/backends/context_pool.h"
-#include "paddle/phi/common/memory_utils.h"
 #include "paddle/phi/core/custom_kernel.h"
 #include "paddle/phi/core/kernel_context.h"
 #include "paddle/phi/core/meta_tensor.h"
 #include "paddle/phi/core/sparse_coo_tensor.h"
 #include "paddle/phi/core/sparse_csr_tensor.h"
+#include "paddle/phi/core/tensor_utils.h"
+#include "site.h"
 
 #define EXPORT extern "C" __attribute__((visibility("default")))
 
@@ -44,11 +45,13 @@ namespace {
 // Hands out the harness's memory, which the harness also frees.
 struct Borrower : phi::Allocator {
   ::Allocate allocate = nullptr;
+  const Site* site = nullptr;
 
   AllocationPtr Allocate(size_t size) override {
     void* data = allocate(size);
     if (!data) throw std::bad_alloc();
-    return {new phi::Allocation(data, size, phi::CPUPlace()), std::default_delete<phi::Allocation>()};
+    return {site ? site->hold(data, size) : new phi::Allocation(data, size, phi::CPUPlace()),
+            std::default_delete<phi::Allocation>()};
   }
 };
 
@@ -160,6 +163,8 @@ phi::Place place_of(const std::string& kind, int index) {
 struct Call {
   const phi::Kernel* kernel;
   phi::DeviceContext* device;
+  // Null for a device of Paddle's.
+  const Site* site;
   phi::KernelContext context;
   std::vector<std::unique_ptr<Tensor>> tensors;
   // Each puts an output back as InferMeta would leave it.
@@ -169,6 +174,15 @@ struct Call {
   template <typename T>
   T* own(const T& tensor) {
     return static_cast<T*>(tensors.emplace_back(std::make_unique<T>(tensor)).get());
+  }
+
+  std::shared_ptr<phi::Allocation> hold(void* data, size_t size) const {
+    return std::shared_ptr<phi::Allocation>(site ? site->hold(data, size) : new phi::Allocation(data, size, device->GetPlace()));
+  }
+
+  // Blocking, since only that form works between all places.
+  void copy(const Dense& from, const phi::Place& place, Dense* to) const {
+    site ? site->copy(from, place, to) : phi::Copy(*device, from, place, true, to);
   }
 
   template <typename T>
@@ -232,10 +246,10 @@ EXPORT const char* kernel_file(const phi::Kernel* kernel) {
   return dladdr(kernel->GetVariadicKernelFn<void*>(), &found) ? found.dli_fname : "";
 }
 
-EXPORT const char* call_open(const phi::Kernel* kernel, const char* kind, int index, Call** call) {
+EXPORT const char* call_open(const phi::Kernel* kernel, const char* kind, int index, const Site* site, Call** call) {
   return attempt([&] {
-    auto device = phi::DeviceContextPool::Instance().Get(place_of(kind, index));
-    *call = new Call{kernel, device, phi::KernelContext(device), {}, {}};
+    auto device = site ? site->device : phi::DeviceContextPool::Instance().Get(place_of(kind, index));
+    *call = new Call{kernel, device, site, phi::KernelContext(device), {}, {}};
   });
 }
 
@@ -246,8 +260,7 @@ EXPORT const char* make_dense(Call* call, void* data, const char* dtype, const i
   return attempt([&] {
     phi::DenseTensorMeta meta(dtype_named(dtype), phi::DDim(dims, rank));
     const size_t size = common::product(meta.dims) * phi::SizeOf(meta.dtype);
-    auto holder = std::make_shared<phi::Allocation>(size ? data : nullptr, size, call->device->GetPlace());
-    *made = call->own(Dense(holder, meta));
+    *made = call->own(Dense(call->hold(size ? data : nullptr, size), meta));
   });
 }
 
@@ -285,7 +298,7 @@ EXPORT const char* add_input(Call* call, Tensor** tensors, int count) {
       auto dense = dynamic_cast<const Dense*>(input);
       if (!on_host || !dense || dense->place() == phi::CPUPlace()) continue;
       auto copy = call->own(Dense());
-      phi::Copy(*call->device, *dense, phi::CPUPlace(), true, copy);
+      call->copy(*dense, phi::CPUPlace(), copy);
       input = copy;
     }
     call->context.EmplaceBackInputs(inputs);
@@ -303,14 +316,15 @@ EXPORT const char* add_output(Call* call, Tensor** tensors, int count) {
   return attempt([&] { call->context.EmplaceBackOutputs({tensors, tensors + count}); });
 }
 
-// With `allocate`, it gives the memory of each Alloc and HostAlloc.
+// With `allocate`, it gives the memory of each Alloc, and on the host of each HostAlloc.
 EXPORT const char* call_run(Call* call, Allocate allocate) {
   auto& device = *call->device;
   const phi::Allocator &usual = device.GetAllocator(), &usual_host = device.GetHostAllocator();
   Borrower borrower;
   if ((borrower.allocate = allocate)) {
+    borrower.site = call->site;
     device.SetAllocator(&borrower);
-    device.SetHostAllocator(&borrower);
+    if (!call->site) device.SetHostAllocator(&borrower);
   }
   const char* error = attempt([&] {
     for (auto& reset : call->resets) reset();
@@ -340,6 +354,8 @@ EXPORT const char* copy_array(Call* call, const Tensor* tensor, int part, void* 
   return attempt([&] {
     const Dense* dense = parts(tensor).at(part);
     call->device->Wait();
-    phi::memory_utils::Copy(call->device->GetPlace(), target, dense->place(), dense->data(), size);
+    Dense copy(call->hold(target, size), phi::DenseTensorMeta(dense->dtype(), dense->dims()));
+    if (call->device->GetPlace() == phi::CPUPlace()) return void(std::memcpy(target, dense->data(), size));
+    call->copy(*dense, call->device->GetPlace(), &copy);
   });
 }

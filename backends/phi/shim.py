@@ -6,7 +6,7 @@ from ctypes import c_char, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_
 from functools import cache
 from typing import Any
 
-from .cache import built
+from ..native.cache import built
 from .toolchain import shim_command
 
 MAX_RANK = 9
@@ -21,7 +21,7 @@ _TEXTS = {
 #: These return the message of an exception, or null.
 _ATTEMPTS = {
     "load_table": [c_char_p, c_int, c_void_p],
-    "call_open": [c_void_p, c_char_p, c_int, c_void_p],
+    "call_open": [c_void_p, c_char_p, c_int, c_void_p, c_void_p],
     "make_dense": [c_void_p, c_void_p, c_char_p, c_void_p, c_int, c_void_p],
     "make_sparse": [c_void_p, c_void_p, c_int, c_void_p, c_int, c_void_p],
     "make_output": [c_void_p, c_int, c_char_p, c_void_p, c_int, c_void_p],

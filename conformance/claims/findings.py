@@ -87,6 +87,8 @@ class Sign(StrEnum):
     ALIASES_OUTPUT = auto()
     ALIASES_ITSELF = auto()
     ALIASES_EARLIER = auto()
+    MONITORED = auto()
+    UNREACHED = auto()
 
     # Errors
     RAISED = auto()

@@ -35,6 +35,9 @@ class Description:
     unspecified: frozenset[tuple[str, str]] = frozenset()
     unjudged: tuple[str, ...] = ()
     thread_safe: bool = False
+    notes: tuple[str, ...] = ()
+    #: Its device can run a few blocks of a call that no memory would hold.
+    samples: bool = False
 
     def beside(self, added: Collection[str]) -> "Description":
         """Where `added` are the kernels that are not the built-in ones, it lacks those that it means otherwise."""
@@ -43,7 +46,8 @@ class Description:
 
     def dtypes_for(self, case: Case, selected: Sequence[str]) -> Sequence[str]:
         """The dtypes in which this backend gets a row for the case."""
-        return [] if case.series is Series.CALLERS and not self.thread_safe else selected
+        able = {Series.CALLERS: self.thread_safe, Series.OVERFLOW: self.samples}
+        return selected if case.series is None or able.get(case.series, True) else []
 
 
 def specs_for(backend: Backend) -> dict[str, Definition]:
@@ -133,4 +137,6 @@ def describe(backend: Backend, specs: Mapping[str, Definition]) -> Description:
         unspecified,
         tuple(backend.unjudged),
         backend.thread_safe,
+        tuple(backend.notes),
+        device.monitor is not None,
     )

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...backends.device import Device
 from ...backends.dtypes import NAMES, PACKED
+from ...backends.errors import DeviceFault, Unsettled
 from ...backends.packing import packing
 from ...backends.protocol import Backend, Context, Kernel
 from ...backends.prototype import DtypeRule
@@ -24,6 +25,7 @@ from ..spec.signature import Signature
 from .allocator import banded_numpy, numpy_block, overrun
 from .arena import Arena, written_outside
 from .heap import poisoned_heap
+from .monitored import Monitored, finding_of
 from .returned import Spans, asked_for, by_name, flatten, is_index, owner, unpacked
 
 # A large case gets guarded copies of its inputs, and a poisoned heap, if this many times its size is free.
@@ -44,6 +46,8 @@ class Call:
     outputs: Mapping[str, Any] | None
     finding: Finding | None = None
     unguarded: tuple[str, ...] = ()
+    #: What the device saw that would explain wrong values.
+    suspected: tuple[Clue, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -117,7 +121,7 @@ class Subject:
         # Held, so that the allocator cannot hand the same memory to the next call.
         self._previous = Spans(self._device, {})
 
-    def call(self, arguments: Arguments, poison: int, placement: Placement = USUAL) -> Call:
+    def call(self, arguments: Arguments, poison: int, placement: Placement = USUAL, again: bool = False) -> Call:
         """Raises KernelRaised for whatever the kernel raises, and Unsupported for strides that the device lacks."""
         device, lean = self._device, arguments.nbytes > LEAN_BYTES
         kernel = kernel_of(self._backend, self._signature, arguments.dtype.name)
@@ -132,17 +136,24 @@ class Subject:
         placed: dict[int, Any] = {}
         for name in (name for name in self._signature.input_names if values[name] is not None):
             values[name] = _place(arena, name, values[name], placement, placed)
-        ctx = context(self._signature, arguments, arena.empty, placement.threads or self._threads)
+        monitored = Monitored(device, kernel, self._signature, values, poison, again)
+        ctx = context(self._signature, arguments, monitored.lending(arena.empty), placement.threads or self._threads)
         try:
             heap = poisoned_heap(poison, self._likely_sizes(arguments)) if roomy else nullcontext()
-            with heap, banded_numpy() if self._allocates or lean else nullcontext(), self._watch():
-                returned = invoke(kernel, ctx, values, device)
-            outputs = by_name(returned, self._signature, arguments, device)
+            with monitored:
+                with heap, banded_numpy() if self._allocates or lean else nullcontext(), self._watch():
+                    returned = invoke(kernel, ctx, values, device)
+                outputs = by_name(returned, self._signature, arguments, device)
+                monitored.outputs = {} if isinstance(outputs, Finding) else outputs
             if isinstance(outputs, Finding):
                 return Call(poison, None, outputs)
             # Copied, since the next call uses the buffers again.
             fetch = device.download if lean else lambda array: np.array(device.download(array), order="C")
             fetched = {name: map_arrays(fetch, tensor) for name, tensor in outputs.items()}
+        except Unsettled:
+            return self.call(arguments, poison, placement, again=True)
+        except DeviceFault as fault:
+            return Call(poison, None, finding_of(fault))
         except (Exception, SystemExit) as error:
             raise KernelRaised from error
         if isinstance(fetched := unpacked(fetched, arguments), Finding):
@@ -163,7 +174,7 @@ class Subject:
             if block is not None and (reach := overrun(block)):
                 finding = written_outside(name, "past", reach)
         unguarded = tuple(owner(name) for name, block in blocks.items() if block is None)
-        return Call(poison, fetched, finding, unguarded)
+        return Call(poison, fetched, finding, unguarded, monitored.clues)
 
     def _only_shared_indices(
         self, homes: Mapping[str, int | None], arrays: Mapping[str, Any], values: Mapping[str, Any]

@@ -90,6 +90,7 @@ class Series(Enum):
     DTYPES = auto()
     VALUES = auto()
     CALLERS = auto()
+    OVERFLOW = auto()
 
 
 class Refusal(StrEnum):

@@ -33,6 +33,7 @@ from .sources import load, slots, to_layout
 
 # Only these give negative indices, so that a kernel which mishandles them is still judged on the rest.
 _FROM_THE_END = (Draw.TIES, Draw.WIDE)
+_MOST_IN_A_BLANK = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,6 +207,24 @@ class Binder:
             return ()
         return call_with(self._spec.fitted, self.outlined())
 
+    def blank(self) -> Arguments | None:
+        """With zeros that take no memory, at any size, or None if too much must be drawn. Raises InvalidArgument."""
+        drawn = (each for name, each in self._generated.items() if self._decides_validity(self._inputs[slot(name)[0]]))
+        if any(prod(each.shape or ()) > _MOST_IN_A_BLANK for each in drawn):
+            return None
+        made = self._spec.validate(values := self.outlined())
+        dtypes, leaves = self._outputs(values, made)
+        wanted = tuple(name for name in self._wanted if name in made)
+        return Arguments(values, self._dtypes[0], wanted, made, leaves, Origin.ANY, 0, dtypes=dtypes)
+
+    def _outputs(self, values: Mapping[str, Any], made: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Leaf]]:
+        """The dtype of each output, and the tensors of those that are judged."""
+        dtypes = {each.name: self._spec.dtype_of(each, self._dtypes[0], values) for each in self._signature.outputs}
+        judged = (
+            leaves_of(each, made, dtypes[each.name]) for each in self._signature.outputs if each.name in self._wanted
+        )
+        return dtypes, {name: leaf for leaves in judged for name, leaf in leaves.items()}
+
     def first(self) -> Arguments:
         return self._bind(self._generated, 0)
 
@@ -245,9 +264,7 @@ class Binder:
         except InvalidArgument as refusal:
             shapes = refusal
         made = {} if isinstance(shapes, InvalidArgument) else shapes
-        dtypes = {each.name: spec.dtype_of(each, dtype, values) for each in self._signature.outputs}
-        judged = (each for each in self._signature.outputs if each.name in self._wanted)
-        leaves = {name: leaf for each in judged for name, leaf in leaves_of(each, made, dtypes[each.name]).items()}
+        dtypes, leaves = self._outputs(values, made)
         nbytes = footprint(self._signature, values, leaves.values(), self._read, self._device)
         mixed = made and is_floating(dtype) and any(source.draw is Draw.MIXED for source in generated.values())
         self._mixture = Mixture.of(spec, values, (leaf.shape for leaf in leaves.values()), rng) if mixed else None

@@ -393,6 +393,7 @@ class Trial:
         judge.guesses = self.ledger.clean
         if finding := call.finding or judge.assess(call.outputs):
             finding = finding.noting(self.pair.clue) if self.pair and judge.arguments.saved else finding
+            finding = finding.noting(*call.suspected)
             self.ledger.examine(judge, call.outputs, finding)
         return replace(call, finding=finding)
 

@@ -172,7 +172,7 @@ def _written(x: Value, index: Value) -> tuple[np.ndarray, np.ndarray, np.ndarray
     return rows, np.bincount(rows, minlength=x.shape[0]).reshape(-1, *[1] * (x.ndim - 1)), last
 
 
-@kernel(Family(_updated, *_ROWS), _COMMON, polynomial=True, index=Index("x", negative=True))
+@kernel(Family(_updated, *_ROWS), _COMMON, polynomial=True, index=Index("x", negative=True), out=CONTESTED)
 def scatter(x: Value, index: Value, updates: Value, overwrite: bool = True, *, out: Returned) -> Value:
     """x, with the row at each index replaced by that of updates. Of a repeated index, any writer may win.
 

@@ -39,3 +39,5 @@ UNREAD = Trait({})
 
 #: An output that only the kernel's gradient reads. A backend that has both may save it in any form.
 PRIVATE = Trait({"private": True})
+#: An output of which several threads may write one element at once, as those of scatter do.
+CONTESTED = Trait({"contested": True})

@@ -143,6 +143,7 @@ class Plan:
         scope = self.scope
         notes = []
         for target, kernels in self.kernels.items():
+            notes += [f"{target.label}: {note}" for note in target.description.notes]
             if unjudged := target.description.unjudged:
                 notes.append(
                     f"{target.label} also registers {clipped(', '.join(unjudged), 400)}, which cannot be judged here"

@@ -96,6 +96,8 @@ def bench(
             names,
             input,
         )
+        for label in (each.label for each in session.targets if each.description.simulated):
+            raise UsageError(f"{label} is emulated here, so its times would say nothing of a GPU; bench needs a card")
         inputs = request.InputFlags(shape, nnz, input, attr, output)
         plan, paths = plan_for(session, [*(names or ()), *request.listed(kernel)], request.listed(suite))
         work = jobs_for(session, plan, paths, case or (), dtype, inputs, sweep)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...backends.phi.cache import built
+from ...backends.native.cache import built
 from ...backends.phi.toolchain import kernel_command, shim_command
 from .tally import MOST_KINDS, MOST_SAVED, UNLIMITED, Tally, mapped
 

@@ -17,7 +17,7 @@ from ...conformance.execute.heap import keep_freed_memory
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
 from ...conformance.files.bits import Bits
-from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, Listed, Stored
+from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, Listed, Series, Stored
 from ...conformance.gate.idle import called
 from ...conformance.inputs.design.calls import Call
 from ...conformance.inputs.design.covering import design
@@ -25,6 +25,7 @@ from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump, judge_launch
 from ...conformance.judge.ledger import NO_ORDERS, Fault, Ledger, Reached
+from ...conformance.judge.overflow import Overflow
 from ...conformance.judge.private import partners
 from ...conformance.judge.profile import bands_of, profiled
 from ...conformance.judge.records import Failure, Orders, Result, Timing, Trivial, Verdict
@@ -144,6 +145,7 @@ class Executor:
             return None, self._row(job, _unrecovered(case))
         try:
             kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
+            kind = Overflow if case.series is Series.OVERFLOW else kind
             how = (self._watch, job.shared, store, job.orders, self._partners.get(case.kernel))
             trial = kind(self._backend, self._specs[case.kernel], case, job.dtype, job.settings, *how)
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
@@ -168,7 +170,7 @@ class Executor:
         if trial and trial.pair:
             reply = replace(reply, result=replace(reply.result, paired=True))
         if trial and outcome.verdict in (Verdict.PASS, Verdict.SKIP):
-            refused = outcome.verdict is Verdict.PASS and trial.outputs is None
+            refused = outcome.verdict is Verdict.PASS and trial.outputs is None and not isinstance(trial, Overflow)
             trivial = Trivial.INVALID if refused else triviality(trial.arguments, trial.spec.signature.input_names)
             reply = replace(reply, result=replace(reply.result, trivial=trivial))
         if isinstance(trial, Sweep):

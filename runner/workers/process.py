@@ -1,13 +1,16 @@
 """A worker's process and its channels. It imports no NumPy, so a command can start one before its own imports."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from multiprocessing import Pipe
 
 from . import pulse
@@ -37,6 +40,13 @@ class Conditions:
     timed: bool = False
     in_process: bool = False
 
+    @cached_property
+    def folder(self) -> str:
+        """Where the workers tell one another what they have built; see backends/native/cache.py."""
+        folder = tempfile.mkdtemp(prefix="phi-run-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return folder
+
     @classmethod
     def of_flags(cls, threads: int | None, jobs: int | None, timeout: float, timed: bool = False) -> "Conditions":
         return cls(threads or (cores() if timed else min(cores(), _CHECK_THREADS)), timeout, timed, jobs == 0)
@@ -46,10 +56,10 @@ class Process:
     """Starts at once, and loads the backend `name`. It ends with its parent."""
 
     def __init__(self, name: str | None, conditions: Conditions) -> None:
-        self.name = name
+        self.name, self.conditions = name, conditions
         self.connection, theirs = Pipe()
         self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        threads = dict.fromkeys(THREAD_VARIABLES, str(conditions.threads))
+        given = dict.fromkeys(THREAD_VARIABLES, str(conditions.threads)) | {"PHI_RUN_FOLDER": conditions.folder}
         lifeline, self._lifeline = Pipe(duplex=False)
         with theirs, lifeline, tempfile.TemporaryFile() as shared:
             # Written, since a hole in a mapped file on a full disk is a SIGBUS.
@@ -64,7 +74,7 @@ class Process:
                 stdout=self._printed,
                 stderr=self._printed,
                 pass_fds=descriptors,
-                env=({} if conditions.timed else _SHARING) | dict(os.environ) | threads | _preloaded(name or ""),
+                env=({} if conditions.timed else _SHARING) | dict(os.environ) | given | _preloaded(name or ""),
                 start_new_session=True,
             )
 

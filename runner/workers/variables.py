@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ...backends.names import is_file
+from ...backends.names import compiled_file, is_file
 from ...backends.protocol import Backend
 from .process import THREAD_VARIABLES
 from .sources import STAGES
@@ -18,7 +18,7 @@ from .sources import STAGES
 _CHOOSING = re.compile(
     r"(FLAGS|CUSTOM_DEVICE|PADDLE|PHI|TORCH|PYTORCH|ATEN|NUMBA|NPY|TRITON|CUDA|CUBLAS|CUDNN|HIP|ROCR|HSA|ASCEND|XPU|MLU"
     r"|ONEDNN|DNNL|MKL|OPENBLAS|OMP|KMP|LD|DYLD)_\w+"
-    r"|\w+_VISIBLE_DEVICES|NVIDIA_TF32_OVERRIDE|PYTHONPATH|CC|CXX|(C|CXX|CPP|LD)FLAGS|CPATH|LIBRARY_PATH"
+    r"|\w+_VISIBLE_DEVICES|NVIDIA_TF32_OVERRIDE|PYTHONPATH|CC|CXX|NVCC\w*|(C|CXX|CPP|LD)FLAGS|CPATH|LIBRARY_PATH"
 )
 # A new shell sets these for itself, and workers get their threads from --threads.
 _NOT_NEEDED = {"HOME", "PATH", "PWD", "SHELL", "USER", "LANG", "TERM", "TMPDIR", "CI", "_", *THREAD_VARIABLES}
@@ -43,6 +43,7 @@ def mentioned_variables(flag: str, backend: Backend) -> frozenset[str]:
     files = {file for file in loaded if isinstance(file, str) and not installed.search(file)}
     codes = (getattr(kernel.function, "__code__", None) for kernel in backend.kernels.values())
     files |= {code.co_filename for code in codes if code} | ({flag} if is_file(flag) else set())
+    files |= set(map(str, named.paths)) if (named := compiled_file(flag)) else set()
     return frozenset(_named_in(file for file in files if not file.startswith(STAGES)).intersection(os.environ))
 
 

@@ -9,8 +9,9 @@ from dataclasses import replace
 import pytest
 
 from phi_run.backends import Unavailable
-from phi_run.backends.phi.cache import built
-from phi_run.backends.phi.toolchain import Command, compiler, shim_command
+from phi_run.backends.native.cache import built
+from phi_run.backends.native.compiler import Command, compiler
+from phi_run.backends.phi.toolchain import shim_command
 
 
 @pytest.fixture

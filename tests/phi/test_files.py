@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from phi_run.backends.phi.cache import built
+from phi_run.backends.native.cache import built
 from phi_run.backends.phi.toolchain import kernel_command
 
 FAULTS = Path(__file__).with_name("faults.cc")

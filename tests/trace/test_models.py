@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from phi_run.backends.phi.cache import built
+from phi_run.backends.native.cache import built
 from phi_run.backends.phi.toolchain import kernel_command
 
 WRONG = Path(__file__).with_name("wrong.cc")

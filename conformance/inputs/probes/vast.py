@@ -1,15 +1,43 @@
-"""Probes of sparse shapes whose cells no integer of 32 bits can count."""
+"""Probes of shapes whose cells no integer of 32 bits can count."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from math import prod
 
 from ....backends.tensors import Layout
-from ...files.case import Case, Pattern
+from ...files.case import Case, Pattern, Series
 from ...spec.forms import Form
 from .maker import Maker
 
 _VAST_BITS = (31, 32, 53, 63)
+# The first is far from any limit. Those past one are so by a quarter, so that the last blocks lie well beyond it.
+_OVERFLOWING = (2**27, 2**31 - 1, 2**31 * 5 // 4, 2**32 - 1, 2**32 * 5 // 4)
+
+
+def overflow(maker: Maker) -> Iterator[Case]:
+    """Dense tensors of many short rows, and of a few long ones, for a device that can run a part of a call.
+
+    Each point is the symbol that grows, with a count of elements for `sizes_for`.
+    """
+    switches = {name: not value for name, value in maker.signature.defaults.items() if isinstance(value, bool)}
+    switched = (replace(form, attrs={**form.attrs, name: value}) for form in maker.main[:1] for name, value in switches.items())
+    for form in () if maker.sparse else (*maker.leading, *maker.alike, *switched):
+        for label, symbol in zip(("rows", "columns"), (*form.symbols[:1], *form.symbols[1:][-1:]), strict=False):
+            points = [{symbol: count} for count in _OVERFLOWING]
+            yield maker.series(Series.OVERFLOW, form, f"overflow-{label}", {}, points)
+
+
+def sizes_for(form: Form, symbol: str, count: int) -> dict[str, int]:
+    """With the largest `symbol` at which no tensor has more than `count` elements."""
+    # With these, no single extent of a matrix is past 31 bits.
+    sizes = dict.fromkeys(form.symbols, 2) | {form.symbols[0]: 4} | {form.symbols[-1]: 1024}
+    whole = replace(form, shapes={**form.shapes, **form.results})
+
+    def largest(extent: int) -> int:
+        return max(prod(each.shape) for each in whole.outlines(sizes | {symbol: extent}).values())
+
+    return sizes | {symbol: bisect(range(count + 1), count, key=largest) - 1}
 
 
 def vast(maker: Maker) -> Iterator[Case]:

@@ -1,0 +1,141 @@
+// A kernel and the functions that it calls, decoded.
+#pragma once
+
+#include <cxxabi.h>
+
+#include <functional>
+
+#include "module.h"
+
+namespace gpu {
+
+struct Warp;
+// Does an instruction for these lanes.
+using Work = std::function<void(Warp&, Lanes)>;
+
+enum class Flow {
+  // Its results follow from registers alone.
+  kPure,
+  kEffect,
+  kJump,
+  // Its work sets where each lane goes.
+  kComputedJump,
+  kExit,
+  // It waits for the lanes that a register names, and is then pure, or for kGatheredEffect not.
+  kGathered,
+  kGatheredEffect,
+  kBarrier,
+};
+
+struct Barrier {
+  int id = -1, count = -1;
+  // bar.arrive does not wait.
+  bool waits = true, aligned = true;
+  // For bar.red: 'p', 'a' or 'o', for popc, and or or.
+  char reduces = 0;
+  bool negated = false;
+};
+
+struct Instruction {
+  Work work;
+  Flow flow = Flow::kPure;
+  int guard = -1;
+  Lanes inverted = 0;
+  // Where a jump goes, or the register that names the lanes to wait for.
+  int target = -1;
+  int place = 0;
+  std::vector<int> reads, writes;
+  Barrier barrier;
+};
+
+// A line of source, and the call that it was inlined at.
+struct Place {
+  Word file = 0, line = 0;
+  int caller = 0;
+};
+
+struct Slot {
+  std::string name;
+  size_t at, size;
+};
+
+struct Program {
+  const Module* module;
+  const Function* entry;
+  std::vector<Instruction> code;
+  // Of each register, in bits. Constants and special registers are registers too.
+  std::vector<int> widths;
+  std::vector<std::pair<int, Word>> constants;
+  std::vector<std::pair<int, std::string_view>> specials;
+  // They start each block at 0.
+  std::vector<int> cleared;
+  std::vector<Slot> parameters, shared;
+  size_t local_bytes = 0, parameter_bytes = 0;
+  // Where each function starts, by its address.
+  std::map<Word, int> starts;
+  std::vector<Place> places{1};
+  // The dynamic shared memory that it may be given, once that is raised by an attribute.
+  size_t opted_in = 0;
+  mutable std::map<int, std::vector<bool>> followers;
+
+  size_t static_shared() const {
+    size_t bytes = 0;
+    for (const Slot& each : shared) bytes += each.size;
+    return bytes;
+  }
+
+  // Whether a thread at one instruction may come to another of the same function.
+  bool leads(int from, int to) const {
+    std::vector<bool>& seen = followers[from];
+    if (!seen.empty()) return seen[to];
+    seen.resize(code.size());
+    for (std::vector<int> open{from}; !open.empty();) {
+      const int pc = open.back();
+      open.pop_back();
+      if (size_t(pc) >= code.size() || seen[pc]) continue;
+      const Flow flow = code[pc].flow;
+      seen[pc] = true;
+      if (flow == Flow::kJump) open.push_back(code[pc].target);
+      if (code[pc].guard >= 0 || (flow != Flow::kJump && flow != Flow::kExit)) open.push_back(pc + 1);
+    }
+    return seen[to];
+  }
+
+  // The innermost line that is not the toolkit's, and the kernel's own line that leads there.
+  std::string where(int pc) const {
+    std::string inner, outer;
+    for (int at = code[pc].place; at; at = places[at].caller) {
+      const auto file = module->files.find(places[at].file);
+      if (file == module->files.end() || !places[at].line) continue;
+      outer = text(file->second.substr(file->second.rfind('/') + 1), ":", places[at].line);
+      if (inner.empty() && !is_the_toolkits(file->second)) inner = outer;
+    }
+    if (outer.empty()) return name();
+    return inner.empty() || inner == outer ? outer : text(inner, " (from ", outer, ")");
+  }
+
+  std::string name() const { return plain_name(entry->name); }
+
+  // Without namespaces, template arguments and parameters.
+  static std::string plain_name(std::string_view mangled) {
+    std::unique_ptr<char, Freeing> whole(abi::__cxa_demangle(std::string(mangled).c_str(), nullptr, nullptr, nullptr));
+    std::string name;
+    int depth = 0;
+    for (char c : whole ? std::string_view(whole.get()) : mangled) {
+      depth += c == '<' || c == '(';
+      if (!depth) c == ':' || c == ' ' ? name.clear() : name.push_back(c);
+      depth -= c == '>' || c == ')';
+    }
+    return name;
+  }
+
+ private:
+  static bool is_the_toolkits(std::string_view path) {
+    for (const char* part : {"/cccl/", "/site-packages/nvidia/", "/targets/", "/include/c++/", "/include/crt/"}) {
+      if (path.find(part) != path.npos) return true;
+    }
+    return path.find("/cuda") != path.npos && path.find("/include/") != path.npos && path.find("/paddle/") == path.npos;
+  }
+};
+
+}  // namespace gpu
