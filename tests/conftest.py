@@ -6,6 +6,7 @@ import sys
 import tempfile
 import textwrap
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -148,3 +149,9 @@ def mv_cases(write):
         return "cases.yaml"
 
     return make
+
+
+@pytest.fixture
+def cuda_extra():
+    if find_spec("numba_cuda") is None:
+        pytest.skip('the cuda extra is not installed: pip install ".[cuda]"')

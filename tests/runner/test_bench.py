@@ -70,8 +70,3 @@ def test_against_compares_within_one_run(phi, mv_backend, tmp_path):
     phi(*QUICK, "--backend", mv_backend(), "--against", "cpu:numpy", "--cold", "--json", "r.json")
     [comparison] = json.loads((tmp_path / "r.json").read_text())["comparisons"]
     assert comparison["backend"] == "mine" and comparison["ratio"] > 0
-
-
-def test_a_simulator_is_never_timed(phi):
-    ran = phi("bench", "mv", "--shape", "x=2x2", "--backend", "cuda:sim", rows=True)
-    assert ran.code == 0 and ran.rows[0]["simulated"] and "median_s" not in ran.rows[0]

@@ -89,6 +89,6 @@ def test_a_timed_search_ends_with_a_row_for_every_dtype(phi):
     assert {row["verdict"] for row in ran.rows} <= {"pass", "skip"}
 
 
-def test_every_row_of_a_simulated_backend_says_so(phi):
+def test_every_row_of_a_simulated_backend_says_so(phi, cuda_extra):
     ran = phi("fuzz", "mv", "--backend", "cuda:sim", "--cases", 1, rows=True)
     assert {(row["verdict"], row.get("simulated")) for row in ran.rows} == {("pass", True), ("skip", True)}

@@ -21,7 +21,9 @@ def overflow(maker: Maker) -> Iterator[Case]:
     Each point is the symbol that grows, with a count of elements for `sizes_for`.
     """
     switches = {name: not value for name, value in maker.signature.defaults.items() if isinstance(value, bool)}
-    switched = (replace(form, attrs={**form.attrs, name: value}) for form in maker.main[:1] for name, value in switches.items())
+    switched = (
+        replace(form, attrs={**form.attrs, name: value}) for form in maker.main[:1] for name, value in switches.items()
+    )
     for form in () if maker.sparse else (*maker.leading, *maker.alike, *switched):
         for label, symbol in zip(("rows", "columns"), (*form.symbols[:1], *form.symbols[1:][-1:]), strict=False):
             points = [{symbol: count} for count in _OVERFLOWING]

@@ -1,0 +1,73 @@
+// mv, with a fault of each class. A comment names the line that each must be reported at.
+#include <cstdint>
+
+enum Fault {
+  kNone, kReadsPast, kWritesBefore, kOverrunsShared, kOverrunsLocal, kMisaligned, kWritesInput, kReadsUnwrittenShared,
+  kAddsToOutput, kBranchesOnUnwritten, kRacesInWarp, kRacesInBlock, kRacesInGrid, kReadsRacingResult, kSkipsBarrier,
+  kSkipsShuffle, kSkipsWait, kEmptyLaunch, kOversizedBlock, kOversizedGrid, kTooMuchShared, kSignedOffset,
+  kUnsignedOffset, kNarrowCounter, kNarrowCount, kClearsTooMuch,
+};
+
+constexpr int kThreads = 64, kMostBlocks = 6;
+
+template <int fault>
+__global__ void row_sums(float* out, float* x, const float* vec, int64_t rows, int64_t columns) {
+  __shared__ double partial[kThreads + 1], warps[2];
+  const int tid = threadIdx.x;
+  for (int64_t row = blockIdx.x; row < rows; row += gridDim.x) {
+    float* line = x + row * columns;
+    if (fault == kSignedOffset) line = x + int(row * columns);
+    if (fault == kUnsignedOffset) line = x + unsigned(row * columns);
+    double sum = 0;
+    for (int64_t at = tid; at < columns + (fault == kReadsPast); at += kThreads) {
+      sum += double(line[at]) * vec[min(at, columns - 1)];  // kReadsPast kSignedOffset kUnsignedOffset kNarrowCount
+    }
+    for (unsigned at = tid; fault == kNarrowCounter && at < rows * columns; at += 1 << 20) {  // kNarrowCounter
+      sum += __int_as_float(__float_as_int(x[at]) == 0x12345678);
+    }
+    if (fault == kMisaligned && columns > 4) sum += __int_as_float(((int2*)(line + 1))->x == ((int2*)line)->y + ((int4*)line)->w + 1);  // kMisaligned
+    if (fault == kWritesInput && tid < columns) line[tid] = 0;  // kWritesInput
+    if (fault == kOverrunsLocal) {
+      volatile float own[4];
+      own[tid % 5 * 64] = 1;  // kOverrunsLocal
+    }
+    if (fault != kReadsUnwrittenShared || tid < columns) partial[tid + 2 * (fault == kOverrunsShared)] = sum;  // kOverrunsShared
+    if (fault == kSkipsWait && columns) {
+      const auto to = unsigned(__cvta_generic_to_shared(&partial[tid]));
+      asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(vec) : "memory");
+    }
+    if (fault != kRacesInWarp) __syncwarp();
+    sum = partial[tid ^ 1];  // kRacesInWarp kReadsUnwrittenShared kSkipsWait
+    if (fault == kBranchesOnUnwritten && partial[kThreads] > 1e9) asm volatile("mov.b64 %0, 0;\nmembar.cta;" : "=d"(sum));  // kBranchesOnUnwritten
+    for (int step = 16; step; step /= 2) {
+      if (fault != kSkipsShuffle || tid % 32 < 16) sum += __shfl_down_sync(~0u, sum, step);  // kSkipsShuffle
+    }
+    if (tid % 32 == 0) warps[tid / 32] = sum;
+    if (fault != kRacesInBlock && (fault != kSkipsBarrier || tid < 48)) __syncthreads();  // kSkipsBarrier
+    if (tid == 0) {
+      const float total = warps[0] + warps[1];  // kRacesInBlock
+      if (fault == kWritesBefore) out[row - 1] = total;  // kWritesBefore
+      if (fault == kRacesInGrid) out[0] = total;  // kRacesInGrid
+      if (fault == kAddsToOutput) atomicAdd(&out[row], total);  // kAddsToOutput
+      else out[row] = total + (fault == kReadsRacingResult && row == 1 ? 1e-30f * (out[0] > 0) : 0);  // kReadsRacingResult
+    }
+    __syncthreads();
+  }
+}
+
+template <int fault = kNone>
+void launch(int wanted, float* out, float* x, const float* vec, int64_t rows, int64_t columns) {
+  if constexpr (fault < kClearsTooMuch) {
+    if (wanted != fault) return launch<fault + 1>(wanted, out, x, vec, rows, columns);
+  }
+  if (fault == kClearsTooMuch) cudaMemset(out, 0, (rows + 1) * sizeof(float));  // kClearsTooMuch
+  if (fault == kNarrowCount && columns) rows = unsigned(rows * columns) / columns;
+  if (!rows && fault != kEmptyLaunch) return;
+  const dim3 grid(min(rows, int64_t(kMostBlocks)), fault == kOversizedGrid ? 65536 : 1);
+  const int threads = fault == kOversizedBlock ? 2048 : kThreads, shared = fault == kTooMuchShared ? 48 << 10 : 0;
+  row_sums<fault><<<grid, threads, shared>>>(out, x, vec, rows, columns);  // kEmptyLaunch kOversizedBlock kOversizedGrid kTooMuchShared
+}
+
+extern "C" void mv(int fault, float* out, float* x, const float* vec, int64_t rows, int64_t columns) {
+  launch(fault, out, x, vec, rows, columns);
+}
