@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .dtypes import DTYPES
+from .dtypes import DTYPES, PACKED
+from .errors import Unsupported
 from .tensors import Shape
 
 
@@ -27,6 +28,11 @@ def unpack(packed: np.ndarray, shape: Shape | None = None) -> np.ndarray:
     signed = np.atleast_1d(packed).view(np.int8)
     values = np.stack([signed << 4 >> 4, signed >> 4], -1).reshape(*signed.shape[:-1], 2 * signed.shape[-1])
     return values if shape is None else np.ascontiguousarray(values[..., : (shape or (1,))[-1]]).reshape(shape)
+
+
+def refuse_packed(dtype: np.dtype, framework: str) -> None:
+    if dtype in PACKED:
+        raise Unsupported(f"{framework} has no tensors of {dtype}; give it the bytes that `pack` makes")
 
 
 def packing(empty: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:

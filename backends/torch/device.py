@@ -10,6 +10,7 @@ import torch
 from ..device import Device
 from ..dtypes import DTYPES, PACKED, format_of
 from ..errors import Unavailable, Unsupported
+from ..packing import packing, refuse_packed
 from ..tensors import Shape
 
 _TO_TORCH: dict[np.dtype, torch.dtype] = {
@@ -43,7 +44,7 @@ class TorchDevice(Device):
 
         def allocates(name: str) -> bool:
             try:
-                self.empty((1,), DTYPES[name])
+                packing(self.empty)((1,), DTYPES[name])
             except (TypeError, NotImplementedError):
                 return False
             return True
@@ -138,11 +139,13 @@ def _torch_dtype(dtype: Any) -> torch.dtype:
     if isinstance(dtype, torch.dtype):
         return dtype
     dtype = np.dtype(dtype)
+    refuse_packed(dtype, "PyTorch")
     return _TO_TORCH[dtype] if dtype in _TO_TORCH else getattr(torch, dtype.name)
 
 
 def _share(array: np.ndarray) -> torch.Tensor:
     """A CPU tensor on the memory of a host array."""
+    refuse_packed(array.dtype, "PyTorch")
     if array.dtype in _WORDS:
         return torch.from_numpy(array.view(_WORDS[array.dtype])).view(_TO_TORCH[array.dtype])
     return torch.from_numpy(array)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from phi_run.backends import Unavailable, Unsupported
+from phi_run.backends import Unavailable, Unsupported, pack
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.torch import TorchDevice
 
@@ -22,6 +22,15 @@ def test_a_view_is_those_bytes_of_its_buffer(device, dtype, shape):
     data = np.arange(1, np.prod(shape) + 1).astype(dtype).reshape(shape)
     band = np.full(64, 0xA5, np.uint8)
     buffer = device.upload(np.concatenate([band, np.zeros(data.nbytes, np.uint8), band]))
+    if dtype.name == "int4":
+        # A kernel gets it as bytes, which any device can store.
+        assert device.storable(["int4"]) == ("int4",)
+        for make in (lambda: device.upload(data), lambda: device.view(buffer, 64, shape, dtype)):
+            with pytest.raises(Unsupported, match="has no tensors of int4"):
+                make()
+        data = pack(data)
+        shape, dtype = data.shape, data.dtype
+        buffer = device.upload(np.concatenate([band, np.zeros(data.nbytes, np.uint8), band]))
     view = device.view(buffer, 64, shape, dtype)
     assert device.holds(view) and view.is_contiguous() and device.numpy_dtype(view.dtype) == dtype
 
