@@ -10,13 +10,16 @@ import paddle
 from paddle.base import core
 
 from ..device import Device
-from ..dtypes import DTYPES, dtype_name
+from ..dtypes import DTYPES, FLOAT8, dtype_name
 from ..errors import Unavailable, Unsupported
+from ..packing import refuse_packed
 from ..tensors import Shape
 
 VERSION: str = paddle.__version__  # pyright: ignore[reportPrivateImportUsage]
 _MAX_RANK = 9
 _BFLOAT16 = DTYPES["bfloat16"]
+#: The dtypes that Paddle's constructor refuses, and so cross as signed words of their size.
+_VIEWED = {DTYPES[name]: getattr(paddle, name) for name in (*FLOAT8, "uint32", "uint64")}
 
 
 class PaddleDevice(Device):
@@ -41,13 +44,24 @@ class PaddleDevice(Device):
     def upload(self, array: np.ndarray) -> paddle.Tensor:
         if array.ndim > _MAX_RANK:
             raise Unsupported(f"Paddle has no tensors of a rank above {_MAX_RANK}")
-        # Paddle reads uint16 as bfloat16. Unlike `to_tensor`, the constructor never runs a kernel.
+        refuse_packed(array.dtype, "Paddle")
+        if array.dtype == np.uint16:
+            raise Unsupported("Paddle's Python has no tensors of uint16: it reads them as bfloat16")
+        if array.dtype in _VIEWED:
+            return self._viewed(array)
+        # Unlike `to_tensor`, the constructor never runs a kernel.
         bits = array.view(np.uint16) if array.dtype == _BFLOAT16 else array
         return core.eager.Tensor(value=bits, place=self.place, zero_copy=False, stop_gradient=True)
 
+    def _viewed(self, array: np.ndarray) -> paddle.Tensor:
+        """The view is a kernel, which a device may lack, so the CPU makes it."""
+        words = core.eager.Tensor(value=array.view(f"i{array.itemsize}"), place=core.CPUPlace(), zero_copy=False)
+        viewed = words.view(_VIEWED[array.dtype])
+        return viewed if self.kind == "cpu" else viewed._copy_to(self.place, True)
+
     def download(self, array: paddle.Tensor) -> np.ndarray:
-        host = array.numpy()
-        return host.view(_BFLOAT16) if array.dtype == paddle.bfloat16 else host
+        # bfloat16 and float8 come as words of their size.
+        return array.numpy().view(self.numpy_dtype(array.dtype))
 
     def empty(self, shape: Shape, dtype: Any) -> paddle.Tensor:
         return self.upload(np.empty(shape, dtype))

@@ -50,8 +50,16 @@ def test_a_fallback_to_the_cpu_is_never_a_result(monkeypatch, axis, reason):
 @pytest.mark.parametrize("shape", [(), (2, 0), (2, 3)])
 @pytest.mark.parametrize("dtype", DTYPES.values(), ids=DTYPES)
 def test_a_round_trip_keeps_every_bit(variant, shape, dtype):
+    """Or the dtype is refused. A kernel gets int4 as bytes."""
     device, data = load(variant).device, np.arange(np.prod(shape)).astype(dtype).reshape(shape)
-    back = device.download(device.upload(data))
+    if dtype.name in ("int4", "uint16"):
+        for make in (lambda: device.upload(data), lambda: device.empty(shape, dtype)):
+            with pytest.raises(Unsupported, match=f"has no tensors of {dtype}"):
+                make()
+        return
+    tensor = device.upload(data)
+    assert device.numpy_dtype(tensor.dtype) == dtype and (not data.size or tensor.place._equals(device.place))
+    back = device.download(tensor)
     assert (back.shape, back.dtype, back.tobytes()) == (shape, dtype, data.tobytes())
 
 
