@@ -585,6 +585,14 @@
   reason: NaN is converted to a float8_e4m3fn of ±448
   script: scripts/paddle_pointwise.py#float8-nan
   reach: public
+- kernel: full
+  dtype: float8_e4m3fn
+  when: val != val
+  cause: values
+  error: finite
+  reason: NaN is converted to a float8_e4m3fn of ±448
+  script: scripts/paddle_pointwise.py#float8-nan
+  reach: public
 - kernel: cast
   when: out_dtype == 'float8_e4m3fn' and x.largest > 464
   cause: values

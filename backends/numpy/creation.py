@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..dtypes import DTYPES
+from ..dtypes import format_of
 
 
 def full(shape: Any, val: float, dtype: str) -> np.ndarray:
-    return np.full(shape, np.asarray(val).astype(DTYPES[dtype]))
+    return np.full(shape, format_of(dtype).rounded(np.asarray(val)))
 
 
 def full_like(x: np.ndarray, val: float, dtype: str) -> np.ndarray:

@@ -7,12 +7,16 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ..dtypes import format_of
 from ..protocol import Context
 from .counterparts import Counterparts, lacking
 
 
 def _filled(ctx: Context, val: float, **others: Any) -> Tensor:
     out = ctx.empty(ctx.shape("out"), ctx.dtype("out"))
+    if (own := format_of(ctx.dtype("out"))).saturates:
+        # PyTorch leaves saturation to its caller. A NaN passes through, since it compares as false.
+        val = min(max(val, own.lowest), own.largest)
     try:
         return out.fill_(val)
     except RuntimeError:

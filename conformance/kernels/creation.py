@@ -22,9 +22,12 @@ def _shape(shape: Ints, min: float = 0, max: float = 0, std: float = 0) -> Shape
 VALUES = tries(1, 0.1, -100_003, 2**53 + 1, -inf, nan, usual=2.5)
 
 
-@kernel(Family(_shape, *of_any_rank("shape")), EVERY, polynomial=True, val=VALUES, dtype=CHOOSES)
+@kernel(Family(_shape, *of_any_rank("shape")), EVERY + FLOAT8, polynomial=True, val=VALUES, dtype=CHOOSES)
 def full(shape: Ints, val: Scalar = 0, dtype: Dtype = None) -> Value:
-    """`val` everywhere. For integers it is cut toward 0, and unspecified where the dtype cannot hold that."""
+    """`val` everywhere. For integers it is cut toward 0, and unspecified where the dtype cannot hold that.
+
+    float8 saturates, as in `cast`.
+    """
     return converted(val.array).broadcast_to(shape)
 
 

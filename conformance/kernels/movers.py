@@ -34,13 +34,15 @@ _CONCAT = Family(
 )
 
 
-@kernel(_CONCAT, EVERY, polynomial=True)
+@kernel(_CONCAT, EVERY + FLOAT8, polynomial=True)
 def concat(x: list[Value], axis: Scalar = 0) -> Value:
     """The tensors of x, one after another along `axis`. Their other extents must be equal."""
     return joined(lambda arrays: np.concatenate(arrays, int(axis)), x)
 
 
-@gradient(concat, "x_grad", names={"axis_scalar": "axis"}, dtypes=(*WIDE, *SMALL, *COMPLEX, "float16"), x=UNREAD)
+@gradient(
+    concat, "x_grad", names={"axis_scalar": "axis"}, dtypes=(*WIDE, *SMALL, *COMPLEX, "float16", *FLOAT8), x=UNREAD
+)
 def concat_grad(x: list[Value], out_grad: Value, axis_scalar: Scalar) -> list[Value]:
     """out_grad, cut into the shapes of x."""
     return _pieces(out_grad, [each.shape[int(axis_scalar)] for each in x], int(axis_scalar))

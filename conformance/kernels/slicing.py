@@ -53,7 +53,7 @@ _SLICE = Family(
 )
 
 
-@kernel(_SLICE, EVERY, polynomial=True, infer_flags=INERT)
+@kernel(_SLICE, EVERY + FLOAT8, polynomial=True, infer_flags=INERT)
 def slice_(
     input: Value, axes: Ints, starts: Ints, ends: Ints, infer_flags: Ints = (), decrease_axis: Ints = ()
 ) -> Value:

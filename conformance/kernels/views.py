@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..language import *
-from .registered import EVERY
+from .registered import EVERY, UNSIGNED
 
 
 def _ranked(shape: Any) -> Shape:
@@ -62,7 +62,7 @@ _RESHAPING = Family(
 )
 
 
-@kernel(_RESHAPING, EVERY, polynomial=True)
+@kernel(_RESHAPING, EVERY + FLOAT8, polynomial=True)
 def reshape(x: Value, shape: Ints) -> Value:
     """x's elements, in their order. One -1 is inferred, and a 0 copies x's extent unless x is empty."""
     return x.reshape(resolve_reshape(x.shape, shape))
@@ -92,7 +92,7 @@ _FLATTENING = Family(
 )
 
 
-@kernel(_FLATTENING, EVERY, polynomial=True, start_axis=tries(-2), stop_axis=tries(1))
+@kernel(_FLATTENING, EVERY + FLOAT8, polynomial=True, start_axis=tries(-2), stop_axis=tries(1))
 def flatten(x: Value, start_axis: int = 0, stop_axis: int = -1) -> Value:
     """The axes from `start_axis` to `stop_axis`, both included, as one. Rank 0 gives [1]."""
     return x.reshape(_flat(x, start_axis, stop_axis))
@@ -125,7 +125,7 @@ _NEW_AXES = [("", (0,)), ("", (-1, 0)), ("m n", (-1,)), ("m n", (2, 0)), ("m n",
 
 @kernel(
     Family(_unsqueezed, Form({"x": "m n"}, {"axes": (1,)}), *_USUAL_AXES, *corners("axes", _NEW_AXES), *_with_ones("")),
-    EVERY,
+    EVERY + FLOAT8,
     polynomial=True,
 )
 def unsqueeze(x: Value, axes: Ints) -> Value:
@@ -149,7 +149,7 @@ _OLD_AXES = [("", (0,)), ("1 1", ()), ("1 m 1 n", ()), ("1 m 1", (-1,)), ("1 m 1
 
 @kernel(
     Family(_squeezed, Form({"x": "m 1 n"}, {"axes": (1,)}), *corners("axes", _OLD_AXES), *_with_ones("1")),
-    EVERY,
+    EVERY + FLOAT8,
     polynomial=True,
 )
 def squeeze(x: Value, axes: Ints = ()) -> Value:
@@ -186,7 +186,9 @@ _TRANSPOSES = [
 
 
 @kernel(
-    Family(lambda x, axis: tuple(x.shape[at] for at in order_of(axis, x.ndim)), *_TRANSPOSES), EVERY, polynomial=True
+    Family(lambda x, axis: tuple(x.shape[at] for at in order_of(axis, x.ndim)), *_TRANSPOSES),
+    EVERY + FLOAT8 + UNSIGNED,
+    polynomial=True,
 )
 def transpose(x: Value, axis: Ints) -> Value:
     """Axis i of the result is axis `axis[i]` of x."""
