@@ -23,15 +23,19 @@ def multiply_grad(x, y, dout):
 backend = Backend("multiply", specs=[multiply_grad])
 
 
-def sum_to(ctx, values, shape):
-    padded = (1,) * (values.ndim - len(shape)) + shape
+def sum_to(ctx, values, like):
+    padded = (1,) * (values.ndim - like.ndim) + like.shape
     axes = tuple(axis for axis, extent in enumerate(padded) if extent != values.shape[axis])
-    return np.sum(values, axes, keepdims=True, out=ctx.empty(padded, values.dtype)).reshape(shape)
+    out = ctx.empty(like.shape, like.dtype)
+    out[...] = np.sum(values, axes).reshape(like.shape)
+    return out
 
 
-@backend.kernel("multiply_grad", dtypes=["float32", "float64"])
+@backend.kernel("multiply_grad", dtypes=["float16", "bfloat16", "float32", "float64"])
 def backward(ctx, x, y, dout):
-    with np.errstate(invalid="ignore"):
-        dx = sum_to(ctx, dout * y, x.shape) if ctx.wants("dx") else None
-        dy = sum_to(ctx, dout * x, y.shape) if ctx.wants("dy") else None
+    # Half precision is multiplied and summed in float32.
+    dout = dout.astype(np.promote_types(dout.dtype, np.float32), copy=False)
+    with np.errstate(invalid="ignore", over="ignore"):
+        dx = sum_to(ctx, dout * y, x) if ctx.wants("dx") else None
+        dy = sum_to(ctx, dout * x, y) if ctx.wants("dy") else None
     return dx, dy

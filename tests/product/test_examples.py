@@ -52,7 +52,7 @@ def test_a_kernel_of_ones_own_gets_every_command(phi, examples, sampled):
     assert phi("fuzz", *mine, "--cases", 30).code == 0
     assert phi("diff", "multiply_grad", *mine, "--dtype", "float32", "--dtype", "float64").code == 0
     assert "GB/s" in phi("bench", "multiply_grad", *mine, "--seconds", 0.05).out
-    edit(path, "terms(dout, x, shape=y.shape)", "terms(dout, y, shape=y.shape)")
+    edit(path, "return dout * y, dout * x", "return dout * y, dout * y")
     refused = phi("check", *mine)
     assert refused.code == 2 and "fails its gradient check" in refused.err
 
@@ -61,6 +61,6 @@ def test_the_fused_kernel_holds_and_the_tanh_form_does_not(phi, examples, sample
     path = examples / "bias_gelu.py"
     words = ("check", "--backend", path, "--kernel", "bias_gelu*", "--dtype", "float32", "--jobs", 1)
     checked = phi(*words, *sampled, "--strict", rows=True)
-    assert checked.code == 0 and {"two-rows", "shape-3x4"} < {row["case"] for row in checked.rows}
+    assert checked.code == 0 and {"two-rows", "shape-3x4+4"} < {row["case"] for row in checked.rows}
     edit(path, "np.multiply(z, ndtr(z)", "np.multiply(z, 0.5 + 0.5 * np.tanh(sqrt(2 / pi) * (z + 0.044715 * z**3))")
-    assert phi(*words, "--case", "shape-3x4").code == 1
+    assert phi(*words, "--case", "shape-3x4+4").code == 1
