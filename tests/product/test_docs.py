@@ -189,7 +189,8 @@ def test_every_choice_is_documented(page, names):
     assert [name for name in names if name not in words] == []
 
 
-@pytest.mark.parametrize("module", ["phi_run.backends", "phi_run.conformance", "phi_run.runner"])
+@pytest.mark.parametrize("module", ["phi_run.backends", "phi_run.runner"])
 def test_the_public_api_is_listed(module):
+    """test_imports.py looks for each name of the language in docs/specifying.md."""
     names = ", ".join(f"`{name}`" for name in importlib.import_module(module).__all__)
     assert f"| `{module}` | {names} |" in (ROOT / "docs/backends.md").read_text()

@@ -42,7 +42,7 @@ def missed(name, conjunctions):
     @cache
     def measured(case, dtype):
         first = Binder(spec, case, dtype, 0).first()
-        scalars = (each.arguments for each in Steps(Backend("any"), spec, case, first, 0).scalars())
+        scalars = (each.arguments for each in Steps(Backend("any"), spec, case, first, 0, frozenset()).scalars())
         return [facts_of(spec.signature, each.values) for each in (first, *scalars)]
 
     def met(dtype, facts):
