@@ -246,7 +246,7 @@ def dtypes_for(signature: Signature, named: Sequence[str] | None, sources: Mappi
     for name, source in (pair for each in tensors for pair in slots(each, sources.get(each.name))):
         if isinstance(source, Stored) and not is_matrix_market(source.path):
             dtype = read_tensor(source, name, ()).dtype
-            if dtype == "uint16" and "uint16" not in signature.dtypes:
+            if dtype.name == "uint16" and "uint16" not in signature.dtypes:
                 raise UsageError(f"{source.path} holds uint16; if those are bfloat16's bits, pass --dtype bfloat16")
             found[name] = NAMES.get(dtype, dtype.name)
     if len(set(found.values())) > 1:

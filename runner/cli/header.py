@@ -79,9 +79,9 @@ def from_header(path: Path, kernel: str) -> Placeholder:
     names = " ".join(each.name + _OUTPUTS[each.type] for each in outputs)
     used = {"Family", "Form", "kernel", "zeros", *re.findall(r"\b[A-Z][a-z]+\b", " ".join(typed))} - {"None", "False"}
     summary = "Every output is 0. A header has no shapes and no defaults, so mend those too."
-    results = (f"return {for_outputs(zero)}" for zero in ("zeros(())", "np.zeros((), ctx.kernel_dtype)"))
+    reference, numpy = (f"return {for_outputs(zero)}" for zero in ("zeros(())", "np.zeros((), ctx.kernel_dtype)"))
     return Placeholder(
         ", ".join(["REAL", *sorted(used)]),
         f'Family({rule}, Form({{{shapes}}})), REAL, "{names}"',
-        Formula(", ".join(typed), summary, *results, "name: generated"),
+        Formula(", ".join(typed), summary, reference, numpy, "name: generated"),
     )
