@@ -14,7 +14,8 @@ const char* said(const gpu::Stop& stop) {
   thread_local std::string kept;
   Dl_info found{};
   const char* library = stop.caller && dladdr(stop.caller, &found) ? found.dli_fname : "";
-  return (kept = gpu::text(stop.kind, "\n", stop.words, "\n", library, "\n", Word(stop.caller) - Word(found.dli_fbase))).c_str();
+  return (kept = gpu::text(stop.kind, "\n", stop.words, "\n", library, "\n", Word(stop.caller) - Word(found.dli_fbase)))
+      .c_str();
 }
 
 gpu::Stop unwritten(uint32_t origin, const std::string& effect) {
@@ -23,7 +24,8 @@ gpu::Stop unwritten(uint32_t origin, const std::string& effect) {
 }
 
 void unfence() {
-  for (auto& [start, region] : runtime().memory.regions()) region.low = start, region.high = start + region.size, region.read_only = false;
+  for (auto& [start, region] : runtime().memory.regions())
+    region.low = start, region.high = start + region.size, region.read_only = false;
 }
 
 }  // namespace

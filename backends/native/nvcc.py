@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,8 +17,8 @@ from .vendors import VENDORS, WRITTEN, Vendor, stand_ins
 _FLAGS = ("-std=c++17", "--no-compress", "-lineinfo", "--expt-relaxed-constexpr", "--extended-lambda", "-w")
 _ARCHITECTURE = re.compile(r"--?(arch|gencode|gpu-architecture|generate-code)\b")
 _DEPENDENCY = re.compile(r"(?:\\ |[^\s\\])+")
-# CUB adds one to every file that includes it.
-_OWN_KERNEL = re.compile(rb"\.entry (?!\w*3cub\w*EmptyKernel)")
+# PHI's headers bring some of CUB's and Thrust's into every file.
+_OWN_KERNEL = re.compile(rb"\.entry (?!_ZN3cub|_ZN6thrust)")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Unit:
         # The emulator's times do not count, and its builds should be short. -g1 gives the line of a launch.
         host = f"-fPIC,-g1,{'-O3' if self.architecture.startswith('sm') else '-O1'}"
         # NVIDIA's packages bring real headers, which go before the stand-ins.
-        late = [f"-Xcompiler=-idirafter{folder}" for folder in (*packaged("include"), WRITTEN)]
+        late = map(_after, (*packaged("include"), WRITTEN))
         words = [*kit.nvcc, "-ccbin", compiler()[-1], *_FLAGS, *target, "-Xcompiler", host, *late, *given]
         if self.source.suffix != ".cu":
             # CUB takes that macro to mean that there is device code.
@@ -63,6 +64,8 @@ class Object:
 
 def compiled(unit: Unit) -> Object:
     """Cached by the contents of every file that it reads. Raises UsageError with nvcc's first error."""
+    if found := re.search(r'[$`"\\\n]', str(unit.source)):
+        raise UsageError(f"nvcc gives its arguments to a shell, and the path {unit.source} has a {found[0]}; rename it")
     return once_a_run(unit.command, partial(_compiled, unit))
 
 
@@ -104,4 +107,4 @@ def _compiled(unit: Unit) -> Object:
 
 
 def _after(folder: Path) -> str:
-    return f"-Xcompiler=-idirafter{folder}"
+    return f"-Xcompiler=-idirafter{shlex.quote(str(folder))}"

@@ -14,10 +14,10 @@
 #include "paddle/phi/common/float16.h"
 
 // CUB now asks this of the keys that it sorts.
-#define PHI_RUN_FLOATING(T)                                      \
-  template <>                                                    \
-  inline constexpr bool cuda::is_floating_point_v<T> = true;   \
-  template <>                                                    \
+#define PHI_RUN_FLOATING(T)                                  \
+  template <>                                                \
+  inline constexpr bool cuda::is_floating_point_v<T> = true; \
+  template <>                                                \
   class cuda::std::numeric_limits<T> : public ::std::numeric_limits<T> {};
 PHI_RUN_FLOATING(phi::dtype::float16)
 PHI_RUN_FLOATING(phi::dtype::bfloat16)

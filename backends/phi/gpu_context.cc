@@ -99,16 +99,22 @@ Handle handle(const char* create) {
 }
 
 void copy_bytes(void* to, const phi::Place& to_place, const void* from, const phi::Place& from_place, size_t size) {
-  const bool up = to_place.GetType() == phi::AllocationType::GPU, down = from_place.GetType() == phi::AllocationType::GPU;
-  const auto kind = up && down ? cudaMemcpyDeviceToDevice : up ? cudaMemcpyHostToDevice : down ? cudaMemcpyDeviceToHost : cudaMemcpyDefault;
+  const bool up = to_place.GetType() == phi::AllocationType::GPU,
+             down = from_place.GetType() == phi::AllocationType::GPU;
+  const auto kind = up && down ? cudaMemcpyDeviceToDevice
+                    : up       ? cudaMemcpyHostToDevice
+                    : down     ? cudaMemcpyDeviceToHost
+                               : cudaMemcpyDefault;
   if (size && to != from) PADDLE_ENFORCE_GPU_SUCCESS(cudaMemcpy(to, from, size, kind));
 }
 
 void copy(const phi::DenseTensor& given, const phi::Place& place, phi::DenseTensor* to) {
   const phi::DenseTensor from = given;
-  if (!from.meta().is_contiguous() && from.numel() > 1) phi_run::decline("it copies a strided tensor, which needs PHI's own GPU kernel");
+  if (!from.meta().is_contiguous() && from.numel() > 1)
+    phi_run::decline("it copies a strided tensor, which needs PHI's own GPU kernel");
   to->Resize(from.dims());
-  void* data = place.GetType() == phi::AllocationType::GPU ? gpu().Alloc(to, from.dtype()) : gpu().HostAlloc(to, from.dtype());
+  void* data =
+      place.GetType() == phi::AllocationType::GPU ? gpu().Alloc(to, from.dtype()) : gpu().HostAlloc(to, from.dtype());
   if (!from.numel()) return;
   to->set_layout(from.layout());
   copy_bytes(data, to->place(), from.data(), from.place(), from.numel() * phi::SizeOf(from.dtype()));
@@ -117,7 +123,8 @@ void copy(const phi::DenseTensor& given, const phi::Place& place, phi::DenseTens
 }  // namespace
 
 EXPORT const Site* phi_run_site() {
-  static const Site site{&gpu(), [](void* data, size_t size) -> phi::Allocation* { return new Held(data, size); }, copy};
+  static const Site site{&gpu(), [](void* data, size_t size) -> phi::Allocation* { return new Held(data, size); },
+                         copy};
   return &site;
 }
 
@@ -125,11 +132,13 @@ EXPORT const Site* phi_run_site() {
 extern "C" void* __wrap_dlsym(void* library, const char* name) {
   if (library != &hosted) return __real_dlsym(library, name);
   if (void* found = symbol(name)) return found;
-  phi_run::decline(std::string("it calls ") + name + (emulator_host_wrote ? ", which the emulator lacks" : ", whose library was not found"));
+  phi_run::decline(std::string("it calls ") + name +
+                   (emulator_host_wrote ? ", which the emulator lacks" : ", whose library was not found"));
 }
 
 phi_run::Returned phi_run::on_host(const Twin& twin, ANY_ARGUMENTS) {
-  if (emulator_admit_host && !emulator_admit_host(twin.name, twin.computes)) throw std::runtime_error("the device has stopped");
+  if (emulator_admit_host && !emulator_admit_host(twin.name, twin.computes))
+    throw std::runtime_error("the device has stopped");
   gpu().Wait();
   struct Hosting {
     const bool before = std::exchange(hosted, true), writes;
@@ -247,7 +256,10 @@ namespace memory_utils {
 
 Allocator::AllocationPtr Alloc(const Place& place, size_t size) {
   const bool on_device = place.GetType() == AllocationType::GPU;
-  return const_cast<Allocator&>(!on_device ? gpu().GetHostAllocator() : size ? gpu().GetAllocator() : gpu().GetZeroAllocator()).Allocate(size);
+  return const_cast<Allocator&>(!on_device ? gpu().GetHostAllocator()
+                                : size     ? gpu().GetAllocator()
+                                           : gpu().GetZeroAllocator())
+      .Allocate(size);
 }
 
 Allocator::AllocationPtr Alloc(const Place& place, size_t size, const Stream&) { return Alloc(place, size); }

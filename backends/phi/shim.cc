@@ -177,7 +177,8 @@ struct Call {
   }
 
   std::shared_ptr<phi::Allocation> hold(void* data, size_t size) const {
-    return std::shared_ptr<phi::Allocation>(site ? site->hold(data, size) : new phi::Allocation(data, size, device->GetPlace()));
+    if (site) return std::shared_ptr<phi::Allocation>(site->hold(data, size));
+    return std::make_shared<phi::Allocation>(data, size, device->GetPlace());
   }
 
   // Blocking, since only that form works between all places.

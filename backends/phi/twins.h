@@ -17,7 +17,7 @@ struct Returned {
   double real;
 };
 
-#define ANY_ARGUMENTS                                                                                          \
+#define ANY_ARGUMENTS                                                                                               \
   void *a, void *b, void *c, void *d, void *e, void *f, double s, double t, double u, double v, double w, double x, \
       double y, double z, phi_run::Stacked stacked
 
@@ -34,9 +34,9 @@ Returned on_host(const Twin& twin, ANY_ARGUMENTS);
 
 }  // namespace phi_run
 
-#define TWIN(symbol, ...)                                                                                \
-  phi_run::Returned STUB(ANY_ARGUMENTS) asm(symbol);                                                     \
-  phi_run::Returned STUB(ANY_ARGUMENTS) {                                                                \
+#define TWIN(symbol, ...)                                                                      \
+  phi_run::Returned STUB(ANY_ARGUMENTS) asm(symbol);                                           \
+  phi_run::Returned STUB(ANY_ARGUMENTS) {                                                      \
     return phi_run::on_host({__VA_ARGS__}, a, b, c, d, e, f, s, t, u, v, w, x, y, z, stacked); \
   }
 

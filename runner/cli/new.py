@@ -12,6 +12,7 @@ app = typer.Typer(help="Write a starter file.", no_args_is_help=True, rich_marku
 class Language(StrEnum):
     PY = "py"
     CC = "cc"
+    CU = "cu"
 
 
 class Kind(StrEnum):
@@ -23,7 +24,7 @@ class Kind(StrEnum):
 
 @app.command()
 def backend(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The backend's name; the file is NAME.py or NAME.cc.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The backend's name; the file is NAME.py, .cc or .cu.")],
     kernel: Annotated[
         list[str] | None,
         typer.Option(
@@ -31,18 +32,27 @@ def backend(
         ),
     ] = None,
     suite: flags.Suites = None,
-    lang: Annotated[Language, typer.Option(help="Python, or C++ for PHI's registry.")] = Language.PY,
+    lang: Annotated[Language, typer.Option(help="Python, C++ for PHI's registry, or CUDA.")] = Language.PY,
 ) -> None:
     """Write a backend with the signatures of its kernels, ready to fill in."""
     import shlex
 
     from ...reports.screen import Screen
     from ..request import listed
-    from .starter import write_cc_starter, write_python_starter
+    from .starter import write_cc_starter, write_cuda_starters, write_python_starter
 
-    write = write_cc_starter if lang is Language.CC or name.endswith(".cc") else write_python_starter
-    path = write(name, listed(kernel), listed(suite))
-    Screen().line(f"wrote {path}; try: ", (shlex.join(["phi-run", "check", "--backend", str(path)]), "bold"))
+    lang = next((each for each in (Language.CC, Language.CU) if name.endswith(f".{each}")), lang)
+    chosen = listed(kernel), listed(suite)
+    if lang is Language.CU and not any(chosen):
+        paths = write_cuda_starters(name)
+    else:
+        paths = [
+            write_python_starter(name, *chosen) if lang is Language.PY else write_cc_starter(name, *chosen, f".{lang}")
+        ]
+    for path in paths:
+        source = f"{path.with_suffix('.cu')} and " * (path is not paths[0])
+        command = shlex.join(["phi-run", "check", "--backend", str(path)])
+        Screen().line(f"wrote {source}{path}; try: ", (command, "bold"))
 
 
 @app.command()

@@ -60,14 +60,25 @@ def _dtypes(signature: Signature) -> list[str]:
     return [dtype for dtype in ("float32", "float64") if dtype in signature.dtypes] or list(signature.dtypes)
 
 
-def write_cc_starter(name: str, globs: Sequence[str], suites: Sequence[str]) -> Path:
+def write_cc_starter(name: str, globs: Sequence[str], suites: Sequence[str], suffix: str = ".cc") -> Path:
     from ...backends.phi.declaration import declare
 
     if not globs and not suites:
         raise UsageError("a C++ backend starts from a kernel; name one, as in --kernel mv_grad")
-    path, signatures = _path(name, ".cc"), _chosen(globs, suites)
+    path, signatures = _path(name, suffix), _chosen(globs, suites)
     load_backend("phi")
-    return _write(path, "starter.cc", declarations=list(map(declare, signatures)), kernel_dtype=DtypeRule.KERNEL)
+    fields = {"kernel_dtype": DtypeRule.KERNEL, "suffix": suffix, "device": "GPU" if suffix == ".cu" else "CPU"}
+    return _write(path, "starter.cc", declarations=list(map(declare, signatures)), **fields)
+
+
+def write_cuda_starters(name: str) -> list[Path]:
+    """Two backends that work: a PHI kernel, and a plain CUDA file with the Python that calls it."""
+    phi = _path(name, ".cu")
+    plain, caller = (phi.with_name(f"{phi.stem}_plain{suffix}") for suffix in (".cu", ".py"))
+    for path in filter(os.path.lexists, (phi, plain, caller)):
+        raise UsageError(f"{path} exists, and is never overwritten; move it, or choose another name")
+    _write(plain, "starter.cu", phi=False)
+    return [_write(phi, "starter.cu", phi=True), _write(caller, "starter.cu.py")]
 
 
 def write_kernel_starter(name: str, kind: str = "pointwise", header: Path | None = None) -> tuple[Path, Path, str]:

@@ -4,7 +4,7 @@
 enum Fault {
   kNone, kReadsPast, kWritesBefore, kOverrunsShared, kOverrunsLocal, kMisaligned, kWritesInput, kReadsUnwrittenShared,
   kAddsToOutput, kBranchesOnUnwritten, kRacesInWarp, kRacesInBlock, kRacesInGrid, kReadsRacingResult, kSkipsBarrier,
-  kSkipsShuffle, kSkipsWait, kEmptyLaunch, kOversizedBlock, kOversizedGrid, kTooMuchShared, kSignedOffset,
+  kReturnsEarly, kHalvesUnderBranch, kSkipsShuffle, kSkipsWait, kEmptyLaunch, kOversizedBlock, kOversizedGrid, kTooMuchShared, kSignedOffset,
   kUnsignedOffset, kNarrowCounter, kNarrowCount, kClearsTooMuch,
 };
 
@@ -14,18 +14,29 @@ template <int fault>
 __global__ void row_sums(float* out, float* x, const float* vec, int64_t rows, int64_t columns) {
   __shared__ double partial[kThreads + 1], warps[2];
   const int tid = threadIdx.x;
+  if (fault == kReturnsEarly) {
+    if (tid > 40) return;
+    __syncthreads();  // kReturnsEarly
+  }
+  if (fault == kHalvesUnderBranch) {
+    for (int half = blockDim.x / 2; half; half /= 2) {
+      if (tid < half) __syncthreads();  // kHalvesUnderBranch
+    }
+    if (tid) return;
+  }
   for (int64_t row = blockIdx.x; row < rows; row += gridDim.x) {
     float* line = x + row * columns;
     if (fault == kSignedOffset) line = x + int(row * columns);
     if (fault == kUnsignedOffset) line = x + unsigned(row * columns);
     double sum = 0;
+    int unused;
     for (int64_t at = tid; at < columns + (fault == kReadsPast); at += kThreads) {
       sum += double(line[at]) * vec[min(at, columns - 1)];  // kReadsPast kSignedOffset kUnsignedOffset kNarrowCount
     }
     for (unsigned at = tid; fault == kNarrowCounter && at < rows * columns; at += 1 << 20) {  // kNarrowCounter
       sum += __int_as_float(__float_as_int(x[at]) == 0x12345678);
     }
-    if (fault == kMisaligned && columns > 4) sum += __int_as_float(((int2*)(line + 1))->x == ((int2*)line)->y + ((int4*)line)->w + 1);  // kMisaligned
+    if (fault == kMisaligned && columns > 1) asm volatile("ld.v2.b32 {_, %0}, [%1];" : "=r"(unused) : "l"(line));  // kMisaligned
     if (fault == kWritesInput && tid < columns) line[tid] = 0;  // kWritesInput
     if (fault == kOverrunsLocal) {
       volatile float own[4];
@@ -49,7 +60,7 @@ __global__ void row_sums(float* out, float* x, const float* vec, int64_t rows, i
       if (fault == kWritesBefore) out[row - 1] = total;  // kWritesBefore
       if (fault == kRacesInGrid) out[0] = total;  // kRacesInGrid
       if (fault == kAddsToOutput) atomicAdd(&out[row], total);  // kAddsToOutput
-      else out[row] = total + (fault == kReadsRacingResult && row == 1 ? 1e-30f * (out[0] > 0) : 0);  // kReadsRacingResult
+      else out[row] = total + (fault == kReadsRacingResult && row == 1 ? out[0] - x[0] * vec[0] : 0);  // kReadsRacingResult
     }
     __syncthreads();
   }

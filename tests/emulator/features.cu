@@ -143,6 +143,17 @@ KERNEL(returns_before_a_barrier, 4, 270) {
   out[256 * blockIdx.x + threadIdx.x] = tile[255 - threadIdx.x];
 }
 
+// Threads run out of turns at different times.
+KERNEL(barrier_in_a_strided_loop, 3, 100) {
+  __shared__ float tile[100];
+  for (int at = index(); at < n; at += 300) {
+    tile[threadIdx.x] = x[at];
+    __syncthreads();
+    out[at] = tile[threadIdx.x ^ 1];
+    __syncthreads();
+  }
+}
+
 // Lanes past the eighth read what nothing wrote, and their sums are not used.
 KERNEL(drops_unwritten_sums, 128, 32) {
   __shared__ float tile[32];

@@ -102,7 +102,8 @@ def source(body, outputs, inputs, before=""):
             stored = f"selp.b64 wide, 1, 0, {name}; st.global.b64 {address}, wide;"
             stores.append(stored if type_ == "pred" else f"st.global.b{width(type_)} {address}, {name};")
     lines = "\n".join([*lines, body, *stores, "ret;"])
-    return f".version 8.5\n.target sm_90\n.address_size 64\n{before}\n.visible .entry one(.param .u64 all) {{\n{lines}\n}}\n"
+    head = ".version 8.5\n.target sm_90\n.address_size 64"
+    return f"{head}\n{before}\n.visible .entry one(.param .u64 all) {{\n{lines}\n}}\n"
 
 
 def assemble(text, folder):

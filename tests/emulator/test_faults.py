@@ -37,6 +37,8 @@ FAULTS = {
     "kRacesInGrid": (SMALL, "a race within the grid"),
     "kReadsRacingResult": (SMALL, "a race within the grid"),
     "kSkipsBarrier": (SMALL, "thread (48, 0, 0) does not reach this barrier"),
+    "kReturnsEarly": (SMALL, "thread (41, 0, 0) does not reach this barrier; it has exited"),
+    "kHalvesUnderBranch": (SMALL, "thread (32, 0, 0) does not reach this barrier; it has exited"),
     "kSkipsShuffle": (SMALL, "does not reach this warp-wide instruction"),
     "kSkipsWait": (SMALL, "before its cp.async is waited for"),
     "kEmptyLaunch": (EMPTY, "is empty: (0, 1, 1) blocks"),

@@ -10,7 +10,7 @@ from phi_run.backends.cuda import CudaLibrary
 from phi_run.backends.errors import Unsettled, UsageError
 
 pytestmark = pytest.mark.usefixtures("cuda_extra")
-X = np.random.default_rng(0).integers(-8, 9, 1024).astype(np.float32)
+X = np.random.default_rng(1).integers(-8, 9, 1024).astype(np.float32)
 BLOCKS, TILES, AT = X.reshape(4, 256), X.reshape(4, 16, 16), np.arange(1024)
 EIGHTS = X.reshape(-1, 8).sum(1).repeat(8)
 RESULTS = {
@@ -28,6 +28,7 @@ RESULTS = {
     "last_block_adds": np.r_[BLOCKS.sum(0), X[256:]],
     "clamped_reads": 2 * X,
     "returns_before_a_barrier": BLOCKS[:, ::-1],
+    "barrier_in_a_strided_loop": X[AT ^ 1],
     "drops_unwritten_sums": EIGHTS,
 }
 
@@ -49,7 +50,8 @@ def test_a_right_kernel(name, flags):
         device.lend("out", out, written=False, writable=True)
         getattr(built, name)(out, x)
         if name == "clamped_reads" and not again:
-            pytest.raises(Unsettled, device.end, {"out": out})
+            with pytest.raises(Unsettled):
+                device.end({"out": out})
         else:
             device.end({"out": out})
         np.testing.assert_array_equal(device.download(out), RESULTS[name].reshape(-1))
@@ -83,8 +85,8 @@ def test_a_wrong_call_says_why(call, error, words):
 
 
 def test_a_build_follows_its_headers_and_flags(write, monkeypatch, caplog):
-    header = write("odd $name/base.h", "#define BASE 10\n")
-    source = write("odd $name/f.cu", '#include "base.h"\nextern "C" int f() { return BASE + EXTRA; }\n')
+    header = write("odd name #1/base.h", "#define BASE 10\n")
+    source = write("odd name #1/f.cu", '#include "base.h"\nextern "C" int f() { return BASE + EXTRA; }\n')
     monkeypatch.setenv("NVCCFLAGS", "-DEXTRA=1")
     assert CudaLibrary(source).f() == 11
     caplog.clear()
@@ -94,3 +96,5 @@ def test_a_build_follows_its_headers_and_flags(write, monkeypatch, caplog):
     monkeypatch.delenv("NVCCFLAGS")
     with pytest.raises(UsageError, match=r'f.cu\(2\): error: identifier "EXTRA" is undefined'):
         CudaLibrary(source)
+    with pytest.raises(UsageError, match=r"nvcc gives its arguments to a shell, .* has a \$"):
+        CudaLibrary(write("$(touch run).cu", ""))

@@ -206,10 +206,12 @@ def test_branches_calls_and_barriers(run):
         .reg .b32 x; ld.param.b32 x, [in]; add.u32 x, x, x; st.param.b32 [out], x; ret; }"""
     body = """mov.u32 d0, 0; mov.u32 r0, lane;
         again: setp.eq.u32 p0, r0, 0; @p0 bra done; add.u32 d0, d0, r0; sub.u32 r0, r0, 1; bra.uni again;
-        done: { .param .b32 in; .param .b32 out; st.param.b32 [in], lane; call (out), twice, (in); ld.param.b32 d1, [out]; }
+        done: { .param .b32 in; .param .b32 out;
+            st.param.b32 [in], lane; call (out), twice, (in); ld.param.b32 d1, [out]; }
         and.b32 r1, lane, 1; ways: .branchtargets even, odd; brx.idx r1, ways;
         even: mov.u32 d2, 10; bra joined; odd: mov.u32 d2, 11;
-        joined: setp.lt.u32 p1, lane, 40; bar.red.popc.u32 d3, 0, p1; barrier.red.and.aligned.pred d4, 1, p1; bar.sync 0;"""
+        joined: setp.lt.u32 p1, lane, 40; bar.red.popc.u32 d3, 0, p1;
+        barrier.red.and.aligned.pred d4, 1, p1; bar.sync 0;"""
     got = run(body, ["b32"] * 4 + ["pred"], [], [()] * 64, threads=64, before=before)
     assert got == [(lane * (lane + 1) // 2, 2 * lane, 10 + lane % 2, 40, 0) for lane in range(64)]
     with pytest.raises(DeviceFault, match=r"thread \(5, 0, 0\): it reached a trap"):
@@ -247,7 +249,8 @@ def test_matrices_move_between_shared_memory_and_registers(run):
         st.shared.v2.b64 [r0], {a, b}; bar.warp.sync -1;
         ldmatrix.sync.aligned.m8n8.x4.shared.b16 {d0, d1, r1, r2}, [r0];
         ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {r3, d2}, [r0]; movmatrix.sync.aligned.m8n8.trans.b16 d3, r2;
-        stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [r0], {d0, d1, r1, r2}; bar.warp.sync -1; ld.shared.b32 d4, [r0];"""
+        stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [r0], {d0, d1, r1, r2};
+        bar.warp.sync -1; ld.shared.b32 d4, [r0];"""
     pair = lambda tile, lane: int(tile[lane // 4, lane % 4 * 2] | tile[lane // 4, lane % 4 * 2 + 1] << 16)  # noqa: E731
     moved = [tiles[0], tiles[1], tiles[1].T, tiles[3].T]
     expected = [(*(pair(each, lane) for each in moved), pair(tiles[lane // 8].T, lane % 8 * 4)) for lane in range(32)]

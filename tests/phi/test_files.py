@@ -66,7 +66,7 @@ def test_a_file_from_paddles_development_branch(phi, shared):
     [
         ("a.cc", "int f() { return one; }\nint g() { return two; }", [], "a.cc:1:18: error: 'one' was not declared"),
         ("a.so", "not a library", [], "a.so cannot be loaded"),
-        ("a.cu", "", [], "needs nvcc, a GPU and a CUDA build of Paddle"),
+        ("a.cu", "", ["--sanitize", "address"], "--sanitize is for a C++ backend"),
         ("a.cc", "", ["--sanitize", "adress"], "did you mean 'address'?"),
         ("a.py", "", ["--sanitize", "address"], "--sanitize is for a C++ backend"),
     ],

@@ -10,8 +10,8 @@ enum Outcome : Word { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
 
 inline Word comparison(Statement& s) {
   constexpr Word kHolds[] = {2, 5, 1, 3, 4, 6, 1, 3, 4, 6, 10, 13, 9, 11, 12, 14, 7, 8};
-  const int found = s.which({"eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs",
-                             "equ", "neu", "ltu", "leu", "gtu", "geu", "num", "nan"});
+  const int found = s.which({"eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs", "equ", "neu", "ltu", "leu",
+                             "gtu", "geu", "num", "nan"});
   need(found >= 0);
   return kHolds[found];
 }
@@ -41,7 +41,9 @@ struct Joiner {
   bool negated;
 
   explicit Joiner(Statement& s)
-      : how(s.which({"and", "or", "xor"})), with(how < 0 ? 0 : s.in(3, kPredicate)), negated(how >= 0 && s.operand(3).negated) {}
+      : how(s.which({"and", "or", "xor"})),
+        with(how < 0 ? 0 : s.in(3, kPredicate)),
+        negated(how >= 0 && s.operand(3).negated) {}
 
   bool operator()(bool holds, Warp& warp, int lane) const {
     const bool other = how >= 0 && (warp[with][lane] & 1) != negated;
@@ -56,9 +58,12 @@ inline Work set_predicate(Statement& s) {
   if (join.how < 0 && s.operand(0).atoms.size() == 1 && !compare.flushes && !type.half()) {
     const Word holds = compare.holds;
     if (!type.real()) {
-      return s.lanewise<2>(type, [=, x = integers::Ordered(type)](Word a, Word b) { return Word((outcome(x(a), x(b)) & holds) != 0); });
+      if (holds == kEqual || holds == (kLess | kGreater)) s.instruction().equates = type.bits;
+      return s.lanewise<2>(
+          type, [=, x = integers::Ordered(type)](Word a, Word b) { return Word((outcome(x(a), x(b)) & holds) != 0); });
     }
-    if (type.bits == 32) return s.lanewise<2>(type, [=](Word a, Word b) { return Word((outcome(f32(a), f32(b)) & holds) != 0); });
+    if (type.bits == 32)
+      return s.lanewise<2>(type, [=](Word a, Word b) { return Word((outcome(f32(a), f32(b)) & holds) != 0); });
   }
   return [=, to = s.outs(0), a = s.in(1, type), b = s.in(2, type)](Warp& warp, Lanes lanes) {
     EACH_LANE(lane, lanes) {
@@ -76,10 +81,12 @@ inline Work set(Statement& s) {
   const Comparer compare{holds, s.type(), s.has("ftz")};
   const int count = compare.type.count, bits = result.bits * result.count / count;
   const Word truth = result.real() ? result.format.narrow(1) : low_bits(bits);
-  return [=, join = Joiner(s), to = s.out(), a = s.in(1, compare.type), b = s.in(2, compare.type)](Warp& warp, Lanes lanes) {
+  return [=, join = Joiner(s), to = s.out(), a = s.in(1, compare.type), b = s.in(2, compare.type)](Warp& warp,
+                                                                                                   Lanes lanes) {
     EACH_LANE(lane, lanes) {
       Word packed = 0;
-      for (int at = 0; at < count; ++at) packed |= join(compare(warp[a][lane], warp[b][lane], at), warp, lane) * truth << at * bits;
+      for (int at = 0; at < count; ++at)
+        packed |= join(compare(warp[a][lane], warp[b][lane], at), warp, lane) * truth << at * bits;
       warp[to][lane] = packed;
     }
   };
@@ -95,7 +102,10 @@ inline const Decoders kDecoders = {
     {"setp", set_predicate},
     {"set", set},
     {"slct", select_by_sign},
-    {"selp", [](Statement& s) { return s.lanewise<3>(s.type(), [](Word a, Word b, Word c) { return b ^ ((a ^ b) & -(c & 1)); }); }},
+    {"selp",
+     [](Statement& s) {
+       return s.lanewise<3>(s.type(), [](Word a, Word b, Word c) { return b ^ ((a ^ b) & -(c & 1)); });
+     }},
 };
 
 }  // namespace gpu::choices

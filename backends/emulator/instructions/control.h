@@ -22,9 +22,11 @@ inline Work branch_by_index(Statement& s) {
   s.has("uni");
   const auto& labels = s.linker.targets(s.operand(1).atoms[0]);
   const auto targets = std::make_shared<std::vector<int>>(labels.size());
-  for (size_t at = 0; at < labels.size(); ++at) s.linker.at_label(labels[at], [=](int target) { (*targets)[at] = target; });
+  for (size_t at = 0; at < labels.size(); ++at)
+    s.linker.at_label(labels[at], [=](int target) { (*targets)[at] = target; });
   return computed(s, [=, index = s.in(0)](Warp& warp, Lanes lanes) {
-    EACH_LANE(lane, lanes) warp.pcs[lane] = (*targets)[std::min<size_t>(uint32_t(warp[index][lane]), targets->size() - 1)];
+    EACH_LANE(lane, lanes)
+    warp.pcs[lane] = (*targets)[std::min<size_t>(uint32_t(warp[index][lane]), targets->size() - 1)];
   });
 }
 
@@ -42,7 +44,8 @@ inline Work passing(Linker& linker, const std::vector<std::string>& names, bool 
   return [=](Warp& warp, Lanes lanes) {
     EACH_LANE(lane, lanes) {
       const size_t base = lane * (warp.local.high - warp.local.low);
-      for (auto [to, from, size] : moves) warp.block->machine.memory.copy(warp.local, base + to, warp.local, base + from, size);
+      for (auto [to, from, size] : moves)
+        warp.block->machine.memory.copy(warp.local, base + to, warp.local, base + from, size);
     }
   };
 }
@@ -78,9 +81,12 @@ inline void print(Warp& warp, int lane, Word format_at, Word arguments) {
     const int size = wide ? 8 : 4;
     arguments = (arguments + size - 1) / size * size + size;
     const Word value = read(warp, lane, arguments - size, size);
-    if (real) std::printf(part.c_str(), f64(value));
-    else if (part.back() == 's') std::printf(part.c_str(), string_at(warp, lane, value).c_str());
-    else std::printf(part.c_str(), value);
+    if (real)
+      std::printf(part.c_str(), f64(value));
+    else if (part.back() == 's')
+      std::printf(part.c_str(), string_at(warp, lane, value).c_str());
+    else
+      std::printf(part.c_str(), value);
   }
   std::fflush(stdout);
 }
@@ -92,7 +98,8 @@ inline void print(Warp& warp, int lane, Word format_at, Word arguments) {
 
 // The functions that the driver provides.
 inline Work system_call(Statement& s, const std::string& name, const std::vector<std::string>& arguments) {
-  if (name != "vprintf" && name != "__assertfail") refuse(text("the emulator lacks the device function ", Program::plain_name(name)));
+  if (name != "vprintf" && name != "__assertfail")
+    refuse(text("the emulator lacks the device function ", Program::plain_name(name)));
   const Slot *first = s.linker.variable(arguments.at(0)), *second = s.linker.variable(arguments.at(1));
   need(first && second);
   return s.effect([prints = name == "vprintf", first = first->at, second = second->at](Warp& warp, Lanes lanes) {
@@ -108,7 +115,8 @@ inline Work call(Statement& s) {
   Linker& linker = s.linker;
   const size_t named = s.operand(0).listed;
   const std::string& name = s.operand(named).atoms[0];
-  const std::vector<std::string> none, &arguments = s.operands.size() > named + 1 && s.operands[named + 1].listed ? s.operands[named + 1].atoms : none;
+  const std::vector<std::string> none,
+      &arguments = s.operands.size() > named + 1 && s.operands[named + 1].listed ? s.operands[named + 1].atoms : none;
   const bool indirect = name[0] == '%';
   if (!indirect && !linker.module.function(name)) return system_call(s, name, arguments);
   for (const Function& each : linker.module.functions) {
@@ -120,7 +128,8 @@ inline Work call(Statement& s) {
     give(warp, lanes);
     EACH_LANE(lane, lanes) {
       const auto start = warp.block->program.starts.find(warp[callee][lane]);
-      if (start == warp.block->program.starts.end()) warp.block->fault(warp, lane, "call", "it calls an address that is no function");
+      if (start == warp.block->program.starts.end())
+        warp.block->fault(warp, lane, "call", "it calls an address that is no function");
       warp.pcs[lane] = start->second, warp[link][lane] = back;
     }
   });
@@ -173,9 +182,16 @@ inline Work barrier(Statement& s) {
 }
 
 inline const Decoders kDecoders = {
-    {"bra", branch}, {"brx", branch_by_index}, {"call", call}, {"ret", leave}, {"exit", leave}, {"(enter)", enter},
-    {"bar", barrier}, {"barrier", barrier},
-    {"trap", [](Statement& s) {
+    {"bra", branch},
+    {"brx", branch_by_index},
+    {"call", call},
+    {"ret", leave},
+    {"exit", leave},
+    {"(enter)", enter},
+    {"bar", barrier},
+    {"barrier", barrier},
+    {"trap",
+     [](Statement& s) {
        return s.effect([](Warp& warp, Lanes lanes) {
          if (!warp.block->trying) trap(warp, lanes, "it reached a trap");
        });

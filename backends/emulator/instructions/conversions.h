@@ -45,8 +45,14 @@ struct Conversion {
   Type to, from;
 
   explicit Conversion(Statement& s)
-      : integral(s.which({"rni", "rzi", "rmi", "rpi"})), rounding(s.which({"rn", "rz", "rm", "rp", "rna"})), flushes(s.has("ftz")),
-        saturates(s.has("sat")), finite(s.has("satfinite")), rectifies(s.has("relu")), to(s.type()), from(s.type()) {}
+      : integral(s.which({"rni", "rzi", "rmi", "rpi"})),
+        rounding(s.which({"rn", "rz", "rm", "rp", "rna"})),
+        flushes(s.has("ftz")),
+        saturates(s.has("sat")),
+        finite(s.has("satfinite")),
+        rectifies(s.has("relu")),
+        to(s.type()),
+        from(s.type()) {}
 
   Rounding mode() const { return Rounding(std::max(rounding, 0)); }
 
@@ -101,9 +107,8 @@ inline Work convert(Statement& s) {
 // Only shared memory has addresses of its own.
 inline Work convert_address(Statement& s) {
   const bool from_generic = s.has("to"), shared = s.space() == Space::kShared;
-  return s.lanewise<1>(s.type(), [kept = shared ? low_bits(32) : ~Word(0), base = shared && !from_generic ? kShared : 0](Word a) {
-    return (a & kept) | base;
-  });
+  return s.lanewise<1>(s.type(), [kept = shared ? low_bits(32) : ~Word(0),
+                                  base = shared && !from_generic ? kShared : 0](Word a) { return (a & kept) | base; });
 }
 
 inline Work is_in_space(Statement& s) {
@@ -112,6 +117,7 @@ inline Work is_in_space(Statement& s) {
   return s.each<1>(kB64, [=](Word a) { return Word(a >> 56 == Word(space)); });
 }
 
-inline const Decoders kDecoders = {{"mov", move}, {"cvt", convert}, {"cvta", convert_address}, {"isspacep", is_in_space}};
+inline const Decoders kDecoders = {
+    {"mov", move}, {"cvt", convert}, {"cvta", convert_address}, {"isspacep", is_in_space}};
 
 }  // namespace gpu::conversions

@@ -16,7 +16,10 @@ inline Work shuffle(Statement& s) {
     for (int lane = 0; lane < kWarp; ++lane) {
       const int delta = deltas[lane] & 31, segment = limits[lane] >> 8 & 31;
       const int least = lane & segment, edge = least | (limits[lane] & 31 & ~segment);
-      const int wanted = how == 0 ? lane - delta : how == 1 ? lane + delta : how == 2 ? lane ^ delta : least | (delta & ~segment);
+      const int wanted = how == 0   ? lane - delta
+                         : how == 1 ? lane + delta
+                         : how == 2 ? lane ^ delta
+                                    : least | (delta & ~segment);
       insides[lane] = how ? wanted <= edge : wanted >= edge;
       sources[lane] = insides[lane] ? wanted : lane;
     }
@@ -27,7 +30,8 @@ inline Work shuffle(Statement& s) {
     warp.invented |= absent & lanes;
     for (int lane = 0; lane < kWarp; ++lane) target[lane] = lanes >> lane & 1 ? values[lane] : target[lane];
     Word* flags = warp[to.back()];
-    for (int lane = 0; to.size() > 1 && lane < kWarp; ++lane) flags[lane] = lanes >> lane & 1 ? insides[lane] : flags[lane];
+    for (int lane = 0; to.size() > 1 && lane < kWarp; ++lane)
+      flags[lane] = lanes >> lane & 1 ? insides[lane] : flags[lane];
   });
 }
 
@@ -54,10 +58,11 @@ using Results = std::array<Word, 2>;
 inline Work vote(Statement& s) {
   const int how = s.which({"all", "any", "uni", "ballot"}), a = s.in(1, s.type());
   need(how >= 0);
-  return among_members(s, 2, true, [=, inverted = s.operand(1).negated ? kAllLanes : 0](Warp& warp, int, Lanes members) {
-    const Lanes yes = (warp.truth(a) ^ inverted) & members;
-    return Results{std::array<Word, 4>{yes == members, yes != 0, !yes || yes == members, yes}[how]};
-  });
+  return among_members(
+      s, 2, true, [=, inverted = s.operand(1).negated ? kAllLanes : 0](Warp& warp, int, Lanes members) {
+        const Lanes yes = (warp.truth(a) ^ inverted) & members;
+        return Results{std::array<Word, 4>{yes == members, yes != 0, !yes || yes == members, yes}[how]};
+      });
 }
 
 inline Work match(Statement& s) {
@@ -97,7 +102,8 @@ inline Work active_mask(Statement& s) {
 }
 
 inline const Decoders kDecoders = {
-    {"shfl", shuffle}, {"vote", vote}, {"match", match}, {"redux", reduce}, {"elect", elect}, {"activemask", active_mask},
+    {"shfl", shuffle}, {"vote", vote},   {"match", match},
+    {"redux", reduce}, {"elect", elect}, {"activemask", active_mask},
 };
 
 }  // namespace gpu::exchanges

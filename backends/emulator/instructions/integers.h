@@ -36,7 +36,8 @@ inline Work add(Statement& s) {
   const Type type = s.type();
   const bool subtracts = s.name.substr(0, 3) == "sub";
   if (s.name.size() > 3 || sets_carry(s)) return carrying(s, type, s.name.size() > 3, subtracts, -1);
-  if (s.has("sat")) return s.each<2>(type, [=](Word a, Word b) { return saturated(s32(a) + (subtracts ? -s32(b) : s32(b))); });
+  if (s.has("sat"))
+    return s.each<2>(type, [=](Word a, Word b) { return saturated(s32(a) + (subtracts ? -s32(b) : s32(b))); });
   if (subtracts) return s.lanewise<2>(type, [](Word a, Word b) { return a - b; });
   return s.lanewise<2>(type, [](Word a, Word b) { return a + b; });
 }
@@ -69,14 +70,15 @@ inline Work mul24(Statement& s) {
 // The ISA leaves a division by 0 to the machine. Here it gives all ones.
 inline Work divide(Statement& s) {
   const Type type = s.type();
-  return s.each<2>(type, [x = Extend(type), is_signed = type.kind == 's', rest = s.name == "rem"](Word a, Word b) -> Word {
-    a = x(a), b = x(b);
-    if (!b) return ~Word(0);
-    if (!((a | b) >> 31)) return rest ? uint32_t(a) % uint32_t(b) : uint32_t(a) / uint32_t(b);
-    if (!is_signed) return rest ? a % b : a / b;
-    if (int64_t(b) == -1) return rest ? 0 : -a;
-    return rest ? int64_t(a) % int64_t(b) : int64_t(a) / int64_t(b);
-  });
+  return s.each<2>(type,
+                   [x = Extend(type), is_signed = type.kind == 's', rest = s.name == "rem"](Word a, Word b) -> Word {
+                     a = x(a), b = x(b);
+                     if (!b) return ~Word(0);
+                     if (!((a | b) >> 31)) return rest ? uint32_t(a) % uint32_t(b) : uint32_t(a) / uint32_t(b);
+                     if (!is_signed) return rest ? a % b : a / b;
+                     if (int64_t(b) == -1) return rest ? 0 : -a;
+                     return rest ? int64_t(a) % int64_t(b) : int64_t(a) / int64_t(b);
+                   });
 }
 
 // Maps the numbers of a type to int64 in their order.
@@ -89,7 +91,8 @@ struct Ordered {
 
 inline Work extreme(Statement& s) {
   const Type type = s.type();
-  return s.lanewise<2>(type, [x = Ordered(type), most = s.name == "max"](Word a, Word b) { return (x(a) < x(b)) == most ? b : a; });
+  return s.lanewise<2>(
+      type, [x = Ordered(type), most = s.name == "max"](Word a, Word b) { return (x(a) < x(b)) == most ? b : a; });
 }
 
 inline Work shift_right(Statement& s) {
@@ -143,8 +146,11 @@ inline Work mask(Statement& s) {
   need(wraps >= 0);
   const Type type = s.type();
   const auto limited = [=](Word a) { return wraps ? a & 31 : std::min<Word>(uint32_t(a), 32); };
-  if (s.name == "bmsk") return s.each<2>(type, [=](Word at, Word count) { return low_bits(limited(count)) << limited(at); });
-  return s.each<2>(type, [=](Word a, Word count) { return limited(count) ? Extend(Type{"", int(limited(count)), type.kind})(a) : 0; });
+  if (s.name == "bmsk")
+    return s.each<2>(type, [=](Word at, Word count) { return low_bits(limited(count)) << limited(at); });
+  return s.each<2>(type, [=](Word a, Word count) {
+    return limited(count) ? Extend(Type{"", int(limited(count)), type.kind})(a) : 0;
+  });
 }
 
 inline Work permute(Statement& s) {
@@ -161,7 +167,8 @@ inline Work permute(Statement& s) {
 inline Work lookup(Statement& s) {
   return s.each<4>(s.type(), [](Word a, Word b, Word c, Word table) {
     Word result = 0;
-    for (int row = 0; row < 8; ++row) result |= table >> row & 1 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
+    for (int row = 0; row < 8; ++row)
+      result |= table >> row & 1 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
     return result;
   });
 }
@@ -176,11 +183,13 @@ inline Work dot(Statement& s) {
 }
 
 // In `formula`, x(a) is the 64-bit value of an operand, and `bits` its width.
-#define INSTRUCTION(name, how, count, operands, formula)                        \
-  {name, [](Statement& s) {                                                     \
-     const Type type = s.type();                                                \
-     return s.how<count>(type, [x = Extend(type), bits = type.bits] operands -> Word { return formula; }); \
-   }}
+#define INSTRUCTION(name, how, count, operands, formula)                                                    \
+  {                                                                                                         \
+    name, [](Statement& s) {                                                                                \
+      const Type type = s.type();                                                                           \
+      return s.how<count>(type, [x = Extend(type), bits = type.bits] operands -> Word { return formula; }); \
+    }                                                                                                       \
+  }
 
 inline Word reversed(Word a) {
   Word result = 0;
@@ -189,12 +198,31 @@ inline Word reversed(Word a) {
 }
 
 inline const Decoders kDecoders = {
-    {"add", add}, {"addc", add}, {"sub", add}, {"subc", add},
-    {"mul", mul}, {"mad", mad}, {"madc", mad}, {"mul24", mul24}, {"mad24", mul24},
-    {"div", divide}, {"rem", divide}, {"min", extreme}, {"max", extreme},
-    {"shr", shift_right}, {"shf", funnel}, {"bfind", find_bit}, {"bfe", extract}, {"bfi", insert},
-    {"bmsk", mask}, {"szext", mask}, {"prmt", permute}, {"lop3", lookup}, {"dp4a", dot}, {"dp2a", dot},
-    INSTRUCTION("and", lanewise, 2, (Word a, Word b), a & b),
+    {"add", add},
+    {"addc", add},
+    {"sub", add},
+    {"subc", add},
+    {"mul", mul},
+    {"mad", mad},
+    {"madc", mad},
+    {"mul24", mul24},
+    {"mad24", mul24},
+    {"div", divide},
+    {"rem", divide},
+    {"min", extreme},
+    {"max", extreme},
+    {"shr", shift_right},
+    {"shf", funnel},
+    {"bfind", find_bit},
+    {"bfe", extract},
+    {"bfi", insert},
+    {"bmsk", mask},
+    {"szext", mask},
+    {"prmt", permute},
+    {"lop3", lookup},
+    {"dp4a", dot},
+    {"dp2a", dot},
+    INSTRUCTION("and", lanewise, 2, (Word a, Word b), a& b),
     INSTRUCTION("or", lanewise, 2, (Word a, Word b), a | b),
     INSTRUCTION("xor", lanewise, 2, (Word a, Word b), a ^ b),
     INSTRUCTION("not", lanewise, 1, (Word a), ~a),
@@ -205,9 +233,11 @@ inline const Decoders kDecoders = {
     INSTRUCTION("popc", each, 1, (Word a), __builtin_popcountll(x(a))),
     INSTRUCTION("clz", each, 1, (Word a), x(a) ? __builtin_clzll(x(a)) - 64 + bits : bits),
     INSTRUCTION("brev", each, 1, (Word a), reversed(x(a)) >> (64 - bits)),
-    {"sad", [](Statement& s) {
+    {"sad",
+     [](Statement& s) {
        const Type type = s.type();
-       return s.each<3>(type, [x = Ordered(type)](Word a, Word b, Word c) { return c + (x(a) < x(b) ? b - a : a - b); });
+       return s.each<3>(type,
+                        [x = Ordered(type)](Word a, Word b, Word c) { return c + (x(a) < x(b) ? b - a : a - b); });
      }},
 };
 

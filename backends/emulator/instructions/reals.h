@@ -14,7 +14,10 @@ struct Modes {
   bool flushes, saturates, rectifies;
 
   explicit Modes(Statement& s)
-      : type(s.type()), rounding(s.which({"rn", "rz", "rm", "rp"})), flushes(s.has("ftz")), saturates(s.has("sat")),
+      : type(s.type()),
+        rounding(s.which({"rn", "rz", "rm", "rp"})),
+        flushes(s.has("ftz")),
+        saturates(s.has("sat")),
         rectifies(s.has("relu")) {
     need(type.bits >= 16 && type.name != "tf32" && (rounding <= 0 || !type.half()));
   }
@@ -60,7 +63,8 @@ Work exact(Statement& s, const Modes& modes, Function function, Wide wide) {
     work = modes.each<count>(s, [=](auto... a) { return function(float(a)...); });
   }
   if (modes.rounding <= 0) return work;
-  return [work, direction = std::array{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD}[modes.rounding]](Warp& warp, Lanes lanes) {
+  return [work, direction = std::array{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD}[modes.rounding]](
+             Warp& warp, Lanes lanes) {
     std::fesetround(direction);
     work(warp, lanes);
     std::fesetround(FE_TONEAREST);
@@ -151,15 +155,17 @@ inline Work extreme(Statement& s) {
 inline Work sign(Statement& s) {
   const Modes modes(s);
   const Word one = Word(1) << (modes.type.bits - 1), signs = modes.type.count == 2 ? one | one << 16 : one;
-  if (s.name == "copysign") return s.lanewise<2>(modes.type, [=](Word a, Word b) { return (a & signs) | (b & ~signs); });
+  if (s.name == "copysign")
+    return s.lanewise<2>(modes.type, [=](Word a, Word b) { return (a & signs) | (b & ~signs); });
   const Word kept = s.name == "abs" ? ~signs : ~Word(0), flipped = s.name == "neg" ? signs : 0;
   if (!modes.flushes) return s.lanewise<1>(modes.type, [=](Word a) { return (a & kept) ^ flipped; });
   return modes.each<1>(s, [=](double a) { return flipped ? -a : std::fabs(a); });
 }
 
 inline Work fused(Statement& s) {
-  return exact<3>(s, Modes(s), [](auto a, auto b, auto c) { return std::fma(a, b, c); },
-                  [](double a, double b, double c) { return odd_sum(a * b, c); });
+  return exact<3>(
+      s, Modes(s), [](auto a, auto b, auto c) { return std::fma(a, b, c); },
+      [](double a, double b, double c) { return odd_sum(a * b, c); });
 }
 
 inline Work test(Statement& s) {
@@ -170,20 +176,43 @@ inline Work test(Statement& s) {
     const int kind = type.bits == 64 ? std::fpclassify(f64(a)) : std::fpclassify(f32(a));
     // The ISA counts zeros as normal numbers.
     return std::array{kind != FP_NAN && kind != FP_INFINITE, kind == FP_INFINITE, kind != FP_NAN, kind == FP_NAN,
-                      kind == FP_NORMAL || kind == FP_ZERO, kind == FP_SUBNORMAL}[asked];
+                      kind == FP_NORMAL || kind == FP_ZERO,  kind == FP_SUBNORMAL}[asked];
   });
 }
 
 inline const Decoders kDecoders = {
-    {"add", [](Statement& s) { return exact<2>(s, Modes(s), [](auto a, auto b) { return a + b; }, odd_sum); }},
-    {"sub", [](Statement& s) {
-       return exact<2>(s, Modes(s), [](auto a, auto b) { return a - b; }, [](double a, double b) { return odd_sum(a, -b); });
+    {"add",
+     [](Statement& s) {
+       return exact<2>(
+           s, Modes(s), [](auto a, auto b) { return a + b; }, odd_sum);
      }},
-    {"mul", [](Statement& s) { return exact<2>(s, Modes(s), [](auto a, auto b) { return a * b; }, std::multiplies<double>()); }},
-    {"fma", fused}, {"mad", fused}, {"div", divide}, {"min", extreme}, {"max", extreme},
-    {"abs", sign}, {"neg", sign}, {"copysign", sign}, {"testp", test},
-    {"rcp", unary}, {"sqrt", unary}, {"rsqrt", unary}, {"sin", unary}, {"cos", unary},
-    {"lg2", unary}, {"ex2", unary}, {"tanh", unary},
+    {"sub",
+     [](Statement& s) {
+       return exact<2>(
+           s, Modes(s), [](auto a, auto b) { return a - b; }, [](double a, double b) { return odd_sum(a, -b); });
+     }},
+    {"mul",
+     [](Statement& s) {
+       return exact<2>(
+           s, Modes(s), [](auto a, auto b) { return a * b; }, std::multiplies<double>());
+     }},
+    {"fma", fused},
+    {"mad", fused},
+    {"div", divide},
+    {"min", extreme},
+    {"max", extreme},
+    {"abs", sign},
+    {"neg", sign},
+    {"copysign", sign},
+    {"testp", test},
+    {"rcp", unary},
+    {"sqrt", unary},
+    {"rsqrt", unary},
+    {"sin", unary},
+    {"cos", unary},
+    {"lg2", unary},
+    {"ex2", unary},
+    {"tanh", unary},
 };
 
 }  // namespace gpu::reals

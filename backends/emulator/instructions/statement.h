@@ -50,8 +50,11 @@ class Statement {
 
   // Hints for caches.
   void ignore(std::initializer_list<std::string_view> hints) {
-    while (which(hints) >= 0) {}
-    const auto is_hint = [](std::string_view each) { return each.substr(0, 4) == "L1::" || each.substr(0, 4) == "L2::"; };
+    while (which(hints) >= 0) {
+    }
+    const auto is_hint = [](std::string_view each) {
+      return each.substr(0, 4) == "L1::" || each.substr(0, 4) == "L2::";
+    };
     modifiers.erase(std::remove_if(modifiers.begin(), modifiers.end(), is_hint), modifiers.end());
   }
 
@@ -69,7 +72,8 @@ class Statement {
   }
 
   Space space() {
-    const int found = which({"shared", "shared::cta", "global", "local", "const", "param", "param::entry", "param::func"});
+    const int found =
+        which({"shared", "shared::cta", "global", "local", "const", "param", "param::entry", "param::func"});
     return found < 0 ? Space::kGeneric : found < 2 ? Space::kShared : Space::kGlobal;
   }
 

@@ -32,7 +32,9 @@ inline void Linker::decode(std::string_view opcode, const std::vector<Operand>& 
     refusal = stop.words;
   }
   program.code.back().flow = Flow::kEffect;
-  program.code.back().work = [refusal](Warp& warp, Lanes) { refuse(refusal + ", at " + warp.block->program.where(warp.pc)); };
+  program.code.back().work = [refusal](Warp& warp, Lanes) {
+    refuse(refusal + ", at " + warp.block->program.where(warp.pc));
+  };
 }
 
 inline void Linker::begin_function() {

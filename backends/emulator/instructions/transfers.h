@@ -77,9 +77,11 @@ inline Word combined(Operation operation, const Type& type, bool global, Word ol
   old &= mask, b &= mask;
   if (type.real()) {
     if (type.bits == 64) return word(f64(old) + f64(b));
-    if (type.bits == 32) return global ? kF32.flushed(word(f32(kF32.flushed(old)) + f32(kF32.flushed(b)))) : word(f32(old) + f32(b));
+    if (type.bits == 32)
+      return global ? kF32.flushed(word(f32(kF32.flushed(old)) + f32(kF32.flushed(b)))) : word(f32(old) + f32(b));
     Word packed = 0;
-    for (int at = 0; at < type.count; ++at) packed |= type.format.narrow(odd_sum(real_of(type, old, at), real_of(type, b, at))) << 16 * at;
+    for (int at = 0; at < type.count; ++at)
+      packed |= type.format.narrow(odd_sum(real_of(type, old, at), real_of(type, b, at))) << 16 * at;
     return packed;
   }
   const integers::Ordered x(type);
@@ -100,7 +102,8 @@ inline Word combined(Operation operation, const Type& type, bool global, Word ol
 inline Work atomic(Statement& s) {
   const Semantics semantics(s);
   s.ignore({"noftz"});
-  const int found = s.which({"add", "min", "max", "and", "or", "xor", "exch", "inc", "dec", "cas"}), returns = s.name == "atom";
+  const int found = s.which({"add", "min", "max", "and", "or", "xor", "exch", "inc", "dec", "cas"}),
+            returns = s.name == "atom";
   const auto operation = Operation(found);
   const size_t count = vector_size(s);
   const Address address = s.address(returns, s.space());
@@ -128,7 +131,8 @@ inline Work atomic(Statement& s) {
         other = combined(operation, type, where < kShared, other, warp.guess(b[at], lane), warp.guess(c[at], lane));
         std::memcpy(next.first + at * size, &first, 8), std::memcpy(next.other + at * size, &other, 8);
         next.doubtful |= first != other;
-        for (int index : {b[at], c[at]}) next.origin = warp.doubts_lane(index, lane) ? warp.origins[index] : next.origin;
+        for (int index : {b[at], c[at]})
+          next.origin = warp.doubts_lane(index, lane) ? warp.origins[index] : next.origin;
       }
       poke(warp, spot, size * count, next);
       for (size_t at = 0; at < to.size(); ++at) old.give(warp, lane, to[at], at * size, size, type);
@@ -157,7 +161,7 @@ inline Work copy_async(Statement& s) {
   if (const int how = s.which({"commit_group", "wait_all", "wait_group"}); how >= 0) {
     return s.effect([=, pending = how == 2 ? int(number(s.operand(0).atoms[0])) : 0](Warp& warp, Lanes lanes) {
       if (warp.block->trying) return;
-      EACH_LANE(lane, how < 2 ? lanes : 0) ++warp.committed[lane];
+      EACH_LANE(lane, how < 2 ? lanes : 0)++ warp.committed[lane];
       if (how) arrive(warp, lanes, pending);
     });
   }
@@ -191,9 +195,9 @@ inline Work hint(Statement& s) {
 }
 
 inline const Decoders kDecoders = {
-    {"ld", load_registers}, {"ldu", load_registers}, {"st", store_registers}, {"atom", atomic}, {"red", atomic},
-    {"cp", copy_async}, {"membar", memory_fence}, {"fence", memory_fence},
-    {"prefetch", hint}, {"prefetchu", hint}, {"createpolicy", hint}, {"nanosleep", hint}, {"griddepcontrol", hint},
+    {"ld", load_registers}, {"ldu", load_registers},  {"st", store_registers},  {"atom", atomic},   {"red", atomic},
+    {"cp", copy_async},     {"membar", memory_fence}, {"fence", memory_fence},  {"prefetch", hint}, {"prefetchu", hint},
+    {"createpolicy", hint}, {"nanosleep", hint},      {"griddepcontrol", hint},
 };
 
 }  // namespace gpu::transfers

@@ -7,12 +7,17 @@ namespace gpu {
 
 enum class Space { kGeneric, kShared, kGlobal };
 
-inline Word generic(Space space, Word address) { return space == Space::kShared ? kShared + uint32_t(address) : address; }
+inline Word generic(Space space, Word address) {
+  return space == Space::kShared ? kShared + uint32_t(address) : address;
+}
 
 inline Region* region_near(Block& block, Word address) {
   if (address >> 56 == kParameters >> 56) return &block.parameters;
-  if (address >> 56 != kShared >> 56) return block.machine.memory.holding(address) ?: block.machine.memory.near(address);
-  const auto distance = [&](const Region& each) { return address < each.low ? each.low - address : address - std::min(address, each.high); };
+  if (address >> 56 != kShared >> 56)
+    return block.machine.memory.holding(address) ?: block.machine.memory.near(address);
+  const auto distance = [&](const Region& each) {
+    return address < each.low ? each.low - address : address - std::min(address, each.high);
+  };
   return &*std::min_element(block.shared.begin(), block.shared.end(),
                             [&](const Region& a, const Region& b) { return distance(a) < distance(b); });
 }
@@ -27,7 +32,8 @@ inline bool straddles(const Region& region, Word address, int size) {
   Block& block = *warp.block;
   const bool local = address >> 56 == kLocal >> 56;
   Region* region = local ? &warp.local : region_near(block, address);
-  const bool inside = region && (region->holds(address, size) || ((!writes || swaps) && straddles(*region, address, size)));
+  const bool inside =
+      region && (region->holds(address, size) || ((!writes || swaps) && straddles(*region, address, size)));
   if (inside && !(address & (size - 1)) && !(writes && region->read_only)) {
     if (!local) block.recent = region;
     return {region, address - region->start + (local ? lane * (region->high - region->low) : 0)};
@@ -35,10 +41,12 @@ inline bool straddles(const Region& region, Word address, int size) {
   if (block.trying) return {nullptr, 0};
   const std::string access = text(writes ? "a write of " : "a read of ", size, " bytes ");
   if (!region) {
-    block.fault(warp, lane, "out of bounds", text(access, "out of bounds, at 0x", std::hex, address, ", in no memory of the device"));
+    block.fault(warp, lane, "out of bounds",
+                text(access, "out of bounds, at 0x", std::hex, address, ", in no memory of the device"));
   }
   if (!inside) block.fault(warp, lane, "out of bounds", text(access, "out of bounds, at ", region->locate(address)));
-  if (address & (size - 1)) block.fault(warp, lane, "misaligned", text(access, "is misaligned, at ", region->locate(address)));
+  if (address & (size - 1))
+    block.fault(warp, lane, "misaligned", text(access, "is misaligned, at ", region->locate(address)));
   block.fault(warp, lane, "input written", text(access, "changes an input, at ", region->locate(address)));
 }
 
@@ -46,10 +54,10 @@ inline bool straddles(const Region& region, Word address, int size) {
 inline Spot find(Warp& warp, int lane, Word address, int size, bool writes, bool swaps = false) {
   Block& block = *warp.block;
   Region* region = block.recent;
+  block.machine.steps += !block.machine.memory.sampling;
   const bool plain = region->holds(address, size) && !(address & (size - 1)) && !(writes && region->read_only);
   const Spot spot = plain ? Spot{region, address - region->start} : search(warp, lane, address, size, writes, swaps);
-  warp.touched_shared |= Lanes(address >> 56 == kShared >> 56) << lane;
-  if (writes && address < kShared) warp.stored_at[lane] = warp.pc;
+  warp.touched_shared |= address >> 56 == kShared >> 56;
   if (block.machine.memory.sampling && !block.trying && address < kShared && address + size > spot.region->reached) {
     // Naming it costs more than the access, so a name may be a little stale.
     Region& furthest = *spot.region;
@@ -106,17 +114,20 @@ inline void copy_bytes(uint8_t* to, const uint8_t* from, int size) {
   const Region& region = *spot.region;
   for (int at = 0; at < size; ++at) {
     const int state = region.states[spot.at + at];
-    const Doubt doubt = state == kDoubtful ? block.machine.memory.doubts[spot.data() + at] : Doubt{other_guess(spot.at + at), 0};
+    const Doubt doubt =
+        state == kDoubtful ? block.machine.memory.doubts[spot.data() + at] : Doubt{other_guess(spot.at + at), 0};
     bytes.other[at] = state == kWritten ? bytes.first[at] : doubt.other;
     if (block.machine.swapped && state != kWritten && state != kDoubtful) std::swap(bytes.first[at], bytes.other[at]);
     if (state == kWritten || bytes.doubtful) continue;
     bytes.doubtful = true, bytes.origin = doubt.origin;
     if (state == kDoubtful) continue;
-    const auto what = text("reads ", region.name, state == kArriving ? " before its cp.async is waited for" : " where it was never written");
+    const auto what = text("reads ", region.name,
+                           state == kArriving ? " before its cp.async is waited for" : " where it was never written");
     const auto& origins = block.machine.origins;
     // The lanes of one instruction share the first one's.
-    const bool known = !origins.empty() && origins.back().actor.pc == warp.pc && origins.back().actor.program == &block.program && !origins.back().race &&
-                       lane && *origins.back().what == what;
+    const bool known = !origins.empty() && origins.back().actor.pc == warp.pc &&
+                       origins.back().actor.program == &block.program && !origins.back().race && lane &&
+                       *origins.back().what == what;
     bytes.origin = known ? origins.size() - 1 : block.new_origin(warp, lane, what);
   }
 }
@@ -138,7 +149,8 @@ inline void copy_bytes(uint8_t* to, const uint8_t* from, int size) {
 inline void peek(Warp& warp, int lane, Spot spot, int size, Bytes& bytes) {
   copy_bytes(bytes.first, spot.data(), size);
   bytes.doubtful = false;
-  if (!spot.region->written(spot.at, size) && !warp.block->machine.memory.sampling) guess_at(warp, lane, spot, size, bytes);
+  if (!spot.region->written(spot.at, size) && !warp.block->machine.memory.sampling)
+    guess_at(warp, lane, spot, size, bytes);
   if (warp.block->machine.knowing) guess_contended(warp, lane, spot, size, bytes);
 }
 
@@ -167,7 +179,8 @@ inline void store(Warp& warp, int lane, Word address, int size, Order order, con
   if (warp.block->trying) return;
   const Spot spot = find(warp, lane, address, size, true);
   if (is_watched(warp, *spot.region)) {
-    const bool unchanged = order == kPlain && spot.region->written(spot.at, size) && !std::memcmp(spot.data(), bytes.first, size);
+    const bool unchanged =
+        order == kPlain && spot.region->written(spot.at, size) && !std::memcmp(spot.data(), bytes.first, size);
     watch_write(warp, lane, spot, size, order, unchanged);
   }
   poke(warp, spot, size, bytes);

@@ -27,7 +27,8 @@ class Barriers {
     for (Warp* warp : block_.warps) {
       if (!warp->parked) continue;
       const int lane = __builtin_ctz(warp->parked);
-      const Lanes missing = (*warp)[code(*warp, lane).target][lane] & warp->live & ~lanes_at(*warp, warp->parked, warp->pcs[lane]);
+      const Lanes missing =
+          (*warp)[code(*warp, lane).target][lane] & warp->live & ~lanes_at(*warp, warp->parked, warp->pcs[lane]);
       missed(*warp, lane, *warp, __builtin_ctz(missing), "this warp-wide instruction, though its mask names it");
     }
     Warp& first = **std::find_if(block_.warps.begin(), block_.warps.end(), [](Warp* each) { return each->live; });
@@ -47,7 +48,8 @@ class Barriers {
   const Instruction& code(const Warp& warp, int lane) const { return block_.program.code[warp.pcs[lane]]; }
 
   [[noreturn]] void missed(Warp& warp, int lane, const Warp& other, int absent, const std::string& what) const {
-    const std::string instead = other.live >> absent & 1 ? "waits at " + block_.program.where(other.pcs[absent]) : "has exited";
+    const std::string instead =
+        other.live >> absent & 1 ? "waits at " + block_.program.where(other.pcs[absent]) : "has exited";
     warp.pc = warp.pcs[lane];
     const Dim thread = block_.shape.at(other.index * kWarp + absent);
     block_.fault(warp, lane, "barrier", text("thread ", thread, " does not reach ", what, "; it ", instead));
@@ -59,7 +61,8 @@ class Barriers {
     Meeting& meeting = meetings_[warp[barrier.id][lane] % meetings_.size()];
     meeting.count = barrier.count < 0 ? 0 : uint32_t(warp[barrier.count][lane]);
     meeting.warps |= 1u << warp.index;
-    for (int each = 0; each < kWarp; ++each) meeting.clocks[each] = std::max(meeting.clocks[each], warp.warp_clocks[each]);
+    for (int each = 0; each < kWarp; ++each)
+      meeting.clocks[each] = std::max(meeting.clocks[each], warp.warp_clocks[each]);
     meeting.clocks[warp.index] = warp.synced = ++block_.machine.now;
     if (barrier.waits) return void((meeting.waiting |= 1u << warp.index, warp.arrived = true));
     let_go(warp), passed_ = true;
@@ -67,21 +70,26 @@ class Barriers {
 
   bool is_complete(const Meeting& meeting) const {
     if (meeting.count) return Word(__builtin_popcount(meeting.warps)) * kWarp >= meeting.count;
-    return std::all_of(block_.warps.begin(), block_.warps.end(), [&](Warp* each) { return !each->live || meeting.warps >> each->index & 1; });
+    return std::all_of(block_.warps.begin(), block_.warps.end(),
+                       [&](Warp* each) { return !each->live || meeting.warps >> each->index & 1; });
   }
 
-  // A GPU does not wait for threads that have exited, and CUDA allows one to return before the block's work. One that
-  // used shared memory, or went on to what follows the barrier, has gone round it, which CUDA leaves undefined.
+  // A GPU does not wait for threads that have exited, but CUDA leaves a barrier in divergent code undefined. Two ways
+  // to miss one are let pass, as libraries rely on them: a whole warp that returns before it has used shared memory,
+  // and threads that have fewer turns of the loop that holds the barrier.
   void require_all(const Meeting& meeting) {
     Warp& first = *block_.warps[__builtin_ctz(meeting.waiting)];
     const int lane = __builtin_ctz(first.live), pc = first.pcs[lane];
     for (Warp* warp : block_.warps) {
-      EACH_LANE(absent, warp->whole & ~lanes_at(*warp, warp->live, pc)) {
-        const int stored = warp->stored_at[absent];
-        if ((warp->live | warp->touched_shared) >> absent & 1 || (stored && block_.program.leads(pc, stored))) {
-          missed(first, lane, *warp, absent, "this barrier");
-        }
-      }
+      Lanes absent = warp->whole & ~lanes_at(*warp, warp->live, pc);
+      EACH_LANE(other, absent & warp->live)
+      absent ^= Lanes(code(*warp, other).target == code(first, lane).target) << other;
+      if (!absent) continue;
+      Lanes wrong =
+          (warp->live || warp->touched_shared) && !block_.program.code[pc].in_loop ? absent : absent & warp->live;
+      for (const auto& [jump, lanes] : warp->bypasses)
+        wrong |= jump < pc && pc < block_.program.code[jump].target ? lanes & absent : 0;
+      if (wrong) missed(first, lane, *warp, __builtin_ctz(wrong), "this barrier");
     }
   }
 
@@ -94,7 +102,7 @@ class Barriers {
     if (!meeting.count) block_.barrier = ++block_.machine.now;
     EACH_LANE(index, meeting.waiting) {
       Warp& warp = *block_.warps[index];
-      warp.warp_clocks = meeting.clocks, warp.forget_accesses();
+      warp.warp_clocks = meeting.clocks, warp.touched_shared = false, warp.bypasses.clear();
       let_go(warp);
     }
   }
@@ -117,7 +125,7 @@ class Barriers {
   }
 
   static void let_go(Warp& warp) {
-    EACH_LANE(lane, warp.live) ++warp.pcs[lane];
+    EACH_LANE(lane, warp.live)++ warp.pcs[lane];
     warp.barred = 0, warp.arrived = false;
   }
 

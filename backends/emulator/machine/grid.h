@@ -12,7 +12,7 @@ namespace gpu {
 // Few, so that small tensors already take several turns of a grid-stride loop.
 constexpr int kMultiprocessors = 8;
 constexpr size_t kUsualShared = 48 << 10;
-// A call that needs more instructions of a warp is too large. It is about a second's work.
+// A call that needs more steps is too large. It is about a second's work.
 constexpr Word kBudget = 24'000'000;
 constexpr char kTooLarge[] = "too large to emulate whole";
 
@@ -21,7 +21,10 @@ inline size_t most_shared(int target) { return (target >= 90 ? 227 : 163) << 10;
 using Special = Word (*)(const Block&, int thread);
 
 inline const std::map<std::string_view, Special> kSpecials = {
-#define SPECIAL(name, value) {name, [](const Block& block, int thread) -> Word { return value; }}
+#define SPECIAL(name, value)                                           \
+  {                                                                    \
+    name, [](const Block& block, int thread) -> Word { return value; } \
+  }
 #define DIMS(name, dim) SPECIAL(name ".x", (dim).x), SPECIAL(name ".y", (dim).y), SPECIAL(name ".z", (dim).z)
     DIMS("%tid", block.shape.at(thread)),
     DIMS("%ntid", block.shape),
@@ -62,16 +65,19 @@ class Launch {
     const size_t most_threads = std::min<size_t>(1024, program.entry->most_threads ?: 1024);
     const size_t shared = program.static_shared() + block_.dynamic_shared;
     const size_t allowed = program.opted_in ? program.static_shared() + program.opted_in : kUsualShared;
-    if (!grid.x || !grid.y || !grid.z || !shape.size()) return text("is empty: ", grid, " blocks of ", shape, " threads");
+    if (!grid.x || !grid.y || !grid.z || !shape.size())
+      return text("is empty: ", grid, " blocks of ", shape, " threads");
     if (grid.x > INT_MAX || grid.y > 65535 || grid.z > 65535) {
       return text("is oversized: ", grid, " blocks, where the most are (2147483647, 65535, 65535)");
     }
     if (shape.x > 1024 || shape.y > 1024 || shape.z > 64 || shape.size() > most_threads) {
-      return text("is oversized: ", shape, " threads in a block, where the most are ", most_threads, ", and 64 along z");
+      return text("is oversized: ", shape, " threads in a block, where the most are ", most_threads,
+                  ", and 64 along z");
     }
     if (shared <= std::min(allowed, most_shared(program.module->target))) return "";
     return text("needs too much shared memory: ", shared, " bytes, where the most are ",
-                std::min(allowed, most_shared(program.module->target)), program.opted_in ? "" : " without cudaFuncSetAttribute");
+                std::min(allowed, most_shared(program.module->target)),
+                program.opted_in ? "" : " without cudaFuncSetAttribute");
   }
 
   // `arguments` point at the value of each parameter.
@@ -131,7 +137,7 @@ class Launch {
 
   void start(Word index) {
     block_.history.push_back({++block_.machine.now, block_.index = block_.grid.at(index)});
-    block_.acquired = false, block_.polls = 0;
+    block_.barrier = block_.machine.now, block_.acquired = false, block_.polls = 0;
     for (Region& region : block_.shared) forget(region);
     for (Warp* warp : block_.warps) {
       for (const auto& [at, name] : block_.program.specials) {
@@ -142,8 +148,8 @@ class Launch {
       }
       for (int at : block_.program.cleared) std::fill_n((*warp)[at], kWarp, 0);
       warp->live = warp->whole, warp->barred = warp->parked = warp->napping = 0;
-      warp->forget_accesses();
-      warp->doubtful = warp->arrived = warp->uses_lane_clocks = false;
+      warp->bypasses.clear();
+      warp->doubtful = warp->touched_shared = warp->arrived = warp->uses_lane_clocks = false;
       warp->synced = 0, warp->warp_clocks = {};
       std::fill_n(warp->pcs, kWarp, 0), std::fill_n(warp->committed, kWarp, 0);
       warp->arriving.clear(), warp->loops.clear();

@@ -69,6 +69,7 @@ class Skipper {
     std::copy_n(warp_.values.begin(), saved_.size(), saved_.begin());
     Word low = 0, high = limit - 1;
     warp_.block->trying = true;
+    goes_on(0, __builtin_ctz(lanes_)), goes_on(0, 31 - __builtin_clz(lanes_));
     while (high - low > 1) {
       // The first try is near, since most loops are short.
       const Word middle = std::min(low + (high - low) / 2, 16 * low + 16);
@@ -82,7 +83,8 @@ class Skipper {
     if (low > kPatience) warp_.block->long_loops.insert(pc_);
     if (high == limit - 1 && ++loop_.skips > kMostWraps) {
       if (warp_.block->polls) refuse("a block waits for one that was not sampled");
-      warp_.block->fault(warp_, __builtin_ctz(lanes_), "overflow", "a counter of 32 bits wraps, so this loop never ends");
+      warp_.block->fault(warp_, __builtin_ctz(lanes_), "overflow",
+                         "a counter of 32 bits wraps, so this loop never ends");
     }
   }
 
@@ -91,21 +93,35 @@ class Skipper {
     for (const Stepping& each : stepping_) warp_.values[each.at] = each.from + turns * each.step;
     if (!comes_round(lane)) return false;
     return std::all_of(stepping_.begin(), stepping_.end(), [&](const Stepping& each) {
-      return each.at % kWarp != lane || !((warp_.values[each.at] - each.from - (turns + 1) * each.step) & low_bits(each.bits));
+      return each.at % kWarp != lane ||
+             !((warp_.values[each.at] - each.from - (turns + 1) * each.step) & low_bits(each.bits));
     });
+  }
+
+  // A loop that ends when a counter equals its limit would go on from any turn beyond that, on the limit's other side.
+  bool has_passed(int lane, int side) {
+    return side * first_sides_.try_emplace({warp_.pc, lane}, side).first->second < 0;
   }
 
   // One lane alone, so barriers and exchanges between lanes are passed over.
   bool comes_round(int lane) {
     const auto& code = warp_.block->program.code;
     const int head = code[pc_].target;
-    std::map<int, int> turns;
+    std::map<int, int> turns, sides;
     // A call or a rare path may lie outside the loop's own code, but a lane that stays there has left it.
     for (int pc = head, steps = 0, away = 0; steps < 1 << 17 && away < 400; ++steps, ++warp_.block->machine.steps) {
       const Instruction& instruction = code[warp_.pc = pc++];
       const bool on = instruction.guard < 0 || (warp_[instruction.guard][lane] ^ instruction.inverted) & 1;
       away = warp_.pc < head || warp_.pc > pc_ ? away + 1 : 0;
+      const bool leaves = instruction.flow == Flow::kExit ||
+                          (instruction.flow == Flow::kJump && (instruction.target < head || instruction.target > pc_));
+      if ((leaves || warp_.pc == pc_) && has_passed(lane, sides[instruction.guard])) return false;
       if (warp_.pc == pc_) return on;
+      if (instruction.equates) {
+        const Word* operands[] = {warp_[instruction.reads[0]], warp_[instruction.reads[1]]};
+        const int64_t gap = Extend(Type{"", instruction.equates, 's'})(operands[0][lane] - operands[1][lane]);
+        sides[instruction.writes[0]] = (gap > 0) - (gap < 0);
+      }
       if (!on) continue;
       if (instruction.flow == Flow::kExit) return false;
       // An inner loop is left early. If the outer one depends on that, its steps will differ.
@@ -125,6 +141,7 @@ class Skipper {
   Loop& loop_;
   std::vector<Stepping> stepping_;
   std::vector<Word> saved_;
+  std::map<std::pair<int, int>, int> first_sides_;
 };
 
 }  // namespace gpu

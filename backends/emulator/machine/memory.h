@@ -55,7 +55,9 @@ struct Region {
   Word reached = 0;
   std::string reached_by;
 
-  void place(uint8_t* bytes, Word address, size_t count) { data = bytes, start = low = address, high = address + count, size = count; }
+  void place(uint8_t* bytes, Word address, size_t count) {
+    data = bytes, start = low = address, high = address + count, size = count;
+  }
   bool holds(Word address, size_t count) const { return address >= low && address <= high && count <= high - address; }
 
   void mark(size_t at, size_t count, State state) {
@@ -122,7 +124,8 @@ class Memory {
     Region *best = nullptr, *sides[] = {after == regions_.begin() ? nullptr : &std::prev(after)->second,
                                         after == regions_.end() ? nullptr : &after->second};
     for (Region* side : sides) {
-      if (side && address + gaps_[side->start] - side->start <= side->size + 2 * gaps_[side->start]) best = best ?: side;
+      if (side && address + gaps_[side->start] - side->start <= side->size + 2 * gaps_[side->start])
+        best = best ?: side;
     }
     return best;
   }

@@ -24,8 +24,8 @@ inline const Finished& block_of(const Block& block, const Access& access) {
 
 inline bool precedes(const Access& access, const Warp& warp, int lane, bool shared, bool reading) {
   const Block& block = *warp.block;
+  if (access.time < (shared ? block.barrier : block.launched)) return true;
   if (access.time < block.history.back().start) {
-    if (shared || access.time < block.launched) return true;
     if (!block.acquired || reading) return block.acquired;
     const Finished& other = block_of(block, access);
     return access.time < other.published || (!other.fenced.empty() && access.time < other.fenced[access.thread]);
@@ -56,15 +56,23 @@ inline Stop race(const Warp& warp, int lane, Spot spot, bool writes, const Acces
   const Finished& other = block_of(block, earlier);
   const bool near = &other == &block.history.back(), same_warp = near && int(earlier.thread / kWarp) == warp.index;
   const Actor actor{&block.program, int(earlier.pc), other.index, block.shape.at(earlier.thread)};
-  return block.stop(warp, lane, "race",
-              text("a race within ", same_warp ? "a warp" : near ? "a block" : "the grid", ": it ", writes ? "writes" : "reads",
-                   " byte ", spot.region->start + spot.at - spot.region->low, " of ", spot.region->name, ", which is ",
-                   wrote ? "written" : "read", " at ", actor.said(), ", with no ",
-                   same_warp ? "__syncwarp" : near ? "__syncthreads" : "fence or new launch", " between them"));
+  return block.stop(
+      warp, lane, "race",
+      text("a race within ",
+           same_warp ? "a warp"
+           : near    ? "a block"
+                     : "the grid",
+           ": it ", writes ? "writes" : "reads", " byte ", spot.region->start + spot.at - spot.region->low, " of ",
+           spot.region->name, ", which is ", wrote ? "written" : "read", " at ", actor.said(), ", with no ",
+           same_warp ? "__syncwarp"
+           : near    ? "__syncthreads"
+                     : "fence or new launch",
+           " between them"));
 }
 
 // Kernels read a clamped index and drop the value, as in y[min(i, n - 1)]. In global memory that is let pass.
-[[gnu::noinline]] inline void contend(const Warp& warp, int lane, Spot spot, const Cell* cell, bool writes, const Access& earlier, bool wrote) {
+[[gnu::noinline]] inline void contend(const Warp& warp, int lane, Spot spot, const Cell* cell, bool writes,
+                                      const Access& earlier, bool wrote) {
   const Block& block = *warp.block;
   const Region& region = *spot.region;
   auto& known = block.machine.contended;
@@ -83,7 +91,8 @@ inline Cell* cells_of(Region& region, size_t at, int size) {
   if (!region.cells || grain < region.grain) {
     const size_t count = (region.size >> grain) + 1;
     decltype(region.cells) finer(static_cast<Cell*>(std::calloc(count, sizeof(Cell))));
-    for (size_t each = 0; region.cells && each < count; ++each) finer[each] = region.cells[each >> (region.grain - grain)];
+    for (size_t each = 0; region.cells && each < count; ++each)
+      finer[each] = region.cells[each >> (region.grain - grain)];
     region.cells = std::move(finer), region.grain = grain;
   }
   return &region.cells[at >> grain];
@@ -98,7 +107,8 @@ inline void watch_read(Warp& warp, int lane, Spot spot, int size, Order order) {
   Cell* cell = cells_of(*spot.region, spot.at, size);
   for (Cell* end = cell + (size >> spot.region->grain); cell < end; ++cell) {
     if (!precedes(cell->write, warp, lane, shared, false)) {
-      if (!may_meet(cell->write, true, order, false, warp, shared)) contend(warp, lane, spot, cell, false, cell->write, true);
+      if (!may_meet(cell->write, true, order, false, warp, shared))
+        contend(warp, lane, spot, cell, false, cell->write, true);
       warp.block->acquired |= order != kPlain;
     }
     if (!precedes(cell->read[0], warp, lane, shared, true) && precedes(cell->read[1], warp, lane, shared, true)) {

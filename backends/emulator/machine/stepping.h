@@ -10,7 +10,8 @@ namespace gpu {
 
 // Runs a pure instruction on the second guesses too, if any of its operands has one.
 inline void run_doubtful(const Instruction& instruction, Warp& warp, Lanes lanes) {
-  const auto doubted = std::find_if(instruction.reads.begin(), instruction.reads.end(), [&](int each) { return warp.doubts[each]; });
+  const auto doubted =
+      std::find_if(instruction.reads.begin(), instruction.reads.end(), [&](int each) { return warp.doubts[each]; });
   const bool twice = doubted != instruction.reads.end();
   const uint32_t origin = twice ? warp.origins[*doubted] : 0;
   if (twice) {
@@ -57,8 +58,10 @@ inline Lanes run_gathered(const Instruction& instruction, Warp& warp, Lanes lane
   warp.invented = 0;
   instruction.flow == Flow::kGathered ? run_pure(instruction, warp, ready) : instruction.work(warp, ready);
   if (!warp.invented || warp.block->machine.memory.sampling) return ready;
-  const uint32_t origin = warp.block->new_origin(warp, __builtin_ctz(warp.invented), "shuffles from a lane that takes no part");
-  EACH_LANE(lane, warp.invented) warp.set_guess(instruction.writes[0], lane, 0x0101010101010101u * other_guess(8 * lane), origin);
+  const uint32_t origin =
+      warp.block->new_origin(warp, __builtin_ctz(warp.invented), "shuffles from a lane that takes no part");
+  EACH_LANE(lane, warp.invented)
+  warp.set_guess(instruction.writes[0], lane, 0x0101010101010101u * other_guess(8 * lane), origin);
   return ready;
 }
 
@@ -73,12 +76,14 @@ inline void run_group(Warp& warp, Lanes group, int pc, int rejoin) {
     const Instruction& instruction = code[warp.pc = pc++];
     const Lanes on = instruction.guard < 0 ? group : group & (warp.truth(instruction.guard) ^ instruction.inverted);
     ++machine.steps, machine.thread_steps += count;
-    if (warp.doubtful && instruction.guard >= 0 && warp.doubts[instruction.guard] & group) steer(warp, instruction.guard);
+    if (warp.doubtful && instruction.guard >= 0 && warp.doubts[instruction.guard] & group)
+      steer(warp, instruction.guard);
     if (!on) continue;
     switch (instruction.flow) {
       case Flow::kPure: run_pure(instruction, warp, on); continue;
       case Flow::kEffect: instruction.work(warp, on); continue;
       case Flow::kJump:
+        if (instruction.bypasses) warp.bypasses[warp.pc] |= on;
         if (on != group) {
           move_to(warp, on, instruction.target);
           break;
@@ -114,7 +119,7 @@ inline bool unpark(Warp& warp) {
     if (!(members & ~lanes_at(warp, warp.parked, warp.pcs[lane]))) return warp.parked &= ~members, true;
     if (members & ~syncing) continue;
     synchronise(warp, members);
-    EACH_LANE(member, members) ++warp.pcs[member];
+    EACH_LANE(member, members)++ warp.pcs[member];
     return warp.parked &= ~members, true;
   }
   return false;

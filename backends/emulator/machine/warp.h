@@ -58,7 +58,7 @@ struct Machine {
   std::vector<Origin> origins;
   // It ticks at each block, barrier and fence.
   uint32_t now = 1;
-  // Instructions of a whole warp and of single threads, since the call began.
+  // Since the call began. A step is an instruction of a whole warp, or a checked access of one thread.
   Word steps = 0, thread_steps = 0;
   // The bytes of the call's tensors.
   size_t lent = 0;
@@ -104,10 +104,9 @@ struct Warp {
   int pc, pcs[kWarp];
   // Lanes that exist and have not exited; that wait at a barrier, or for other lanes; that have let others run.
   Lanes whole, live, barred, parked, napping;
-  // Since the block's last barrier: the lanes that have used shared memory, and each lane's last store, or 0.
-  Lanes touched_shared;
-  int stored_at[kWarp];
-  bool arrived;
+  // Since the block's last barrier. A bypass is a jump over one, with the lanes that took it.
+  bool touched_shared, arrived;
+  std::map<int, Lanes> bypasses;
 
   // The time before which this warp's accesses are ordered for all of it, and for each lane another's.
   uint32_t synced, lane_clocks[kWarp][kWarp];
@@ -122,8 +121,6 @@ struct Warp {
   std::map<int, Loop> loops;
 
   Word* operator[](int index) { return registers + index * kWarp; }
-
-  void forget_accesses() { touched_shared = 0, std::fill_n(stored_at, kWarp, 0); }
 
   Lanes truth(int predicate) {
     Lanes lanes = 0;
@@ -183,7 +180,9 @@ struct Block {
   // The loops that have been skipped through, by their jumps back.
   std::set<int> long_loops;
 
-  Actor actor(const Warp& warp, int lane) const { return {&program, warp.pc, index, shape.at(warp.index * kWarp + lane)}; }
+  Actor actor(const Warp& warp, int lane) const {
+    return {&program, warp.pc, index, shape.at(warp.index * kWarp + lane)};
+  }
 
   Stop stop(const Warp& warp, int lane, const std::string& kind, const std::string& words) const {
     return {kind + " at " + program.where(warp.pc), actor(warp, lane).said() + ": " + words};

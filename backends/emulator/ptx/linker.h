@@ -35,6 +35,7 @@ class Linker {
     program.module = &module, program.entry = &entry;
     link(entry);
     for (; !waiting_.empty(); waiting_.pop_front()) read(*waiting_.front());
+    program.survey_barriers();
     if (program.code.size() >> 19) refuse(text(program.name(), " has more instructions than the emulator can number"));
   }
 
@@ -72,7 +73,8 @@ class Linker {
     const size_t stem = atom.find_last_not_of("0123456789") + 1;
     for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
       if (const auto found = scope->registers.find(atom); found != scope->registers.end()) return found->second;
-      if (const auto found = scope->variables.find(atom); found != scope->variables.end()) return constant(found->second.at);
+      if (const auto found = scope->variables.find(atom); found != scope->variables.end())
+        return constant(found->second.at);
       for (size_t size = stem; size < atom.size(); ++size) {
         const auto range = scope->ranges.find(atom.substr(0, size));
         if (range != scope->ranges.end()) return scope->registers[atom] = new_register(range->second);
@@ -81,8 +83,9 @@ class Linker {
     if (atom[0] == '%') return special(atom);
     if (const Function* callee = module.function(atom)) link(*callee);
     const auto found = module.variables.find(atom);
-    return constant(found != module.variables.end() && found->second.storage.space == "shared" ? shared(found->second)
-                                                                                                 : module.address_of(atom));
+    return constant(found != module.variables.end() && found->second.storage.space == "shared"
+                        ? shared(found->second)
+                        : module.address_of(atom));
   }
 
   const Slot* variable(const std::string& name) const {
@@ -209,7 +212,8 @@ class Linker {
     const auto [found, fresh] = shared_.emplace(variable.name, 0);
     if (!fresh) return found->second;
     const size_t end = program.shared.empty() ? 0 : program.shared.back().at + program.shared.back().size;
-    program.shared.push_back({Program::plain_name(variable.name), aligned(end + kSharedGap, kSharedGap), variable.size});
+    program.shared.push_back(
+        {Program::plain_name(variable.name), aligned(end + kSharedGap, kSharedGap), variable.size});
     return found->second = program.shared.back().at;
   }
 
@@ -219,9 +223,12 @@ class Linker {
     Scope scope = std::move(scopes_.back());
     scopes_.pop_back();
     for (auto& [label, found] : scope.wanted) {
-      if (scope.labels.count(label)) found(scope.labels[label]);
-      else if (!scopes_.empty()) at_label(label, found);
-      else refuse(text("the label ", label, " is not defined"));
+      if (scope.labels.count(label))
+        found(scope.labels[label]);
+      else if (!scopes_.empty())
+        at_label(label, found);
+      else
+        refuse(text("the label ", label, " is not defined"));
     }
   }
 

@@ -86,7 +86,8 @@ class Module {
       if (word == ";") return;
       if (word == ".pragma") tokens.until(';');
       if (word != ".maxntid" && word != ".reqntid") continue;
-      for (function.most_threads = number(tokens.next()); tokens.take(",");) function.most_threads *= number(tokens.next());
+      for (function.most_threads = number(tokens.next()); tokens.take(",");)
+        function.most_threads *= number(tokens.next());
     }
     function.body = tokens.braced();
     indices_[function.name] = functions.size();

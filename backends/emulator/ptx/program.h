@@ -41,11 +41,15 @@ struct Instruction {
   Flow flow = Flow::kPure;
   int guard = -1;
   Lanes inverted = 0;
-  // Where a jump goes, or the register that names the lanes to wait for.
+  // Where a jump goes, the register that names the lanes to wait for, or the first copy of a barrier.
   int target = -1;
   int place = 0;
   std::vector<int> reads, writes;
   Barrier barrier;
+  // If it asks whether two integers are equal, their bits.
+  int equates = 0;
+  // A barrier may be `in_loop`. A jump `bypasses` one if it goes on beyond it, and is not that loop's end.
+  bool in_loop = false, bypasses = false;
 };
 
 // A line of source, and the call that it was inlined at.
@@ -76,7 +80,6 @@ struct Program {
   std::vector<Place> places{1};
   // The dynamic shared memory that it may be given, once that is raised by an attribute.
   size_t opted_in = 0;
-  mutable std::map<int, std::vector<bool>> followers;
 
   size_t static_shared() const {
     size_t bytes = 0;
@@ -84,21 +87,28 @@ struct Program {
     return bytes;
   }
 
-  // Whether a thread at one instruction may come to another of the same function.
-  bool leads(int from, int to) const {
-    std::vector<bool>& seen = followers[from];
-    if (!seen.empty()) return seen[to];
-    seen.resize(code.size());
-    for (std::vector<int> open{from}; !open.empty();) {
-      const int pc = open.back();
-      open.pop_back();
-      if (size_t(pc) >= code.size() || seen[pc]) continue;
-      const Flow flow = code[pc].flow;
-      seen[pc] = true;
-      if (flow == Flow::kJump) open.push_back(code[pc].target);
-      if (code[pc].guard >= 0 || (flow != Flow::kJump && flow != Flow::kExit)) open.push_back(pc + 1);
+  // Sets `in_loop` and `bypasses`, from the order of the code.
+  void survey_barriers() {
+    std::vector<int> barriers, jumps;
+    for (size_t pc = 0; pc < code.size(); ++pc) {
+      if (code[pc].flow == Flow::kBarrier) barriers.push_back(pc);
+      if (code[pc].flow == Flow::kJump) jumps.push_back(pc);
     }
-    return seen[to];
+    std::map<std::string, int> sites;
+    for (int barrier : barriers) {
+      // The compiler copies a barrier when it unrolls a loop.
+      const int site = code[barrier].target =
+          code[barrier].place ? sites.emplace(chain(barrier), barrier).first->second : barrier;
+      const auto encloses = [&](int jump) { return jump > barrier && code[jump].target <= barrier; };
+      const auto back = std::find_if(jumps.begin(), jumps.end(), encloses);
+      code[barrier].in_loop = back != jumps.end() || site != barrier;
+      code[site].in_loop |= code[barrier].in_loop;
+      for (int jump : jumps) {
+        const int target = code[jump].target;
+        if (jump > barrier || target <= barrier || (back != jumps.end() && *back < target)) continue;
+        code[jump].bypasses |= code[target].flow != Flow::kExit;
+      }
+    }
   }
 
   // The innermost line that is not the toolkit's, and the kernel's own line that leads there.
@@ -130,6 +140,12 @@ struct Program {
   }
 
  private:
+  std::string chain(int pc) const {
+    std::string lines;
+    for (int at = code[pc].place; at; at = places[at].caller) lines += text(places[at].file, ":", places[at].line, " ");
+    return lines;
+  }
+
   static bool is_the_toolkits(std::string_view path) {
     for (const char* part : {"/cccl/", "/site-packages/nvidia/", "/targets/", "/include/c++/", "/include/crt/"}) {
       if (path.find(part) != path.npos) return true;

@@ -85,7 +85,9 @@ inline Word number(std::string_view literal, bool negative = false, const Type& 
   const std::string digits(literal);
   const char mark = digits.size() > 2 && digits[0] == '0' ? std::tolower(digits[1]) : 0;
   const Word bits = std::strtoull(digits.c_str() + (mark == 'f' || mark == 'd' || mark == 'b' ? 2 : 0), nullptr,
-                                  mark == 'f' || mark == 'd' ? 16 : mark == 'b' ? 2 : 0);
+                                  mark == 'f' || mark == 'd' ? 16
+                                  : mark == 'b'              ? 2
+                                                             : 0);
   const bool decimal = digits.find('.') != digits.npos;
   if (!decimal && (type.bits == 32 ? mark != 'd' : mark != 'f') && (mark == 'f' || mark == 'd' || !type.real())) {
     return negative ? (mark == 'f' || mark == 'd' ? bits ^ Word(1) << (type.bits - 1) : -bits) : bits;

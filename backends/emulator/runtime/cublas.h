@@ -33,7 +33,8 @@ struct Elements {
   const Type& part;
   int parts, bytes;
 
-  explicit Elements(cudaDataType type) : part(part_of(type)), parts(1 + (type == CUDA_C_32F || type == CUDA_C_64F)), bytes(part.bytes()) {}
+  explicit Elements(cudaDataType type)
+      : part(part_of(type)), parts(1 + (type == CUDA_C_32F || type == CUDA_C_64F)), bytes(part.bytes()) {}
 
   Complex get(const void* data, int64_t at) const {
     double found[2] = {};
@@ -62,7 +63,8 @@ inline const void* checked(const Matrix& matrix, int64_t batch, int64_t rows, in
   const int64_t size = elements.bytes * elements.parts;
   const char* data = static_cast<const char*>(matrix.data) + batch * (matrix.listed ? 8 : matrix.stride * size);
   if (matrix.listed) runtime().copy(&data, data, 8, false, true);
-  if (matrix.leading < std::max<int64_t>(rows, 1)) runtime().host_fault("cuBLAS", "a leading dimension given to cuBLAS is too small");
+  if (matrix.leading < std::max<int64_t>(rows, 1))
+    runtime().host_fault("cuBLAS", "a leading dimension given to cuBLAS is too small");
   if (!rows || !columns) return data;
   const Spot spot = *runtime().spot(data, ((columns - 1) * matrix.leading + rows) * size, writes, true);
   for (int64_t column = 0; writes && column < columns; ++column) {
@@ -102,7 +104,8 @@ inline int gemm(int64_t m, int64_t n, int64_t k, int64_t batches, const void* al
         const int64_t row = at % m, column = at / m, place = column * c.leading + row;
         Complex sum = 0;
         for (int64_t term = 0; term < k; ++term) sum += elements.times(left[row * k + term], right[column * k + term]);
-        elements.set(out, place, elements.times(scale, sum) + (kept == 0.0 ? 0.0 : elements.times(kept, elements.get(out, place))));
+        elements.set(out, place,
+                     elements.times(scale, sum) + (kept == 0.0 ? 0.0 : elements.times(kept, elements.get(out, place))));
       }
     }
   });
@@ -113,41 +116,48 @@ inline int gemm(int64_t m, int64_t n, int64_t k, int64_t batches, const void* al
 inline int gemv(int operation, int m, int n, const void* alpha, const void* a, int lda, const void* x, int x_step,
                 const void* beta, void* y, int y_step, cudaDataType type, const void* caller) {
   if (!m || !n) return 0;
-  if (operation == 2 && Elements(type).parts == 2) runtime().attempt(caller, [] { refuse("cuBLAS's stand-in lacks the adjoint gemv"); });
+  if (operation == 2 && Elements(type).parts == 2)
+    runtime().attempt(caller, [] { refuse("cuBLAS's stand-in lacks the adjoint gemv"); });
   return gemm(1, operation ? n : m, operation ? m : n, 1, alpha, {x, type, x_step}, {a, type, lda, 0, !operation}, beta,
               {y, type, y_step}, type, caller);
 }
 
 // Of alpha and beta, from a cublasComputeType_t, or from the cudaDataType that older code passes for it.
 inline cudaDataType scalar_of(int compute, cudaDataType result) {
-  if (result == CUDA_C_32F || result == CUDA_C_64F || compute < 64) return compute < 64 ? cudaDataType(compute) : result;
-  return compute < 68 ? CUDA_R_16F : compute == 70 || compute == 71 ? CUDA_R_64F : compute == 72 || compute == 73 ? CUDA_R_32I : CUDA_R_32F;
+  if (result == CUDA_C_32F || result == CUDA_C_64F || compute < 64)
+    return compute < 64 ? cudaDataType(compute) : result;
+  return compute < 68                     ? CUDA_R_16F
+         : compute == 70 || compute == 71 ? CUDA_R_64F
+         : compute == 72 || compute == 73 ? CUDA_R_32I
+                                          : CUDA_R_32F;
 }
 
 }  // namespace gpu::blas
 
-#define SIZES void*, int ta, int tb, int m, int n, int k, const void* alpha
+#define SIZES void *, int ta, int tb, int m, int n, int k, const void *alpha
 
-#define TYPED_GEMMS(letter, plain, type)                                                                                   \
-  EXPORT int plain(SIZES, const void* a, int lda, const void* b, int ldb, const void* beta, void* c, int ldc) {            \
-    return gpu::blas::gemm(m, n, k, 1, alpha, {a, type, lda, 0, ta}, {b, type, ldb, 0, tb}, beta, {c, type, ldc}, type, CALLER); \
-  }                                                                                                                        \
-  EXPORT int cublas##letter##gemmStridedBatched(SIZES, const void* a, int lda, int64_t sa, const void* b, int ldb, int64_t sb, \
-                                                const void* beta, void* c, int ldc, int64_t sc, int batches) {             \
-    return gpu::blas::gemm(m, n, k, batches, alpha, {a, type, lda, sa, ta}, {b, type, ldb, sb, tb}, beta, {c, type, ldc, sc}, \
-                           type, CALLER);                                                                                  \
-  }                                                                                                                        \
-  EXPORT int cublas##letter##gemmBatched(SIZES, const void* a, int lda, const void* b, int ldb, const void* beta, void* c, \
-                                         int ldc, int batches) {                                                           \
-    return gpu::blas::gemm(m, n, k, batches, alpha, {a, type, lda, 0, ta, true}, {b, type, ldb, 0, tb, true}, beta,        \
-                           {c, type, ldc, 0, 0, true}, type, CALLER);                                                      \
+#define TYPED_GEMMS(letter, plain, type)                                                                            \
+  EXPORT int plain(SIZES, const void* a, int lda, const void* b, int ldb, const void* beta, void* c, int ldc) {     \
+    return gpu::blas::gemm(m, n, k, 1, alpha, {a, type, lda, 0, ta}, {b, type, ldb, 0, tb}, beta, {c, type, ldc},   \
+                           type, CALLER);                                                                           \
+  }                                                                                                                 \
+  EXPORT int cublas##letter##gemmStridedBatched(SIZES, const void* a, int lda, int64_t sa, const void* b, int ldb,  \
+                                                int64_t sb, const void* beta, void* c, int ldc, int64_t sc,         \
+                                                int batches) {                                                      \
+    return gpu::blas::gemm(m, n, k, batches, alpha, {a, type, lda, sa, ta}, {b, type, ldb, sb, tb}, beta,           \
+                           {c, type, ldc, sc}, type, CALLER);                                                       \
+  }                                                                                                                 \
+  EXPORT int cublas##letter##gemmBatched(SIZES, const void* a, int lda, const void* b, int ldb, const void* beta,   \
+                                         void* c, int ldc, int batches) {                                           \
+    return gpu::blas::gemm(m, n, k, batches, alpha, {a, type, lda, 0, ta, true}, {b, type, ldb, 0, tb, true}, beta, \
+                           {c, type, ldc, 0, 0, true}, type, CALLER);                                               \
   }
 
-#define TYPED(letter, type)                                                                                                \
-  TYPED_GEMMS(letter, cublas##letter##gemm_v2, type)                                                                       \
-  EXPORT int cublas##letter##gemv_v2(void*, int operation, int m, int n, const void* alpha, const void* a, int lda,        \
-                                     const void* x, int x_step, const void* beta, void* y, int y_step) {                   \
-    return gpu::blas::gemv(operation, m, n, alpha, a, lda, x, x_step, beta, y, y_step, type, CALLER);                      \
+#define TYPED(letter, type)                                                                                         \
+  TYPED_GEMMS(letter, cublas##letter##gemm_v2, type)                                                                \
+  EXPORT int cublas##letter##gemv_v2(void*, int operation, int m, int n, const void* alpha, const void* a, int lda, \
+                                     const void* x, int x_step, const void* beta, void* y, int y_step) {            \
+    return gpu::blas::gemv(operation, m, n, alpha, a, lda, x, x_step, beta, y, y_step, type, CALLER);               \
   }
 
 TYPED(S, CUDA_R_32F)
@@ -156,14 +166,16 @@ TYPED(C, CUDA_C_32F)
 TYPED(Z, CUDA_C_64F)
 TYPED_GEMMS(H, cublasHgemm, CUDA_R_16F)
 
-EXPORT int cublasGemmStridedBatchedEx(SIZES, const void* a, cudaDataType at, int lda, int64_t sa, const void* b, cudaDataType bt,
-                                      int ldb, int64_t sb, const void* beta, void* c, cudaDataType ct, int ldc, int64_t sc,
-                                      int batches, int compute) {
+EXPORT int cublasGemmStridedBatchedEx(SIZES, const void* a, cudaDataType at, int lda, int64_t sa, const void* b,
+                                      cudaDataType bt, int ldb, int64_t sb, const void* beta, void* c, cudaDataType ct,
+                                      int ldc, int64_t sc, int batches, int compute) {
   return gpu::blas::gemm(m, n, k, batches, alpha, {a, at, lda, sa, ta}, {b, bt, ldb, sb, tb}, beta, {c, ct, ldc, sc},
                          gpu::blas::scalar_of(compute, ct), CALLER);
 }
 
-#define OPERANDS const void *a, cudaDataType at, int lda, const void *b, cudaDataType bt, int ldb, const void *beta, void *c, cudaDataType ct, int ldc
+#define OPERANDS                                                                                               \
+  const void *a, cudaDataType at, int lda, const void *b, cudaDataType bt, int ldb, const void *beta, void *c, \
+      cudaDataType ct, int ldc
 
 EXPORT int cublasGemmBatchedEx(SIZES, OPERANDS, int batches, int compute) {
   return gpu::blas::gemm(m, n, k, batches, alpha, {a, at, lda, 0, ta, true}, {b, bt, ldb, 0, tb, true}, beta,
@@ -176,7 +188,8 @@ EXPORT int cublasGemmEx(SIZES, OPERANDS, int compute) {
 }
 
 EXPORT int cublasSgemmEx(SIZES, OPERANDS) {
-  return gpu::blas::gemm(m, n, k, 1, alpha, {a, at, lda, 0, ta}, {b, bt, ldb, 0, tb}, beta, {c, ct, ldc}, CUDA_R_32F, CALLER);
+  return gpu::blas::gemm(m, n, k, 1, alpha, {a, at, lda, 0, ta}, {b, bt, ldb, 0, tb}, beta, {c, ct, ldc}, CUDA_R_32F,
+                         CALLER);
 }
 
 EXPORT int cublasCreate_v2(void** handle) { return *handle = &runtime(), 0; }

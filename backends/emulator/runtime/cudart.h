@@ -20,7 +20,8 @@ struct Configuration {
 inline thread_local std::vector<Configuration> configurations;
 inline thread_local const void* launch_site = nullptr;
 
-inline cudaError_t launch(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared, const void* caller) {
+inline cudaError_t launch(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared,
+                          const void* caller) {
   runtime().attempt(std::exchange(launch_site, nullptr) ?: caller, [&] {
     const auto found = runtime().kernels.find(function);
     if (found == runtime().kernels.end()) runtime().host_fault("launch", "what is launched is no kernel");
@@ -91,7 +92,8 @@ inline cudaDeviceProp properties() {
   all.regsPerBlock = all.regsPerMultiprocessor = 65536, all.warpSize = kWarp;
   all.maxThreadsPerBlock = all.maxThreadsDim[0] = all.maxThreadsDim[1] = 1024, all.maxThreadsDim[2] = 64;
   all.maxGridSize[0] = INT_MAX, all.maxGridSize[1] = all.maxGridSize[2] = 65535;
-  all.multiProcessorCount = kMultiprocessors, all.maxThreadsPerMultiProcessor = 2048, all.maxBlocksPerMultiProcessor = 32;
+  all.multiProcessorCount = kMultiprocessors, all.maxThreadsPerMultiProcessor = 2048,
+  all.maxBlocksPerMultiProcessor = 32;
   all.unifiedAddressing = all.managedMemory = all.memoryPoolsSupported = 1;
   return all;
 }
@@ -107,10 +109,13 @@ inline Module* load(std::string_view source) {
 
 // The text of the newest PTX in a fat binary that is not compressed.
 inline Module* load_fat_binary(const char* wrapper) {
-  const auto field = [](const char* at, int size) { return Bytes::element(reinterpret_cast<const uint8_t*>(at), size); };
+  const auto field = [](const char* at, int size) {
+    return Bytes::element(reinterpret_cast<const uint8_t*>(at), size);
+  };
   const char *header = reinterpret_cast<const char*>(field(wrapper + 8, 8)), *entry = header + field(header + 6, 2);
   std::string_view source;
-  for (const char* end = entry + field(header + 8, 8); entry < end; entry += field(entry + 4, 4) + field(entry + 8, 8)) {
+  for (const char* end = entry + field(header + 8, 8); entry < end;
+       entry += field(entry + 4, 4) + field(entry + 8, 8)) {
     const char* payload = entry + field(entry + 4, 4);
     if (field(entry, 2) == 1) source = {payload, strnlen(payload, field(entry + 8, 8))};
   }
@@ -146,9 +151,12 @@ EXPORT cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* s
   return gpu::configurations.pop_back(), cudaSuccess;
 }
 
-EXPORT cudaError_t __cudaGetKernel(const void** kernel, const void* function) { return *kernel = function, cudaSuccess; }
+EXPORT cudaError_t __cudaGetKernel(const void** kernel, const void* function) {
+  return *kernel = function, cudaSuccess;
+}
 
-EXPORT cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared, cudaStream_t) {
+EXPORT cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
+                                      cudaStream_t) {
   return gpu::launch(kernel, grid, block, arguments, shared, CALLER);
 }
 
@@ -165,8 +173,13 @@ int kernel_of_library(const void** kernel, gpu::Module* module, const char* name
 }
 
 // Each function of the API, with the statements before it succeeds or with what it returns.
-#define DOES(name, parameters, ...) cudaError_t name parameters { __VA_ARGS__; return cudaSuccess; }
-#define GIVES(name, parameters, ...) cudaError_t name parameters { return __VA_ARGS__; }
+#define DOES(name, parameters, ...) \
+  cudaError_t name parameters {     \
+    __VA_ARGS__;                    \
+    return cudaSuccess;             \
+  }
+#define GIVES(name, parameters, ...) \
+  cudaError_t name parameters { return __VA_ARGS__; }
 
 GIVES(cudaLaunchKernel, (const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared, cudaStream_t),
       gpu::launch(kernel, grid, block, arguments, shared, CALLER))
@@ -181,20 +194,23 @@ GIVES(cudaHostAlloc, (void** pointer, size_t size, unsigned), gpu::allocate(poin
 GIVES(cudaFree, (void* pointer), gpu::release(pointer))
 GIVES(cudaFreeAsync, (void* pointer, cudaStream_t), gpu::release(pointer))
 GIVES(cudaFreeHost, (void* pointer), gpu::release(pointer))
-DOES(cudaDeviceGetDefaultMemPool, (cudaMemPool_t* pool, int), *pool = nullptr)
+DOES(cudaDeviceGetDefaultMemPool, (cudaMemPool_t * pool, int), *pool = nullptr)
 DOES(cudaMemPoolSetAttribute, (cudaMemPool_t, cudaMemPoolAttr, void*))
-DOES(cudaMemGetInfo, (size_t* free, size_t* total), *free = *total = gpu::properties().totalGlobalMem)
+DOES(cudaMemGetInfo, (size_t * free, size_t* total), *free = *total = gpu::properties().totalGlobalMem)
 
-GIVES(cudaMemcpy, (void* to, const void* from, size_t size, cudaMemcpyKind kind), gpu::copy(to, 0, from, 0, size, 1, kind, CALLER))
+GIVES(cudaMemcpy, (void* to, const void* from, size_t size, cudaMemcpyKind kind),
+      gpu::copy(to, 0, from, 0, size, 1, kind, CALLER))
 GIVES(cudaMemcpyAsync, (void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t),
       gpu::copy(to, 0, from, 0, size, 1, kind, CALLER))
 GIVES(cudaMemcpy2D, (void* to, size_t a, const void* from, size_t b, size_t size, size_t rows, cudaMemcpyKind kind),
       gpu::copy(to, a, from, b, size, rows, kind, CALLER))
-GIVES(cudaMemcpy2DAsync, (void* to, size_t a, const void* from, size_t b, size_t size, size_t rows, cudaMemcpyKind kind, cudaStream_t),
+GIVES(cudaMemcpy2DAsync,
+      (void* to, size_t a, const void* from, size_t b, size_t size, size_t rows, cudaMemcpyKind kind, cudaStream_t),
       gpu::copy(to, a, from, b, size, rows, kind, CALLER))
 GIVES(cudaMemcpyToSymbol, (const void* to, const void* from, size_t size, size_t at, cudaMemcpyKind kind),
       gpu::copy(gpu::symbol_address(to) + at, 0, from, 0, size, 1, kind, CALLER))
-GIVES(cudaMemcpyToSymbolAsync, (const void* to, const void* from, size_t size, size_t at, cudaMemcpyKind kind, cudaStream_t),
+GIVES(cudaMemcpyToSymbolAsync,
+      (const void* to, const void* from, size_t size, size_t at, cudaMemcpyKind kind, cudaStream_t),
       gpu::copy(gpu::symbol_address(to) + at, 0, from, 0, size, 1, kind, CALLER))
 GIVES(cudaMemcpyFromSymbol, (void* to, const void* from, size_t size, size_t at, cudaMemcpyKind kind),
       gpu::copy(to, 0, gpu::symbol_address(from) + at, 0, size, 1, kind, CALLER))
@@ -203,7 +219,7 @@ GIVES(cudaMemset, (void* to, int byte, size_t size), gpu::fill(to, 0, byte, size
 GIVES(cudaMemsetAsync, (void* to, int byte, size_t size, cudaStream_t), gpu::fill(to, 0, byte, size, 1, CALLER))
 GIVES(cudaMemset2DAsync, (void* to, size_t pitch, int byte, size_t size, size_t rows, cudaStream_t),
       gpu::fill(to, pitch, byte, size, rows, CALLER))
-DOES(cudaPointerGetAttributes, (cudaPointerAttributes* found, const void* pointer), *found = {},
+DOES(cudaPointerGetAttributes, (cudaPointerAttributes * found, const void* pointer), *found = {},
      found->type = runtime().memory.holding(gpu::Word(pointer)) ? cudaMemoryTypeDevice : cudaMemoryTypeUnregistered)
 
 DOES(cudaGetLastError, ())
@@ -211,18 +227,20 @@ DOES(cudaPeekAtLastError, ())
 DOES(cudaDeviceSynchronize, ())
 DOES(cudaStreamSynchronize, (cudaStream_t))
 DOES(cudaStreamQuery, (cudaStream_t))
-DOES(cudaStreamCreate, (cudaStream_t* stream), *stream = nullptr)
-DOES(cudaStreamCreateWithFlags, (cudaStream_t* stream, unsigned), *stream = nullptr)
+DOES(cudaStreamCreate, (cudaStream_t * stream), *stream = nullptr)
+DOES(cudaStreamCreateWithFlags, (cudaStream_t * stream, unsigned), *stream = nullptr)
 DOES(cudaStreamDestroy, (cudaStream_t))
 DOES(cudaStreamWaitEvent, (cudaStream_t, cudaEvent_t, unsigned))
 DOES(cudaStreamIsCapturing, (cudaStream_t, cudaStreamCaptureStatus* status), *status = cudaStreamCaptureStatusNone)
-DOES(cudaEventCreate, (cudaEvent_t* event), *event = nullptr)
-DOES(cudaEventCreateWithFlags, (cudaEvent_t* event, unsigned), *event = nullptr)
+DOES(cudaEventCreate, (cudaEvent_t * event), *event = nullptr)
+DOES(cudaEventCreateWithFlags, (cudaEvent_t * event, unsigned), *event = nullptr)
 DOES(cudaEventRecord, (cudaEvent_t, cudaStream_t))
 DOES(cudaEventSynchronize, (cudaEvent_t))
 DOES(cudaEventElapsedTime, (float* milliseconds, cudaEvent_t, cudaEvent_t), *milliseconds = 0)
 DOES(cudaEventDestroy, (cudaEvent_t))
-const char* cudaGetErrorName(cudaError_t error) { return error == cudaErrorMemoryAllocation ? "out of memory" : "invalid value"; }
+const char* cudaGetErrorName(cudaError_t error) {
+  return error == cudaErrorMemoryAllocation ? "out of memory" : "invalid value";
+}
 const char* cudaGetErrorString(cudaError_t error) { return error ? cudaGetErrorName(error) : "no error"; }
 
 DOES(cudaGetDeviceCount, (int* count), *count = 1)
@@ -230,27 +248,36 @@ DOES(cudaGetDevice, (int* device), *device = 0)
 GIVES(cudaSetDevice, (int device), device ? cudaErrorInvalidDevice : cudaSuccess)
 DOES(cudaRuntimeGetVersion, (int* version), *version = CUDART_VERSION)
 DOES(cudaDriverGetVersion, (int* version), *version = CUDART_VERSION)
-DOES(cudaGetDeviceProperties, (cudaDeviceProp* all, int), *all = gpu::properties())
+DOES(cudaGetDeviceProperties, (cudaDeviceProp * all, int), *all = gpu::properties())
 DOES(cudaFuncSetCacheConfig, (const void*, cudaFuncCache))
 DOES(cudaDeviceSetCacheConfig, (cudaFuncCache))
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
   const cudaDeviceProp all = gpu::properties();
   const std::map<cudaDeviceAttr, size_t> known = {
-      {cudaDevAttrMaxThreadsPerBlock, all.maxThreadsPerBlock}, {cudaDevAttrWarpSize, all.warpSize},
-      {cudaDevAttrMaxBlockDimX, all.maxThreadsDim[0]}, {cudaDevAttrMaxGridDimX, all.maxGridSize[0]},
-      {cudaDevAttrMaxBlockDimY, all.maxThreadsDim[1]}, {cudaDevAttrMaxGridDimY, all.maxGridSize[1]},
-      {cudaDevAttrMaxBlockDimZ, all.maxThreadsDim[2]}, {cudaDevAttrMaxGridDimZ, all.maxGridSize[2]},
-      {cudaDevAttrComputeCapabilityMajor, all.major}, {cudaDevAttrComputeCapabilityMinor, all.minor},
-      {cudaDevAttrMultiProcessorCount, all.multiProcessorCount}, {cudaDevAttrL2CacheSize, all.l2CacheSize},
+      {cudaDevAttrMaxThreadsPerBlock, all.maxThreadsPerBlock},
+      {cudaDevAttrWarpSize, all.warpSize},
+      {cudaDevAttrMaxBlockDimX, all.maxThreadsDim[0]},
+      {cudaDevAttrMaxGridDimX, all.maxGridSize[0]},
+      {cudaDevAttrMaxBlockDimY, all.maxThreadsDim[1]},
+      {cudaDevAttrMaxGridDimY, all.maxGridSize[1]},
+      {cudaDevAttrMaxBlockDimZ, all.maxThreadsDim[2]},
+      {cudaDevAttrMaxGridDimZ, all.maxGridSize[2]},
+      {cudaDevAttrComputeCapabilityMajor, all.major},
+      {cudaDevAttrComputeCapabilityMinor, all.minor},
+      {cudaDevAttrMultiProcessorCount, all.multiProcessorCount},
+      {cudaDevAttrL2CacheSize, all.l2CacheSize},
       {cudaDevAttrMaxThreadsPerMultiProcessor, all.maxThreadsPerMultiProcessor},
       {cudaDevAttrMaxBlocksPerMultiprocessor, all.maxBlocksPerMultiProcessor},
       {cudaDevAttrMaxSharedMemoryPerBlock, all.sharedMemPerBlock},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, all.sharedMemPerBlockOptin},
       {cudaDevAttrMaxSharedMemoryPerMultiprocessor, all.sharedMemPerMultiprocessor},
       {cudaDevAttrReservedSharedMemoryPerBlock, all.reservedSharedMemPerBlock},
-      {cudaDevAttrMaxRegistersPerBlock, all.regsPerBlock}, {cudaDevAttrMaxRegistersPerMultiprocessor, all.regsPerBlock},
-      {cudaDevAttrUnifiedAddressing, 1}, {cudaDevAttrMemoryPoolsSupported, 1}, {cudaDevAttrCooperativeLaunch, 0},
+      {cudaDevAttrMaxRegistersPerBlock, all.regsPerBlock},
+      {cudaDevAttrMaxRegistersPerMultiprocessor, all.regsPerBlock},
+      {cudaDevAttrUnifiedAddressing, 1},
+      {cudaDevAttrMemoryPoolsSupported, 1},
+      {cudaDevAttrCooperativeLaunch, 0},
   };
   *value = known.count(attribute) ? known.at(attribute) : 1;
   runtime().attempt(nullptr, [&] {
@@ -279,7 +306,8 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   return fits ? error : cudaErrorInvalidValue;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function, int threads, size_t shared, unsigned) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function, int threads,
+                                                                   size_t shared, unsigned) {
   *blocks = 1;
   return gpu::with_program(function, [&](const gpu::Program& program) {
     const size_t by_memory = gpu::properties().sharedMemPerMultiprocessor / (program.static_shared() + shared + 1024);

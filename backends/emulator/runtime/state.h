@@ -24,7 +24,8 @@ struct Kernel {
     if (decoded) return *decoded;
     if (!module) refuse(unreadable);
     const Function* entry = module->function(name);
-    if (!entry) refuse(text("the build has no PTX of ", Program::plain_name(name), "; give -arch in NVCCFLAGS, not -code"));
+    if (!entry)
+      refuse(text("the build has no PTX of ", Program::plain_name(name), "; give -arch in NVCCFLAGS, not -code"));
     return *(decoded = std::make_unique<Program>(std::move(Linker(*module, *entry).program)));
   }
 };
@@ -57,14 +58,18 @@ struct Runtime : Machine {
     }
   }
 
-  [[noreturn]] void host_fault(const std::string& kind, const std::string& words) const { throw Stop{kind, words, this}; }
+  [[noreturn]] void host_fault(const std::string& kind, const std::string& words) const {
+    throw Stop{kind, words, this};
+  }
 
   void launch(Kernel& kernel, Dim grid, Dim shape, size_t shared, void* const* arguments) {
     Launch launch(*this, kernel.program(), grid, shape, shared);
     if (const std::string flaw = launch.flaw(); !flaw.empty()) {
       const Program& program = kernel.program();
-      const auto first = std::find_if(program.code.begin(), program.code.end(), [](const auto& each) { return each.place; });
-      const std::string where = first == program.code.end() ? "" : " (" + program.where(first - program.code.begin()) + ")";
+      const auto first =
+          std::find_if(program.code.begin(), program.code.end(), [](const auto& each) { return each.place; });
+      const std::string where =
+          first == program.code.end() ? "" : " (" + program.where(first - program.code.begin()) + ")";
       host_fault("launch", text("the launch of ", program.name(), where, " ", flaw));
     }
     launch.run(arguments);
@@ -77,7 +82,8 @@ struct Runtime : Machine {
     const std::string access = text(writes ? "a write of " : "a read of ", size, " bytes by the host ");
     if (!region && must) host_fault("out of bounds", access + "is in no memory of the device");
     if (!region) return std::nullopt;
-    if (!region->holds(address, size)) host_fault("out of bounds", access + "is out of bounds, from " + region->locate(address));
+    if (!region->holds(address, size))
+      host_fault("out of bounds", access + "is out of bounds, from " + region->locate(address));
     if (writes && region->read_only) host_fault("input written", access + "changes the input " + region->name);
     if (memory.sampling) region->reached = std::max(region->reached, address + size);
     return Spot{region, address - region->start};
@@ -86,7 +92,8 @@ struct Runtime : Machine {
   void copy(void* to, const void* from, size_t size, bool to_device, bool from_device) {
     if (!size) return;
     const auto target = spot(to, size, true, to_device), source = spot(from, size, false, from_device);
-    if (memory.sampling && size > Memory::kVast) return target && source ? void() : refuse("the host copies a vast tensor");
+    if (memory.sampling && size > Memory::kVast)
+      return target && source ? void() : refuse("the host copies a vast tensor");
     if (target && source) return memory.copy(*target->region, target->at, *source->region, source->at, size);
     std::memmove(to, from, size);
     if (target) target->region->mark(target->at, size, kWritten);

@@ -33,7 +33,7 @@ struct cublasLtMatmulHeuristicResult_t {
 #define cublasZgemv cublasZgemv_v2
 
 // Any other argument is an int or a pointer, which `...` passes as it should. A stride has 64 bits.
-#define PHI_RUN_STRIDED                                                                                          \
+#define PHI_RUN_STRIDED                                                                                               \
   void*, int, int, int, int, int, const void*, const void*, int, long long, const void*, int, long long, const void*, \
       void*, int, long long, int
 
