@@ -21,6 +21,10 @@ class Unsupported(Exception):
     """The backend cannot express this input: a counted, visible skip."""
 
 
+class TooLarge(Unsupported):
+    """An emulator would take too long over the call, and so over any larger one."""
+
+
 class DeviceFault(Exception):
     """What a device's monitor saw a kernel do. Made of the kind of fault with its place, and the whole message."""
 

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..errors import DeviceFault, Unavailable, Unsettled, Unsupported
+from ..errors import DeviceFault, TooLarge, Unavailable, Unsettled, Unsupported
 from ..native.cache import built
 from ..native.compiler import LIBRARY, Command, ask_compiler, compiler
 from ..native.runtime import Array, Gpu, card
@@ -114,7 +114,7 @@ def _error(stop: bytes, names: Mapping[str, str]) -> DeviceFault | Unsupported:
     kind, *lines, library, offset = os.fsdecode(stop).split("\n")
     words = re.sub(r"ctx\.empty #\d+", lambda old: names.get(old[0], "scratch memory"), " ".join(lines))
     if not kind:
-        return Unsupported(words)
+        return (TooLarge if words.startswith("too large") else Unsupported)(words)
     place = _host_line(library, int(offset)) if library else ""
     return DeviceFault(f"{kind} at {place}", f"{place}: {words}") if place else DeviceFault(kind, words)
 

@@ -5,10 +5,11 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import Any
 
-from ...backends.errors import InvalidArgument, Unimplemented, Unsupported, UsageError, foreign_traceback
+from ...backends.errors import InvalidArgument, TooLarge, Unimplemented, Unsupported, UsageError, foreign_traceback
 from ...backends.protocol import Backend
 from ..claims.findings import Cause, Clue, Finding, Sign
 from ..execute.arena import POISONS
@@ -316,7 +317,10 @@ class Trial:
         """The faults in these calls. If the kernel declines some of a sweep's, the rest are still made."""
         judge, right, declined = self.judge, self.outputs if self.ledger.clean else None, None
         assert judge is not None
+        too_large = inf
         for turn, step in enumerate(steps):
+            if step.arguments.nbytes >= too_large:
+                continue
             clean, self.ledger.clues = self.ledger.clean, step.clues
             if step.arguments is not judge.arguments:
                 judge, right = judge_for(self.spec, step.arguments, self.settings.allow), None
@@ -336,6 +340,7 @@ class Trial:
                 continue
             except (KernelRaised, Unsupported) as raised:
                 error = (raised.__cause__ if isinstance(raised, KernelRaised) else None) or raised
+                too_large = step.arguments.nbytes if isinstance(error, TooLarge) else too_large
                 finding = None if step.excuses(error) else self._raised(error, expect).finding
                 declined = declined or (raised if self.case.sweep and not (finding or step.excuses(error)) else None)
                 self._detail = foreign_traceback(error) if finding else ""
