@@ -52,6 +52,8 @@ class Device:
     shares_memory: bool = False
     #: Results are marked as simulated, and nothing is timed.
     simulated: bool = False
+    #: Bytes after an output that its allocator gives every kernel to write.
+    padding: int = 0
     monitor: Monitor | None = None
 
     def upload(self, array: np.ndarray) -> Any:

@@ -5,11 +5,12 @@ import importlib.util
 import sys
 import traceback
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from .errors import BackendUnavailable, Misspecified, Unavailable, UsageError, foreign_traceback, unknown
 from .fresh import code_of, distrust_caches
-from .names import BUILT_IN, built_in, canonical, compiled_file, is_file, missing_extra
+from .names import BUILT_IN, built_in, canonical, cards_of, compiled_file, is_file, missing_extra
 from .protocol import Backend
 
 ENTRY_POINTS = "phi_run.backends"
@@ -23,7 +24,7 @@ def installed_names() -> list[str]:
 
 def load_backend(name: str) -> Backend:
     """Load a built-in backend, an entry point or a file. Raises UsageError, or Unavailable, with the reason."""
-    name = canonical(name)
+    name = cards_of(canonical(name))[0]
     try:
         backend = _import_backend(name)
     except Unavailable as error:
@@ -52,9 +53,9 @@ def _import_backend(name: str) -> object:
             raise Unavailable(reason)
         from .phi.loading import load_files
 
-        return load_files(compiled)
+        return load_files(compiled, [spec for path in compiled.specs for spec in _specs_in(path)])
     if is_file(name):
-        return _import_file(Path(name))
+        return getattr(_import_file(Path(name)), "backend", None)
     if entry := built_in(name):
         if reason := missing_extra(name):
             raise Unavailable(reason)
@@ -69,6 +70,17 @@ def _import_backend(name: str) -> object:
     raise UsageError(unknown("backend", name, [*installed_names(), *files]))
 
 
+def _specs_in(path: Path) -> Sequence[object]:
+    """Those of the file's backend, or else those that it defines."""
+    names = vars(_import_file(path))
+    found = getattr(names.get("backend"), "specs", ()) or [
+        each for each in names.values() if hasattr(each, "prototype")
+    ]
+    if not found:
+        raise UsageError(f"{path} has no specification; `phi-run new kernel NAME` writes one")
+    return found
+
+
 def _import_file(path: Path) -> object:
     if not path.is_file():
         raise UsageError(f"there is no backend file {path}")
@@ -81,4 +93,4 @@ def _import_file(path: Path) -> object:
     sys.path.insert(0, str(path.parent))
     distrust_caches()
     exec(code_of(str(path)), module.__dict__)
-    return getattr(module, "backend", None)
+    return module

@@ -1,12 +1,14 @@
 """What a kernel may raise, and the error for a wrong request."""
 
 import difflib
+import re
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
 #: How the message for an error in the harness starts.
 OUR_ERROR = "phi-run's own error, not the kernel's"
+_ADAPTER = re.compile(r"/backends/(phi|paddle|native|emulator)/\w+\.py$|/backends/cuda/library\.py$")
 
 
 class InvalidArgument(ValueError):
@@ -19,6 +21,14 @@ class Unimplemented(NotImplementedError):
 
 class Unsupported(Exception):
     """The backend cannot express this input: a counted, visible skip."""
+
+
+class Unregistered(Unsupported):
+    """A kernel that does not declare its dtypes turns out to lack this one."""
+
+
+class NotSent(Unsupported):
+    """Paddle would send this call to another registration of the kernel."""
 
 
 class TooLarge(Unsupported):
@@ -78,6 +88,21 @@ def is_harness(filename: str) -> bool:
     path, protocol = Path(filename), Path(__file__).parent
     stages = [protocol.with_name(name) for name in ("conformance", "runner")]
     return filename.startswith("<frozen") or path.parent == protocol or any(map(path.is_relative_to, stages))
+
+
+def is_ours(filename: str) -> bool:
+    """Whether a file is the harness's, or only passes a call on to compiled code."""
+    return is_harness(filename) or (
+        Path(filename).is_relative_to(Path(__file__).parent) and bool(_ADAPTER.search(filename))
+    )
+
+
+def kernels_traceback(error: BaseException) -> str:
+    """Of an error that a kernel raised. That of compiled code has no Python frames to show, but may have more lines."""
+    compiled = all(is_ours(frame.filename) for frame in traceback.extract_tb(error.__traceback__))
+    if compiled and isinstance(error, RuntimeError | ValueError | OSError | MemoryError):
+        return str(error).strip().partition("\n")[2].strip()
+    return foreign_traceback(error)
 
 
 def foreign_traceback(error: BaseException) -> str:

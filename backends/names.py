@@ -36,18 +36,24 @@ BUILT_IN = {
 SANITIZERS = ("address", "undefined")
 
 
-_COMPILED = re.compile(r"(.+\.(?:cc|cpp|cxx|cu|so))(?::([^/.]*))?", re.DOTALL)
+_COMPILED = re.compile(r"(.+\.(?:cc|cpp|cxx|cu|so)(?:\+.+?\.py)*)(?::([^/]*))?", re.DOTALL)
 # A plus sign elsewhere is part of a path, as in c++/mine.cc.
-_BETWEEN_FILES = re.compile(r"(?:(?<=\.c[cu])|(?<=\.cpp|\.cxx)|(?<=\.so))\+")
+_BETWEEN_FILES = re.compile(r"(?:(?<=\.c[cu]|\.so|\.py)|(?<=\.cpp|\.cxx))\+")
+_CARDS = re.compile(r"(\w+:[^:]+):(\d+(?:[-,]\d+)+)(:.*)?")
+_MOST_CARDS = 64
 
 
 @dataclass(frozen=True)
 class Compiled:
-    """A backend such as `mine.cc:address,undefined` or `a.cu+b.cc:sim`."""
+    """A backend such as `mine.cc:address,undefined`, `a.cu+b.cc:sim` or `ops.cc+specs.py:my_relu=relu`."""
 
     paths: tuple[Path, ...]
     sanitizers: tuple[str, ...] = ()
     emulated: bool = False
+    #: Python files with specifications of the user's.
+    specs: tuple[Path, ...] = ()
+    #: Of custom operators and their arguments.
+    renames: tuple[tuple[str, str], ...] = ()
 
     @property
     def cuda(self) -> bool:
@@ -78,24 +84,56 @@ def is_file(name: str) -> bool:
 def compiled_file(name: str) -> Compiled | None:
     if not (found := _COMPILED.fullmatch(name)):
         return None
-    named = Compiled(tuple(dict.fromkeys(map(Path, _BETWEEN_FILES.split(found[1])))))
-    if named.paths[1:] and any(path.suffix == ".so" for path in named.paths):
+    files = list(dict.fromkeys(map(Path, _BETWEEN_FILES.split(found[1]))))
+    specs, paths = (tuple(path for path in files if (path.suffix == ".py") == python) for python in (True, False))
+    if paths[1:] and any(path.suffix == ".so" for path in paths):
         raise UsageError(f"{name}: a built library stands alone; join only .cc and .cu files with +")
-    if found[2] is None:
-        return named
+    options = [] if found[2] is None else [each.strip() for each in found[2].split(",")]
+    renames = tuple((old.strip(), new.strip()) for old, sign, new in (each.partition("=") for each in options) if sign)
+    named, words = Compiled(paths, specs=specs, renames=renames), [each for each in options if "=" not in each]
     if not named.cuda:
-        return replace(named, sanitizers=tuple(_sanitizers(found[2])))
-    if found[2] != "sim":
-        raise UsageError(f"a CUDA file takes only :sim, not :{found[2]}; the emulator checks every access itself")
-    return replace(named, emulated=True)
+        return replace(named, sanitizers=tuple(_sanitizers(",".join(words))) if words else ())
+    for word in set(words) - {"sim"}:
+        raise UsageError(f"a CUDA file takes only :sim, not :{word}; the emulator checks every access itself")
+    return replace(named, emulated=bool(words))
+
+
+def split_sanitizers(variant: str) -> tuple[str, tuple[str, ...]]:
+    """Such as "npu:0" and ("address",), of "npu:0:address"."""
+    device, _, last = variant.rpartition(":")
+    return (device, tuple(_sanitizers(last))) if last.startswith(SANITIZERS) else (variant, ())
+
+
+def sanitizers_of(name: str) -> tuple[str, ...]:
+    if named := compiled_file(name):
+        return named.sanitizers
+    return split_sanitizers(name)[1] if name.startswith("phi:") else ()
+
+
+def cards_of(name: str) -> list[str]:
+    """The backend on each card of one such as `phi:npu:0-7` or `torch:cuda:0,2`, or else itself."""
+    found = _CARDS.fullmatch(name)
+    if not (found and built_in(name)):
+        return [name]
+    spans = [list(map(int, part.split("-"))) for part in found[2].split(",")]
+    if any(len(span) > 2 or not 0 <= span[-1] - span[0] < _MOST_CARDS for span in spans):
+        raise UsageError(f"{name}: give up to {_MOST_CARDS} cards as 0-7 or 0,2,4-5")
+    numbers = sorted({number for span in spans for number in range(span[0], span[-1] + 1)})
+    return [f"{found[1]}:{number}{found[3] or ''}" for number in numbers]
 
 
 def with_sanitizers(names: Sequence[str], text: str) -> list[str]:
-    files = {name: each for name in names if (each := compiled_file(name)) and not each.cuda}
-    if not files:
-        raise UsageError("--sanitize is for a C++ backend, such as --backend mine.cc")
-    suffix = ",".join(_sanitizers(text))
-    return [f"{'+'.join(map(str, files[name].paths))}:{suffix}" if name in files else name for name in names]
+    found, suffix = [], ",".join(_sanitizers(text))
+    for name in names:
+        if (named := compiled_file(name)) and not named.cuda:
+            options = [suffix, *map("=".join, named.renames)]
+            name = f"{'+'.join(map(str, (*named.paths, *named.specs)))}:{','.join(options)}"
+        elif name.startswith("phi:") and is_paddle_device(name):
+            name = f"{split_sanitizers(name)[0]}:{suffix}"
+        found.append(name)
+    if not any(map(sanitizers_of, found)):
+        raise UsageError("--sanitize is for a C++ backend or a plugin, such as --backend mine.cc or --backend phi:npu")
+    return found
 
 
 def _sanitizers(text: str) -> list[str]:

@@ -126,6 +126,12 @@ class Backend:
         self.refuses_like: str | None = None
         #: Compiled kernels that it holds and cannot register, since nothing specifies them or it cannot call them.
         self.unjudged: list[str] = []
+        #: Further ways to run some kernels, such as PHI's STRIDED ones, by the words that a failure in each gets.
+        self.ways: dict[str, dict[tuple[str, str], Kernel]] = {}
+        #: The pairs of kernel and dtype that Paddle gives every plugin, and so are not this one's work.
+        self.borrowed: set[tuple[str, str]] = set()
+        #: By kernel, why one that it registers cannot be called as it is specified.
+        self.differing: dict[str, str] = {}
         #: What every report says of how it was built.
         self.notes: list[str] = []
 

@@ -41,7 +41,7 @@ _WORDS = {
     Sign.MONITORED: "{1}",
     Sign.UNREACHED: (
         "the first and last blocks get no further than element {1:,} of {0}, which has {2:,}{3}; "
-        "in a smaller call they reach its end, so an index or a count overflows"
+        "in a smaller call they reach its end, so an index or a count overflows, or the grid is too small"
     ),
     Sign.RAISED: "raised {0}: {1}",
     Sign.RETURNED: "returned",

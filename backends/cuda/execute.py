@@ -10,7 +10,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from ..native.runtime import Array, Dim3, Gpu
+from ..addressed import Array
+from ..native.runtime import Dim3, Gpu
 from .arguments import Absent, Buffer, Entropy, Packs
 from .launch import Launch
 from .packs import ELEMENTS, cuda, types

@@ -9,12 +9,13 @@ from operator import index
 from pathlib import Path
 from typing import Any
 
+from ..addressed import Array
 from ..emulator.device import gpu
 from ..errors import Unsupported, UsageError, unknown
+from ..native import backtrace
 from ..native.compiler import demangled, variable
 from ..native.linking import lacking, lacking_functions, libraries_for, linked, stub, symbols_of
 from ..native.nvcc import Unit, compiled
-from ..native.runtime import Array
 
 _QUALIFIERS = re.compile(r"\b(const|volatile|restrict|__restrict__|__restrict|struct|std)\b(::)?")
 _OF_A_HANDLE = re.compile(r"(cublasLt|cudnn|cusparse|cusolverDn)(Create|Destroy|SetStream)")
@@ -47,6 +48,7 @@ class CudaLibrary:
             self._library = ctypes.CDLL(str(linked(self._objects, libraries, stubs, variable("LDFLAGS"))))
         except OSError as error:
             raise UsageError(f"{paths[0].name} cannot be loaded: {demangled(str(error).partition(': ')[2])}") from None
+        backtrace.install()
         self._names = sorted(name for name in symbols.defined if not name.startswith(("_", "DW.")))
         self._lacking = ctypes.c_char_p.in_dll(self._library, "phi_run_lacking")
 

@@ -11,10 +11,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..addressed import Array
 from ..errors import DeviceFault, TooLarge, Unavailable, Unsettled, Unsupported
 from ..native.cache import built
 from ..native.compiler import LIBRARY, Command, ask_compiler, compiler
-from ..native.runtime import Array, Gpu, card
+from ..native.runtime import Gpu, card
 from ..native.toolkit import toolkit
 
 _SOURCE = Path(__file__).with_name("emulator.cc")

@@ -125,6 +125,14 @@ def written(name: str, files: Mapping[str, str]) -> Path:
         return shelf.folder
 
 
+def linked_as(name: str, target: Path) -> Path:
+    """A folder in which the path `name` leads to `target`."""
+    with Shelf(Command(Path("links"), (name, str(target)), ())) as shelf, suppress(FileExistsError):
+        (shelf.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (shelf.folder / name).symlink_to(target)
+    return shelf.folder
+
+
 def _compile(command: Command, words: Sequence[str], draft: Path, name: str) -> None:
     run(command, [*words, "-S" if name.endswith(".s") else "-c", "-o", draft])
 

@@ -13,7 +13,12 @@ from ..errors import Unavailable, UsageError
 # Without the last two, the loader binds a file's templates to the wheel's copies, and the wheel's kernel runs instead.
 LIBRARY = ("-std=c++17", "-fPIC", "-shared", "-fvisibility=hidden", "-Wl,-Bsymbolic")
 #: The Debian package of each header that PHI's sources include and the wheel lacks.
-_PACKAGES = {"Eigen/": "libeigen3-dev", "glog/": "libgoogle-glog-dev", "cblas.h": "libblas-dev"}
+_PACKAGES = {
+    "Eigen/": "libeigen3-dev",
+    "glog/": "libgoogle-glog-dev",
+    "cblas.h": "libblas-dev",
+    "Python.h": "python3-dev",
+}
 _MISSING_HEADER = re.compile(r"fatal error: '?([^\s':]+)(?:: No such file|' file not found)")
 _ERROR = re.compile(r"\berror\b( #[\w-]+)?:|fatal +:|undefined reference|multiple definition|cannot find -l")
 _ERROR_LINES, _ERROR_WIDTH = 4, 600
@@ -56,6 +61,10 @@ def failure(source: Path, output: str) -> UsageError:
         # An error inside a header: the line of the user's file that led there.
         earlier = [line for line in lines[:first] if f"{source}:" in line]
         shown += [line.strip()[-400:] for line in earlier[-1:] or [each for each in lines if str(source) in each][:1]]
+    if missing:
+        flags = "NVCCFLAGS" if source.suffix == ".cu" else "CXXFLAGS"
+        checkout = "Paddle's wheel lacks it: keep the file in a Paddle checkout, or " * missing[1].startswith("paddle/")
+        shown.append(f"{checkout}add -I and the folder that holds {missing[1]} to {flags}")
     # nvcc quotes a line with its macros expanded.
     return UsageError("\n".join([f"{source.name} does not compile:", *(line[:_ERROR_WIDTH] for line in shown)]))
 

@@ -37,7 +37,7 @@ class Unit:
         # The emulator's times do not count, and its builds should be short. -g1 gives the line of a launch.
         host = f"-fPIC,-g1,{'-O3' if self.architecture.startswith('sm') else '-O1'}"
         # NVIDIA's packages bring real headers, which go before the stand-ins.
-        late = map(_after, (*packaged("include"), WRITTEN))
+        late = map(after, (*packaged("include"), WRITTEN))
         words = [*kit.nvcc, "-ccbin", compiler()[-1], *_FLAGS, *target, "-Xcompiler", host, *late, *given]
         if self.source.suffix != ".cu":
             # CUB takes that macro to mean that there is device code.
@@ -59,7 +59,7 @@ class Object:
 
     def preprocessed(self) -> str:
         command = self.unit.command
-        return run(command, [*command.words, _after(self.stand_ins), "-E"]).stdout.decode(errors="replace")
+        return run(command, [*command.words, after(self.stand_ins), "-E"]).stdout.decode(errors="replace")
 
 
 def compiled(unit: Unit) -> Object:
@@ -78,7 +78,7 @@ def _compiled(unit: Unit) -> Object:
         nonlocal contents, headers
         # Listing takes seconds, so after the compilation it is only done again if a file has changed.
         if not contents or any(not file.is_file() or file.read_bytes() != text for file, text in contents.items()):
-            listed = os.fsdecode(run(command, [*command.words, _after(bare), "-M", "-MT", "_"]).stdout)
+            listed = os.fsdecode(run(command, [*command.words, after(bare), "-M", "-MT", "_"]).stdout)
             files = (Path(each.replace("\\ ", " ")) for each in _DEPENDENCY.findall(listed)[2:])
             contents = {file: file.read_bytes() for file in files}
             foreign = (toolkit().include, bare, WRITTEN, Path("/usr/include"), Path("/usr/lib"))
@@ -88,7 +88,7 @@ def _compiled(unit: Unit) -> Object:
 
     def compile_to(draft: Path, _: str) -> None:
         try:
-            run(command, [*command.words, _after(headers), "-c", "-o", draft])
+            run(command, [*command.words, after(headers), "-c", "-o", draft])
         except UsageError as error:
             guessed = (each for each in VENDORS if each.prefix in str(error).lower() and not _is_real(each))
             for vendor in guessed:
@@ -106,5 +106,6 @@ def _compiled(unit: Unit) -> Object:
     return Object(unit, path, frozenset(each.prefix for each in VENDORS if _is_real(each)), headers)
 
 
-def _after(folder: Path) -> str:
+def after(folder: Path) -> str:
+    """The flag for a folder of headers that is searched last."""
     return f"-Xcompiler=-idirafter{shlex.quote(str(folder))}"

@@ -1,20 +1,14 @@
 """A GPU behind the CUDA runtime's C interface: a card behind NVIDIA's library, or the emulator behind its own."""
 
 import ctypes
-import weakref
 from collections.abc import Callable
 from ctypes import byref, c_char_p, c_float, c_int, c_size_t, c_uint, c_uint64, c_void_p
-from dataclasses import dataclass
 from functools import partial
-from math import prod
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ..device import Device
+from ..addressed import Addressed, Way
 from ..errors import Unavailable
-from ..tensors import Shape, contiguous_strides, reach_of
 from .toolkit import INSTALL, toolkit
 
 
@@ -41,7 +35,7 @@ _FUNCTIONS = {
     "cudaLaunchKernel": [c_void_p, Dim3, Dim3, c_void_p, c_size_t, c_void_p],
 }
 # Of the runtime's enumerations.
-_BY_ADDRESS, _OUT_OF_MEMORY, _RELEASE_THRESHOLD, _ATTACH_GLOBAL = 4, 2, 4, 1
+_OUT_OF_MEMORY, _RELEASE_THRESHOLD, _ATTACH_GLOBAL = 2, 4, 1
 _MULTIPROCESSORS, _MAJOR, _MINOR = 16, 75, 76
 
 
@@ -49,40 +43,8 @@ class CudaError(RuntimeError):
     pass
 
 
-class _Allocation:
-    """It is freed with the last array in it."""
-
-
-@dataclass(frozen=True, eq=False)
-class Array:
-    """An array in a GPU's memory. Strides are in bytes."""
-
-    address: int
-    shape: Shape
-    dtype: np.dtype
-    strides: Shape
-    allocation: _Allocation
-
-    @property
-    def ndim(self) -> int:
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return prod(self.shape)
-
-    @property
-    def nbytes(self) -> int:
-        return self.size * self.dtype.itemsize
-
-    def data_ptr(self) -> int:
-        return self.address
-
-
-class Gpu(Device):
+class Gpu(Addressed):
     """Everything is queued on the default stream. Raises Unavailable if the runtime has no device."""
-
-    guards = True
 
     def __init__(self, library: Path) -> None:
         #: What CUDA code for this device is linked to.
@@ -132,45 +94,15 @@ class Gpu(Device):
         library = self._made(self.cuda.cudaLibraryLoadData, ptx.encode(), None, None, 0, None, None, 0)
         return self._made(self.cuda.cudaLibraryGetKernel, library, name.encode())
 
-    def empty(self, shape: Shape | int, dtype: Any) -> Array:
-        dtype = np.dtype(dtype)
-        shape = (int(shape),) if isinstance(shape, int | np.integer) else tuple(map(int, shape))
-        address, allocation = 0, _Allocation()
-        if nbytes := prod(shape) * dtype.itemsize:
-            if self.managed:
-                address, free = self._made(self.cuda.cudaMallocManaged, nbytes, _ATTACH_GLOBAL), self.cuda.cudaFree
-            else:
-                address, free = self._made(self.cuda.cudaMallocAsync, nbytes, None), self.cuda.cudaFreeAsync
-            weakref.finalize(allocation, free, c_void_p(address), None).atexit = False
-        return Array(address, shape, dtype, contiguous_strides(shape, dtype), allocation)
+    def allocate(self, nbytes: int) -> tuple[int, Callable[[], object]]:
+        if self.managed:
+            address = self._made(self.cuda.cudaMallocManaged, nbytes, _ATTACH_GLOBAL)
+            return address, partial(self.cuda.cudaFree, c_void_p(address))
+        address = self._made(self.cuda.cudaMallocAsync, nbytes, None)
+        return address, partial(self.cuda.cudaFreeAsync, c_void_p(address), None)
 
-    def view(self, buffer: Array, offset: int, shape: Shape, dtype: np.dtype, strides: Shape | None = None) -> Array:
-        shape, dtype = tuple(map(int, shape)), np.dtype(dtype)
-        strides = contiguous_strides(shape, dtype) if strides is None else tuple(map(int, strides))
-        return Array(buffer.address + int(offset), shape, dtype, strides, buffer.allocation)
-
-    def upload(self, array: np.ndarray) -> Array:
-        uploaded = self.empty(array.shape, array.dtype)
-        self.write(uploaded, array)
-        return uploaded
-
-    def write(self, buffer: Array, data: np.ndarray) -> None:
-        if data.nbytes != buffer.nbytes:
-            raise ValueError(f"cannot write {data.nbytes} bytes over a buffer of {buffer.nbytes}")
-        data = np.ascontiguousarray(data)
-        self._copy(buffer.address, data.ctypes.data, data.nbytes)
-
-    def download(self, array: Array) -> np.ndarray:
-        if not array.size:
-            return np.empty(array.shape, array.dtype)
-        low, high = reach_of(array)
-        data = np.empty(high - low, np.uint8)
-        self._copy(data.ctypes.data, array.address + low, data.size)
-        return np.ndarray(array.shape, array.dtype, data, -low, array.strides)
-
-    def _copy(self, target: int, source: int, nbytes: int) -> None:
-        if nbytes:
-            self.cuda.cudaMemcpy(target, source, nbytes, _BY_ADDRESS)
+    def copy(self, target: int, source: int, nbytes: int, way: Way) -> None:
+        self.cuda.cudaMemcpy(target, source, nbytes, way)
 
     def synchronize(self) -> None:
         self.cuda.cudaDeviceSynchronize()
@@ -186,21 +118,6 @@ class Gpu(Device):
         milliseconds = c_float()
         self.cuda.cudaEventElapsedTime(byref(milliseconds), *self._events)
         return milliseconds.value / 1000
-
-    def holds(self, value: Any) -> bool:
-        return type(value) is Array
-
-    def span(self, array: Any) -> tuple[int, int] | None:
-        if not self.holds(array) or not array.size:
-            return None
-        low, high = reach_of(array)
-        return array.address + low, array.address + high
-
-    def copier(self, nbytes: int) -> Callable[[], object] | None:
-        def copy(target: Array, source: Array) -> None:
-            self._copy(target.address, source.address, nbytes)
-
-        return partial(copy, self.empty(nbytes, np.uint8), self.empty(nbytes, np.uint8))
 
 
 def card() -> Gpu:

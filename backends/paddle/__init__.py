@@ -38,6 +38,8 @@ def load(variant: str) -> Backend:
         for kernel, dtypes in registered_dtypes(functions, device.kind).items():
             register = backend.kernel(kernel, dtypes, inplace=_VIEWS.get(kernel), prepare=prepare, finish=finish)
             register(translated(functions[kernel]))
+        own = registered_dtypes(functions, device.kind, own=True)
+        backend.borrowed = {(kernel, dtype) for kernel, dtype in backend.kernels if dtype not in own.get(kernel, ())}
 
     backend.adapter, backend.unjudged = adapt, list(registered_dtypes(UNREACHABLE, device.kind))
     return backend

@@ -34,6 +34,10 @@ class PaddleDevice(Device):
         self.kind = text.partition(":")[0]
         self.exclusive = self.kind != "cpu"
         self._place = paddle.device.set_device(text)
+        if self.kind == "gpu":
+            # cuDNN would use TF32 unasked.
+            core.set_cudnn_switch(False)  # pyright: ignore[reportAttributeAccessIssue]
+            core.set_cublas_switch(False)  # pyright: ignore[reportAttributeAccessIssue]
         self.place = core.Place()
         self.place.set_place(self._place)
 

@@ -18,9 +18,9 @@ def registry_names(device_kind: str) -> tuple[str, ...]:
     return _BUILT_IN.get(device_kind, (device_kind, "CUSTOM"))
 
 
-def registered_dtypes(kernels: Iterable[str], device_kind: str) -> dict[str, list[str]]:
-    """The dtypes of each of `kernels` that has any on this kind of device."""
-    backends = registry_names(device_kind)
+def registered_dtypes(kernels: Iterable[str], device_kind: str, own: bool = False) -> dict[str, list[str]]:
+    """The dtypes of each of `kernels` that has any on this kind of device, or with `own`, that it was not given."""
+    backends = [name for name in registry_names(device_kind) if not (own and name == "CUSTOM")]
     registry = core._get_registered_phi_kernels()  # pyright: ignore[reportAttributeAccessIssue]
     found: dict[str, list[str]] = {}
     for kernel in kernels:

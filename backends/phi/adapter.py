@@ -1,21 +1,22 @@
 """Registers compiled kernels with a backend, from their prototypes alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from paddle.base import core
 
-from ..device import Device
-from ..errors import Unsupported
+from ..device import Device, Host
+from ..errors import NotSent, Unsupported
 from ..paddle.refusals import translated
-from ..protocol import Backend, Context
+from ..protocol import Backend, Context, Kernel
 from ..prototype import Prototype
 from .call import Call
 from .registry import Registration, Table, stock_table
-from .shim import PhiError
 
 _run = translated(Call.run)
+#: The inputs that Paddle's optimizers keep on the host, if the kernel lets them.
+_KEPT_ON_THE_HOST = ("beta1_pow", "beta2_pow")
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,24 @@ class Binding:
     registrations: Sequence[Registration]
     #: For a user's kernel, the stock one that it would replace.
     stock: "Binding | None" = None
+    on_host: tuple[str, ...] = ()
+    #: Beside cuDNN's, the one that gets the calls for which Paddle turns cuDNN off.
+    plain: "Binding | None" = None
+
+    @property
+    def disagreement(self) -> str | None:
+        first = self.registrations[0]
+        reason = first.disagreement(self.prototype)
+        return reason and f"{reason}; {first.signatures(self.prototype)}"
 
     def prepare(self, ctx: Context, **arguments: Any) -> dict[str, Call]:
+        if self.registrations[0].backend == "GPUDNN" and arguments.get("adaptive"):
+            if not self.plain:
+                raise NotSent("Paddle does not send adaptive pooling to GPUDNN")
+            return self.plain.prepare(ctx, **arguments)
         core.set_num_threads(ctx.threads)
-        return {"call": Call(self._choose(arguments), self.prototype, self.dtype, self.device, ctx, arguments)}
+        kernel = self._choose(arguments)
+        return {"call": Call(kernel, self.prototype, self.dtype, self.device, ctx, arguments, self.on_host)}
 
     def finish(self, call: Call) -> Any:
         """PHI's tensors share memory by design, so a view is copied out, unless the stock kernel would make none."""
@@ -43,8 +58,6 @@ class Binding:
     def _choose(self, arguments: Mapping[str, Any]) -> Registration:
         changed = ""
         for each in self.registrations:
-            if reason := each.disagreement(self.prototype):
-                raise PhiError(f"{each.name} is registered with another signature: {reason}")
             lacking = list(self.prototype.defaults.items())[len(each.attrs) :]
             changed = ", ".join(name for name, default in lacking if arguments[name] != default)
             if not changed:
@@ -52,24 +65,50 @@ class Binding:
         raise Unsupported(f"{self.prototype.name} is registered without {changed}, and there is no _raw kernel with it")
 
 
-def bindings(table: Table, prototype: Prototype, device: Device, keys: Sequence[str]) -> dict[str, Binding]:
-    """By dtype. `keys` are the registry's names for the device."""
-    plain, raw = table.find(prototype.name, keys), table.find(f"{prototype.name}_raw", keys)
-    stock = {} if table is stock_table() or table.site else bindings(stock_table(), prototype, device, keys)
+def bindings(
+    table: Table, prototype: Prototype, device: Device, keys: Sequence[str], strided: bool = False
+) -> dict[str, Binding]:
+    """By dtype. `keys` are the registry's names for the device, the preferred one first."""
+    plain, raw = (table.find(prototype.name + suffix, keys, strided) for suffix in ("", "_raw"))
+    replaces = table is not stock_table() and not (table.site or strided)
+    stock = bindings(stock_table(), prototype, device, keys) if replaces else {}
     found = {}
     for dtype in prototype.dtypes:
         registrations = [plain[dtype]] if dtype in plain else []
         if dtype in raw and not raw[dtype].disagreement(prototype):
             registrations.append(raw[dtype])
         if registrations:
-            found[dtype] = Binding(prototype, dtype, device, registrations, stock.get(dtype))
+            same = stock.get(dtype)
+            found[dtype] = Binding(
+                prototype, dtype, device, registrations, None if not same or same.disagreement else same
+            )
     return found
 
 
-def register(backend: Backend, binding: Binding) -> None:
-    prototype = binding.prototype
+def ways(table: Table, prototype: Prototype, device: Device, keys: Sequence[str]) -> dict[str, dict[str, Binding]]:
+    """By dtype, each way in which Paddle may run the kernel, under words that tell it from the first."""
+    found: dict[str, dict[str, Binding]] = {}
+    lesser = bindings(table, prototype, device, [key for key in keys if key != "GPUDNN"])
+    for dtype, first in bindings(table, prototype, device, keys).items():
+        plain = lesser.get(dtype) if first.registrations[0].backend == "GPUDNN" else None
+        found[dtype] = {"": replace(first, plain=plain)}
+        found[dtype] |= {"in the GPU registration, and not in GPUDNN's": plain} if plain else {}
+        places = dict(zip(prototype.input_names, first.registrations[0].places, strict=False))
+        kept = tuple(name for name in _KEPT_ON_THE_HOST if places.get(name) == "either")
+        if kept and not isinstance(device, Host):
+            found[dtype][f"with {' and '.join(kept)} in the host's memory"] = replace(first, on_host=kept)
+    for dtype, each in bindings(table, prototype, device, keys, strided=True).items():
+        found.setdefault(dtype, {})["in the STRIDED registration"] = each
+    return found
+
+
+def register(backend: Backend, binding: Binding, way: str = "") -> None:
+    """The first way that is registered is the usual one."""
+    prototype, key = binding.prototype, (binding.prototype.name, binding.dtype)
     inplace = {output.name: output.updates for output in prototype.outputs if output.updates}
-    backend.kernel(prototype.name, binding.dtype, inplace=inplace, prepare=binding.prepare, finish=binding.finish)(run)
+    hooks = binding.registrations[0].strided, inplace, binding.prepare, binding.finish
+    kernels = backend.ways.setdefault(way, {}) if key in backend.kernels else backend.kernels
+    kernels[key] = Kernel(prototype.name, run, (binding.dtype,), *hooks, ())
 
 
 def run(ctx: Context, call: Call) -> Call:

@@ -2,21 +2,23 @@
 
 import ctypes
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from ctypes import c_int64, c_void_p
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
 
 import numpy as np
 
+from ..addressed import Addressed, Way
 from ..device import Device, Host
 from ..dtypes import DTYPES, NAMES, PACKED
 from ..errors import Unsupported
 from ..protocol import Context
 from ..prototype import Output, Prototype
-from ..tensors import Coo, Csr, Layout, Shape, arrays_of
+from ..tensors import Coo, Csr, Layout, Shape, arrays_of, contiguous_strides, map_arrays, reach_of
+from .device import PhiDevice
 from .registry import Registration
 from .shim import MAX_RANK, Allocate, Array, Number, PhiError, made, shim
 
@@ -49,11 +51,12 @@ _allocate = Allocate(lambda size: _Heap.current.allocate(size))
 class Found:
     """Where one array of an output lies."""
 
-    tensor: int
-    part: int
     address: int
     shape: Shape
     dtype: np.dtype
+    #: In bytes.
+    strides: Shape
+    on_host: bool
 
     @property
     def nbytes(self) -> int:
@@ -61,7 +64,7 @@ class Found:
 
 
 class Call:
-    """Built untimed, then run any number of times."""
+    """Built untimed, then run any number of times. The inputs that are named `on_host` are given in its memory."""
 
     def __init__(
         self,
@@ -71,18 +74,22 @@ class Call:
         device: Device,
         ctx: Context,
         arguments: Mapping[str, Any],
+        on_host: Collection[str] = (),
     ) -> None:
         self.ctx, self.arguments = ctx, arguments
-        self._prototype, self._dtype, self._device = prototype, dtype, device
-        #: Paddle does not know the device, or it is the host, so its memory comes from the harness.
-        self._lends = isinstance(device, Host) or bool(kernel.site)
-        kind, _, index = ("cpu" if self._lends else device.name).partition(":")
+        self._prototype, self._dtype, self._device, self._strided = prototype, dtype, device, kernel.strided
+        kind, index = (device.kind, device.index) if isinstance(device, PhiDevice) else ("cpu", 0)
         self._shim, self._heap = shim(), _Heap(ctx)
-        self._call = made(self._shim.call_open, kernel.address, kind.encode(), int(index or 0), kernel.site)
+        self._call = made(self._shim.call_open, kernel.address, kind.encode(), index, kernel.site)
         weakref.finalize(self, self._shim.call_close, self._call).atexit = False
         #: The arrays of the inputs, by their addresses.
         self._given: dict[int, Any] = {}
-        self._inputs = {name: self._add_input(arguments[name]) for name in prototype.input_names}
+        self._inputs = {}
+        for name, place in zip(prototype.input_names, kernel.places, strict=True):
+            moved = not isinstance(device, Host) and (place == "host" or name in on_host)
+            self._inputs[name] = self._add_input(
+                map_arrays(device.download, arguments[name]) if moved else arguments[name]
+            )
         for name, type_ in zip(prototype.attrs, kernel.attrs, strict=False):
             self._add_attr(name, type_, arguments[name])
         scratch = [Output("", optional=False)] * (len(kernel.outputs) - len(prototype.outputs))
@@ -90,12 +97,14 @@ class Call:
 
     def run(self, ctx: Context) -> "Call":
         self._heap = _Heap.current = _Heap(ctx)
-        self._shim.call_run(self._call, _allocate if self._lends else None)
+        # While a device is timed, its own allocator serves, as it would in a model.
+        timed = isinstance(self._device, PhiDevice) and ctx.empty == self._device.empty
+        self._shim.call_run(self._call, None if timed else _allocate)
         return self
 
     def views(self) -> set[str]:
         """The outputs whose values lie in an input's memory or in an earlier output's, other than by updating it."""
-        taken, views = [(address, _nbytes(array, self._device)) for address, array in self._given.items()], set()
+        taken, views = [(address, _extent(array)) for address, array in self._given.items()], set()
         for output in self._wanted():
             for tensor in self._outputs[output.name]:
                 values = self._find(output, tensor, len(_PARTS[output.layout]) - 1)
@@ -127,10 +136,16 @@ class Call:
         if isinstance(tensor, Coo | Csr):
             parts = list(map(self._wrap, arrays_of(tensor).values()))
             return made(self._shim.make_sparse, self._call, *_slot(parts), *_dims(tensor.shape))
-        address = _address(tensor) if prod(tensor.shape) else 0
+        address, strides = _address(tensor) if tensor.size else 0, None
         self._given[address] = tensor
-        dtype = NAMES[self._device.numpy_dtype(tensor.dtype)]
-        return made(self._shim.make_dense, self._call, address, dtype.encode(), *_dims(tensor.shape))
+        if self._strided:
+            if min(tensor.strides, default=0) < 0:
+                raise Unsupported("PHI's tensors have no negative strides")
+            strides = _dims([each // tensor.dtype.itemsize for each in tensor.strides])[0]
+        where = address, _extent(tensor), isinstance(tensor, np.ndarray)
+        return made(
+            self._shim.make_dense, self._call, *where, NAMES[tensor.dtype].encode(), strides, *_dims(tensor.shape)
+        )
 
     def _add_attr(self, name: str, type_: str, value: Any) -> None:
         if type_ == "DataType" and DTYPES.get(value) in PACKED:
@@ -172,8 +187,11 @@ class Call:
             raise PhiError(f"{name} was never allocated")
         if dtype is None:
             raise PhiError(f"{name} has dtype {array.dtype.decode()}")
-        found = Found(tensor, part, array.data or 0, shape, dtype)
-        if found.nbytes > array.room:
+        # Any other kernel may resize a tensor and leave its strides as they were.
+        strides = tuple(each * dtype.itemsize for each in array.strides[: len(shape)])
+        strides = strides if self._strided else contiguous_strides(shape, dtype)
+        found = Found(array.data or 0, shape, dtype, strides, array.on_host)
+        if _extent(found) > array.room:
             raise PhiError(f"{name} has shape {list(shape)}, but only {array.room} bytes were allocated for it")
         return found
 
@@ -193,28 +211,41 @@ class Call:
 
     def _array(self, found: Found) -> Any:
         """The memory that PHI used, where the harness gave it, so that guard bands and sharing are judged."""
-        given, dtype_of = self._given.get(found.address) if found.nbytes else None, self._device.numpy_dtype
-        if given is not None and tuple(given.shape) == found.shape and dtype_of(given.dtype) == found.dtype:
+        whole = found.strides == contiguous_strides(found.shape, found.dtype)
+        if not (found.nbytes and whole) or found.on_host != isinstance(self._device, Host):
+            return self._copy(found)
+        given = self._given.get(found.address)
+        if given is not None and (given.shape, given.dtype) == (found.shape, found.dtype):
             return given
-        for start, block in (self._heap.blocks | self._given).items() if self._device.guards and found.nbytes else ():
+        for start, block in (self._heap.blocks | self._given).items() if self._device.guards else ():
             if 0 <= found.address - start <= block.nbytes - found.nbytes:
                 buffer = block.reshape(-1).view(np.uint8) if isinstance(block, np.ndarray) else block
                 return self._device.view(buffer, found.address - start, found.shape, found.dtype)
         return self._copy(found)
 
     def _copy(self, found: Found) -> Any:
-        array = self.ctx.empty(found.shape, found.dtype)
-        if found.nbytes:
-            self._shim.copy_array(self._call, found.tensor, found.part, _address(array), found.nbytes)
+        array, device = self.ctx.empty(found.shape, found.dtype), self._device
+        if not found.nbytes:
+            return array
+        if found.on_host:
+            low, high = reach_of(found)
+            memory = np.ctypeslib.as_array((ctypes.c_uint8 * (high - low)).from_address(found.address + low))
+            device.write(array, np.ndarray(found.shape, found.dtype, memory, -low, found.strides))
+        elif isinstance(device, Addressed) and found.strides == array.strides:
+            device.synchronize()
+            device.copy(array.address, found.address, found.nbytes, Way.WITHIN)
+        else:
+            device.write(array, device.download(replace(array, address=found.address, strides=found.strides)))
         return array
 
 
 def _address(array: Any) -> int:
-    return array.ctypes.data if isinstance(array, np.ndarray) else array.data_ptr()
+    return array.ctypes.data if isinstance(array, np.ndarray) else array.address
 
 
-def _nbytes(array: Any, device: Device) -> int:
-    return prod(array.shape) * device.numpy_dtype(array.dtype).itemsize
+def _extent(array: Any) -> int:
+    """The bytes from its first element to the end of its last."""
+    return reach_of(array)[1] if prod(array.shape) else 0
 
 
 def _slot(tensors: Sequence[int]) -> tuple[Any, int]:

@@ -2,8 +2,11 @@
 
 #include <dlfcn.h>
 
+#include <optional>
+
 #include "paddle/phi/backends/gpu/gpu_context.h"
 
+#include "paddle/phi/api/include/tensor.h"
 #include "paddle/phi/backends/context_pool.h"
 #include "paddle/phi/common/memory_utils.h"
 #include "paddle/phi/core/kernel_registry.h"
@@ -45,28 +48,40 @@ struct NoAllocator : phi::Allocator {
   AllocationPtr Allocate(size_t) override { return {new Held(nullptr, 0), std::default_delete<phi::Allocation>()}; }
 };
 
-template <typename Context>
-Context& equipped(Context* context) {
-  static auto* host = new HostAllocator;
-  static auto* none = new NoAllocator;
-  static auto* generator = new phi::Generator(std::random_device()());
-  context->SetAllocator(none), context->SetZeroAllocator(none);
-  context->SetHostAllocator(host), context->SetHostZeroAllocator(host), context->SetPinnedAllocator(host);
-  context->SetGenerator(generator), context->SetHostGenerator(phi::DefaultCPUGenerator().get());
-  return *context;
-}
-
 phi::GPUContext& gpu() {
-  static auto& only = equipped(new phi::GPUContext(phi::GPUPlace(0)));
+  static auto& only = *[] {
+    auto* context = new phi::GPUContext(phi::GPUPlace(0));
+    auto* host = new HostAllocator;
+    auto* none = new NoAllocator;
+    context->SetAllocator(none), context->SetZeroAllocator(none);
+    context->SetHostAllocator(host), context->SetHostZeroAllocator(host), context->SetPinnedAllocator(host);
+    context->SetGenerator(new phi::Generator(std::random_device()()));
+    context->SetHostGenerator(phi::DefaultCPUGenerator().get());
+    return context;
+  }();
   return only;
 }
 
-phi::CPUContext& cpu() {
-  static auto& only = equipped(new phi::CPUContext);
-  only.SetAllocator(hosted ? &gpu().GetAllocator() : &only.GetHostAllocator());
-  only.SetZeroAllocator(hosted ? &gpu().GetZeroAllocator() : &only.GetHostAllocator());
-  return only;
-}
+Site site{nullptr, [](void* data, size_t size) -> phi::Allocation* { return new Held(data, size); }, nullptr};
+
+phi::CPUContext& cpu() { return *static_cast<phi::CPUContext*>(site.host); }
+
+// While it lasts, the CPU's context allocates the device's memory.
+class Hosting {
+ public:
+  explicit Hosting(bool writes) : writes_(writes) {
+    cpu().SetAllocator(&gpu().GetAllocator()), cpu().SetZeroAllocator(&gpu().GetZeroAllocator());
+  }
+
+  ~Hosting() {
+    hosted = before_, cpu().SetAllocator(&usual_), cpu().SetZeroAllocator(&zero_);
+    if (writes_ && emulator_host_wrote) emulator_host_wrote();
+  }
+
+ private:
+  const bool writes_, before_ = std::exchange(hosted, true);
+  const phi::Allocator &usual_ = cpu().GetAllocator(), &zero_ = cpu().GetZeroAllocator();
+};
 
 const cudaDeviceProp& properties() {
   static const cudaDeviceProp all = [] {
@@ -122,11 +137,7 @@ void copy(const phi::DenseTensor& given, const phi::Place& place, phi::DenseTens
 
 }  // namespace
 
-EXPORT const Site* phi_run_site() {
-  static const Site site{&gpu(), [](void* data, size_t size) -> phi::Allocation* { return new Held(data, size); },
-                         copy};
-  return &site;
-}
+EXPORT Site* phi_run_site() { return site.device = &gpu(), &site; }
 
 // PHI finds the functions of vendors' libraries by their names.
 extern "C" void* __wrap_dlsym(void* library, const char* name) {
@@ -137,22 +148,37 @@ extern "C" void* __wrap_dlsym(void* library, const char* name) {
 }
 
 phi_run::Returned phi_run::on_host(const Twin& twin, ANY_ARGUMENTS) {
-  if (emulator_admit_host && !emulator_admit_host(twin.name, twin.computes))
-    throw std::runtime_error("the device has stopped");
-  gpu().Wait();
-  struct Hosting {
-    const bool before = std::exchange(hosted, true), writes;
-    ~Hosting() {
-      hosted = before;
-      if (writes && emulator_host_wrote) emulator_host_wrote();
+  // This library's own stub may have the same name.
+  static void* const wheel = dlopen("libphi_core.so", RTLD_LAZY | RTLD_NOLOAD);
+  const auto function = reinterpret_cast<Returned (*)(ANY_ARGUMENTS)>(__real_dlsym(wheel, twin.symbol));
+  void** const arguments[] = {&a, &b, &c, &d, &e, &f};
+  std::optional<Hosting> hosting;
+  if (twin.place < 0 || *static_cast<phi::Place*>(*arguments[twin.place]) != kHost) {
+    if (emulator_admit_host && !emulator_admit_host(twin.name, twin.computes))
+      throw std::runtime_error("the device has stopped");
+    gpu().Wait();
+    hosting.emplace(twin.writes);
+    for (void** each : arguments) {
+      if (*each == &gpu()) *each = &cpu();
+      if (*each == gpu().eigen_device()) *each = cpu().eigen_device();
+      if (*each == &kDevice || (twin.place >= 0 && each == arguments[twin.place]))
+        *each = const_cast<phi::Place*>(&kHost);
     }
-  } hosting{.writes = twin.writes};
-  for (void** each : {&a, &b, &c, &d, &e, &f}) {
-    *each = *each == &gpu() ? &cpu() : *each == gpu().eigen_device() ? cpu().eigen_device() : *each;
   }
-  const auto function = reinterpret_cast<Returned (*)(ANY_ARGUMENTS)>(symbol(twin.symbol));
   return function(a, b, c, d, e, f, s, t, u, v, w, x, y, z, stacked);
 }
+
+namespace paddle {
+
+gpuStream_t Tensor::stream() const { return nullptr; }
+
+Tensor Tensor::copy_to(const phi::Place& place, bool) const {
+  const auto made = std::make_shared<phi::DenseTensor>();
+  copy(static_cast<const phi::DenseTensor&>(*impl()), place, made.get());
+  return Tensor(made);
+}
+
+}  // namespace paddle
 
 namespace phi {
 

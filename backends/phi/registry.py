@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -29,8 +30,6 @@ CLASSES = {
     Layout.COO: ("SparseCooTensor",),
     Layout.CSR: ("SparseCsrTensor",),
 }
-#: These take tensors that a dense, contiguous one is not.
-_OTHER_LAYOUTS = ("STRIDED", "ONEDNN")
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,9 @@ class Registration:
     name: str
     address: int
     site: int | None = None
+    #: The key that it is registered under, such as "GPUDNN".
+    backend: str = ""
+    strided: bool = False
 
     @cached_property
     def _arguments(self) -> list[list[str]]:
@@ -48,6 +50,11 @@ class Registration:
     @cached_property
     def inputs(self) -> list[str]:
         return [type_ for role, type_ in self._arguments if role == "input"]
+
+    @cached_property
+    def places(self) -> list[str]:
+        """Where it wants each input: "host", "device" or "either"."""
+        return [place for role, place in self._arguments if role == "place"]
 
     @cached_property
     def attrs(self) -> list[str]:
@@ -61,6 +68,20 @@ class Registration:
     def file(self) -> Path:
         """The library whose code it runs."""
         return Path(os.fsdecode(shim().kernel_file(self.address)))
+
+    def is_in(self, folder: Path) -> bool:
+        return _real(self.file).is_relative_to(folder)
+
+    def signatures(self, prototype: Prototype) -> str:
+        """Its own, and the specification's."""
+        own = (", ".join(map(_plain, types)) for types in (self.inputs, self.attrs, self.outputs))
+        attrs = (f"{_ATTR_TYPES[each.kind][0]} {name}" for name, each in prototype.attrs.items())
+        inputs, outputs = (
+            ", ".join(f"{_type(each)} {each.name}" for each in side) for side in (prototype.inputs, prototype.outputs)
+        )
+        return "it is registered as ({}; {}) -> ({}), and specified as ({}; {}) -> ({})".format(
+            *own, inputs, ", ".join(attrs), outputs
+        )
 
     def disagreement(self, prototype: Prototype) -> str | None:
         """Why it cannot be called as `prototype`. It may lack the last attributes, and have scratch outputs."""
@@ -86,6 +107,8 @@ class Table:
     address: int
     #: The address of the device that its library brings; see site.h.
     site: int | None = None
+    #: The lines of its custom operators; see shim/operators.h.
+    operators: str = ""
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -94,14 +117,14 @@ class Table:
     def backends(self) -> set[str]:
         return {row[1] for name in self.names for row in _rows(shim().table_keys(self.address, name.encode()))}
 
-    def find(self, name: str, backends: Collection[str]) -> dict[str, Registration]:
+    def find(self, name: str, backends: Collection[str], strided: bool = False) -> dict[str, Registration]:
         """By dtype, what is registered for any of `backends`. The first of them that has a dtype wins."""
         rows = _rows(shim().table_keys(self.address, name.encode())) if name in self.names else []
         return {
-            dtype: Registration(name, int(address, 16), self.site)
+            dtype: Registration(name, int(address, 16), self.site, backend, strided)
             for wanted in reversed(list(backends))
             for address, backend, layout, dtype in rows
-            if backend == wanted and layout not in _OTHER_LAYOUTS
+            if backend == wanted and layout != "ONEDNN" and (layout == "STRIDED") == strided
         }
 
 
@@ -114,12 +137,18 @@ def stock_table() -> Table:
 def library_table(path: Path, own_symbols_first: bool) -> Table:
     """Cached, because a library registers its kernels only the first time that a process loads it."""
     flags = os.RTLD_NOW | (getattr(os, "RTLD_DEEPBIND", 0) if own_symbols_first else 0)
+    operators = ctypes.c_char_p()
     try:
-        address = made(shim().load_table, bytes(path), flags)
+        address = made(shim().load_table, bytes(path), flags, ctypes.byref(operators))
     except PhiError as error:
         raise UsageError(str(error).removeprefix(f"{path}: ")) from None
     site = getattr(ctypes.CDLL(str(path), flags), "phi_run_site", None)
-    return Table(address, site and ctypes.cast(site, ctypes.CFUNCTYPE(ctypes.c_void_p))())
+    return Table(
+        address, site and ctypes.cast(site, ctypes.CFUNCTYPE(ctypes.c_void_p))(), (operators.value or b"").decode()
+    )
+
+
+_real = cache(Path.resolve)
 
 
 def _rows(text: bytes) -> list[list[str]]:
@@ -138,3 +167,13 @@ def _holds(type_: str, tensor: Input | Output) -> bool:
 def _wording(tensor: Input | Output) -> str:
     optional = "an optional" if isinstance(tensor, Input) and tensor.optional else "a"
     return f"{optional} {'vector of ' * tensor.listed}{CLASSES[tensor.layout][0]}"
+
+
+def _plain(type_: str) -> str:
+    """Without namespaces and allocators."""
+    return re.sub(r"\w+::|, std::allocator<[^<>]*> ?| const\b", "", type_)
+
+
+def _type(tensor: Input | Output) -> str:
+    type_ = f"vector<{CLASSES[tensor.layout][0]}*>" if tensor.listed else CLASSES[tensor.layout][0]
+    return f"optional<{type_}>" if isinstance(tensor, Input) and tensor.optional else type_

@@ -14,9 +14,9 @@
 #include "paddle/phi/core/sparse_coo_tensor.h"
 #include "paddle/phi/core/sparse_csr_tensor.h"
 #include "paddle/phi/core/tensor_utils.h"
+#include "shim/memory.h"
+#include "shim/operators.h"
 #include "site.h"
-
-#define EXPORT extern "C" __attribute__((visibility("default")))
 
 using Dense = phi::DenseTensor;
 using Coo = phi::SparseCooTensor;
@@ -36,8 +36,9 @@ struct Array {
   const void* data;
   int64_t room;
   char dtype[32];
+  bool on_host;
   int rank;
-  int64_t dims[phi::DDim::kMaxRank];
+  int64_t dims[phi::DDim::kMaxRank], strides[phi::DDim::kMaxRank];
 };
 
 namespace {
@@ -45,36 +46,14 @@ namespace {
 // Hands out the harness's memory, which the harness also frees.
 struct Borrower : phi::Allocator {
   ::Allocate allocate = nullptr;
-  const Site* site = nullptr;
+  std::function<phi::Allocation*(void*, size_t)> hold;
 
   AllocationPtr Allocate(size_t size) override {
     void* data = allocate(size);
     if (!data) throw std::bad_alloc();
-    return {site ? site->hold(data, size) : new phi::Allocation(data, size, phi::CPUPlace()),
-            std::default_delete<phi::Allocation>()};
+    return {hold(data, size), std::default_delete<phi::Allocation>()};
   }
 };
-
-const char* keep(std::string text) {
-  thread_local std::string kept;
-  kept = std::move(text);
-  return kept.c_str();
-}
-
-// The message of what `work` throws, or null. No exception may reach ctypes.
-template <typename Work>
-const char* attempt(Work work) {
-  try {
-    work();
-    return nullptr;
-  } catch (const common::enforce::EnforceNotMet& error) {
-    return keep(error.simple_error_str());
-  } catch (const std::exception& error) {
-    return keep(error.what());
-  } catch (...) {
-    return "the kernel threw something that is no std::exception";
-  }
-}
 
 std::string name_of(phi::DataType dtype) {
   std::ostringstream text;
@@ -150,13 +129,6 @@ std::vector<const Dense*> parts(const Tensor* tensor) {
   return {static_cast<const Dense*>(tensor)};
 }
 
-phi::Place place_of(const std::string& kind, int index) {
-  if (kind == "cpu") return phi::CPUPlace();
-  if (kind == "gpu") return phi::GPUPlace(index);
-  if (kind == "xpu") return phi::XPUPlace(index);
-  return phi::CustomPlace(kind, index);
-}
-
 }  // namespace
 
 // The arguments of one kernel, which may be run many times.
@@ -164,26 +136,19 @@ struct Call {
   const phi::Kernel* kernel;
   phi::DeviceContext* device;
   // Null for a device of Paddle's.
-  const Site* site;
+  Site* site;
   phi::KernelContext context;
   std::vector<std::unique_ptr<Tensor>> tensors;
   // Each puts an output back as InferMeta would leave it.
   std::vector<std::function<void()>> resets;
-  size_t inputs = 0;
 
   template <typename T>
   T* own(const T& tensor) {
     return static_cast<T*>(tensors.emplace_back(std::make_unique<T>(tensor)).get());
   }
 
-  std::shared_ptr<phi::Allocation> hold(void* data, size_t size) const {
-    if (site) return std::shared_ptr<phi::Allocation>(site->hold(data, size));
-    return std::make_shared<phi::Allocation>(data, size, device->GetPlace());
-  }
-
-  // Blocking, since only that form works between all places.
-  void copy(const Dense& from, const phi::Place& place, Dense* to) const {
-    site ? site->copy(from, place, to) : phi::Copy(*device, from, place, true, to);
+  phi::Allocation* hold(void* data, size_t size) const {
+    return site ? site->hold(data, size) : new phi::Allocation(data, size, device->GetPlace());
   }
 
   template <typename T>
@@ -200,7 +165,10 @@ struct Call {
 EXPORT phi::KernelNameMap* stock_table() { return &phi::KernelFactory::Instance().kernels(); }
 
 // Loads a library while the registry is set aside, so that the table is its own and the stock kernels stay as they are.
-EXPORT const char* load_table(const char* path, int flags, phi::KernelNameMap** table) {
+// `described` gets the lines of its custom operators.
+EXPORT const char* load_table(const char* path, int flags, const char** described, phi::KernelNameMap** table) {
+  auto& own = *new operators::Map;
+  operators::registered().swap(own);
   auto& plugins = phi::CustomKernelMap::Instance().Kernels();
   phi::KernelNameMap for_plugins;
   *table = new phi::KernelNameMap;
@@ -209,6 +177,8 @@ EXPORT const char* load_table(const char* path, int flags, phi::KernelNameMap** 
   const bool loaded = dlopen(path, flags);
   stock_table()->swap(**table);
   plugins.swap(for_plugins);
+  operators::registered().swap(own);
+  *described = strdup(operators::described(own).c_str());
   for (auto& [name, kernels] : for_plugins) (**table)[name].insert(kernels.begin(), kernels.end());
   return loaded ? nullptr : dlerror();
 }
@@ -231,11 +201,15 @@ EXPORT const char* table_keys(const phi::KernelNameMap* table, const char* name)
   return keep(text.str());
 }
 
-// A line for each argument: its role and its C++ type.
+// A line for each argument: its role and its C++ type. After each input comes one for the place that it is wanted in.
 EXPORT const char* kernel_arguments(const phi::Kernel* kernel) {
   std::ostringstream text;
   auto& arguments = kernel->args_def();
-  for (auto& input : arguments.input_defs()) text << "input\t" << name_of(input.type_index) << '\n';
+  for (auto& input : arguments.input_defs()) {
+    const bool host = input.backend == phi::Backend::CPU, either = input.backend == phi::Backend::ALL_BACKEND;
+    text << "input\t" << name_of(input.type_index) << '\n';
+    text << "place\t" << (host ? "host" : either ? "either" : "device") << '\n';
+  }
   for (auto& attr : arguments.attribute_defs()) text << "attr\t" << attr.type_index << '\n';
   for (auto& output : arguments.output_defs()) text << "output\t" << name_of(output.type_index) << '\n';
   return keep(text.str());
@@ -247,8 +221,9 @@ EXPORT const char* kernel_file(const phi::Kernel* kernel) {
   return dladdr(kernel->GetVariadicKernelFn<void*>(), &found) ? found.dli_fname : "";
 }
 
-EXPORT const char* call_open(const phi::Kernel* kernel, const char* kind, int index, const Site* site, Call** call) {
+EXPORT const char* call_open(const phi::Kernel* kernel, const char* kind, int index, Site* site, Call** call) {
   return attempt([&] {
+    if (site) site->host = phi::DeviceContextPool::Instance().Get(phi::CPUPlace());
     auto device = site ? site->device : phi::DeviceContextPool::Instance().Get(place_of(kind, index));
     *call = new Call{kernel, device, site, phi::KernelContext(device), {}, {}};
   });
@@ -256,12 +231,14 @@ EXPORT const char* call_open(const phi::Kernel* kernel, const char* kind, int in
 
 EXPORT void call_close(Call* call) { delete call; }
 
-// Wraps memory of the call's device. As in Paddle, an array with no elements has a null address.
-EXPORT const char* make_dense(Call* call, void* data, const char* dtype, const int64_t* dims, int rank, Tensor** made) {
+// Wraps `size` bytes of the call's device, or of the host. As in Paddle, an array with no elements has a null address.
+EXPORT const char* make_dense(Call* call, void* data, size_t size, bool on_host, const char* dtype,
+                              const int64_t* strides, const int64_t* dims, int rank, Tensor** made) {
   return attempt([&] {
     phi::DenseTensorMeta meta(dtype_named(dtype), phi::DDim(dims, rank));
-    const size_t size = common::product(meta.dims) * phi::SizeOf(meta.dtype);
-    *made = call->own(Dense(call->hold(size ? data : nullptr, size), meta));
+    if (strides) meta.strides = phi::DDim(strides, rank);
+    auto* holder = on_host ? new phi::Allocation(data, size, phi::CPUPlace()) : call->hold(data, size);
+    *made = call->own(Dense(std::shared_ptr<phi::Allocation>(holder), meta));
   });
 }
 
@@ -291,19 +268,7 @@ EXPORT const char* make_output(Call* call, int count, const char* dtype, const i
 }
 
 EXPORT const char* add_input(Call* call, Tensor** tensors, int count) {
-  return attempt([&] {
-    paddle::small_vector<const Tensor*> inputs(tensors, tensors + count);
-    // A device's kernel may ask for an input in the host's memory.
-    const bool on_host = call->kernel->InputAt(call->inputs++).backend == phi::Backend::CPU;
-    for (auto& input : inputs) {
-      auto dense = dynamic_cast<const Dense*>(input);
-      if (!on_host || !dense || dense->place() == phi::CPUPlace()) continue;
-      auto copy = call->own(Dense());
-      call->copy(*dense, phi::CPUPlace(), copy);
-      input = copy;
-    }
-    call->context.EmplaceBackInputs(inputs);
-  });
+  return attempt([&] { call->context.EmplaceBackInputs({tensors, tensors + count}); });
 }
 
 EXPORT const char* add_attr(Call* call, const Number* numbers, int count, const char* text) {
@@ -323,9 +288,9 @@ EXPORT const char* call_run(Call* call, Allocate allocate) {
   const phi::Allocator &usual = device.GetAllocator(), &usual_host = device.GetHostAllocator();
   Borrower borrower;
   if ((borrower.allocate = allocate)) {
-    borrower.site = call->site;
+    borrower.hold = [=](void* data, size_t size) { return call->hold(data, size); };
     device.SetAllocator(&borrower);
-    if (!call->site) device.SetHostAllocator(&borrower);
+    if (device.GetPlace() == phi::CPUPlace()) device.SetHostAllocator(&borrower);
   }
   const char* error = attempt([&] {
     for (auto& reset : call->resets) reset();
@@ -344,19 +309,12 @@ EXPORT const char* read_array(const Tensor* tensor, int part, Array* array) {
     array->rank = dims.size();
     std::copy_n(dims.Get(), std::max(dims.size(), 0), array->dims);
     if (!dense) return;
+    std::copy_n(dense->strides().Get(), std::max(dense->strides().size(), 0), array->strides);
     name_of(dense->dtype()).copy(array->dtype, sizeof array->dtype - 1);
     if (!dense->initialized()) return;
     array->data = static_cast<const char*>(dense->Holder()->ptr()) + dense->meta().offset;
+    const auto kind = dense->place().GetType();
+    array->on_host = kind == phi::AllocationType::CPU || kind == phi::AllocationType::GPUPINNED;
     array->room = dense->Holder()->size() - dense->meta().offset;
-  });
-}
-
-EXPORT const char* copy_array(Call* call, const Tensor* tensor, int part, void* target, size_t size) {
-  return attempt([&] {
-    const Dense* dense = parts(tensor).at(part);
-    call->device->Wait();
-    Dense copy(call->hold(target, size), phi::DenseTensorMeta(dense->dtype(), dense->dims()));
-    if (call->device->GetPlace() == phi::CPUPlace()) return void(std::memcpy(target, dense->data(), size));
-    call->copy(*dense, call->device->GetPlace(), &copy);
   });
 }

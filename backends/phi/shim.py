@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from ctypes import c_char, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
+from ctypes import c_bool, c_char, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
 from functools import cache
 from typing import Any
 
@@ -20,9 +20,9 @@ _TEXTS = {
 }
 #: These return the message of an exception, or null.
 _ATTEMPTS = {
-    "load_table": [c_char_p, c_int, c_void_p],
+    "load_table": [c_char_p, c_int, c_void_p, c_void_p],
     "call_open": [c_void_p, c_char_p, c_int, c_void_p, c_void_p],
-    "make_dense": [c_void_p, c_void_p, c_char_p, c_void_p, c_int, c_void_p],
+    "make_dense": [c_void_p, c_void_p, c_size_t, c_bool, c_char_p, c_void_p, c_void_p, c_int, c_void_p],
     "make_sparse": [c_void_p, c_void_p, c_int, c_void_p, c_int, c_void_p],
     "make_output": [c_void_p, c_int, c_char_p, c_void_p, c_int, c_void_p],
     "add_input": [c_void_p, c_void_p, c_int],
@@ -30,7 +30,11 @@ _ATTEMPTS = {
     "add_output": [c_void_p, c_void_p, c_int],
     "call_run": [c_void_p, c_void_p],
     "read_array": [c_void_p, c_int, c_void_p],
-    "copy_array": [c_void_p, c_void_p, c_int, c_void_p, c_size_t],
+    "memory_open": [c_char_p, c_int, c_void_p, c_void_p],
+    "memory_allocate": [c_void_p, c_size_t, c_bool, c_void_p, c_void_p],
+    "memory_free": [c_void_p],
+    "memory_copy": [c_void_p, c_void_p, c_void_p, c_int64, c_int],
+    "memory_wait": [c_void_p],
 }
 
 
@@ -47,8 +51,10 @@ class Array(ctypes.Structure):
         ("data", c_void_p),
         ("room", c_int64),
         ("dtype", c_char * 32),
+        ("on_host", c_bool),
         ("rank", c_int),
         ("dims", c_int64 * MAX_RANK),
+        ("strides", c_int64 * MAX_RANK),
     )
 
 

@@ -8,6 +8,6 @@ struct Site {
   phi::DeviceContext* device;
   // The holder of memory that the harness gives.
   phi::Allocation* (*hold)(void* data, size_t size);
-  // A blocking phi::Copy.
-  void (*copy)(const phi::DenseTensor& from, const phi::Place& place, phi::DenseTensor* to);
+  // Paddle's own context of the CPU, which the shim sets.
+  phi::DeviceContext* host;
 };

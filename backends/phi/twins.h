@@ -25,6 +25,8 @@ struct Twin {
   const char *symbol, *name;
   // It writes the device's memory, and it may take as long as a tensor is large.
   bool writes, computes;
+  // The argument that is a Place, or -1.
+  int place;
 };
 
 // Calls a function of the wheel, to which the GPU's context and tensors look like the host's.

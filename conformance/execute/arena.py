@@ -71,7 +71,7 @@ class Arena:
 
     def _band(self, band: _Band | None, name: str, nbytes: int, itemsize: int) -> _Band:
         """The old band if it has room, and not far too much."""
-        size = nbytes + 2 * GUARD_BYTES + self._boundary
+        size = nbytes + 2 * GUARD_BYTES + self._boundary + self._device.padding
         if band is None or not size <= band.size <= 4 * size:
             # A small buffer has room for the same shape in a wider dtype.
             size += min(3 * nbytes, 2 * GUARD_BYTES)
@@ -111,7 +111,8 @@ class Arena:
             np.full(GUARD_BYTES, self._poison, np.uint8),
             np.ascontiguousarray(array).reshape(-1).view(np.uint8),
         )
-        for start, part in ((band.lead - GUARD_BYTES, guard), (band.lead, data), (band.lead + band.nbytes, guard)):
+        past = band.lead + band.nbytes + self._device.padding
+        for start, part in ((band.lead - GUARD_BYTES, guard), (band.lead, data), (past, guard)):
             self._device.write(self._device.view(band.buffer, start, part.shape, part.dtype), part)
         return self._device.view(band.buffer, band.lead, array.shape, array.dtype)
 
@@ -180,7 +181,7 @@ class Arena:
 
     def _overrun(self, band: _Band, now: np.ndarray, name: str) -> Finding | None:
         """What was written into the bands."""
-        past, before = band.lead + band.nbytes, band.lead - GUARD_BYTES
+        past, before = band.lead + band.nbytes + self._device.padding, band.lead - GUARD_BYTES
         for side, guard in (("past", now[past : past + GUARD_BYTES]), ("before", now[before : band.lead])):
             if guard.tobytes() != _BANDS[self._poison]:
                 changed = np.flatnonzero((guard if side == "past" else guard[::-1]) != self._poison)

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...backends.errors import UsageError, foreign_traceback, unknown
@@ -38,6 +38,9 @@ class Description:
     notes: tuple[str, ...] = ()
     #: Its device can run a few blocks of a call that no memory would hold.
     samples: bool = False
+    borrowed: frozenset[tuple[str, str]] = frozenset()
+    differing: Mapping[str, str] = field(default_factory=dict)
+    guards: bool = True
 
     def beside(self, added: Collection[str]) -> "Description":
         """Where `added` are the kernels that are not the built-in ones, it lacks those that it means otherwise."""
@@ -72,7 +75,13 @@ def specs_for(backend: Backend) -> dict[str, Definition]:
 def check_backend(backend: Backend, specs: Mapping[str, Definition]) -> None:
     if adapter := backend.adapter:
         backend.adapter = None
-        adapter({name: spec.prototype for name, spec in specs.items() if spec is SPECS.get(name)})
+        adapter(
+            {
+                name: spec.prototype
+                for name, spec in specs.items()
+                if SPECS.get(name, spec) is spec or spec in backend.specs
+            }
+        )
     for kernel in {id(kernel): kernel for kernel in backend.kernels.values()}.values():
         try:
             if kernel.name not in specs:
@@ -139,4 +148,7 @@ def describe(backend: Backend, specs: Mapping[str, Definition]) -> Description:
         backend.thread_safe,
         tuple(backend.notes),
         device.monitor is not None,
+        frozenset(backend.borrowed),
+        backend.differing,
+        device.guards,
     )

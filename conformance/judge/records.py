@@ -162,6 +162,10 @@ class Result:
     passes_with: tuple[str, ...] = ()
     #: The backend saves a private output in a form of its own, so the kernel was judged with its gradient or forward.
     paired: bool = False
+    #: The kernel is one that Paddle gives every plugin.
+    borrowed: bool = False
+    #: In a run over several cards, the one on which it failed.
+    card: str = ""
 
     @property
     def key(self) -> tuple[str, ...]:

@@ -9,8 +9,18 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from ...backends.errors import InvalidArgument, TooLarge, Unimplemented, Unsupported, UsageError, foreign_traceback
+from ...backends.errors import (
+    InvalidArgument,
+    NotSent,
+    TooLarge,
+    Unimplemented,
+    Unregistered,
+    Unsupported,
+    UsageError,
+    kernels_traceback,
+)
 from ...backends.protocol import Backend
+from ...cases import SHIPPED
 from ..claims.findings import Cause, Clue, Finding, Sign
 from ..execute.arena import POISONS
 from ..execute.callers import together
@@ -186,9 +196,14 @@ class Trial:
         except Unsupported as error:
             # From the device, which cannot hold an input.
             return self._raised(error, expect)
+        shipped = self.case.file and self.case.file.is_relative_to(SHIPPED)
+        if verdict_of(finding) is Verdict.UNDECIDED and shipped and self.settings.allow:
+            return Outcome(Verdict.SKIP, message="under these allowances, this case's bound would admit zeros too")
         return Outcome(verdict_of(finding), finding, "", self._detail, tuple(self._unguarded))
 
     def _raised(self, error: BaseException, expect: Expectation) -> Outcome:
+        if isinstance(error, Unregistered | NotSent):
+            return Outcome(Verdict.SKIP, Finding.of(Cause.ABSENT, Sign.TOLD, str(error)))
         if isinstance(error, Unsupported):
             return Outcome(Verdict.SKIP, message=str(error) or "unsupported")
         if isinstance(error, Unimplemented) and not expect.error and self.backend.refuses_like:
@@ -206,10 +221,13 @@ class Trial:
                 )
         if isinstance(error, SystemExit):
             finding = Finding.of(Cause.CRASH, Sign.EXITED, error.code, taints=True)
-            return Outcome(Verdict.CRASH, finding, detail=foreign_traceback(error))
+            return Outcome(Verdict.CRASH, finding, detail=kernels_traceback(error))
         must = [Clue(Sign.MUST_RAISE, _ERRORS[expect.error].__name__)] if expect.error else []
         finding = replace(raised.noting(*must), taints=self._device_is_broken())
-        return Outcome(Verdict.FAIL, finding, detail=foreign_traceback(error))
+        return Outcome(Verdict.FAIL, finding, detail=kernels_traceback(error))
+
+    def _fault_in(self, error: BaseException, expect: Expectation) -> Finding | None:
+        return None if isinstance(error, Unsupported) else self._raised(error, expect).finding
 
     def _device_is_broken(self) -> bool:
         try:
@@ -258,7 +276,7 @@ class Trial:
         except (KernelRaised, Unsupported) as raised:
             if first is None:
                 raise
-            later = self.ledger.note(self._raised(raised.__cause__ or raised, expect).finding)
+            later = self.ledger.note(self._fault_in(raised.__cause__ or raised, expect))
             taints = bool(later and later.taints)
         if first is not None:
             self.judge, self.arguments, self.outputs, self._detail = held
@@ -341,9 +359,9 @@ class Trial:
             except (KernelRaised, Unsupported) as raised:
                 error = (raised.__cause__ if isinstance(raised, KernelRaised) else None) or raised
                 too_large = step.arguments.nbytes if isinstance(error, TooLarge) else too_large
-                finding = None if step.excuses(error) else self._raised(error, expect).finding
+                finding = None if step.excuses(error) else self._fault_in(error, expect)
                 declined = declined or (raised if self.case.sweep and not (finding or step.excuses(error)) else None)
-                self._detail = foreign_traceback(error) if finding else ""
+                self._detail = kernels_traceback(error) if finding else ""
             if finding:
                 self.ledger.note(finding := finding.noting(*step.clues))
                 if clean and not finding.taints:
@@ -367,7 +385,7 @@ class Trial:
         except Forbidden:
             return
         except KernelRaised as raised:
-            finding = self._raised(raised.__cause__ or raised, expect).finding
+            finding = self._fault_in(raised.__cause__ or raised, expect)
             yield self.ledger.note(finding and finding.noting(*self.ledger.clues))
             return
         for at, call in calls:

@@ -1,7 +1,13 @@
-// A Paddle device plugin named `toy`, on host memory, with two kernels. The Makefile beside it builds it.
+// A Paddle device plugin named `toy`, with two cards and two kernels. The Makefile beside it builds it.
+//
+// It runs on the host, but is as strict as a real device: the host cannot read its memory, and the work on its stream
+// is not done until something waits for it.
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "paddle/common/enforce.h"
@@ -10,23 +16,40 @@
 
 namespace {
 
-constexpr size_t kMemoryBytes = size_t{4} << 30;
+constexpr size_t kCards = 2, kMemoryBytes = size_t{4} << 30;
 
-// All work is done by the time a call returns, so streams, events and waiting have nothing to do.
+int card = 0;
+std::vector<std::function<void()>> stream;
+
+// Between an address of the device and the host's own for the same byte. The host has no memory with this bit set.
+template <typename T>
+T* Flip(T* address) {
+  return address ? reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(address) ^ uintptr_t{1} << 54) : nullptr;
+}
+
+C_Status Wait() {
+  for (const auto& work : std::exchange(stream, {})) work();
+  return C_SUCCESS;
+}
+
 const auto succeed = [](auto...) { return C_SUCCESS; };
+const auto wait = [](auto...) { return Wait(); };
 
+template <bool to_device, bool from_device>
 C_Status Copy(const C_Device, void* to, const void* from, size_t size) {
-  std::memcpy(to, from, size);
+  std::memcpy(to_device ? Flip(to) : to, from_device ? Flip(from) : from, size);
   return C_SUCCESS;
 }
 
 C_Status Allocate(const C_Device, void** memory, size_t size) {
-  *memory = std::malloc(size);
-  return *memory ? C_SUCCESS : C_FAILED;
+  if (posix_memalign(memory, 512, size)) return C_FAILED;
+  *memory = Flip(*memory);
+  return C_SUCCESS;
 }
 
 C_Status Free(const C_Device, void* memory, size_t) {
-  std::free(memory);
+  Wait();
+  std::free(Flip(memory));
   return C_SUCCESS;
 }
 
@@ -39,13 +62,15 @@ C_Status Answer(T* answer, Value value) {
 template <typename T>
 void Mv(const phi::Context& dev_ctx, const phi::DenseTensor& x, const phi::DenseTensor& vec, phi::DenseTensor* out) {
   const int64_t rows = x.dims()[0], cols = x.dims()[1];
-  const T *matrix = x.data<T>(), *vector = vec.data<T>();
-  T* sums = dev_ctx.template Alloc<T>(out);
-  for (int64_t i = 0; i < rows; ++i) {
-    double sum = 0;
-    for (int64_t j = 0; j < cols; ++j) sum += matrix[i * cols + j] * vector[j];
-    sums[i] = sum;
-  }
+  const T *matrix = Flip(x.data<T>()), *vector = Flip(vec.data<T>());
+  T* sums = Flip(dev_ctx.template Alloc<T>(out));
+  stream.push_back([=] {
+    for (int64_t i = 0; i < rows; ++i) {
+      double sum = 0;
+      for (int64_t j = 0; j < cols; ++j) sum += matrix[i * cols + j] * vector[j];
+      sums[i] = sum;
+    }
+  });
 }
 
 template <typename T>
@@ -61,17 +86,19 @@ void MvGrad(const phi::Context& dev_ctx,
     PADDLE_THROW(common::errors::InvalidArgument("x must be [m, n], vec [n] and out_grad [m]"));
   }
   const int64_t rows = shape[0], cols = shape[1];
-  const T *matrix = x.data<T>(), *vector = vec.data<T>(), *dout = out_grad.data<T>();
-  T* dx = x_grad ? dev_ctx.template Alloc<T>(x_grad) : nullptr;
-  T* dvec = vec_grad ? dev_ctx.template Alloc<T>(vec_grad) : nullptr;
-  for (int64_t j = 0; j < cols; ++j) {
-    double sum = 0;
-    for (int64_t i = 0; i < rows; ++i) {
-      if (dx) dx[i * cols + j] = dout[i] * vector[j];
-      sum += matrix[i * cols + j] * dout[i];
+  const T *matrix = Flip(x.data<T>()), *vector = Flip(vec.data<T>()), *dout = Flip(out_grad.data<T>());
+  T* dx = x_grad ? Flip(dev_ctx.template Alloc<T>(x_grad)) : nullptr;
+  T* dvec = vec_grad ? Flip(dev_ctx.template Alloc<T>(vec_grad)) : nullptr;
+  stream.push_back([=] {
+    for (int64_t j = 0; j < cols; ++j) {
+      double sum = 0;
+      for (int64_t i = 0; i < rows; ++i) {
+        if (dx) dx[i * cols + j] = dout[i] * vector[j];
+        sum += matrix[i * cols + j] * dout[i];
+      }
+      if (dvec) dvec[j] = sum;
     }
-    if (dvec) dvec[j] = sum;
-  }
+  });
 }
 
 }  // namespace
@@ -84,20 +111,30 @@ void InitPlugin(CustomRuntimeParams* params) {
 
   C_DeviceInterface& toy = *params->interface;
   toy = {};
-  toy.get_device_count = [](size_t* count) { return Answer(count, 1); };
-  toy.get_device_list = [](size_t* ids) { return Answer(ids, 0); };
-  toy.get_device = [](const C_Device device) { return Answer(&device->id, 0); };
-  toy.set_device = toy.synchronize_device = succeed;
+  toy.get_device_count = [](size_t* count) { return Answer(count, kCards); };
+  toy.get_device_list = [](size_t* ids) {
+    for (size_t id = 0; id < kCards; ++id) ids[id] = id;
+    return C_SUCCESS;
+  };
+  toy.get_device = [](const C_Device device) { return Answer(&device->id, card); };
+  toy.set_device = [](const C_Device device) { return Answer(&card, device->id); };
+  toy.synchronize_device = wait;
 
-  toy.create_stream = succeed;
-  toy.destroy_stream = toy.synchronize_stream = succeed;
+  // All streams and events are one.
+  toy.create_stream = [](const C_Device, C_Stream* made) { return Answer(made, reinterpret_cast<C_Stream>(&stream)); };
+  toy.destroy_stream = succeed;
+  toy.synchronize_stream = wait;
   toy.create_event = succeed;
-  toy.destroy_event = toy.synchronize_event = succeed;
+  toy.destroy_event = succeed;
+  toy.synchronize_event = wait;
   toy.record_event = toy.stream_wait_event = succeed;
 
   toy.device_memory_allocate = Allocate;
   toy.device_memory_deallocate = Free;
-  toy.memory_copy_h2d = toy.memory_copy_d2h = toy.memory_copy_d2d = Copy;
+  // These do not wait for the stream.
+  toy.memory_copy_h2d = Copy<true, false>;
+  toy.memory_copy_d2h = Copy<false, true>;
+  toy.memory_copy_d2d = Copy<true, true>;
   toy.device_min_chunk_size = [](const C_Device, size_t* size) { return Answer(size, 64); };
   toy.device_memory_stats = [](const C_Device, size_t* total, size_t* free) {
     return Answer(total, *free = kMemoryBytes);

@@ -2,11 +2,12 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from ...backends.errors import UsageError
 from ...conformance.files.case import LARGE, Case
 from ...conformance.gate.known import Known
 from ...conformance.inputs.probes.sweeps import is_chunk
@@ -15,11 +16,12 @@ from ...conformance.judge.trial import Outcome
 from ...reports.journal import Journal
 from ..workers.executor import Job
 from ..workers.isolation import Stopped
-from ..workers.messages import Check
+from ..workers.messages import Check, Describe
 from ..workers.process import cores
 from ..workers.session import Session, Target
 from .beyond import beyond_known_crashes
 from .blame import Checked, Lane
+from .cards import Cards
 from .narrowing import narrowed
 from .plan import Rows
 from .reproducing import Replay
@@ -45,6 +47,8 @@ class Checker:
     journal: Journal | None = None
     #: The code that the kernels have loaded.
     sources: dict[str, str] = field(default_factory=dict)
+    #: What befell the run's cards.
+    warnings: list[str] = field(default_factory=list)
     _halt: threading.Event = field(default_factory=threading.Event)
 
     def run(self, planned: Mapping[Target, Rows]) -> None:
@@ -57,15 +61,20 @@ class Checker:
                 ]
                 if jobs := [job for job in jobs if not self._settled(target, job)]:
                     queue.append(jobs)
-            self._drain(target, queue)
-            self._narrow(target, done)
+            if target.cards:
+                self._spread(target, queue)
+            else:
+                self._drain(target, queue)
+                # So that only one worker holds the device.
+                target.worker.stop()
+                self._narrow(target, done)
             target.worker.stop()
 
-    def lane(self, target: Target, first: bool = True) -> Lane:
+    def lane(self, target: Target, first: bool = True, flag: str = "") -> Lane:
         def expected(job: Job, row: Result) -> bool:
             return self.known.expects(target.labelled(job, row))
 
-        return Lane(target.worker if first else self.session.open(target.flag), expected)
+        return Lane(target.worker if first else self.session.open(flag or target.flag), expected)
 
     def check(self, target: Target, lane: Lane, job: Job) -> list[Result]:
         """The job's row, then that of an earlier job if its verdict has changed."""
@@ -113,9 +122,10 @@ class Checker:
     def _record(self, target: Target, lane: Lane, checked: Checked) -> Result:
         job, row = checked.job, target.labelled(checked.job, checked.result)
         if row.verdict.breaks:
+            flag = lane.worker.name or target.flag
             # Without the list, the row would show a known failure first, or make a call that must not be made.
             listed = bool(job.orders.skips) or any(entries for *_, entries in self.known.excuses(row))
-            row = target.labelled(job, row, self.replay.command(checked.replay, target.flag, job.settings, listed))
+            row = target.labelled(job, row, self.replay.command(checked.replay, flag, job.settings, listed))
         self.sources |= {name: each for name, each in lane.worker.sources.items() if name not in self.sources}
         return self._keep(self.known.applied(beyond_known_crashes(self.known, lane.worker, job, row)))
 
@@ -151,18 +161,58 @@ class Checker:
                             return
                         self._checked(target, lanes[at], job)
 
-        if len(lanes) == 1:
-            work(0)
-            return
-        with ThreadPoolExecutor(len(lanes)) as pool:
-            try:
-                for future in wait(
-                    [pool.submit(work, at) for at in range(len(lanes))], return_when=FIRST_EXCEPTION
-                ).done:
-                    future.result()
-            finally:
-                for lane in lanes:
-                    lane.worker.close()
+        _together(work, lanes)
+        for lane in lanes[1:]:
+            lane.worker.close()
+
+    def _spread(self, target: Target, queue: deque[list[Job]]) -> None:
+        """A worker on each card. One that dies leaves its work to the others."""
+        lanes = [self.lane(target, first=at == 0, flag=flag) for at, flag in enumerate(target.cards)]
+        cards = Cards({flag: lane.worker for flag, lane in zip(target.cards, lanes, strict=True)})
+        for lane in lanes:
+            lane.worker.start()
+        # A card that is not there is a wrong request.
+        for lane in lanes:
+            lane.worker.ask(Describe())
+
+        def work(at: int) -> None:
+            flag = target.cards[at]
+            with suppress(Stopped):
+                while flag not in cards.dead and not self._halt.is_set() and (jobs := _next(queue.popleft)):
+                    if jobs[1:]:
+                        queue.appendleft(jobs[1:])
+                    try:
+                        row = self._checked(target, lanes[at], jobs[0])[0]
+                    except UsageError as error:
+                        cards.dead[flag] = str(error).partition("\n")[0]
+                        queue.appendleft(jobs[:1])
+                    else:
+                        self._keep(cards.note(flag, jobs[0], row))
+
+        while queue and len(cards.dead) < len(lanes) and not self._halt.is_set():
+            _together(work, lanes)
+        for row in cards.compared(
+            list(self.rows.values()), lambda job, row: self.known.expects(target.labelled(job, row))
+        ):
+            self._keep(row)
+        self.warnings += cards.notes()
+        for lane in lanes[1:]:
+            lane.worker.close()
+
+
+def _together(work: Callable[[int], None], lanes: Sequence[Lane]) -> None:
+    """`work` for each lane's number. If one raises, the others' workers are closed, so that they end too."""
+    if len(lanes) == 1:
+        work(0)
+        return
+    with ThreadPoolExecutor(len(lanes)) as pool:
+        try:
+            for future in wait([pool.submit(work, at) for at in range(len(lanes))], return_when=FIRST_EXCEPTION).done:
+                future.result()
+        except BaseException:
+            for lane in lanes:
+                lane.worker.close()
+            raise
 
 
 def outline_of(target: Target, job: Job) -> Result:

@@ -36,7 +36,8 @@ class Plan:
 
     def _kernels_of(self, target: Target) -> list[str]:
         if target in self._own:
-            return self.scope.kernels(target.kernels, core=False)
+            own = {kernel for kernel, _ in target.description.kernels - target.description.borrowed}
+            return self.scope.kernels(own, core=False)
         if self._own and self.scope.default and built_in(target.flag):
             # It is there to be compared with those.
             return self.scope.kernels(set().union(*(each.kernels for each in self._own)), core=False)
@@ -144,6 +145,11 @@ class Plan:
         notes = []
         for target, kernels in self.kernels.items():
             notes += [f"{target.label}: {note}" for note in target.description.notes]
+            if not target.description.guards and "address" not in target.flag:
+                notes.append(f"{target.label} has no guard bands, so a write outside an array may go unseen")
+            for kernel, why in target.description.differing.items():
+                if kernel in kernels or (scope.default and target in self._own):
+                    notes.append(f"{kernel} on {target.label} cannot be judged, since {why}")
             if unjudged := target.description.unjudged:
                 notes.append(
                     f"{target.label} also registers {clipped(', '.join(unjudged), 400)}, which cannot be judged here"

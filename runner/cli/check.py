@@ -115,6 +115,7 @@ def check(
                 checker.run(planned)
             except KeyboardInterrupt:
                 environment = replace(environment, interrupted=True)
+    environment = replace(environment, warnings=(*environment.warnings, *checker.warnings))
     if not environment.interrupted:
         journal.discard()
     elif journal.path:

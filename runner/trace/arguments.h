@@ -174,7 +174,8 @@ class Decoder {
     Arguments read{&context.GetDeviceContext<phi::DeviceContext>(), {}, {}, {}};
     for (size_t at = 0; at < inputs_.size(); ++at) {
       auto [first, end] = context.InputRangeAt(at);
-      for (read.inputs.emplace_back(); first < end; ++first) read.inputs[at].push_back(context.MutableInputAt(first));
+      const auto tensors = context.InputsBetween<phi::TensorBase>(first, end);
+      read.inputs.emplace_back(tensors.begin(), tensors.end());
     }
     for (size_t at = 0; at < attrs_.size(); ++at) read.attrs.push_back(fetched(context.AttrAt(at), attrs_[at]));
     for (size_t at = 0; at < outputs_.size(); ++at) {

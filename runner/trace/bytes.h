@@ -2,7 +2,8 @@
 #pragma once
 
 #include "onednn.h"
-#include "paddle/phi/common/memory_utils.h"
+#include "paddle/phi/backends/context_pool.h"
+#include "paddle/phi/core/tensor_utils.h"
 
 // A gradient gets some inputs without their memory, for their shapes alone. Those have no bytes.
 class Bytes {
@@ -29,9 +30,12 @@ class Bytes {
     all = {static_cast<const char*>(array.Holder()->ptr()) + start, static_cast<size_t>(size)};
     first = -low * width;
     if (array.place() != phi::CPUPlace()) {
-      copy_.resize(size);
-      phi::memory_utils::Copy(phi::CPUPlace(), copy_.data(), array.place(), all.data(), size);
-      all = copy_;
+      // The kernel may only have been queued, and no other form of Copy reaches every place.
+      const auto& device = *phi::DeviceContextPool::Instance().Get(array.place());
+      const auto span = std::make_shared<phi::Allocation>(const_cast<char*>(all.data()), size, array.place());
+      device.Wait();
+      phi::Copy(device, Dense(span, {phi::DataType::UINT8, {size}}), phi::CPUPlace(), true, &copy_);
+      all = {static_cast<const char*>(copy_.data()), static_cast<size_t>(size)};
     }
   }
 
@@ -42,6 +46,5 @@ class Bytes {
   Key key() const { return {std::hash<std::string_view>{}(all), all.size()}; }
 
  private:
-  Dense plain_;
-  std::string copy_;
+  Dense plain_, copy_;
 };

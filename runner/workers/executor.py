@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -138,7 +139,12 @@ class Executor:
         return Reply(row, bool(outcome.finding and outcome.finding.taints))
 
     def _attempt(
-        self, job: Job, thorough_bytes: float, store: Path | None = None, lost: Outcome | None = None
+        self,
+        job: Job,
+        thorough_bytes: float,
+        store: Path | None = None,
+        lost: Outcome | None = None,
+        backend: Backend | None = None,
     ) -> tuple[Trial | None, Reply]:
         case, trial = job.case, None
         if case.unrecovered:
@@ -147,7 +153,7 @@ class Executor:
             kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
             kind = Overflow if case.series is Series.OVERFLOW else kind
             how = (self._watch, job.shared, store, job.orders, self._partners.get(case.kernel))
-            trial = kind(self._backend, self._specs[case.kernel], case, job.dtype, job.settings, *how)
+            trial = kind(backend or self._backend, self._specs[case.kernel], case, job.dtype, job.settings, *how)
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
             if outcome.verdict is Verdict.SKIP and not outcome.finding:
                 outcome = replace(outcome, finding=Finding.of(Cause.DECLINED, Sign.TOLD, outcome.message))
@@ -183,7 +189,7 @@ class Executor:
 
     def check(self, job: Job) -> Reply:
         keep_freed_memory()
-        reply = self._attempt(job, np.inf)[1]
+        reply = self._in_every_way(job)
         if job.case.kernel in self._computed or reply.result.trivial or not called(reply.result):
             return reply
         self._computed.add(job.case.kernel)
@@ -191,7 +197,22 @@ class Executor:
 
     def recall(self, job: Job, lost: Outcome, call: int) -> Reply:
         """The row of a job whose worker was lost in this call, with its facts. Only the calls before it are made."""
-        return self._attempt(replace(job, orders=replace(job.orders, lost_at=call)), np.inf, lost=lost)[1]
+        return self._in_every_way(replace(job, orders=replace(job.orders, lost_at=call)), lost)
+
+    def _in_every_way(self, job: Job, lost: Outcome | None = None) -> Reply:
+        """The row of the first way that fails. A kernel that Paddle may run in several ways is right in all."""
+        trial, first = self._attempt(job, np.inf, lost=lost)
+        for words, kernels in self._backend.ways.items():
+            if first.result.verdict.breaks or not trial or (job.case.kernel, job.dtype) not in kernels:
+                continue
+            other = copy(self._backend)
+            other.kernels = self._backend.kernels | kernels
+            job = replace(job, orders=replace(job.orders, lost_at=max(job.orders.lost_at - trial.ledger.made, 0)))
+            trial, reply = self._attempt(job, np.inf, lost=lost, backend=other)
+            if (row := reply.result).verdict.breaks or row.verdict is Verdict.ERROR:
+                failures = tuple(replace(each, message=f"{each.message}; {words}") for each in row.failures)
+                return replace(reply, result=replace(row, message=f"{row.message}; {words}", failures=failures))
+        return first
 
     def compare(self, job: Job) -> Reply:
         """One call, with the error of each element."""

@@ -14,7 +14,8 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from ...backends.errors import UsageError, is_harness
+from ...backends.errors import UsageError, is_ours
+from ...backends.native import backtrace
 from ...backends.phi import sanitizers
 from ...conformance.claims.findings import Cause, Finding, Sign
 from ...conformance.files.case import LARGE
@@ -107,7 +108,7 @@ class Worker:
         try:
             yield
         except Lost as lost:
-            printed, stack = _split_stack(self._live.take_printed())
+            printed, stack = _split_stack(self._live.take_printed(crashed=True))
             self.stop()
             raise UsageError(f"backend {self.name} failed to load: {lost}\n{printed}{stack}".rstrip()) from None
 
@@ -119,7 +120,7 @@ class Worker:
             reply = self._exchange(request, large=LARGE in job.case.tags)
             printed = self._live.take_printed()
         except Lost as lost:
-            printed, stack = _split_stack(self._live.take_printed())
+            printed, stack = _split_stack(self._live.take_printed(crashed=True))
             message = str(lost)
             if report := sanitizers.report(self.name or "", printed):
                 message, stack, printed = report.message, report.stack, report.printed
@@ -146,7 +147,7 @@ class Worker:
         try:
             self._await_backend()
             found = self._exchange(recall, large=LARGE in recall.job.case.tags).result
-            row = found if found.failures and found.message == row.message else row
+            row = found if found.failures and found.message.startswith(row.message) else row
         except Lost:
             self.stop()
         # Before the first call there was none to damage the new worker.
@@ -220,12 +221,14 @@ def _death(status: int | None) -> str:
 
 
 def _split_stack(printed: str) -> tuple[str, str]:
-    """What the kernel printed, and the frames that faulthandler printed after it, down to the harness's own."""
+    """What the kernel printed, and the native and Python frames after it, down to the harness's own."""
+    printed, native = backtrace.split(printed)
     found = _STACK.search(printed)
     if not found:
-        return printed, ""
-    frames = "".join(takewhile(lambda frame: not is_harness(frame.split('"')[1]), _FRAME.findall(found["frames"])))
-    return printed[: found.start()], f"Stack (most recent call first):\n{frames}".rstrip() if frames else ""
+        return printed, native
+    frames = "".join(takewhile(lambda frame: not is_ours(frame.split('"')[1]), _FRAME.findall(found["frames"])))
+    python = f"Stack (most recent call first):\n{frames}".rstrip() if frames else ""
+    return printed[: found.start()], "\n".join(filter(None, [native, python]))
 
 
 class InProcess(Worker):

@@ -16,7 +16,7 @@ from multiprocessing import Pipe
 from . import pulse
 
 DEFAULT_BACKEND = "cpu"
-_KEPT_PRINTED = 4000
+_KEPT_PRINTED, _STACK_BYTES = 4000, 24_000
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 # Workers that share cores must not spin on them while idle.
 _SHARING = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
@@ -97,22 +97,24 @@ class Process:
     def printed_bytes(self) -> int:
         return os.fstat(self._printed.fileno()).st_size
 
-    def take_printed(self) -> str:
+    def take_printed(self, crashed: bool = False) -> str:
+        """After a crash more of the end is kept, for the stack that is there."""
+        last = _KEPT_PRINTED + _STACK_BYTES * crashed
         descriptor, size = self._printed.fileno(), self.printed_bytes
         if not size:
             return ""
-        data = os.pread(descriptor, 2 * _KEPT_PRINTED, 0)
+        data = os.pread(descriptor, _KEPT_PRINTED + last, 0)
         if size > len(data):
             gap = f"\n[{size - len(data)} bytes left out]\n".encode()
-            data = data[:_KEPT_PRINTED] + gap + os.pread(descriptor, _KEPT_PRINTED, size - _KEPT_PRINTED)
+            data = data[:_KEPT_PRINTED] + gap + os.pread(descriptor, last, size - last)
         self._printed.truncate(0)
         self._printed.seek(0)
         return data.decode(errors="replace")
 
 
 def _preloaded(name: str) -> dict[str, str]:
-    # Only a name with this word can need the import, which brings NumPy.
-    if "address" not in name:
+    # Only a name with a sanitizer can need the import, which brings NumPy.
+    if "address" not in name and "undefined" not in name:
         return {}
     from ...backends.phi.sanitizers import environment
 

@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from ...backends.names import canonical, is_file
+from ...backends.errors import UsageError
+from ...backends.names import canonical, cards_of, is_file
 from ...cases import SHIPPED
 from ...conformance.claims.findings import Cause
 from ...conformance.execute.loading import Description
@@ -37,6 +38,8 @@ class Target:
     worker: Worker
     #: What goes before a command, to choose the same kernels in a new shell.
     variables: str
+    #: The flag for each card, if it was given several. `flag` is then the first.
+    cards: tuple[str, ...] = ()
 
     def lacks(self, job: Job) -> Result | None:
         """The skip for a kernel or dtype that the backend has not registered."""
@@ -62,6 +65,7 @@ class Target:
         if row.timing and self.description.untuned & {row.kernel, (row.kernel, row.dtype)}:
             row = replace(row, untuned=True)
         command = self.variables + command if command and row.verdict.breaks else ""
+        row = replace(row, borrowed=True) if (row.kernel, row.dtype) in self.description.borrowed else row
         return replace(row, backend=self.label, file=shown, simulated=simulated, command=command, family=family)
 
 
@@ -73,8 +77,11 @@ class Session:
     ) -> None:
         self.conditions, self.settings = conditions, settings
         spellings = {_identity(flag): canonical(flag) for flag in flags}
+        self._cards = [cards_of(flag) for flag in spellings.values()]
+        if conditions.in_process and any(cards[1:] for cards in self._cards):
+            raise UsageError("each card needs a worker of its own; leave out --jobs 0")
         self._first = [
-            open_worker(flag, conditions, None if at else started) for at, flag in enumerate(spellings.values())
+            open_worker(cards[0], conditions, None if at else started) for at, cards in enumerate(self._cards)
         ]
         self._workers = list(self._first)
 
@@ -101,15 +108,21 @@ class Session:
         added = {each.name for _, _, description in described for each in description.signatures}
         mentioned = {name for worker in self._first for name in worker.ask(Variables())}
         targets, variables = [], assignments(os.environ, mentioned)
-        for worker, flag, description in described:
+        for (worker, flag, description), cards in zip(described, self._cards, strict=True):
             label = description.name
+            if cards[1:]:
+                # Without the card's number, so that known failures and earlier results apply.
+                label, kind = label.rpartition(":")[0], description.device.rpartition(":")[0]
+                description = replace(description, device=f"{kind}:{','.join(each.split(':')[2] for each in cards)}")
             if names[label] > 1 and flag != label:
                 label += f" ({Path(flag).name if files[Path(flag).name] == 1 else flag})"
-            targets.append(Target(flag, label, description.beside(added), worker, variables))
+            targets.append(
+                Target(flag, label, description.beside(added), worker, variables, tuple(cards) * bool(cards[1:]))
+            )
         return targets
 
     def target(self, flag: str) -> Target:
-        return next(target for target in self.targets if _identity(target.flag) == _identity(flag))
+        return next(target for target in self.targets if _identity(target.flag) == _identity(cards_of(flag)[0]))
 
     @cached_property
     def signatures(self) -> Signatures:

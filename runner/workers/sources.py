@@ -61,7 +61,7 @@ def _modules() -> set[str]:
 def own_sources(flag: str) -> dict[str, str]:
     """Of each module and library that is neither installed nor phi-run's."""
     found, compiled = {}, compiled_file(flag)
-    for file in {*_modules(), *_libraries(), *map(str, compiled.paths if compiled else ())}:
+    for file in {*_modules(), *_libraries(), *map(str, (*compiled.paths, *compiled.specs) if compiled else ())}:
         if not (file.startswith((*STAGES, *_SYSTEM, *_STANDARD)) or _INSTALLED.search(file)):
             with suppress(OSError):
                 found[FILE + os.path.relpath(file)] = _first_stamp(file)

@@ -55,5 +55,5 @@ def test_a_strided_view_keeps_its_allocation_and_no_more():
     address = c_void_p(view.address)
     del view
     device.cuda.cudaMemset(address, 0, c_size_t(4))
-    with pytest.raises(DeviceFault, match="in no memory of the device"):
+    with pytest.raises(DeviceFault, match="in memory that has been freed"):
         device.synchronize()

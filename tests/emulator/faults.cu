@@ -5,15 +5,21 @@ enum Fault {
   kNone, kReadsPast, kWritesBefore, kOverrunsShared, kOverrunsLocal, kMisaligned, kWritesInput, kReadsUnwrittenShared,
   kAddsToOutput, kBranchesOnUnwritten, kRacesInWarp, kRacesInBlock, kRacesInGrid, kReadsRacingResult, kSkipsBarrier,
   kReturnsEarly, kHalvesUnderBranch, kSkipsShuffle, kSkipsWait, kEmptyLaunch, kOversizedBlock, kOversizedGrid, kTooMuchShared, kSignedOffset,
-  kUnsignedOffset, kNarrowCounter, kNarrowCount, kClearsTooMuch,
+  kUnsignedOffset, kNarrowCounter, kNarrowCount, kCappedGrid, kZeroesWhatOthersAdd, kNarrowScope,
+  kUsesFreed, kFreesTwice, kClearsTooMuch,
 };
 
 constexpr int kThreads = 64, kMostBlocks = 6;
+
+__device__ float tally;
 
 template <int fault>
 __global__ void row_sums(float* out, float* x, const float* vec, int64_t rows, int64_t columns) {
   __shared__ double partial[kThreads + 1], warps[2];
   const int tid = threadIdx.x;
+  if (fault == kZeroesWhatOthersAdd && blockIdx.x + tid == 0) tally = 0;
+  if (fault == kZeroesWhatOthersAdd && tid == 0) atomicAdd(&tally, 1);  // kZeroesWhatOthersAdd
+  if (fault == kNarrowScope) atomicAdd_block(&tally, 1);  // kNarrowScope
   if (fault == kReturnsEarly) {
     if (tid > 40) return;
     __syncthreads();  // kReturnsEarly
@@ -31,7 +37,7 @@ __global__ void row_sums(float* out, float* x, const float* vec, int64_t rows, i
     double sum = 0;
     int unused;
     for (int64_t at = tid; at < columns + (fault == kReadsPast); at += kThreads) {
-      sum += double(line[at]) * vec[min(at, columns - 1)];  // kReadsPast kSignedOffset kUnsignedOffset kNarrowCount
+      sum += double(line[at]) * vec[min(at, columns - 1)];  // kReadsPast kSignedOffset kUnsignedOffset kNarrowCount kCappedGrid kUsesFreed
     }
     for (unsigned at = tid; fault == kNarrowCounter && at < rows * columns; at += 1 << 20) {  // kNarrowCounter
       sum += __int_as_float(__float_as_int(x[at]) == 0x12345678);
@@ -73,6 +79,9 @@ void launch(int wanted, float* out, float* x, const float* vec, int64_t rows, in
   }
   if (fault == kClearsTooMuch) cudaMemset(out, 0, (rows + 1) * sizeof(float));  // kClearsTooMuch
   if (fault == kNarrowCount && columns) rows = unsigned(rows * columns) / columns;
+  if (fault == kCappedGrid) rows = min(rows, int64_t(65535));
+  if (fault == kUsesFreed || fault == kFreesTwice) cudaMalloc(&x, rows * columns * sizeof(float)), cudaFree(x);
+  if (fault == kFreesTwice) cudaFree(x);  // kFreesTwice
   if (!rows && fault != kEmptyLaunch) return;
   const dim3 grid(min(rows, int64_t(kMostBlocks)), fault == kOversizedGrid ? 65536 : 1);
   const int threads = fault == kOversizedBlock ? 2048 : kThreads, shared = fault == kTooMuchShared ? 48 << 10 : 0;

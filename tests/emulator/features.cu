@@ -45,6 +45,32 @@ KERNEL(tile_reduce, 4, 256) {
   out[index()] = cg::reduce(cg::tiled_partition<8>(cg::this_thread_block()), x[index()], cg::plus<float>());
 }
 
+KERNEL(large_tile_reduce, 4, 256) {
+  __shared__ float sums[256];
+  const auto tile = cg::tiled_partition<128>(cg::this_thread_block());
+  sums[threadIdx.x] = cg::reduce(tile, x[index()], cg::plus<float>());
+  tile.sync();
+  out[index()] = sums[threadIdx.x ^ 64];
+}
+
+extern "C" void waits_for_pinned_memory(float* out, const float* x) {
+  float *pinned, copy[n];
+  cudaMallocHost(&pinned, sizeof copy);
+  cudaMemcpyAsync(pinned, x, sizeof copy, cudaMemcpyDeviceToHost);
+  cudaStreamSynchronize(nullptr);
+  memcpy(copy, pinned, sizeof copy);
+  cudaMemcpy(out, copy, sizeof copy, cudaMemcpyHostToDevice);
+  cudaFreeHost(pinned);
+}
+
+extern "C" void reads_pinned_memory_too_soon(const float* x, float* out) {
+  float* pinned;
+  cudaMallocHost(&pinned, sizeof(float));
+  cudaMemcpyAsync(pinned, x, sizeof(float), cudaMemcpyDeviceToHost);
+  const float first = *pinned;
+  cudaMemcpy(out, &first, sizeof first, cudaMemcpyHostToDevice);
+}
+
 extern "C" void thrust_sort(float* out, const float* x) {
   cudaMemcpy(out, x, n * sizeof(float), cudaMemcpyDeviceToDevice);
   thrust::sort(thrust::device, out, out + n);

@@ -49,6 +49,11 @@ FAULTS = {
     "kUnsignedOffset": (VAST, "so an index or a count overflows"),
     "kNarrowCounter": (VAST, "a counter of 32 bits wraps"),
     "kNarrowCount": (VAST, "so an index or a count overflows"),
+    "kCappedGrid": (VAST, "or the grid is too small"),
+    "kZeroesWhatOthersAdd": (SMALL, "a race within the grid"),
+    "kNarrowScope": (SMALL, "a race within the grid"),
+    "kUsesFreed": (SMALL, "in memory that has been freed"),
+    "kFreesTwice": (SMALL, "it frees an address in memory that has been freed"),
     "kClearsTooMuch": (SMALL, "by the host is out of bounds"),
 }
 
@@ -84,5 +89,5 @@ def test_a_fault_fails_with_its_line(fault, sweep):
     for seed in range(10 if sweep else 1):
         said = [message(each.finding) for each in outcomes(fault, glob, seed) if each.verdict is Verdict.FAIL]
         assert any(words in each and f"faults.cu:{LINES[fault]}" in each for each in said), said
-        on_the_host = re.search("Launch|Oversized|TooMuch", fault)
+        on_the_host = re.search("Launch|Oversized|TooMuch|Frees", fault)
         assert on_the_host or re.search(r"block \(\d+, 0, 0\), thread \(\d+, 0, 0\)", said[0])

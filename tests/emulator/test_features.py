@@ -17,6 +17,8 @@ RESULTS = {
     "block_scan": BLOCKS.cumsum(1),
     "block_reduce": BLOCKS.sum(1).repeat(256),
     "tile_reduce": EIGHTS,
+    "large_tile_reduce": X.reshape(-1, 128).sum(1).repeat(128),
+    "waits_for_pinned_memory": X,
     "thrust_sort": np.sort(X),
     "thrust_scan": X.cumsum(),
     "calls_with_local_memory": X[AT ^ AT % 4] * (AT % 4 + 1),
@@ -55,6 +57,12 @@ def test_a_right_kernel(name, flags):
         else:
             device.end({"out": out})
         np.testing.assert_array_equal(device.download(out), RESULTS[name].reshape(-1))
+
+
+def test_pinned_memory_holds_poison_until_the_host_waits():
+    device = library().device
+    library().reads_pinned_memory_too_soon(device.upload(X), out := device.upload(X))
+    assert np.isnan(device.download(out)[0])
 
 
 def test_a_call_into_another_vendor_library_is_a_skip_that_names_it():

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 EXAMPLE = Path(__file__).parents[2] / "examples/device_plugin"
+FAULTS = Path(__file__).with_name("faults.h")
 
 
 @pytest.fixture(scope="session")
@@ -37,12 +38,27 @@ def python_with(needs):
     return run
 
 
+def plant(source):
+    text = source.read_text()
+    for old, new in {
+        "template <typename T>\nvoid Mv(": f'#include "{FAULTS}"\ntemplate <typename T>\nvoid Mv(',
+        "j < cols; ++j) sum +=": "j < cols - (sizeof(T) == 8); ++j) sum +=",
+        "sums[i] = sum;\n    }": "if (rows != 7 || i != 4) sums[i] = sum;\n}\nSpoil(sums, vector, rows, cols);",
+    }.items():
+        assert old in text
+        text = text.replace(old, new)
+    source.write_text(text)
+
+
 @pytest.fixture(scope="session")
 def toy_device(needs, tmp_path_factory):
-    """The environment in which Paddle has the example's plugin device, with float64 mv made to drop a column."""
+    """The environment in which Paddle has the example's plugin device, whose mv drops a column in float64.
+
+    By its rows, mv has other faults: with 7 it leaves one unwritten, and faults.h has the rest.
+    """
     needs("paddle")
     folder = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("toy"), dirs_exist_ok=True)
     source = folder / "toy_device.cc"
-    source.write_text(source.read_text().replace("j < cols; ++j) sum +=", "j < cols - (sizeof(T) == 8); ++j) sum +="))
+    plant(source)
     subprocess.run(["make", "-C", folder, f"PYTHON={sys.executable}"], check=True, timeout=600)
     return {"CUSTOM_DEVICE_ROOT": str(folder)}

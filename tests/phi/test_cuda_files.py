@@ -44,6 +44,16 @@ def test_a_backend_may_be_several_files(phi, mv_cases, write):
     assert [(row["backend"], row["verdict"]) for row in ran.rows] == [("twins.cu+elsewhere.cc", "pass")] * 2
 
 
+def test_each_registration_and_placement_is_judged(phi, mv_cases, write):
+    adam = write("adam.yaml", "kernel: adam\ndtypes: [float32]\ncases: [{name: step}]")
+    ran = phi("check", mv_cases(2, 3, 4, 5), adam, "--backend", f"{TWINS.with_name('ways.cu')}:sim", rows=True)
+    found = {row["case"]: row for row in ran.rows if row["verdict"] != "pass"}
+    assert found.keys() == {"rows-2", "rows-3", "rows-4", "step"} and "registration" not in found["rows-2"]["message"]
+    assert "in the GPU registration, and not in GPUDNN's" in found["rows-3"]["message"]
+    assert "only with strided views" in found["rows-4"]["message"] and "STRIDED" in found["rows-4"]["message"]
+    assert "on the host; with beta1_pow in the host's memory" in found["step"]["message"] and "Traceback" not in ran.out
+
+
 @pytest.mark.parametrize("backend", ["mine_plain.py", pytest.param("mine.cu", marks=pytest.mark.sweep)])
 def test_the_starters_work(phi, backend, sweep):
     assert f"try: phi-run check --backend {backend}" in phi("new", "backend", "mine", "--lang", "cu").out

@@ -29,6 +29,7 @@ def test_each_fault_costs_one_result_and_is_named(phi, mv_cases):
     found = messages(ran)
     assert ran.code == 1 and len(ran.rows) == 10 and found.keys() == expected.keys()
     assert all(text in found[rows] for rows, text in expected.items()), found
+    assert "Native stack (most recent call first)" in ran.out and " at faults.cc:" in ran.out and ".py" not in ran.out
 
 
 def test_only_the_files_kernels_are_judged_and_it_may_do_what_the_wheel_refuses(phi):
@@ -82,3 +83,15 @@ def test_a_starter_compiles_and_is_judged(phi):
     assert phi("new", "backend", "mine", "--lang", "cc", *words).code == 0
     ran = phi("kernel", "add", "--backend", "mine.cc", "--dtype", "float32")
     assert ran.code == 1 and "was never written" in ran.out and "compiling mine.cc" in ran.err
+
+
+def test_a_file_in_a_checkout_gets_its_headers_before_the_wheels(phi, write):
+    write("Paddle/paddle/phi/kernels/mv_kernel.h", '#include "paddle/phi/not_in_the_wheel.h"\n')
+    write("Paddle/paddle/phi/not_in_the_wheel.h", '#include "paddle/phi/nowhere.h"\n')
+    write("Paddle/paddle/phi/core/dense_tensor.h", "#error the core is the wheel's\n")
+    ran = phi(
+        "check", "--backend", write("Paddle/paddle/phi/kernels/cpu/a.cc", '#include "paddle/phi/kernels/mv_kernel.h"')
+    )
+    assert ran.code == 2 and "add -I and the folder that holds paddle/phi/nowhere.h to CXXFLAGS" in " ".join(
+        ran.err.split()
+    )

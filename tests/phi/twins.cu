@@ -10,7 +10,8 @@ namespace phi::twins {
 void Elsewhere(const GPUContext& dev_ctx);
 
 template <typename T, typename Context>
-void Scale(const Context& dev_ctx, const DenseTensor& x, const Scalar& scale, const Scalar& bias, bool after, DenseTensor* out) {
+void Scale(const Context& dev_ctx, const DenseTensor& x, const Scalar& scale, const Scalar& bias, bool after,
+           DenseTensor* out) {
   ScaleKernel<T, Context>(dev_ctx, x, scale, bias, after, out);
 }
 

@@ -120,7 +120,8 @@ inline Work atomic(Statement& s) {
       const Word where = address(warp, lane);
       const Spot spot = find(warp, lane, where, size * count, true, swaps);
       if (warp.block->trying) continue;
-      if (is_watched(warp, *spot.region)) watch_write(warp, lane, spot, size * count, swaps ? kSwap : kAtomic, false);
+      if (is_watched(warp, *spot.region))
+        watch_write(warp, lane, spot, size * count, swaps ? kSwap : semantics.grid ? kAtomic : kNear, false);
       Bytes old, next;
       peek(warp, lane, spot, size * count, old);
       next.origin = old.origin;

@@ -42,7 +42,7 @@ inline bool straddles(const Region& region, Word address, int size) {
   const std::string access = text(writes ? "a write of " : "a read of ", size, " bytes ");
   if (!region) {
     block.fault(warp, lane, "out of bounds",
-                text(access, "out of bounds, at 0x", std::hex, address, ", in no memory of the device"));
+                text(access, "out of bounds, at 0x", std::hex, address, ", ", block.machine.memory.nowhere(address)));
   }
   if (!inside) block.fault(warp, lane, "out of bounds", text(access, "out of bounds, at ", region->locate(address)));
   if (address & (size - 1))

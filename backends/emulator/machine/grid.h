@@ -16,6 +16,9 @@ constexpr size_t kUsualShared = 48 << 10;
 constexpr Word kBudget = 24'000'000;
 constexpr char kTooLarge[] = "too large to emulate whole";
 
+// Where cooperative groups keep what the warps of a large tile tell each other. Static arrays lie above it.
+constexpr size_t kReservedShared = 1024;
+
 inline size_t most_shared(int target) { return (target >= 90 ? 227 : 163) << 10; }
 
 using Special = Word (*)(const Block&, int thread);
@@ -33,6 +36,7 @@ inline const std::map<std::string_view, Special> kSpecials = {
     SPECIAL("%laneid", thread % kWarp),
     SPECIAL("%warpid", thread / kWarp),
     SPECIAL("%nwarpid", 64),
+    SPECIAL("%reserved_smem_offset_1", kReservedShared),
     SPECIAL("%smid", block.index.x % kMultiprocessors),
     SPECIAL("%nsmid", kMultiprocessors),
     SPECIAL("%lanemask_eq", Word(1) << thread % kWarp),
@@ -108,6 +112,10 @@ class Launch {
     std::vector<Slot> slots = program.shared;
     for (Slot& each : slots) each.name = "the shared array " + each.name;
     slots.push_back({"dynamic shared memory", kDynamicShared, block_.dynamic_shared});
+    const auto reserves = [](const auto& each) { return each.second == "%reserved_smem_offset_1"; };
+    if (std::any_of(program.specials.begin(), program.specials.end(), reserves)) {
+      slots.push_back({"reserved shared memory", kReservedShared, 1024});
+    }
     for (const Slot& each : slots) {
       Region& region = block_.shared.emplace_back();
       region.place(shared_.emplace_back(each.size).data(), kShared + each.at, each.size);

@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <unordered_map>
@@ -30,9 +31,10 @@ struct Access {
   uint32_t thread : 10, order : 3, pc : 19;
 };
 
-// What is remembered of a few bytes, to find races: the last write, and two reads that nothing orders.
+// What is remembered of a few bytes, to find races: the last write, the last plain store even if it changed nothing or
+// atomics have followed it, and two reads that nothing orders.
 struct Cell {
-  Access write, read[2];
+  Access write, store, read[2];
 };
 
 struct Freeing {
@@ -113,9 +115,20 @@ class Memory {
   bool release(Word address) {
     const auto found = regions_.find(address);
     if (found == regions_.end()) return false;
-    munmap(found->second.data - gaps_[address], found->second.size + 2 * gaps_[address]);
+    // The latest stay mapped, so that a stale pointer is not taken for one into a new allocation.
+    freed_.emplace_back(address - gaps_[address], found->second.size + 2 * gaps_[address]);
+    madvise(reinterpret_cast<void*>(freed_.back().first), freed_.back().second, MADV_DONTNEED);
+    for (; freed_.size() > kQuarantined; freed_.pop_front())
+      munmap(reinterpret_cast<void*>(freed_[0].first), freed_[0].second);
     gaps_.erase(address), regions_.erase(found);
     return true;
+  }
+
+  // Of an address that is in no region.
+  const char* nowhere(Word address) const {
+    const auto holds = [&](const auto& each) { return address - each.first < each.second; };
+    return std::any_of(freed_.begin(), freed_.end(), holds) ? "in memory that has been freed"
+                                                            : "in no memory of the device";
   }
 
   // The region that holds an address, or else the nearest, unless that is far.
@@ -154,6 +167,8 @@ class Memory {
  private:
   std::map<Word, Region> regions_;
   std::map<Word, size_t> gaps_;
+  static constexpr size_t kQuarantined = 32;
+  std::deque<std::pair<Word, size_t>> freed_;
 };
 
 }  // namespace gpu

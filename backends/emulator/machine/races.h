@@ -13,6 +13,8 @@ enum Order {
   kAtomic,
   // A compare-and-swap, which usually starts from a plain read that may be stale.
   kSwap,
+  // An atomic whose scope is the block.
+  kNear,
   // Several threads wrote the same value.
   kAgreed,
 };
@@ -45,6 +47,7 @@ inline bool precedes(const Access& access, const Warp& warp, int lane, bool shar
 // `volatile` does not serve between them in shared memory.
 inline bool may_meet(const Access& earlier, bool wrote, Order order, bool writes, const Warp& warp, bool shared) {
   if (earlier.order == kAgreed) return !writes;
+  if ((earlier.order == kNear || order == kNear) && earlier.time < warp.block->history.back().start) return false;
   if ((earlier.order == kSwap && !writes) || (order == kSwap && !wrote)) return true;
   if (earlier.order == kPlain || order == kPlain) return false;
   const bool volatile_ = earlier.order == kVolatile && order == kVolatile;
@@ -125,12 +128,15 @@ inline void watch_write(Warp& warp, int lane, Spot spot, int size, Order order, 
   for (Cell* end = cell + (size >> spot.region->grain); cell < end; ++cell) {
     const bool after = precedes(cell->write, warp, lane, shared, false);
     if (unchanged) {
+      cell->store = access_by(warp, lane, order);
       if (!after && cell->write.order == kPlain) cell->write.order = kAgreed;
       continue;
     }
     if (!after && !contested && !may_meet(cell->write, true, order, true, warp, shared)) {
       contend(warp, lane, spot, cell, true, cell->write, true);
     }
+    if (!contested && !precedes(cell->store, warp, lane, shared, false))
+      contend(warp, lane, spot, cell, true, cell->store, true);
     for (const Access& read : cell->read) {
       if (!precedes(read, warp, lane, shared, true) && !may_meet(read, false, order, true, warp, shared)) {
         contend(warp, lane, spot, cell, true, read, false);
@@ -138,6 +144,7 @@ inline void watch_write(Warp& warp, int lane, Spot spot, int size, Order order, 
     }
     warp.block->acquired |= !after && order >= kAtomic;
     cell->write = access_by(warp, lane, order);
+    if (order == kPlain) cell->store = cell->write;
   }
 }
 

@@ -60,9 +60,23 @@ inline cudaError_t allocate(void** pointer, size_t size, bool mapped) {
   return region || !size ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
-inline cudaError_t release(void* pointer) {
+inline cudaError_t release(void* pointer, const void* caller) {
   const std::lock_guard lock(runtime().mutex);
-  return !pointer || runtime().memory.release(Word(pointer)) ? cudaSuccess : cudaErrorInvalidValue;
+  runtime().deliver();
+  if (!pointer || runtime().memory.release(Word(pointer))) return cudaSuccess;
+  runtime().attempt(caller, [&] {
+    runtime().host_fault("free", text("it frees an address ", runtime().memory.nowhere(Word(pointer))));
+  });
+  return cudaSuccess;
+}
+
+// Until the host waits or queues more work, pinned memory holds poison.
+inline cudaError_t copy_later(void* to, const void* from, size_t size, cudaMemcpyKind kind, const void* caller) {
+  copy(to, 0, from, 0, size, 1, kind, caller);
+  if (kind != cudaMemcpyDeviceToHost || runtime().stop || !runtime().memory.holding(Word(to))) return cudaSuccess;
+  runtime().awaited.assign(static_cast<char*>(to), static_cast<char*>(to) + size);
+  std::memset(runtime().awaited_at = to, 0xFF, size);
+  return cudaSuccess;
 }
 
 inline char* symbol_address(const void* symbol) {
@@ -191,17 +205,18 @@ GIVES(cudaMallocAsync, (void** pointer, size_t size, cudaStream_t), gpu::allocat
 GIVES(cudaMallocManaged, (void** pointer, size_t size, unsigned), gpu::allocate(pointer, size, true))
 GIVES(cudaMallocHost, (void** pointer, size_t size), gpu::allocate(pointer, size, true))
 GIVES(cudaHostAlloc, (void** pointer, size_t size, unsigned), gpu::allocate(pointer, size, true))
-GIVES(cudaFree, (void* pointer), gpu::release(pointer))
-GIVES(cudaFreeAsync, (void* pointer, cudaStream_t), gpu::release(pointer))
-GIVES(cudaFreeHost, (void* pointer), gpu::release(pointer))
+GIVES(cudaFree, (void* pointer), gpu::release(pointer, CALLER))
+GIVES(cudaFreeAsync, (void* pointer, cudaStream_t), gpu::release(pointer, CALLER))
+GIVES(cudaFreeHost, (void* pointer), gpu::release(pointer, CALLER))
 DOES(cudaDeviceGetDefaultMemPool, (cudaMemPool_t * pool, int), *pool = nullptr)
 DOES(cudaMemPoolSetAttribute, (cudaMemPool_t, cudaMemPoolAttr, void*))
+DOES(cudaHostGetDevicePointer, (void** mapped, void* pointer, unsigned), *mapped = pointer)
 DOES(cudaMemGetInfo, (size_t * free, size_t* total), *free = *total = gpu::properties().totalGlobalMem)
 
 GIVES(cudaMemcpy, (void* to, const void* from, size_t size, cudaMemcpyKind kind),
       gpu::copy(to, 0, from, 0, size, 1, kind, CALLER))
 GIVES(cudaMemcpyAsync, (void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t),
-      gpu::copy(to, 0, from, 0, size, 1, kind, CALLER))
+      gpu::copy_later(to, from, size, kind, CALLER))
 GIVES(cudaMemcpy2D, (void* to, size_t a, const void* from, size_t b, size_t size, size_t rows, cudaMemcpyKind kind),
       gpu::copy(to, a, from, b, size, rows, kind, CALLER))
 GIVES(cudaMemcpy2DAsync,
@@ -224,19 +239,21 @@ DOES(cudaPointerGetAttributes, (cudaPointerAttributes * found, const void* point
 
 DOES(cudaGetLastError, ())
 DOES(cudaPeekAtLastError, ())
-DOES(cudaDeviceSynchronize, ())
-DOES(cudaStreamSynchronize, (cudaStream_t))
-DOES(cudaStreamQuery, (cudaStream_t))
+DOES(cudaDeviceSynchronize, (), runtime().deliver())
+DOES(cudaStreamSynchronize, (cudaStream_t), runtime().deliver())
+DOES(cudaStreamQuery, (cudaStream_t), runtime().deliver())
 DOES(cudaStreamCreate, (cudaStream_t * stream), *stream = nullptr)
 DOES(cudaStreamCreateWithFlags, (cudaStream_t * stream, unsigned), *stream = nullptr)
+DOES(cudaStreamCreateWithPriority, (cudaStream_t * stream, unsigned, int), *stream = nullptr)
 DOES(cudaStreamDestroy, (cudaStream_t))
 DOES(cudaStreamWaitEvent, (cudaStream_t, cudaEvent_t, unsigned))
 DOES(cudaStreamIsCapturing, (cudaStream_t, cudaStreamCaptureStatus* status), *status = cudaStreamCaptureStatusNone)
 DOES(cudaEventCreate, (cudaEvent_t * event), *event = nullptr)
 DOES(cudaEventCreateWithFlags, (cudaEvent_t * event, unsigned), *event = nullptr)
 DOES(cudaEventRecord, (cudaEvent_t, cudaStream_t))
-DOES(cudaEventSynchronize, (cudaEvent_t))
+DOES(cudaEventSynchronize, (cudaEvent_t), runtime().deliver())
 DOES(cudaEventElapsedTime, (float* milliseconds, cudaEvent_t, cudaEvent_t), *milliseconds = 0)
+DOES(cudaEventQuery, (cudaEvent_t), runtime().deliver())
 DOES(cudaEventDestroy, (cudaEvent_t))
 const char* cudaGetErrorName(cudaError_t error) {
   return error == cudaErrorMemoryAllocation ? "out of memory" : "invalid value";

@@ -39,6 +39,13 @@ struct Runtime : Machine {
   std::optional<Stop> stop;
   std::recursive_mutex mutex;
   Word all_thread_steps = 0;
+  // An asynchronous copy to pinned memory, which the host must wait for.
+  void* awaited_at = nullptr;
+  std::vector<char> awaited;
+
+  void deliver() {
+    if (awaited_at) std::memcpy(std::exchange(awaited_at, nullptr), awaited.data(), awaited.size());
+  }
 
   int target() const {
     int newest = 80;
@@ -51,6 +58,7 @@ struct Runtime : Machine {
   void attempt(const void* caller, Work work) {
     const std::lock_guard lock(mutex);
     try {
+      deliver();
       if (!stop) work();
     } catch (const Stop& thrown) {
       stop = thrown;
@@ -80,7 +88,7 @@ struct Runtime : Machine {
     const Word address = Word(pointer);
     Region* region = memory.holding(address) ?: must ? memory.near(address) : nullptr;
     const std::string access = text(writes ? "a write of " : "a read of ", size, " bytes by the host ");
-    if (!region && must) host_fault("out of bounds", access + "is in no memory of the device");
+    if (!region && must) host_fault("out of bounds", access + "is " + memory.nowhere(address));
     if (!region) return std::nullopt;
     if (!region->holds(address, size))
       host_fault("out of bounds", access + "is out of bounds, from " + region->locate(address));

@@ -12,7 +12,7 @@ from .maker import Maker
 
 _VAST_BITS = (31, 32, 53, 63)
 # The first is far from any limit. Those past one are so by a quarter, so that the last blocks lie well beyond it.
-_OVERFLOWING = (2**27, 2**31 - 1, 2**31 * 5 // 4, 2**32 - 1, 2**32 * 5 // 4)
+_OVERFLOWING = (2**20, 2**31 - 1, 2**31 * 5 // 4, 2**32 - 1, 2**32 * 5 // 4)
 
 
 def overflow(maker: Maker) -> Iterator[Case]:
