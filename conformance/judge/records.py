@@ -272,6 +272,10 @@ class Environment:
     unjudged: tuple[str, ...] = ()
     #: What looks wrong in the request, but does not fail the run.
     warnings: tuple[str, ...] = ()
+    #: By backend, a digest of its own code; see runner/check/builds.py. Merged results may join several with "+".
+    builds: Mapping[str, str] = field(default_factory=dict)
+    #: Of a device that was run with no suite: each shipped suite's kernels, with their dtypes between spaces.
+    unnamed_suites: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,9 @@ def resumed(path: Path, environment: Environment, keys: Set[tuple[str, ...]]) ->
     old = earlier.environment
     if not old.basis:
         raise UsageError(f"cannot resume {path}: it was not saved by `phi-run check` of this release")
-    changes = list(_changes(old.basis, environment.basis)) or ["the selected cases"] * (old.plan != environment.plan)
+    rebuilt = [f"the build of {name}" for name, build in old.builds.items() if environment.builds.get(name) != build]
+    changes = list(_changes(old.basis, environment.basis)) or rebuilt
+    changes = changes or ["the selected cases"] * (old.plan != environment.plan)
     if changes:
         more = len(changes) - _CHANGES_SHOWN
         shown = "; ".join(changes[:_CHANGES_SHOWN]) + f"; and {more} more" * (more > 0)

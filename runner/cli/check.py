@@ -64,10 +64,12 @@ def check(
     from ...reports.journal import Journal, results_of
     from ...reports.screen import progress
     from .. import request
+    from ..check.builds import builds_of
     from ..check.checking import Checker
     from ..check.plan import Plan
     from ..check.reproducing import Replay, earlier_cases, options_of
     from ..check.resuming import basis_of, resumed
+    from ..check.unnamed import unnamed_suites
     from .overwriting import protect, protect_lists
     from .report import conclude
 
@@ -94,6 +96,10 @@ def check(
         keys = {target.key(case, d) for target in planned for case, dtypes in planned[target] for d in dtypes}
         facts = plan.facts() | {"suites": plan.whole_suites(selection), "selected": plan.selected(selection)}
         facts |= {"planned": len(keys), "required": plan.required(plan.cases, selection.dtypes)}
+        facts |= {
+            "builds": builds_of(session.targets),
+            "unnamed_suites": unnamed_suites(session, plan.scope, selection),
+        }
         environment = session.environment(
             "check", strict=strict, known_failures=known, shard=part, plan=digest, **facts
         )
