@@ -9,6 +9,7 @@ from ..claims.findings import Cause
 from ..judge.records import Result, Run, Verdict
 from .idle import hollow_reasons, idle, missing, nothing_ran
 from .known.staleness import stale_reasons
+from .progress import Kind, Progress, compare
 
 
 class Exit(IntEnum):
@@ -23,6 +24,8 @@ class Decision:
     exit: Exit
     #: Why the run did not pass, beyond the failed rows themselves.
     reasons: tuple[str, ...]
+    #: Given an earlier run, what changed since. The exit code is then about that.
+    progress: Progress | None = None
 
 
 def breaks_strictly(row: Result) -> bool:
@@ -58,6 +61,28 @@ def decide(run: Run) -> Decision:
         return Decision(Exit.BREAKS, (*reasons, *unchecked))
     unchecked += _unjudged(run)
     return Decision(Exit.WRONG_REQUEST if unchecked else Exit.HOLDS, tuple(unchecked))
+
+
+def decide_against(run: Run, old: Run, strict: bool = False) -> Decision:
+    """Only what got worse fails. What was wrong or missing before does not."""
+    progress = compare(old, run)
+    rows, failures = progress.unjudged, []
+    if run.environment.interrupted:
+        return Decision(Exit.INTERRUPTED, decide(run).reasons, progress)
+    doubts = [*_our_errors(rows), *dict.fromkeys(row.message for row in rows if row.cause is Cause.BAD_CASE)]
+    doubts += [*_too_large(rows), *_unjudged(run), *[_how_far(run)] * run.shortfall]
+    unmatched = sum(row.verdict.breaks for row in progress.only_new)
+    if unmatched and old.shortfall:
+        doubts.append(f"the earlier run stopped before {unmatched:,} of the results that fail, so they may be new")
+    if not (progress.changes or progress.still_failing or progress.still_passing):
+        doubts.append("nothing was compared: no case ran in both runs")
+    added = sum(each.kind is Kind.ADDED and each.row.verdict.breaks for each in progress.changes)
+    if strict and added + unmatched:
+        failures.append(f"--strict allows no new result to fail, and {added + unmatched:,} did")
+    if strict and progress.only_old and not run.shortfall:
+        failures.append(f"--strict allows no earlier result to be left out, and {len(progress.only_old):,} were")
+    code = Exit.BREAKS if progress.regressions or failures else Exit.WRONG_REQUEST if doubts else Exit.HOLDS
+    return Decision(code, (*failures, *doubts), progress)
 
 
 def _too_large(rows: Sequence[Result]) -> Iterator[str]:
