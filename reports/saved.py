@@ -17,6 +17,7 @@ from ..conformance.files.casefile import SUFFIXES
 from ..conformance.gate.idle import called
 from ..conformance.judge.records import Environment, Result, Run, Timing, Verdict
 from ..conformance.numerics.limits import read_limited
+from .builds import merged_builds
 
 FORMAT = 1
 _FILE_BYTES = 1 << 30
@@ -147,7 +148,7 @@ def is_kept_by(path: Path, run: Run) -> bool:
 
 
 def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
-    """Raises UsageError if a shard is missing. A row that two files have keeps its worse verdict."""
+    """Raises UsageError if a shard is missing, or builds clash. A row that two files have keeps its worse verdict."""
     for shards in _shard_sets(runs):
         count = next(iter(shards))[1]
         if missing := [f"{index}/{count}" for index in range(1, count + 1) if (index, count) not in shards]:
@@ -157,6 +158,7 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
                 f"shard {', '.join(missing[:20])} is missing beside {', '.join(map(str, shards.values()))}{why}"
             )
         _require_same_sources([(path, run) for path, run in runs if path in shards.values()])
+    builds, doubts = merged_builds(runs)
     rows: dict[tuple[Any, ...], Result] = {}
     for row in (row for _, run in runs for row in run.results):
         key = (*row.key, work_of(row) if row.timing else None)
@@ -171,7 +173,9 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
         strict=any(each.strict for each in environments),
         known_failures=tuple(dict.fromkeys(entry for each in environments for entry in each.known_failures)),
         selected=tuple({_encoded(one): one for each in environments for one in each.selected}.values()),
-        warnings=tuple(dict.fromkeys(warning for each in environments for warning in each.warnings)),
+        warnings=tuple(dict.fromkeys([*(warning for each in environments for warning in each.warnings), *doubts])),
+        builds=builds,
+        unnamed_suites=_unnamed_suites(environments),
         named={
             backend: tuple(dict.fromkeys(glob for each in environments for glob in each.named.get(backend, ())))
             for backend in dict.fromkeys(backend for each in environments for backend in each.named)
@@ -202,6 +206,15 @@ def _suites(environments: Sequence[Environment]) -> dict[str, dict[str, tuple[st
     """Runs may differ in their dtypes. If they differ in their suites, some backend may have met only a part of one."""
     united = _united(each.suites for each in environments)
     return {name: kernels for name, kernels in united.items() if all(name in each.suites for each in environments)}
+
+
+def _unnamed_suites(environments: Sequence[Environment]) -> dict[str, dict[str, str]]:
+    united = _united(
+        {name: {kernel: dtypes.split() for kernel, dtypes in kernels.items()}}
+        for each in environments
+        for name, kernels in each.unnamed_suites.items()
+    )
+    return {name: {kernel: " ".join(dtypes) for kernel, dtypes in each.items()} for name, each in united.items()}
 
 
 def _united(tables: Iterable[Mapping[str, Mapping[str, Sequence[str]]]]) -> dict[str, dict[str, tuple[str, ...]]]:
