@@ -60,8 +60,11 @@ class Destinations:
         self, run: Run, decision: Decision, comparisons: Sequence[Comparison], sections: dict[str, Any]
     ) -> Iterator[tuple[Path, str]]:
         if self.json:
+            from .progress import section
             from .saved import to_json
 
+            if decision.progress:
+                sections["progress"] = section(decision.progress)
             if comparisons:
                 names = ("kernel", "case", "backend", "dtype")
                 sections["comparisons"] = [

@@ -1,12 +1,14 @@
 """JUnit XML: one test for each row, and one for each other reason that the run failed."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from xml.etree import ElementTree as xml
 
 from ..conformance.gate.gate import Decision, breaks_strictly
+from ..conformance.gate.progress import Kind, Progress
 from ..conformance.judge.records import Result, Run, Verdict
+from .progress import story, title
 from .summary import clipped, one_line, printable
 
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -28,6 +30,8 @@ class _Test:
     row: Result | None = None
     #: Without its evidence, to save room.
     brief: bool = False
+    #: What became of it since an earlier run.
+    change: str = ""
 
     @property
     def failed(self) -> bool:
@@ -37,12 +41,11 @@ class _Test:
         test, row = xml.Element("testcase", classname=self.classname, name=self.name), self.row
         if row and row.file:
             test.set("file", _name(row.file))
+        facts = {"change": self.change} if self.change else {}
         if row and row.timing:
             test.set("time", f"{row.timing.median_s:.9f}")
-            if hooks := {name: s for name in ("prepare_s", "finish_s") if (s := getattr(row.timing, name))}:
-                properties = xml.SubElement(test, "properties")
-                for name, seconds in hooks.items():
-                    xml.SubElement(properties, "property", name=name, value=f"{seconds:.9f}")
+            facts |= {name: f"{s:.9f}" for name in ("prepare_s", "finish_s") if (s := getattr(row.timing, name))}
+        _add_properties(test, facts)
         if self.outcome:
             message = _text(self.message, _BRIEF_MESSAGE if self.brief else _TEXT)
             outcome = xml.SubElement(test, self.outcome, message=message)
@@ -58,6 +61,13 @@ class _Test:
         return len(xml.tostring(self.element(), encoding="unicode").encode()) + _INDENT_BYTES
 
 
+def _add_properties(element: xml.Element, facts: Mapping[str, str]) -> None:
+    if facts:
+        properties = xml.SubElement(element, "properties")
+        for name, value in facts.items():
+            xml.SubElement(properties, "property", name=name, value=_name(value))
+
+
 def _text(text: str, most: int = _TEXT) -> str:
     return printable(clipped(text, most))
 
@@ -69,9 +79,12 @@ def _name(text: str) -> str:
 def to_junit(run: Run, decision: Decision) -> str:
     reasons = [_Test("gate", "gate", f"reason {at}", "failure", text) for at, text in enumerate(decision.reasons, 1)]
     root, suites = xml.Element("testsuites", name="phi-run"), {}
-    for test in _fitted([*_tests(run), *reasons]):
+    tests = _compared(run, decision.progress) if decision.progress else _tests(run)
+    for test in _fitted([*tests, *reasons]):
         if test.suite not in suites:
             suites[test.suite] = xml.SubElement(root, "testsuite", name=test.suite)
+            build = test.row and run.environment.builds.get(test.row.backend)
+            _add_properties(suites[test.suite], {"build": build} if build else {})
         suites[test.suite].append(test.element())
     if suites and run.environment.warnings:
         warnings = "\n".join(f"warning: {warning}" for warning in run.environment.warnings)
@@ -98,6 +111,25 @@ def _tests(run: Run) -> Iterator[_Test]:
         known = f"known failure: {row.reason}: " if row.verdict is Verdict.XFAIL else ""
         suite = _name(row.backend + " (simulated)" * row.simulated)
         yield _Test(suite, classname, name, _outcome(row, run.environment.strict), known + row.message, row)
+
+
+def _compared(run: Run, progress: Progress) -> Iterator[_Test]:
+    """Only a regression fails, as in the exit code. A result that is gone still has its test."""
+    changes = {each.row.key: each for each in progress.changes}
+    gone = (each.row for each in progress.changes if each.new is None)
+    before = {row.key: "failed before too" for row in progress.still_failing}
+    before |= {row.key: "not in the earlier run" for row in progress.only_new}
+    for test in _tests(Run(replace(run.environment, strict=False), (*run.results, *gone))):
+        assert test.row
+        if change := changes.get(test.row.key):
+            passed = change.new and not test.outcome and change.kind is not Kind.REMOVED
+            outcome = "failure" if change.regression else "" if passed else "skipped"
+            message, row = f"{title(change)}: {story(change)}", change.new or replace(test.row, verdict=Verdict.SKIP)
+            yield replace(test, outcome=outcome, message=message, change=change.kind.value, row=row)
+        elif test.failed and test.row.key in before:
+            yield replace(test, outcome="skipped", message=f"{before[test.row.key]}: {test.message}")
+        else:
+            yield test
 
 
 def _outcome(row: Result, strict: bool) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..conformance.bench.regression import Change, Comparison
 from ..conformance.gate.gate import Decision
-from ..conformance.judge.records import Run
-from .readiness import readiness
+from ..conformance.gate.progress import Progress
+from ..conformance.judge.records import Run, Verdict
+from . import progress
+from .readiness import Readiness, readiness
 from .speed import COMPARISON_HEADING, HEADING, comparison_cells, speed_notes, workloads
 from .step import step
 from .summary import (
@@ -14,6 +16,7 @@ from .summary import (
     SHOWN_IN_FULL,
     Cell,
     Group,
+    builds,
     causes,
     clipped,
     conclusion,
@@ -28,7 +31,8 @@ from .summary import (
 _MOST_BYTES = 1_000_000
 # In characters.
 _LINE, _EVIDENCE = 500, 10_000
-_BULLETS = 50
+_BULLETS, _CHANGES = 50, 500
+_BREAKS = {verdict.value for verdict in Verdict if verdict.breaks}
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # What can start markup in the middle of a line, and the "://", "www." and "@" that GitHub turns into links.
 _ACTIVE = re.compile(r"[\\`*\[\]|~$#!@<>&]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
@@ -53,9 +57,24 @@ def _cell(cell: Cell | None) -> str:
         return ""
     if cell.missing:
         return "missing"
-    if cell.verdict.breaks:
-        return f"**{cell.counts[cell.verdict]} {cell.verdict}**"
-    return cell.verdict.value + " (some skipped)" * cell.partial
+    return ", ".join(f"**{count:,} {word}**" if word in _BREAKS else f"{count:,} {word}" for word, count in cell.parts)
+
+
+def _ready(cell: Readiness | None) -> str:
+    return f"**{cell.score}**" + f": {cell.others}" * bool(cell.others) if cell else ""
+
+
+def _progress(run: Run, changed: Progress) -> Iterator[str]:
+    yield f"## Against the earlier run\n\n{progress.headline(changed)}."
+    yield _bullets("Note", list(progress.remarks(run, changed)))
+    if found := progress.lines(changed):
+        rows = (
+            [f"**{line.title}**" if line.tone == "bad" else line.title, *map(_text, line.cells[1:])]
+            for line in found[:_CHANGES]
+        )
+        yield _table(progress.HEADING, rows)
+    if more := found[_CHANGES:]:
+        yield f"And {len(more):,} more, which `--html` and `--json` have."
 
 
 def _head(run: Run, decision: Decision) -> Iterator[str]:
@@ -63,8 +82,13 @@ def _head(run: Run, decision: Decision) -> Iterator[str]:
     yield f"**{conclusion(decision)}** {tally(run.results)}."
     yield _bullets("Note", decision.reasons)
     yield _bullets("Warning", run.environment.warnings)
-    for heading, found in readiness(run).items():
-        yield f"## Readiness of {_text(heading)}\n\n" + "\n".join(f"- {_text(each.headline)}" for each in found)
+    if decision.progress:
+        yield from _progress(run, decision.progress)
+    else:
+        yield _bullets("Note", builds(run))
+    for grid in readiness(run):
+        rows = ([_text(suite), *(_ready(cells.get(d)) for d in grid.dtypes)] for suite, cells in grid.suites.items())
+        yield f"## Kernels that are ready on {_text(grid.backend)}\n\n{_table(['suite', *grid.dtypes], rows)}"
 
 
 def _bullets(label: str, texts: Sequence[str]) -> str:
@@ -76,7 +100,7 @@ def _failure(group: Group) -> str:
     row = group.example
     picture = "\n".join([*row.picture, PICTURE_KEY]) * bool(row.picture)
     parts = [
-        f"### {row.verdict}: {_text(row.kernel)} on {_text(row.backend)}",
+        f"### {row.verdict}: {_text(row.kernel)} on {_text(row.backend)}: {_text(group.reason)}",
         f"{_text(group.extent)}. Case {_text(clipped(f'{row.case}, {row.dtype}: {row.message}', _EVIDENCE))}",
         *[_text(group.wrong)] * bool(group.wrong),
         *(_fenced(clipped(text, _EVIDENCE)) for text in (picture, row.detail, row.printed, row.command) if text),

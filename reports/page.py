@@ -10,8 +10,8 @@ import jinja2
 from ..conformance.bench.regression import Comparison
 from ..conformance.gate.gate import Decision
 from ..conformance.judge.records import Run
-from . import profiles, speed, summary
-from .readiness import readiness
+from . import profiles, progress, speed, summary
+from .readiness import State, readiness
 from .step import step
 
 _WIDTH, _HEIGHT = 560, 240
@@ -73,6 +73,8 @@ def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()
         summary=summary,
         matrices=zip(summary.matrices(run), summary.matrices(run, fold=False), strict=True),
         readiness=readiness(run),
+        states=State,
+        progress=progress,
         listed=_LISTED,
         speed=speed,
         step=step(run),

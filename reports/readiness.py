@@ -1,7 +1,7 @@
 """How much of a suite a backend can run, in each dtype."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -21,8 +21,6 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Readiness:
-    suite: str
-    backend: str
     dtype: str
     #: Of the suite's kernels that are specified for the dtype.
     counts: Counter[State]
@@ -32,11 +30,29 @@ class Readiness:
         return self.counts[State.READY] == self.counts.total()
 
     @property
+    def score(self) -> str:
+        return f"{self.counts[State.READY]} of {self.counts.total()}"
+
+    @property
+    def fraction(self) -> str:
+        return f"{self.counts[State.READY]}/{self.counts.total()}"
+
+    @property
+    def others(self) -> str:
+        return ", ".join(f"{self.counts[each]} {each}" for each in list(State)[1:] if self.counts[each])
+
+    @property
     def headline(self) -> str:
-        others = ", ".join(f"{self.counts[each]} {each}" for each in list(State)[1:] if self.counts[each])
-        return f"{self.counts[State.READY]} of {self.counts.total()} ready in {self.dtype}" + f": {others}" * bool(
-            others
-        )
+        return f"{self.score} ready in {self.dtype}" + f": {self.others}" * bool(self.others)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One backend's readiness, by suite and then by dtype."""
+
+    backend: str
+    dtypes: Sequence[str]
+    suites: Mapping[str, Mapping[str, Readiness]]
 
 
 def _state(rows: Sequence[Result]) -> State:
@@ -50,20 +66,31 @@ def _state(rows: Sequence[Result]) -> State:
     return State.READY if computed and all(row.verdict is not Verdict.UNIMPLEMENTED for row in rows) else State.MISSING
 
 
-def _each(run: Run) -> Iterator[Readiness]:
+def _suites(run: Run, backend: str) -> Iterator[tuple[str, str, list[str]]]:
+    """Each suite and dtype of which the run knows every kernel's state, with those kernels."""
+    environment = run.environment
+    for suite, kernels in environment.suites.items():
+        for dtype in ordered(dtype for dtypes in kernels.values() for dtype in dtypes):
+            yield suite, dtype, [kernel for kernel in kernels if dtype in kernels[kernel]]
+    whole = [each for each in environment.selected if each.backend == backend and each.unfiltered and not each.files]
+    for suite, texts in environment.unnamed_suites.items():
+        for dtype in () if suite in environment.suites else ordered(" ".join(texts.values()).split()):
+            members = [kernel for kernel in texts if dtype in texts[kernel].split()]
+            # A kernel with no rows is missing only if the backend does not register it.
+            if any(all(dtype not in each.left.get(kernel, "").split() for kernel in members) for each in whole):
+                yield suite, dtype, members
+
+
+def readiness(run: Run) -> Iterator[Grid]:
+    """A part of a run cannot tell."""
+    if run.environment.shard or run.shortfall:
+        return
     rows: dict[tuple[str, str, str], list[Result]] = defaultdict(list)
     for row in run.results:
         rows[row.backend, row.kernel, row.dtype].append(row)
     for backend in dict.fromkeys(row.backend for row in run.results):
-        for suite, kernels in run.environment.suites.items():
-            for dtype in ordered(dtype for dtypes in kernels.values() for dtype in dtypes):
-                states = (_state(rows[backend, kernel, dtype]) for kernel in kernels if dtype in kernels[kernel])
-                yield Readiness(suite, backend, dtype, Counter(states))
-
-
-def readiness(run: Run) -> dict[str, list[Readiness]]:
-    """Under a heading for each suite and backend. A part of a run cannot tell."""
-    found: dict[str, list[Readiness]] = defaultdict(list)
-    for each in () if run.environment.shard or run.shortfall else _each(run):
-        found[f"suite {each.suite} on {each.backend}"].append(each)
-    return found
+        suites: dict[str, dict[str, Readiness]] = defaultdict(dict)
+        for suite, dtype, kernels in _suites(run, backend):
+            suites[suite][dtype] = Readiness(dtype, Counter(_state(rows[backend, name, dtype]) for name in kernels))
+        if suites:
+            yield Grid(backend, ordered(dtype for cells in suites.values() for dtype in cells), dict(suites))

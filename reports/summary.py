@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..backends.dtypes import DTYPES
+from ..backends.dtypes import DTYPES, FORMATS
 from ..conformance.claims.findings import Cause
 from ..conformance.files.case import EVERY_CASE
 from ..conformance.gate.gate import Decision, Exit
@@ -13,7 +13,7 @@ from ..conformance.judge.profile import wrong_spans
 from ..conformance.judge.records import Result, Run, Verdict
 from .arithmetic import arithmetic_notes
 
-# A cell shows the first of these that any of its rows has.
+# A cell's verdict is the first of these that any of its rows has.
 _GRAVEST = (
     Verdict.CRASH,
     Verdict.TIMEOUT,
@@ -25,6 +25,8 @@ _GRAVEST = (
     Verdict.SKIP,
 )
 _REASONS_SHOWN, _SPANS_SHOWN = 4, 6
+#: In characters.
+_HEADING = 200
 #: A kernel that declines this share of its cases in some dtype is named.
 _HIGH_SHARE = 0.25
 PICTURE_KEY = "pattern: last axis across, others down;  o stored  - missing  + extra  * both  . empty"
@@ -71,10 +73,18 @@ class Cell:
     counts: Mapping[Verdict, int]
     #: The backend lacks the kernel in this dtype.
     missing: bool = False
+    #: How many of the cell's kernels it lacks. Their skips are not in `counts`.
+    lacking: int = 0
+
+    @property
+    def parts(self) -> list[tuple[str, int]]:
+        """Every count, from the gravest."""
+        found = [(each.value, self.counts[each]) for each in dict.fromkeys(_GRAVEST) if self.counts.get(each)]
+        return found + [("missing", self.lacking)] * bool(self.lacking)
 
     @property
     def partial(self) -> bool:
-        return self.verdict is Verdict.PASS and Verdict.SKIP in self.counts
+        return self.verdict is Verdict.PASS and (Verdict.SKIP in self.counts or self.lacking > 0)
 
 
 @dataclass(frozen=True)
@@ -101,7 +111,13 @@ class Group:
         cases, dtypes = len({(row.file, row.case) for row in self.rows}), ordered(row.dtype for row in self.rows)
         outputs = sorted({row.mismatch.output for row in self.rows if row.mismatch})
         where = f" in {', '.join(outputs)}" if outputs else ""
-        return f"{_count(len(self.rows), 'result')}{where}, {_count(cases, 'case')}; {', '.join(dtypes)}"
+        return f"{counted(len(self.rows), 'result')}{where}, {counted(cases, 'case')}; {', '.join(dtypes)}"
+
+    @property
+    def reason(self) -> str:
+        """Short enough for a heading."""
+        row = self.example
+        return clipped(row.message.strip().partition("\n")[0], _HEADING) or str(row.cause or "no reason given")
 
     @property
     def wrong(self) -> str:
@@ -122,8 +138,13 @@ class Group:
         return found[:2]
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def short_dtype(dtype: str) -> str:
+    """So that twelve columns fit a terminal."""
+    return FORMATS[dtype].aliases[0] if dtype in FORMATS else dtype
 
 
 def ordered(dtypes: Iterable[str]) -> list[str]:
@@ -177,8 +198,13 @@ def matrices(run: Run, fold: bool = True) -> Iterator[Matrix]:
 def _cell(rows: Sequence[Result]) -> Cell:
     # A refusal by the shared shape check says nothing of the kernel.
     telling = {row.verdict for row in rows if row.cause is not Cause.REFUSED} or {Verdict.PASS}
-    missing = all(row.verdict is Verdict.SKIP and (row.case == EVERY_CASE or row.cause is Cause.ABSENT) for row in rows)
-    return Cell(next(each for each in _GRAVEST if each in telling), Counter(row.verdict for row in rows), missing)
+    counts = Counter(row.verdict for row in rows if not _is_missing(row))
+    lacking = len({row.kernel for row in rows if _is_missing(row)})
+    return Cell(next(each for each in _GRAVEST if each in telling), counts, not counts, lacking)
+
+
+def _is_missing(row: Result) -> bool:
+    return row.verdict is Verdict.SKIP and (row.case == EVERY_CASE or row.cause is Cause.ABSENT)
 
 
 def groups(results: Iterable[Result]) -> list[Group]:
@@ -208,14 +234,14 @@ def causes(results: Sequence[Result]) -> dict[str, list[Group]]:
         found[group.example.backend, group.example.cause or group.example.verdict].append(group)
     return {
         # A line that starts with "error:" says that the request was wrong.
-        f"{'exception' if cause is Cause.ERROR else cause}: {_count(len(alike), 'kernel')} failed on {backend}": alike
+        f"{'exception' if cause is Cause.ERROR else cause}: {counted(len(alike), 'kernel')} failed on {backend}": alike
         for (backend, cause), alike in sorted(found.items())
     }
 
 
 def tally(results: Sequence[Result]) -> str:
     counts = Counter(row.verdict for row in results)
-    return f"{_count(len(results), 'result')}: " + ", ".join(f"{counts[v]:,} {v}" for v in Verdict if counts[v])
+    return f"{counted(len(results), 'result')}: " + ", ".join(f"{counts[v]:,} {v}" for v in Verdict if counts[v])
 
 
 def mostly_declined(rows: Sequence[Result]) -> Iterator[str]:
@@ -230,10 +256,14 @@ def mostly_declined(rows: Sequence[Result]) -> Iterator[str]:
     high.sort(key=lambda key: -declined[key] / offered[key])
     for key in high[:_REASONS_SHOWN]:
         backend, kernel, dtype = key
-        share = f"{declined[key]:,} of {_count(offered[key], 'case')} ({declined[key] / offered[key]:.0%})"
+        share = f"{declined[key]:,} of {counted(offered[key], 'case')} ({declined[key] / offered[key]:.0%})"
         yield f"{kernel} on {backend} declined {share} in {dtype}, which were therefore not checked"
     if rest := [kernel for _, kernel, _ in high[_REASONS_SHOWN:]]:
         yield f"these also declined {_HIGH_SHARE:.0%} of their cases or more: {clipped(', '.join(rest), 400)}"
+
+
+def builds(run: Run) -> list[str]:
+    return [f"{backend}: build {build}" for backend, build in run.environment.builds.items()]
 
 
 def notes(run: Run) -> Iterator[str]:
@@ -260,7 +290,7 @@ def notes(run: Run) -> Iterator[str]:
         shown = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
         yield f"{backend} allocates {shown} itself, not with ctx.empty, so those outputs were not guarded"
     if printed := sum(bool(row.printed) for row in rows if not row.verdict.breaks):
-        yield f"kernels printed text in {_count(printed, 'result')} that did not fail; --json keeps it"
+        yield f"kernels printed text in {counted(printed, 'result')} that did not fail; --json keeps it"
     yield from arithmetic_notes(rows)
     if run.environment.allow:
         yield f"the bound was widened by --allow {', '.join(run.environment.allow)}"
@@ -269,4 +299,8 @@ def notes(run: Run) -> Iterator[str]:
 
 
 def conclusion(decision: Decision) -> str:
+    if decision.progress and decision.progress.regressions and decision.exit is Exit.BREAKS:
+        return "Regressed."
+    if decision.progress and decision.exit is Exit.HOLDS:
+        return "No regression."
     return {Exit.HOLDS: "Passed.", Exit.BREAKS: "Failed."}.get(decision.exit, "No verdict.")

@@ -2,14 +2,30 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import groupby
 
-from ..backends.dtypes import FORMATS
 from ..conformance.gate.gate import Decision, Exit
+from ..conformance.gate.progress import Progress
 from ..conformance.judge.records import Result, Run, Verdict
+from . import progress
 from .profiles import show_worst
-from .readiness import readiness
+from .readiness import Readiness, readiness
 from .screen import STYLES, Piece, Screen, verdict_piece
-from .summary import PICTURE_KEY, SHOWN_IN_FULL, Cell, Group, causes, conclusion, matrices, notes, one_line, tally
+from .summary import (
+    PICTURE_KEY,
+    SHOWN_IN_FULL,
+    Cell,
+    Group,
+    builds,
+    causes,
+    clipped,
+    conclusion,
+    matrices,
+    notes,
+    one_line,
+    short_dtype,
+    tally,
+)
 
 _SHORT_VERDICTS = {
     Verdict.UNIMPLEMENTED: "unim",
@@ -22,11 +38,9 @@ _PRINTED_LINES = 12
 _REASONS_SHOWN = 20
 # The kernels of one cause that get a line each. The rest are only named.
 _LISTED = 12
-
-
-def short_dtype(dtype: str) -> str:
-    """So that twelve columns fit a terminal."""
-    return FORMATS[dtype].aliases[0] if dtype in FORMATS else dtype
+# The kernels with one kind of change that get a line each.
+_CHANGES_SHOWN = 30
+_TONES = {"bad": "bold red", "doubtful": "yellow", "good": "green"}
 
 
 def _cell(cell: Cell | None) -> Piece:
@@ -38,11 +52,45 @@ def _cell(cell: Cell | None) -> Piece:
 
 
 def show_readiness(screen: Screen, run: Run) -> None:
-    for heading, found in readiness(run).items():
-        screen.line((one_line(heading), "bold"))
-        for each in found:
-            screen.line((f"  {one_line(each.headline)}", "green" if each.whole else "yellow"))
+    """A suite that was named has every count, and the others share a table."""
+    for grid in readiness(run):
+        rows: list[list[Piece]] = []
+        for suite, cells in grid.suites.items():
+            if suite not in run.environment.suites:
+                rows.append([suite, *(_score(cells.get(dtype)) for dtype in grid.dtypes)])
+                continue
+            screen.line((one_line(f"suite {suite} on {grid.backend}"), "bold"))
+            for each in cells.values():
+                screen.line((f"  {one_line(each.headline)}", "green" if each.whole else "yellow"))
+            screen.line()
+        if rows:
+            screen.line((one_line(f"kernels that are ready on {grid.backend}"), "bold"))
+            heading = [short_dtype(dtype) if len(grid.dtypes) > 6 else dtype for dtype in grid.dtypes]
+            screen.table([["suite", *heading], *rows], right=range(1, len(heading) + 1))
+            screen.line()
+
+
+def _score(cell: Readiness | None) -> Piece:
+    return (cell.fraction, "green" if cell.whole else "yellow") if cell else ("-", "dim")
+
+
+def show_progress(screen: Screen, run: Run, changed: Progress) -> None:
+    """The failures that are new are shown with their evidence, and those of before are only counted."""
+    show_failures(screen, [each.row for each in changed.changes if each.row.verdict.breaks and each.new])
+    rows: list[list[Piece]] = []
+    for title, alike in groupby(progress.lines(changed), lambda line: line.title):
+        found = list(alike)
+        for line in found[:_CHANGES_SHOWN]:
+            _, *cells, example = line.cells
+            rows.append([(title, _TONES[line.tone]), *cells, clipped(example, 90)])
+        if more := found[_CHANGES_SHOWN:]:
+            results = f"{sum(len(line.changes) for line in more):,}"
+            rows.append([(title, _TONES[more[0].tone]), f"{len(more):,} more", "", results, "--html lists them"])
+    if rows:
+        screen.table([progress.HEADING, *rows])
         screen.line()
+    for remark in progress.remarks(run, changed):
+        screen.line(one_line(remark))
 
 
 def show_matrices(screen: Screen, run: Run) -> None:
@@ -118,15 +166,19 @@ def show_decision(decision: Decision) -> None:
 
 def show_run(screen: Screen, run: Run, decision: Decision) -> None:
     show_readiness(screen, run)
-    show_matrices(screen, run)
-    show_worst(screen, run.results)
-    show_failures(screen, run.results)
-    for note in notes(run):
-        screen.line((one_line(note), "dim"))
+    if decision.progress:
+        show_progress(screen, run, decision.progress)
+    else:
+        show_matrices(screen, run)
+        show_worst(screen, run.results)
+        show_failures(screen, run.results)
+        for note in (*builds(run), *notes(run)):
+            screen.line((one_line(note), "dim"))
     for warning in run.environment.warnings[:_REASONS_SHOWN]:
         screen.line((one_line(f"warning: {warning}"), "yellow"))
     if (more := len(run.environment.warnings) - _REASONS_SHOWN) > 0:
         screen.line((f"and {more} more warnings, which --json lists", "yellow"))
     show_decision(decision)
     style = "bold green" if decision.exit is Exit.HOLDS else "bold red"
-    screen.line(f"{tally(run.results)}. " if run.results else "", (conclusion(decision), style))
+    counts = progress.headline(decision.progress) if decision.progress else run.results and tally(run.results)
+    screen.line(f"{counts}. " if counts else "", (conclusion(decision), style))

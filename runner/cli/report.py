@@ -7,6 +7,7 @@ import typer
 from . import flags
 
 if TYPE_CHECKING:
+    from ...conformance.gate.gate import Decision
     from ...conformance.judge.records import Run
     from ...reports.destinations import Destinations
 
@@ -15,6 +16,14 @@ def report(
     files: Annotated[
         list[Path], typer.Argument(metavar="FILE...", help="Results saved with --json.", show_default=False)
     ],
+    against: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Show what changed since these results, and fail only on a regression. Repeat it for shards.",
+            show_default=False,
+        ),
+    ] = None,
     known_failures: flags.KnownFailures = None,
     write_known_failures: flags.WriteKnown = None,
     strict: flags.Strict = False,
@@ -23,7 +32,8 @@ def report(
     markdown: flags.Markdown = None,
     html: flags.Html = None,
 ) -> None:
-    """Merge saved results, such as shards, and render them."""
+    """Merge saved results, such as shards, and render them or compare them with earlier ones."""
+    from ...conformance.gate.gate import decide_against
     from ...conformance.gate.known import Known
     from ...conformance.gate.knownfile import with_warnings
     from ...conformance.inputs.suite import built_in_signatures
@@ -33,10 +43,13 @@ def report(
     from ...reports.saved import merge, read_run
     from ...reports.screen import Screen
     from .. import request
-    from .overwriting import protect_lists, protect_results
+    from .overwriting import protect, protect_lists, protect_results
 
     destinations = Destinations(json, junit, markdown, html, [write_known_failures])
     protect_lists(destinations, known_failures, write_known_failures)
+    protect(destinations.paths, files=against)
+    # A later run that did not finish is no better a baseline than the whole one beside it.
+    old = merge([(path, read_run(path if path.exists() else latest(path))) for path in against]) if against else None
     run = merge(runs := [(path, read_run(path)) for path in map(latest, files)])
     for path in (path for path in files if latest(path) != path and path.exists()):
         Screen(stderr=True).line(f"reading {latest(path)}, of a later run than {path}; remove it to report that one")
@@ -47,8 +60,8 @@ def report(
         kernels = {*built_in_signatures(), *(row.kernel for row in rows)}
         environment = with_warnings(environment, environment.known_failures, kernels)
         environment = replace(environment, warnings=(*environment.warnings, *_doubts(runs)))
-    protect_results(destinations, files, Run(environment, rows))
-    conclude(Run(environment, rows), destinations, write_known_failures, known_failures)
+    protect_results(destinations, files, run := Run(environment, rows))
+    conclude(run, destinations, write_known_failures, known_failures, old and decide_against(run, old, strict))
 
 
 def _doubts(runs: list[tuple[Path, "Run"]]) -> list[str]:
@@ -60,7 +73,11 @@ def _doubts(runs: list[tuple[Path, "Run"]]) -> list[str]:
 
 
 def conclude(
-    run: "Run", destinations: "Destinations", write_known_failures: Path | None = None, lists: list[Path] | None = None
+    run: "Run",
+    destinations: "Destinations",
+    write_known_failures: Path | None = None,
+    lists: list[Path] | None = None,
+    decision: "Decision | None" = None,
 ) -> NoReturn:
     """Write a run's reports, show it, and exit with its code. `lists` are the known failures that it read."""
     from ...conformance.gate.gate import decide
@@ -71,7 +88,7 @@ def conclude(
     from ...reports.verdicts import show_run
     from .overwriting import is_among
 
-    decision, screen = decide(run), Screen()
+    decision, screen = decision or decide(run), Screen()
     try:
         destinations.write(run, decision)
         if write_known_failures and not run.environment.interrupted:

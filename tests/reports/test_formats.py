@@ -55,7 +55,8 @@ def test_terminal_junit_markdown_and_the_command(hostile, tmp_path, executable):
     shown = NAME.replace("\x1b", "\\x1b")
     assert hostile.code == 1 and shown in hostile.out and "[/bold]" in hostile.out and "\x1b" not in hostile.out
     suites = ElementTree.parse(tmp_path / "r.xml").getroot()
-    assert (suites.get("tests"), suites.get("failures"), suites[0][0].get("name")) == ("1", "1", f"{shown}[float32]")
+    [test] = suites.iter("testcase")
+    assert (suites.get("tests"), suites.get("failures"), test.get("name")) == ("1", "1", f"{shown}[float32]")
     page = Page(MarkdownIt().enable("table").render((tmp_path / "r.md").read_text()))
     assert shown in page.text and not {"script", "img", "a", "em"} & set(page.tags)
     command = hostile.rows[0]["command"].replace("phi-run", executable, 1)

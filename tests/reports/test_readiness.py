@@ -26,7 +26,8 @@ def test_each_format_has_the_headlines_and_each_kernel(check, phi, tmp_path):
     ran = check("--markdown", "a.md", "--html", "a.html", "--json", "a.json")
     markdown, page = (tmp_path.joinpath(name).read_text() for name in ("a.md", "a.html"))
     assert ran.code == 1
-    assert all(line in text for line in HEADLINES for text in (ran.out, markdown, page, phi("report", "a.json").out))
+    assert all(line in text for line in HEADLINES for text in (ran.out, page, phi("report", "a.json").out))
+    assert "| few.yaml | **1 of 3**: 2 missing | **1 of 3**: 1 failing, 1 missing |" in markdown
     cells = [line.split() for line in ran.out.splitlines()]
     assert ["reshape_grad", "missing", "FAIL"] in cells and ["tril", "missing", "missing"] in cells
     assert "| tril | missing | missing |" in markdown and page.count(">missing</td>") == 3
