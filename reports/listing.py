@@ -11,8 +11,9 @@ from ..backends.tensors import Layout
 from ..conformance.execute.loading import Description
 from ..conformance.inputs.scope import ALL, CORE, Suite, shipped_suites
 from ..conformance.spec.signature import Signature
+from .backlog import Backlog, Need
 from .screen import Piece, Screen
-from .verdicts import short_dtype
+from .summary import clipped, counted, one_line, short_dtype
 
 _WIDTH = 110
 _NAMES_SHOWN = 6
@@ -154,9 +155,12 @@ def show_signature(screen: Screen, signature: Signature, backends: Mapping[str, 
 
 
 def show_backends(screen: Screen, backends: Mapping[str, Description], absent: Mapping[str, str]) -> None:
-    """The dtypes that backends register in vain, and why each absent one is."""
+    """The kernels and dtypes that backends register in vain, and why each absent one is."""
     lines = []
     for label, backend in backends.items():
+        if names := backend.unjudged:
+            text = f"also registers {counted(len(names), 'kernel')} that cannot be judged: {' '.join(names)}"
+            lines.append((label, textwrap.fill(text, _WIDTH - len(label), subsequent_indent="    ")))
         for dtype in sorted({dtype for _, dtype in backend.unspecified}):
             kernels = sorted(kernel for kernel, each in backend.unspecified if each == dtype)
             lines.append((label, f"{dtype} is registered but not specified, and so not checked, for {_some(kernels)}"))
@@ -166,7 +170,50 @@ def show_backends(screen: Screen, backends: Mapping[str, Description], absent: M
         screen.line((name, "bold"), f": {text}")
 
 
-def to_json(signatures: Iterable[Signature], backends: Mapping[str, Description]) -> str:
+def show_backlog(screen: Screen, label: str, backlog: Backlog) -> None:
+    screen.line((one_line(f"What to write next on {label}"), "bold"))
+    rows: list[list[Piece]] = [["kernel", "dtype", "state", "models", "launches", "blocks", "why"]]
+    for item in backlog.items:
+        state = item.need.value, "red" if item.need is Need.FAILING else "yellow" if item.blocks else "dim"
+        blocks = "all" if len(item.blocks) == len(backlog.models) > 1 else _some(item.blocks)
+        counts = str(len(item.blocks)), f"{item.launches.total():,}"
+        rows.append([item.kernel, item.dtype or "?", state, *counts, blocks, clipped(item.why, 90)])
+    if backlog.items:
+        screen.table(rows, right=(3, 4))
+    else:
+        screen.line("No kernel that these traces launch is missing or known to fail.")
+    totals = [[name, *(f"{n:,}" for n in counts.values())] for name, counts in _models(backlog).items()]
+    screen.line()
+    screen.table([["model", "kernels", "blocking", "launches", "blocked"], *totals], right=(1, 2, 3, 4))
+
+
+def _models(backlog: Backlog) -> dict[str, dict[str, int]]:
+    """A kernel counts once for each dtype."""
+    found = {}
+    for model in backlog.models:
+        blocking = [item for item in backlog.items if model.name in item.blocks]
+        found[model.name] = {
+            "kernels": len({(each.kernel, each.dtype) for each in model.calls}),
+            "blocking": len(blocking),
+            "launches": sum(each.launches for each in model.calls),
+            "blocked": sum(item.launches[model.name] for item in blocking),
+        }
+    return found
+
+
+def _plain_backlog(backlog: Backlog) -> dict[str, object]:
+    items = [
+        {"kernel": item.kernel, "dtype": item.dtype or None, "state": item.need, "why": item.why}
+        | {"blocks": item.blocks, "launches": item.launches}
+        for item in backlog.items
+    ]
+    unchecked = [{"kernel": kernel, "dtype": dtype} for kernel, dtype in backlog.unchecked]
+    return {"ranked": items, "unchecked": unchecked, "models": _models(backlog)}
+
+
+def to_json(
+    signatures: Iterable[Signature], backends: Mapping[str, Description], backlogs: Mapping[str, Backlog]
+) -> str:
     kernels = [
         {
             "name": each.name,
@@ -181,4 +228,7 @@ def to_json(signatures: Iterable[Signature], backends: Mapping[str, Description]
         }
         for each in signatures
     ]
-    return '{"kernels": [\n' + ",\n".join(map(json.dumps, kernels)) + "\n]}\n"
+    rest: dict[str, object] = {"unjudged": {label: backend.unjudged for label, backend in backends.items()}}
+    if backlogs:
+        rest["next"] = {label: _plain_backlog(each) for label, each in backlogs.items()}
+    return '{"kernels": [\n' + ",\n".join(map(json.dumps, kernels)) + f"\n],{json.dumps(rest, indent=1)[1:]}\n"
