@@ -27,6 +27,8 @@ _WORDS = {
     Sign.REPEATS: "{0} has the right cells, but repeats the wrong ones",
     Sign.PATTERN: "entries missing: {0}, extra: {1}",
     Sign.UNCOALESCED: "{0} is out of order or repeats a cell, though the input is coalesced",
+    Sign.NO_FILE: "{0} is missing",
+    Sign.FILE_SIZE: "{0} is {1}: it has {2:,} bytes, not {3}",
     Sign.OVERRUN: "wrote {0} bytes {1} {2}",
     Sign.OVERRUN_FAR: "wrote at least {0} bytes {1} {2}",
     Sign.SCRATCH: "it is a buffer of {0} bytes that was not returned",
@@ -98,6 +100,7 @@ _WORDS = {
     Sign.STRIDED: "only with strided views: {0}",
     Sign.SWEPT: "the first call that fails is where {0}",
     Sign.PIECE: "that count is of the first wrong piece, {0} to {1} along axis {2}",
+    Sign.FILES: "its files are {0}*",
     Sign.OFFSET: (
         "only at these offsets in bytes from a 64-byte boundary: {0}; "
         "if the kernels need aligned memory, declare Backend(alignment=N)"
@@ -128,7 +131,7 @@ _WORDS = {
     ),
 }
 # These go with any fault, so they do not tell one from another.
-_INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL, Sign.SWEPT, Sign.PIECE)
+_INCIDENTAL = (Sign.VALUE, Sign.INPUTS, Sign.FURTHER_CALL, Sign.SWEPT, Sign.PIECE, Sign.FILES)
 # The first fact of these tells one fault from another.
 _NAMED = (Sign.RAISED, Sign.MONITORED)
 

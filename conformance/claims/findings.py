@@ -74,6 +74,8 @@ class Sign(StrEnum):
     PATTERN = auto()
     REPEATS = auto()
     UNCOALESCED = auto()
+    NO_FILE = auto()
+    FILE_SIZE = auto()
 
     # Memory
     OVERRUN = auto()
@@ -154,6 +156,7 @@ class Sign(StrEnum):
     STRIDED = auto()
     SWEPT = auto()
     PIECE = auto()
+    FILES = auto()
     OFFSET = auto()
     THREADS = auto()
     SHARED = auto()
