@@ -43,11 +43,14 @@ def open_session(
     started: Process | None = None,
 ) -> Session:
     conditions = started.conditions if started else Conditions.of_flags(threads, jobs, timeout, timed)
+    return Session(backends or [DEFAULT_BACKEND], conditions, settings_of(seed, allow, conditions.threads), started)
+
+
+def settings_of(seed: int, allow: Sequence[str] | None, threads: int = 1) -> Settings:
     files = [each for each in allow or () if each.lower().endswith(SUFFIXES)]
     declared = tuple(entry for file in files for entry in read_declared(Path(file)))
     named = allowances(listed([each for each in allow or () if each not in files]))
-    settings = Settings(seed, conditions.threads, named, declared)
-    return Session(backends or [DEFAULT_BACKEND], conditions, settings, started)
+    return Settings(seed, threads, named, declared)
 
 
 def listed(values: Iterable[str] | None) -> list[str]:
