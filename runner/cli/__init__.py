@@ -9,7 +9,7 @@ from typing import NoReturn
 import typer
 
 from ...reports.streams import guard
-from . import bench, check, defects, diff, fuzz, judge, kernel, listing, new, report, trace
+from . import bench, check, defects, diff, export, fuzz, judge, kernel, listing, new, report, trace
 
 app = typer.Typer(
     help="Is my tensor kernel right, how fast is it, and where does it differ?\n\n"
@@ -24,6 +24,7 @@ for _command in (
     kernel.kernel,
     check.check,
     diff.diff,
+    export.export,
     judge.judge,
     bench.bench,
     fuzz.fuzz,

@@ -7,11 +7,17 @@ from . import flags
 
 if TYPE_CHECKING:
     from ...reports.destinations import Destinations
+    from ..export.judging import FolderRequest
 
 
 def judge(
     name: Annotated[
-        str, typer.Argument(metavar="NAME", help="A kernel, or the FILE.yaml of `trace --values`.", show_default=False)
+        str,
+        typer.Argument(
+            metavar="NAME",
+            help="A kernel, the DIR of `export`, or the FILE.yaml of `trace --values`.",
+            show_default=False,
+        ),
     ],
     output: Annotated[
         list[str] | None,
@@ -21,8 +27,12 @@ def judge(
     shape: flags.Shapes = None,
     attr: flags.Attrs = None,
     dtype: Annotated[
-        str | None,
-        typer.Option("--dtype", metavar="DTYPE", help="What the kernel ran in; by default, what the files hold."),
+        list[str] | None,
+        typer.Option(
+            "--dtype",
+            metavar="DTYPE",
+            help="What the kernel ran in; by default, what the files hold. Of a DIR, only these dtypes.",
+        ),
     ] = None,
     backend: Annotated[
         str | None, typer.Option(metavar="FILE.py", help="Only to load a specification of its own.")
@@ -31,14 +41,26 @@ def judge(
     launch: Annotated[
         int | None, typer.Option(metavar="N", help="Judge only this launch of a trace.", show_default=False)
     ] = None,
+    kernel: flags.Kernels = None,
+    case: flags.Cases = None,
+    board: Annotated[
+        str | None,
+        typer.Option(
+            "--name",
+            metavar="NAME",
+            help="The backend that wrote a DIR's outputs, in reports and known failures.  [default: board]",
+        ),
+    ] = None,
     known_failures: flags.KnownFailures = None,
+    write_known_failures: flags.WriteKnown = None,
+    strict: flags.Strict = False,
     allow: flags.Allow = None,
     json: flags.Json = None,
     junit: flags.Junit = None,
     markdown: flags.Markdown = None,
     html: flags.Html = None,
 ) -> None:
-    """Judge outputs that were dumped or traced elsewhere, with no backend."""
+    """Judge outputs that were computed, dumped or traced elsewhere, with no backend."""
     from dataclasses import replace
 
     from ...backends.dtypes import dtype_name
@@ -55,7 +77,21 @@ def judge(
     from ..workers.messages import JudgeDump
     from .overwriting import protect
 
-    destinations = Destinations(json, junit, markdown, html)
+    destinations = Destinations(json, junit, markdown, html, [write_known_failures])
+    # A folder may have the name of the kernel whose dump is to be judged.
+    if not (output and name.isidentifier()) and (folder := _exported(name)):
+        if any((output, input, shape, attr, keep_going, launch is not None)):
+            raise UsageError("an export holds its own tensors, and takes no --output, --input, --launch or the like")
+        from ...conformance.inputs.suite import Selection
+        from ..export.judging import FolderRequest
+
+        selection = Selection((), request.listed(kernel), case or (), (), request.dtype_names(dtype))
+        asked = FolderRequest(folder, selection, board, backend, allow or (), known_failures or ())
+        _judge_export(asked, destinations, write_known_failures, strict)
+    if any((kernel, case, board, write_known_failures, strict)):
+        raise UsageError(
+            f"--kernel, --case, --name, --strict and --write-known-failures go with an export; {name} is no folder"
+        )
     if name.lower().endswith(SUFFIXES):
         if any((output, input, shape, attr, dtype, backend)):
             raise UsageError("a trace holds its own tensors, and takes no --output, --input, --dtype or the like")
@@ -63,14 +99,16 @@ def judge(
     if keep_going or launch is not None or known_failures:
         raise UsageError("--keep-going, --launch and --known-failures go with a trace, not with a kernel's name")
     if not output:
-        raise UsageError("give each dumped output with --output NAME=FILE, or name the FILE.yaml of a trace")
+        raise UsageError(
+            "give each dumped output with --output NAME=FILE, or name the FILE.yaml of a trace or an export's DIR"
+        )
     with request.open_session([backend or ""], 0, allow, None, None if backend else 0, flags.TIMEOUT) as session:
         protect(destinations.paths, session, tensors=[*(input or ()), *output])
-        case = request.InputFlags(shapes=shape, inputs=input, attrs=attr).case(name, session.signatures, optional=False)
+        call = request.InputFlags(shapes=shape, inputs=input, attrs=attr).case(name, session.signatures, optional=False)
         signature = session.signatures[name]
         dumped = request.dumped_outputs(signature, output)
-        [chosen] = request.dtypes_for(signature, [dtype_name(dtype)] if dtype else None, {**case.inputs, **dumped})
-        reply = session.targets[0].worker.ask(JudgeDump(Job(case, chosen, session.settings), dumped))
+        [chosen] = request.dtypes_for(signature, [dtype_name(dtype[-1])] if dtype else None, {**call.inputs, **dumped})
+        reply = session.targets[0].worker.ask(JudgeDump(Job(call, chosen, session.settings), dumped))
     command = session.targets[0].variables + request.this_command()
     row = replace(reply.result, backend="dump", command=command * reply.result.verdict.breaks)
     run = Run(replace(session.environment("judge"), devices={}), (row,))
@@ -79,6 +117,28 @@ def judge(
     show_dump(Screen(), row, reply.accuracies)
     show_decision(decision)
     raise typer.Exit(decision.exit)
+
+
+def _exported(name: str) -> Path | None:
+    """The folder that the argument names, by itself or by its manifest. No kernel's name has a slash."""
+    from ...conformance.files.casefile import SUFFIXES
+    from ...conformance.files.manifest import MANIFEST
+
+    path = Path(name)
+    if path.name == MANIFEST:
+        return path.parent
+    return path if (name and path.is_dir()) or ("/" in name and not name.lower().endswith(SUFFIXES)) else None
+
+
+def _judge_export(asked: "FolderRequest", destinations: "Destinations", written: Path | None, strict: bool) -> NoReturn:
+    from ...conformance.files.manifest import belongs_to
+    from .overwriting import protect, protect_lists
+    from .report import conclude
+
+    protect_lists(destinations, asked.lists, written)
+    read = [path for path in destinations.paths if belongs_to(asked.folder, path)]
+    protect(destinations.paths, files=[*read, *map(Path, asked.allow)])
+    conclude(asked.run(strict, survey=bool(written)), destinations, written, list(asked.lists))
 
 
 def _judge_trace(
