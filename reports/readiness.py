@@ -1,7 +1,7 @@
 """How much of a suite a backend can run, in each dtype."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -22,7 +22,7 @@ class State(StrEnum):
 @dataclass(frozen=True)
 class Readiness:
     dtype: str
-    #: Of the suite's kernels that are specified for the dtype.
+    #: Of the suite's kernels that are specified for the dtype, less those that Paddle gives every plugin.
     counts: Counter[State]
 
     @property
@@ -69,13 +69,19 @@ def _state(rows: Sequence[Result]) -> State:
 def _suites(run: Run, backend: str) -> Iterator[tuple[str, str, list[str]]]:
     """Each suite and dtype of which the run knows every kernel's state, with those kernels."""
     environment = run.environment
+    mine = [each for each in environment.selected if each.backend == backend]
+    borrowed = {(name, dtype) for each in mine for name, dtypes in each.borrowed.items() for dtype in dtypes.split()}
+
+    def to_write(kernels: Iterable[str], dtype: str) -> list[str]:
+        return [kernel for kernel in kernels if (kernel, dtype) not in borrowed]
+
     for suite, kernels in environment.suites.items():
         for dtype in ordered(dtype for dtypes in kernels.values() for dtype in dtypes):
-            yield suite, dtype, [kernel for kernel in kernels if dtype in kernels[kernel]]
-    whole = [each for each in environment.selected if each.backend == backend and each.unfiltered and not each.files]
+            yield suite, dtype, to_write((kernel for kernel in kernels if dtype in kernels[kernel]), dtype)
+    whole = [each for each in mine if each.unfiltered and not each.files]
     for suite, texts in environment.unnamed_suites.items():
         for dtype in () if suite in environment.suites else ordered(" ".join(texts.values()).split()):
-            members = [kernel for kernel in texts if dtype in texts[kernel].split()]
+            members = to_write((kernel for kernel in texts if dtype in texts[kernel].split()), dtype)
             # A kernel with no rows is missing only if the backend does not register it.
             if any(all(dtype not in each.left.get(kernel, "").split() for kernel in members) for each in whole):
                 yield suite, dtype, members
@@ -90,7 +96,7 @@ def readiness(run: Run) -> Iterator[Grid]:
         rows[row.backend, row.kernel, row.dtype].append(row)
     for backend in dict.fromkeys(row.backend for row in run.results):
         suites: dict[str, dict[str, Readiness]] = defaultdict(dict)
-        for suite, dtype, kernels in _suites(run, backend):
+        for suite, dtype, kernels in (each for each in _suites(run, backend) if each[2]):
             suites[suite][dtype] = Readiness(dtype, Counter(_state(rows[backend, name, dtype]) for name in kernels))
         if suites:
             yield Grid(backend, ordered(dtype for cells in suites.values() for dtype in cells), dict(suites))

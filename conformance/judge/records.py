@@ -162,8 +162,6 @@ class Result:
     passes_with: tuple[str, ...] = ()
     #: The backend saves a private output in a form of its own, so the kernel was judged with its gradient or forward.
     paired: bool = False
-    #: The kernel is one that Paddle gives every plugin.
-    borrowed: bool = False
     #: In a run over several cards, the one on which it failed.
     card: str = ""
 
@@ -230,6 +228,8 @@ class Selected:
     tags: tuple[str, ...] = ()
     #: Case files took the place of the shipped cases.
     files: bool = False
+    #: In the same form, those that Paddle gives every plugin.
+    borrowed: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def unfiltered(self) -> bool:

@@ -130,13 +130,13 @@ class Plan:
         """For the Environment, so that a known failure is stale only after a run that tested all of it."""
         found = []
         for target, kernels in self.kernels.items():
-            ran, left = {}, {}
+            ran, left, borrowed = {}, {}, {}
             for kernel, dtype in sorted(target.description.kernels):
                 side = ran if kernel in kernels and dtype in (selection.dtypes or [dtype]) else left
-                side[kernel] = f"{side.get(kernel, '')} {dtype}".lstrip()
-            found.append(
-                Selected(target.label, ran, left, (*selection.cases,), (*selection.tags,), bool(selection.paths))
-            )
+                for each in (side, borrowed) if (kernel, dtype) in target.description.borrowed else (side,):
+                    each[kernel] = f"{each.get(kernel, '')} {dtype}".lstrip()
+            filters = (*selection.cases,), (*selection.tags,), bool(selection.paths)
+            found.append(Selected(target.label, ran, left, *filters, borrowed))
         return tuple(found)
 
     def facts(self) -> dict[str, Any]:

@@ -65,7 +65,6 @@ class Target:
         if row.timing and self.description.untuned & {row.kernel, (row.kernel, row.dtype)}:
             row = replace(row, untuned=True)
         command = self.variables + command if command and row.verdict.breaks else ""
-        row = replace(row, borrowed=True) if (row.kernel, row.dtype) in self.description.borrowed else row
         return replace(row, backend=self.label, file=shown, simulated=simulated, command=command, family=family)
 
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from types import SimpleNamespace
 
+import pytest
+
 from phi_run.conformance.claims.findings import Cause
 from phi_run.conformance.gate.gate import decide
 from phi_run.conformance.inputs.scope import Scope
@@ -44,6 +46,16 @@ def test_a_device_is_measured_against_suites_only_where_all_that_it_registers_ra
     assert re.findall(r'is-(\w+)" style="flex: (\d+)', page) == [("ready", "1"), ("failing", "1"), ("missing", "2")]
     for partial in ({"left": {"tril": "float32"}}, {"cases": ("a",)}, {"files": True}):
         assert not list(readiness(run(replace(selected, **partial))))
+
+
+@pytest.mark.parametrize("ran", [False, True])
+def test_paddles_own_kernels_count_neither_for_a_device_nor_against_it(ran):
+    lent = {"reshape": "float32"}
+    selected = Selected("npu", {"mv": "float32"} | (lent if ran else {}), {} if ran else lent, borrowed=lent)
+    suites = {"few": {"mv": "float32", "tril": "float32", **lent}, "views": lent}
+    rows = (PASS, *[replace(PASS, kernel="reshape")] * ran)
+    [grid] = readiness(Run(Environment(unnamed_suites=suites, selected=(selected,)), rows))
+    assert {suite: cells["float32"].score for suite, cells in grid.suites.items()} == {"few": "1 of 2"}
 
 
 def test_only_a_whole_run_of_a_device_gets_the_shipped_suites():
