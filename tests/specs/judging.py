@@ -9,7 +9,7 @@ from phi_run.backends import Backend
 from phi_run.backends.numpy import _output, kernels
 from phi_run.backends.numpy.precision import widen
 from phi_run.backends.plain import as_kernel
-from phi_run.conformance.files.case import LARGE, CannotHold, Generated
+from phi_run.conformance.files.case import LARGE, CannotHold, Generated, Series
 from phi_run.conformance.inputs.suite import built_in_signatures, shipped_cases
 from phi_run.conformance.judge.trial import Settings, Trial
 from phi_run.conformance.kernels import SPECS
@@ -36,7 +36,9 @@ def of_values(case):
 
 @cache
 def cases_of(name):
-    return [case for case in shipped_cases([name], built_in_signatures()) if LARGE not in case.tags]
+    """Without those that take gigabytes outside the emulator."""
+    cases = shipped_cases([name], built_in_signatures())
+    return [case for case in cases if LARGE not in case.tags and case.series is not Series.OVERFLOW]
 
 
 def numpy_kernel(name):
