@@ -16,8 +16,24 @@ class DtypeRule(StrEnum):
     REAL = "the real part of the kernel's"
     ACCUMULATOR = "the accumulator's"
     INDEX = "int32 or int64"
-    #: Of an output, by a rule of its own. `ctx.dtype` gives the answer.
+    #: By a rule of its own. For an output, `ctx.dtype` gives the answer.
     DERIVED = "derived"
+
+
+@dataclass(frozen=True)
+class Mix:
+    """In the kernels for the dtypes `within`, an input may have one of `dtypes` in place of its usual one.
+
+    The inputs of a kernel that have equal mixes always have one dtype.
+    """
+
+    dtypes: tuple[str, ...]
+    within: tuple[str, ...]
+    #: Otherwise only a case that asks for it has it.
+    probed: bool = True
+
+    def allows(self, dtype: str, kernel: str) -> bool:
+        return dtype in self.dtypes and kernel in self.within
 
 
 @dataclass(frozen=True)
@@ -28,6 +44,7 @@ class Input:
     dtype: str = DtypeRule.KERNEL
     #: A list of dense tensors.
     listed: bool = False
+    mix: Mix | None = None
 
 
 @dataclass(frozen=True)
@@ -107,6 +124,15 @@ class Prototype:
     @cached_property
     def output_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.outputs)
+
+    @cached_property
+    def mixes(self) -> dict[Mix, tuple[str, ...]]:
+        """The inputs that have each."""
+        found = dict.fromkeys(each.mix for each in self.inputs if each.mix)
+        return {mix: tuple(each.name for each in self.inputs if each.mix == mix) for mix in found}
+
+    def mix_of(self, name: str | None) -> Mix | None:
+        return next((mix for mix, names in self.mixes.items() if name in names), None)
 
     @cached_property
     def chooser(self) -> str | None:

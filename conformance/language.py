@@ -5,6 +5,7 @@ from ..backends.errors import InvalidArgument
 from ..backends.prototype import DtypeRule
 from ..backends.shapes import align, place, resolve_reshape
 from ..backends.tensors import Coo, Csr, Layout, Shape
+from .claims.choice import OneOf
 from .claims.claim import AtMost, Claim
 from .claims.entries import Entries
 from .claims.laws import Random, bernoulli, normal, uniform
@@ -100,7 +101,7 @@ from .spec.forms import (
 from .spec.lifting import on_values
 from .spec.reducing import Reducing, Scanning
 from .spec.signature import MAX_RANK
-from .spec.traits import CHOOSES, CONTESTED, EXTENTS, INERT, PRIVATE, UNREAD, reads, tries, updates
+from .spec.traits import CHOOSES, CONTESTED, EXTENTS, INERT, PRIVATE, UNMIXED, UNREAD, may_be, reads, tries, updates
 
 __all__ = [
     "CHOOSES",
@@ -115,6 +116,7 @@ __all__ = [
     "POSITIVE",
     "PRIVATE",
     "REAL",
+    "UNMIXED",
     "UNREAD",
     "Among",
     "AtMost",
@@ -143,6 +145,7 @@ __all__ = [
     "Ints",
     "InvalidArgument",
     "Layout",
+    "OneOf",
     "Others",
     "Outline",
     "Over",
@@ -209,6 +212,7 @@ __all__ = [
     "log_summed",
     "matrix_product",
     "maximum",
+    "may_be",
     "minimum",
     "mistake",
     "multiplied",

@@ -203,6 +203,8 @@ class Case:
     #: Attributes whose values the trace could not read. The case is skipped while any is not among `attrs`.
     unrecovered: tuple[str, ...] = ()
     launches: tuple[Launch, ...] = ()
+    #: For inputs that may have another dtype than their usual one.
+    input_dtypes: Mapping[str, str] = field(default_factory=dict)
 
 
 class CannotHold(UsageError):

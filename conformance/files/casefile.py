@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 SUFFIXES = (".yaml", ".yml", ".json")
 _INHERITED = ("dtypes", "backends", "tags")
-_CASE_KEYS = ("name", "inputs", "attrs", "outputs", "expect", "tolerance", "repeat", *_INHERITED)
+_CASE_KEYS = ("name", "inputs", "input_dtypes", "attrs", "outputs", "expect", "tolerance", "repeat", *_INHERITED)
 _TRACED_KEYS = ("count", "unrecovered", "launches")
 _FAULTS = ("modified", "unmade")
 
@@ -134,7 +134,20 @@ def _read_document(document: Fields, path: Path, signatures: Mapping[str, Signat
             count=fields.amount("count", whole=True) or 0,
             unrecovered=_unrecovered(fields, signature),
             launches=tuple(_launches(fields, signature, path.parent)),
+            input_dtypes=_input_dtypes(fields, signature),
         )
+
+
+def _input_dtypes(parent: Fields, signature: Signature) -> dict[str, str]:
+    fields = parent.fields("input_dtypes")
+    fields.only(signature.input_names, f"input of {signature.name}")
+    found = {name: _at(fields, name, dtype_name, fields.text(name)) for name in fields}
+    for name, dtype in found.items():
+        mix = signature.mix_of(name)
+        if not mix or dtype not in mix.dtypes:
+            others = f", or {' or '.join(mix.dtypes)}" if mix else ""
+            fields.refuse(name, f"{name} of {signature.name} has only its usual dtype{others}")
+    return found
 
 
 def _unrecovered(fields: Fields, signature: Signature) -> tuple[str, ...]:
@@ -249,6 +262,7 @@ def _plain(case: Case, folder: Path) -> dict[str, Any]:
         "name": case.name,
         "count": case.count,
         "inputs": _written(case.inputs, folder),
+        "input_dtypes": dict(case.input_dtypes),
         "attrs": {name: list(value) if isinstance(value, tuple) else value for name, value in case.attrs.items()},
         "unrecovered": list(case.unrecovered),
         "outputs": list(case.outputs or ()),

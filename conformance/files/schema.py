@@ -87,6 +87,7 @@ def _document(signature: Signature) -> Schema:
     case = {
         **inherited,
         "inputs": _mapping(_tensors(signature.inputs)),
+        "input_dtypes": _mapping({each.name: _dtype(each.mix.dtypes) for each in signature.inputs if each.mix}),
         "attrs": _mapping({name: _attribute(attr) for name, attr in signature.attrs.items()}),
         "outputs": _one_or_list({"enum": list(signature.output_names)}),
         "expect": expect,
@@ -104,7 +105,7 @@ def case_schema(signatures: Iterable[Signature]) -> Schema:
     case = {
         "name": _TEXT,
         **inherited,
-        **{key: {} for key in ("inputs", "attrs", "outputs", "expect")},
+        **{key: {} for key in ("inputs", "input_dtypes", "attrs", "outputs", "expect")},
         "tolerance": _mapping({"rtol": _NUMBER, "atol": _NUMBER}),
         "repeat": _WHOLE,
         "count": _WHOLE,

@@ -107,6 +107,10 @@ class Binder:
                     f"the attribute {chooser} chooses the {self._attrs[chooser]} kernel, not the {dtype} one"
                 )
             self._attrs[chooser] = dtype
+        try:
+            self._mixed = [spec.mixed(case.input_dtypes, each, self._attrs) for each in self._dtypes]
+        except ValueError as error:
+            raise CannotHold(str(error)) from None
         self._unrounded: dict[str, Any] = {}
         self._written_attrs = {
             name: written
@@ -127,7 +131,8 @@ class Binder:
     def _dtypes_of(self, each: Input, index_dtype: str | None) -> list[np.dtype]:
         if self._spec.holds_indices(each, self._attrs):
             return [DTYPES[index_dtype or "int64"]]
-        return list(dict.fromkeys(self._spec.dtype_of(each, dtype, self._attrs) for dtype in self._dtypes))
+        usual = (self._spec.dtype_of(each, dtype, self._attrs) for dtype in self._dtypes)
+        return list(dict.fromkeys(mixed.get(each.name, own) for mixed, own in zip(self._mixed, usual, strict=True)))
 
     def _take(self, name: str, source: Source) -> None:
         if isinstance(source, Generated):

@@ -46,6 +46,9 @@ def alternatives(signature: Signature, case: Case, sizes: Mapping[str, int]) -> 
     )
     if narrow := {name: redrawn(case.inputs[name], index_dtype="int32") for name in indexed}:
         found["the index dtype"] = [("int32", replace(case, inputs={**case.inputs, **narrow}))]
+    for mix, names in ((mix, names) for mix, names in signature.mixes.items() if mix.probed):
+        mixed = [(dtype, replace(case, input_dtypes=dict.fromkeys(names, dtype))) for dtype in mix.dtypes]
+        found[f"the dtype of {names[0]}"] = mixed
     return found
 
 

@@ -89,6 +89,8 @@ class _Draft:
         for name in (name for each in outputs for name in (*(each.reads or ()), *filter(None, [each.updates]))):
             if name not in inputs:
                 raise UsageError(unknown("input", name, inputs))
+        for each in (each for each in inputs.values() if each.mix and each.listed):
+            raise UsageError(f"{each.name} is a list, which cannot take `may_be`")
         attrs = {name: _probed(each, polynomial) for name, each in self.of_kind(Attr).items()}
         dtypes = tuple(dict.fromkeys(native + HALF * ("float32" in native)))
         summary = inspect.getdoc(function) or ""
@@ -239,7 +241,8 @@ def gradient(
         for key in inputs:
             if counterparts[key] not in theirs:
                 raise UsageError(unknown(f"argument or output of {forward.name}", key, theirs))
-            draft.records[key] = replace(inputs[key], dtype=theirs[counterparts[key]].dtype)
+            label = counterparts[key]
+            draft.records[key] = replace(inputs[key], dtype=theirs[label].dtype, mix=forward.mix_of(label))
         targets = _targets(_outputs(outputs), forward)
         for key, target in targets.items():
             shaped = theirs[target]

@@ -65,7 +65,7 @@ class Definition:
     saved: Mapping[str, Saved] = field(default_factory=dict)
     #: Outputs that the reference takes too, as the kernel returned them, since the others depend on its choice.
     returned: tuple[str, ...] = ()
-    #: For each output whose dtype is derived, a function of any attributes and of `kernel`, the kernel's dtype.
+    #: For each tensor whose dtype is derived, a function of any attributes and of `kernel`, the kernel's dtype.
     derived: Mapping[str, Callable[..., str]] = field(default_factory=dict)
     #: Values at which the formula changes, beside 0, ±1 and the attributes.
     kinks: tuple[float, ...] = ()
@@ -113,7 +113,14 @@ class Definition:
         return getattr(self.domain(tensor.name, attrs), "indexes", False)
 
     def dtype_of(self, tensor: Input | Output, dtype: np.dtype, arguments: Mapping[str, Any]) -> np.dtype:
-        """A tensor's dtype in the kernel for `dtype`. Indices are int64 unless a case says otherwise."""
+        """A tensor's dtype in the kernel for `dtype`. Indices are int64 unless a case says otherwise.
+
+        An input that may have another dtype keeps the one that it has among the arguments, and so does its gradient.
+        """
+        name = tensor.name if isinstance(tensor, Input) else tensor.like
+        mix, given = self.prototype.mix_of(name), arguments.get(name or "")
+        if mix and given is not None and mix.allows(given.dtype.name, dtype.name):
+            return given.dtype
         match tensor.dtype:
             case DtypeRule.KERNEL:
                 return dtype
@@ -127,10 +134,25 @@ class Definition:
                 return DTYPES["int64"] if self.holds_indices(tensor, arguments) else dtype
         return DTYPES[tensor.dtype]
 
+    def mixed(self, asked: Mapping[str, str], dtype: np.dtype, attrs: Mapping[str, Any]) -> dict[str, np.dtype]:
+        """The inputs that leave their usual dtype, where a case asks for these. Raises ValueError."""
+        usual, found = {each.name: self.dtype_of(each, dtype, attrs) for each in self.prototype.inputs}, {}
+        for name, other in ((name, other) for name, other in asked.items() if DTYPES[other] != usual[name]):
+            mix = self.prototype.mix_of(name)
+            if not mix or not mix.allows(other, dtype.name):
+                raise ValueError(f"{name} cannot be {other} in the {dtype} kernel")
+            if any(asked.get(each, other) != other for each in self.prototype.mixes[mix]):
+                raise ValueError(f"{' and '.join(self.prototype.mixes[mix])} must have one dtype")
+            found |= dict.fromkeys(self.prototype.mixes[mix], DTYPES[other])
+        return found
+
     def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The shared shape check: the shape of each output that is made, or InvalidArgument."""
         for each in self.prototype.inputs:
             _check_tensor(each, arguments[each.name])
+        for names in self.prototype.mixes.values():
+            if len({arguments[name].dtype for name in names if arguments[name] is not None}) > 1:
+                raise InvalidArgument(f"{' and '.join(names)} must have one dtype")
         sparse = [name for name in self.prototype.input_names if isinstance(arguments[name], Coo | Csr)]
         for name in sparse[1:] if self.one_pattern else ():
             if not same_indices(arguments[name], arguments[sparse[0]]):

@@ -1,8 +1,11 @@
 """What a specification may say of an argument or an output, beside its dtype and its domain."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from ...backends.dtypes import dtype_name
+from ...backends.prototype import Mix
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,17 @@ def reads(*names: str) -> Trait:
     return Trait({"reads": names})
 
 
+def may_be(*dtypes: str, within: Sequence[str], probed: bool = True) -> Trait:
+    """In the kernels for the dtypes `within`, this input may also have one of `dtypes`, and its gradient then does.
+
+    Inputs with the same trait change together. Unless `probed`, only a case that asks for it has such a dtype.
+    """
+    kernels = [within] if isinstance(within, str) else within
+    return Trait({"mix": Mix(tuple(map(dtype_name, dtypes)), tuple(map(dtype_name, kernels)), probed)})
+
+
+#: An input of a gradient that has only its usual dtype, though the forward kernel's may have others.
+UNMIXED = Trait({"mix": None})
 #: An attribute with no effect on the result.
 INERT = Trait({"inert": True})
 #: A dtype attribute that is always the kernel's own.

@@ -106,8 +106,16 @@ def _case(name: str, dtype: str, kind: Kind) -> Case:
         backends=refusals(written_cases(signature, {})),
         dtypes=(dtype,),
         unrecovered=tuple(key for key, value in attrs.items() if value is LOST),
+        input_dtypes=dict(_input_dtypes(signature, dtype, kind)),
     )
     return case if case.unrecovered else _valid(case, dtype)
+
+
+def _input_dtypes(signature: Signature, dtype: str, kind: Kind) -> Iterator[tuple[str, str]]:
+    for each, slot in zip(signature.inputs, kind.inputs or (), strict=True):
+        for seen in filter(None, slot):
+            if each.mix and seen.plain and seen.dtype and each.mix.allows(seen.dtype, dtype):
+                yield each.name, seen.dtype
 
 
 def _source(each: Input, slot: Slot) -> Source:
@@ -166,6 +174,8 @@ def _named(case: Case) -> Case:
     words = "+".join(list(dict.fromkeys("x".join(map(str, shape)) or "0d" for shape in shapes))[:2])
     attrs = {key: value for key, value in case.attrs.items() if case.inputs or key != "shape"}
     name = with_attrs(Case(case.kernel, words), _changed(signature, attrs)).name
+    for dtype in dict.fromkeys(case.input_dtypes.values()):
+        name += f",{'+'.join(key for key, own in case.input_dtypes.items() if own == dtype)}={dtype}"
     usually = signature.forms[0].absent
     absent = [each.name for each in signature.inputs if each.name not in case.inputs and each.name not in usually]
     marks = {"no": absent, "only": case.outputs}

@@ -70,7 +70,10 @@ def case_of(signature: Signature, factors: Sequence[Factor], call: Call) -> Case
         inputs |= dict.fromkeys(level.absent)
         for name, changes in level.sources.items():
             inputs[slot(name)[0]] = _changed(inputs[slot(name)[0]], slot(name)[1], changes)
-        fields |= {key: value for key in ("outputs", "dtypes") if (value := getattr(level, key)) is not None}
+        fields |= {} if level.outputs is None else {"outputs": level.outputs}
+        fields["input_dtypes"] = {**fields.get("input_dtypes", {}), **level.input_dtypes}
+        if level.dtypes is not None:
+            fields["dtypes"] = tuple(each for each in level.dtypes if each in fields.get("dtypes", [each]))
     if call.tuned:
         fields["dtypes"] = tuple(each for each in tuned_dtypes(signature) if each in fields.get("dtypes", [each]))
     series = list(levels.values())[-1].series
@@ -115,7 +118,8 @@ def bulk_of(spec: Definition, case: Case) -> Bulk | None:
         for name, each in case.inputs.items()
     }
     try:
-        arguments = Binder(spec, replace(case, inputs=few), usual_dtype(spec.signature.dtypes), 0).outlined()
+        plain = replace(case, inputs=few, input_dtypes={})
+        arguments = Binder(spec, plain, usual_dtype(spec.signature.dtypes), 0).outlined()
         shapes = spec.validate(arguments)
     except (InvalidArgument, UsageError, DoesNotFit):
         return None

@@ -62,6 +62,7 @@ class Level:
     series: Series | None = Series.SIZES
     #: Those in which it means anything, if not all.
     dtypes: tuple[str, ...] | None = None
+    input_dtypes: Mapping[str, str] = field(default_factory=dict)
     #: What a case's name may start with, in place of the first part of `word`.
     label: str = ""
 
@@ -79,7 +80,7 @@ class Factor:
 
 
 def factors_of(signature: Signature) -> tuple[Factor, ...]:
-    found = [*_attributes(signature), *_presences(signature)]
+    found = [*_attributes(signature), *_presences(signature), *_mixes(signature)]
     others = {
         OUTPUTS: _outputs,
         VALUES: _values,
@@ -142,6 +143,22 @@ def _presences(signature: Signature) -> Iterator[Factor]:
             levels = Level("", f"{name} is given", Reach.PATH), absent
         allowed = [[levels.index(absent)] if name in form.absent else [0, 1] for form in signature.forms]
         yield Factor(f"the input {name}", levels, 2, allowed)
+
+
+def _mixes(signature: Signature) -> Iterator[Factor]:
+    for mix, names in signature.mixes.items():
+        subject = f"{' and '.join(names)} {'have' if names[1:] else 'has'}"
+        levels, within = (
+            [Level("", f"{subject} the usual dtype")],
+            tuple(d for d in signature.dtypes if d in mix.within),
+        )
+        for dtype in mix.dtypes if mix.probed and within else ():
+            # The kernel's other dtypes do not get such a call, so it must not count as trying anything else.
+            word, given = f"{'+'.join(names)}={dtype}", dict.fromkeys(names, dtype)
+            levels.append(Level(word, f"{subject} dtype {dtype}", Reach.PATH, True, dtypes=within, input_dtypes=given))
+        if levels[1:]:
+            allowed = [range(len(levels))] * len(signature.forms)
+            yield Factor(f"the dtype of {names[0]}", tuple(levels), len(levels), allowed)
 
 
 def _outputs(signature: Signature) -> Iterator[Level]:
