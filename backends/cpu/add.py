@@ -23,6 +23,7 @@ Gradients = tuple[np.ndarray | None, np.ndarray | None]
 
 
 def add(ctx: Context, x: np.ndarray, y: np.ndarray, axis: int) -> np.ndarray:
+    y = y if y.dtype == x.dtype else y.astype(x.dtype)
     return _broadcast_add(ctx, x, y, align(x.shape, y.shape, axis)[2], axis)
 
 

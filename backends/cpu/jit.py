@@ -27,6 +27,8 @@ Slots: TypeAlias = Annotated[Any, lambda elements: elements[0]]
 Int64s: TypeAlias = Annotated[Any, lambda elements: Element(Kind.INTEGER, 64)]
 Int32s: TypeAlias = Annotated[Any, lambda elements: Element(Kind.INTEGER, 32)]
 Bytes: TypeAlias = Annotated[Any, lambda elements: Element(Kind.INTEGER, 8)]
+#: To values of a second dtype, for an input that may be float32 in a half-precision kernel.
+Mixed: TypeAlias = Annotated[Any, lambda elements: elements[1]]
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 # Nothing here allocates or divides by zero, so reference counts and division checks are left out.

@@ -12,7 +12,7 @@ import numpy as np
 from ..protocol import Context
 from .columns import FLOAT32, ByColumns, bands, total
 from .folds import minus, over, summed, within
-from .jit import Loop, Sums, Values, inline, share
+from .jit import Loop, Mixed, Sums, Values, inline, share
 from .lanes import Lanes, formula
 from .pointers import prefetch
 from .sums import reduce
@@ -32,7 +32,8 @@ def layer_norm(ctx: Context, x: Array, scale: Optional, bias: Optional, epsilon:
     out, shape = ctx.empty(x.shape, x.dtype), x.shape[:begin_norm_axis]
     mean, variance, rows = ctx.empty(shape, FLOAT32), ctx.empty(shape, FLOAT32), prod(shape)
     sizes = rows, x.size // rows, epsilon, x.nbytes >= FAR_BYTES
-    _layer_norm[x.dtype](*split(ctx.threads, 2 * x.nbytes), out, mean, variance, x, scale, bias, *sizes)
+    loop = _layer_norm[x.dtype, next(each.dtype for each in (scale, bias, x) if each is not None)]
+    loop(*split(ctx.threads, 2 * x.nbytes), out, mean, variance, x, scale, bias, *sizes)
     return _wanted(ctx, out=out, mean=mean, variance=variance)
 
 
@@ -46,8 +47,9 @@ def layer_norm_grad(
         name: ctx.empty((count, width), FLOAT32) if ctx.wants(name) else None for name in ("scale_grad", "bias_grad")
     }
     sizes = count, rows, width, epsilon, x.nbytes >= FAR_BYTES
-    _layer_norm_grad[x.dtype](*team, dx, *partials.values(), x, scale, mean, variance, out_grad, *sizes)
-    return dx, *(None if each is None else total(ctx, each, x.dtype) for each in partials.values())
+    loop = _layer_norm_grad[x.dtype, (x if scale is None else scale).dtype]
+    loop(*team, dx, *partials.values(), x, scale, mean, variance, out_grad, *sizes)
+    return dx, *(None if each is None else total(ctx, each, ctx.dtype(name)) for name, each in partials.items())
 
 
 @formula
@@ -84,8 +86,8 @@ def _layer_norm(
     means: Sums,
     variances: Sums,
     x: Values,
-    scale: Values,
-    bias: Values,
+    scale: Mixed,
+    bias: Mixed,
     rows: int,
     width: int,
     epsilon: float,
@@ -122,7 +124,7 @@ def _layer_norm_grad(
     scale_sums: Sums,
     bias_sums: Sums,
     x: Values,
-    scale: Values,
+    scale: Mixed,
     means: Sums,
     variances: Sums,
     up: Values,

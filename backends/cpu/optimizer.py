@@ -1,16 +1,17 @@
 """Optimizers, each in one pass that is bound by memory."""
 
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
 from ..protocol import Context
-from .jit import Loop, Sums, Values, share
+from .jit import Loop, Mixed, Sums, Values, share
 from .lanes import Lanes, formula, where
 from .threads import split
 from .vectors import FAR_BYTES, LANES, draw, put
 
 Array = np.ndarray
+Velocities: TypeAlias = Annotated[Any, lambda elements: elements[2]]
 
 
 def _fresh(ctx: Context, *likes: Array | None) -> list[Any]:
@@ -31,7 +32,8 @@ def adamw(ctx: Context, param: Array, grad: Array, moment1: Array, moment2: Arra
     out, first, second, weights = outputs = _fresh(ctx, param, moment1, moment2, master)
     team, sizes = split(ctx.threads, 7 * moment1.nbytes), (param.size, moment1.nbytes >= FAR_BYTES // 2)
     numbers = map(float, (*betas, 1 - betas[0], 1 - betas[1], *factors))
-    _adamw[param.dtype](*team, *outputs, param, moment1, moment2, master, grad, *sizes, others["with_decay"], *numbers)
+    loop = _adamw[param.dtype, grad.dtype]
+    loop(*team, *outputs, param, moment1, moment2, master, grad, *sizes, others["with_decay"], *numbers)
     powers = (each * (1 if others["use_global_beta_pow"] else beta) for each, beta in zip(powers, betas, strict=True))
     names = "param_out moment1_out moment2_out moment2_max_out beta1_pow_out beta2_pow_out master_param_outs"
     return _wanted(ctx, names, out, first, second, None, *powers, weights)
@@ -46,7 +48,8 @@ def momentum(ctx: Context, param: Array, grad: Array, velocity: Array, learning_
     outputs, team = _fresh(ctx, param, velocity, master), split(ctx.threads, 5 * velocity.nbytes)
     switches = velocity.nbytes >= FAR_BYTES // 2, others["use_nesterov"], others["regularization_method"] == "l2_decay"
     numbers = map(float, (learning_rate.flat[0], others["mu"], others["regularization_coeff"], others["rescale_grad"]))
-    _momentum[param.dtype](*team, *outputs, param, velocity, master, grad, param.size, *switches, *numbers)
+    loop = _momentum[param.dtype, grad.dtype, velocity.dtype]
+    loop(*team, *outputs, param, velocity, master, grad, param.size, *switches, *numbers)
     return _wanted(ctx, "param_out velocity_out master_param_out", *outputs)
 
 
@@ -74,7 +77,7 @@ def _adamw(
     firsts: Sums,
     seconds: Sums,
     master: Sums,
-    grad: Values,
+    grad: Mixed,
     size: int,
     far: bool,
     decays: bool,
@@ -113,12 +116,12 @@ def _momentum(
     task: int,
     tasks: int,
     out: Values,
-    velocity_out: Sums,
+    velocity_out: Velocities,
     master_out: Sums,
     param: Values,
-    velocities: Sums,
+    velocities: Velocities,
     master: Sums,
-    grad: Values,
+    grad: Mixed,
     size: int,
     far: bool,
     nesterov: bool,

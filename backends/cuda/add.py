@@ -9,8 +9,10 @@ from ..tensors import Shape
 from .arguments import Packs, real_part
 from .copies import clear, copy
 from .launch import Launcher
+from .operands import view
 from .packs import cuda, load, plus, present, store, zero
 from .reduction import reduce, sum_axes
+from .templates import pointwise
 from .walk import in_packs, offset, strides_of, walk
 
 
@@ -25,7 +27,16 @@ def add_broadcast(count: int, x: Any, x_axes: Any, y: Any, y_axes: Any, out: Any
 
 
 def add(gpu: Launcher, ctx: Context, x: Any, y: Any, axis: int) -> Any:
-    return _broadcast_sum(gpu, ctx, ctx.shape("out"), x.dtype, x, y, axis)
+    if y.dtype == x.dtype:
+        return _broadcast_sum(gpu, ctx, ctx.shape("out"), x.dtype, x, y, axis)
+    left, right, full = align(x.shape, y.shape, axis)
+    out = ctx.empty(full, x.dtype)
+    pointwise(gpu, _mixed_sum, full, [out], [view(x, left), view(y, right)])
+    return out
+
+
+def _mixed_sum(x: Any, y: Any) -> Any:
+    return x + y
 
 
 def add_grad(gpu: Launcher, ctx: Context, x: Any, y: Any, dout: Any, axis: int) -> tuple[Any, Any]:

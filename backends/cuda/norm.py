@@ -64,7 +64,7 @@ def layer_norm_grad(
         *(view(others[name], x.shape[:axis] + (1,) * (rank - axis)) for name in ("mean", "variance")),
     ]
     dx, *sums = (
-        ctx.empty(ctx.shape(name), x.dtype) if ctx.wants(name) else None
+        ctx.empty(ctx.shape(name), ctx.dtype(name)) if ctx.wants(name) else None
         for name in ("x_grad", "scale_grad", "bias_grad")
     )
     if dx:

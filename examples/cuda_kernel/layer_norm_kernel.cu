@@ -23,8 +23,8 @@ __device__ Sum BlockSum(Sum value) {
 }
 
 // A block for each row. The variance takes a second pass, since the mean of the squares would cancel.
-template <typename T>
-__global__ void Normalise(const T* x, const T* scale, const T* bias, float epsilon, int64_t rows, int64_t columns,
+template <typename T, typename P>
+__global__ void Normalise(const T* x, const P* scale, const P* bias, float epsilon, int64_t rows, int64_t columns,
                           T* out, float* means, float* variances) {
   for (int64_t row = blockIdx.x; row < rows; row += gridDim.x) {
     const T* line = x + row * columns;
@@ -61,9 +61,15 @@ void LayerNormKernel(const Context& dev_ctx,
   if (rows == 0) return;
   const int64_t columns = x.numel() / rows;
   const int blocks = std::min<int64_t>(rows, kMostBlocks), threads = columns > 1024 ? kMostThreads : 32;
-  Normalise<<<blocks, threads, 0, dev_ctx.stream()>>>(x.data<T>(), scale ? scale->data<T>() : nullptr,
-                                                      bias ? bias->data<T>() : nullptr, epsilon, rows, columns, result,
-                                                      means, variances);
+  auto launch = [&](auto parameter) {
+    using P = decltype(parameter);
+    Normalise<<<blocks, threads, 0, dev_ctx.stream()>>>(x.data<T>(), scale ? scale->data<P>() : nullptr,
+                                                        bias ? bias->data<P>() : nullptr, epsilon, rows, columns,
+                                                        result, means, variances);
+  };
+  // Under AMP, scale and bias stay float32 while x is half.
+  const DataType parameters = scale ? scale->dtype() : bias ? bias->dtype() : x.dtype();
+  parameters == DataType::FLOAT32 ? launch(float()) : launch(T());
 }
 
 }  // namespace phi
