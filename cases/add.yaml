@@ -108,6 +108,18 @@ cases:
     dtypes: [float32]
     inputs: {x: {shape: [1, 1, 1, 1, 1, 1, 1, 1, 2, 3]}, y: {shape: [3]}}
     expect: {error: invalid_argument}
+
+  # Run by `--tag large`. A half gradient is added to its float32 master, which only a device's kernel must take.
+  - name: master-gradient-bfloat16
+    tags: [large]
+    dtypes: [float32]
+    inputs: {x: {shape: [768, 3072]}, y: {shape: [768, 3072]}}
+    input_dtypes: {y: bfloat16}
+  - name: master-gradient-float16
+    tags: [large]
+    dtypes: [float32]
+    inputs: {x: {shape: [50257]}, y: {shape: [50257]}}
+    input_dtypes: {y: float16}
 ---
 # dx and dy are dout summed over the axes along which x and y were broadcast. Only the shapes of x and y matter.
 kernel: add_grad

@@ -16,6 +16,12 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [4, 1024, 768]}, scale: {shape: [768]}, bias: {shape: [768]}}
     attrs: {begin_norm_axis: 2}
+  - name: gpt2-amp
+    tags: [large]
+    dtypes: [float16]
+    inputs: {x: {shape: [4, 1024, 768]}, scale: {shape: [768]}, bias: {shape: [768]}}
+    input_dtypes: {scale: float32, bias: float32}
+    attrs: {begin_norm_axis: 2}
   - name: llama-width
     tags: [large]
     dtypes: [float32, bfloat16]

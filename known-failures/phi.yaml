@@ -1024,6 +1024,14 @@
   reason: without scale_grad, x_grad leaves out scale
   script: scripts/paddle_layers.py#layer-norm-grad-scale
   reach: public
+- kernel: layer_norm_grad
+  when: not scale.absent and not scale_grad.wanted and any.largest > 8
+  cause: values
+  output: x_grad
+  error: 1000
+  reason: without scale_grad, x_grad leaves out scale
+  script: scripts/paddle_layers.py#layer-norm-grad-scale
+  reach: public
 - kernel: batch_norm_grad
   when: scale_grad.wanted != bias_grad.wanted
   cause: error

@@ -265,7 +265,7 @@
   reach: public
 - kernel: layer_norm_grad
   dtype: float16
-  case: ["half-overflow-300x2,no=scale,in=out_grad", "half-tie-300x2,no=bias,in=out_grad", "wide-5x40x3,begin_norm_axis=2,epsilon=0.5,no=scale"]
+  when: out_grad.has_huge
   cause: values
   output: [bias_grad, scale_grad]
   error: [inf, nan]

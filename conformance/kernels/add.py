@@ -6,14 +6,17 @@ from typing import Any
 from ..language import *
 from .registered import SMALL, WIDE
 
+# Master gradients are summed so. Of PHI's kernels only the GPU's takes it, so it is left to cases that ask for it.
+_HALF_TERM = may_be(*HALF, within=["float32"], probed=False)
 
-@kernel(Broadcasting(), WIDE + SMALL + COMPLEX, polynomial=True)
+
+@kernel(Broadcasting(), WIDE + SMALL + COMPLEX, polynomial=True, y=_HALF_TERM)
 def add(x: Value, y: Value, axis: int = -1) -> Value:
     """out = x + y. axis=-1 is NumPy broadcasting; axis >= 0 places the operand of lower rank at that dimension."""
     return x + y
 
 
-@gradient(add, "dx dy", x=UNREAD, y=UNREAD)
+@gradient(add, "dx dy", x=UNREAD, y=(UNREAD, UNMIXED))
 def add_grad(x: Value, y: Value, dout: Value, axis: int) -> tuple[Value, Value]:
     """dx and dy are dout summed over the dimensions along which x and y were broadcast."""
     return dout, dout

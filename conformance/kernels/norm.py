@@ -11,6 +11,8 @@ from ..language import *
 _STATISTIC = DtypeRule.ACCUMULATOR
 _SAVED = (_STATISTIC, PRIVATE)
 _EPSILONS = tries(1e-12, 0.5)
+# AMP leaves the parameters in float32, and pure half precision does not.
+_AMP = may_be("float32", within=HALF)
 _Layout = Literal["NCHW", "NHWC"]
 
 
@@ -75,13 +77,14 @@ _LAYER = Family(
 )
 
 
-@kernel(_LAYER, REAL, "out mean variance", mean=_SAVED, variance=_SAVED, epsilon=_EPSILONS)
+@kernel(_LAYER, REAL, "out mean variance", mean=_SAVED, variance=_SAVED, epsilon=_EPSILONS, scale=_AMP, bias=_AMP)
 def layer_norm(
     x: Value, scale: Value | None, bias: Value | None, epsilon: float = 1e-5, begin_norm_axis: int = 1
 ) -> tuple[Value, ...]:
     """out = (x − mean) / √(variance + epsilon) · scale + bias, over the axes from `begin_norm_axis` on.
 
     The variance is divided by n, not by n − 1. scale and bias are flat. A row of no elements has no statistics.
+    In half precision, scale and bias may both be float32.
     """
     outer = x.shape[:begin_norm_axis]
     rows = x.reshape((prod(outer), prod(x.shape[begin_norm_axis:])))
@@ -98,7 +101,8 @@ def layer_norm_grad(
 ) -> tuple[Value, ...]:
     """x_grad = r·(g − mean(g) − h·mean(g·h)), for r = 1/√(variance + epsilon), h = (x − mean)·r, g = out_grad·scale.
 
-    scale_grad = Σ out_grad·h and bias_grad = Σ out_grad, over the rows. Each is made only if its input is given.
+    scale_grad = Σ out_grad·h and bias_grad = Σ out_grad, over the rows. Each is made only if its input is given,
+    and has that input's dtype.
     """
     shape = (mean.size, prod(x.shape[attrs["begin_norm_axis"] :]))
     rows, upstream = x.reshape(shape), out_grad.reshape(shape)
@@ -186,10 +190,11 @@ def batch_norm(
     data_layout: _Layout = "NCHW",
     use_global_stats: bool = False,
     trainable_statistics: bool = False,
-) -> tuple[Value | None, ...]:
+) -> tuple[Value | Claim | None, ...]:
     """y = (x − m)/√(v + epsilon)·scale + bias, for each channel's mean m and variance v, which is divided by n.
 
-    mean_out = momentum·mean + (1 − momentum)·m, and variance_out likewise. saved_variance is 1/√(v + epsilon).
+    mean_out = momentum·mean + (1 − momentum)·m, and variance_out likewise. That may also take v·n/(n − 1), in every
+    channel, as cuDNN's does. saved_variance is 1/√(v + epsilon).
     With `use_global_stats`, or `is_test` without `trainable_statistics`, m and v are mean and variance, which stay as
     they are, and the saved ones are unspecified. reserve_space is scratch: a kernel may return anything.
     """
@@ -210,13 +215,14 @@ def batch_norm(
     inverse = _inverse_deviation(v, epsilon)
     y = _affine(_normalised(x, m, inverse, settled(v)), scale, bias)
     m, v, count = _reported(m).reshape(mean.shape), v.reshape(mean.shape), x.size // mean.size
-    v = v * count / (count - 1) if mistake("the running variance took the batch's divided by n − 1") else v
     momentum = 1 - momentum if mistake("momentum weighted the batch, and not the running statistics") else momentum
-    running = [
-        either(momentum * old + (1 - momentum) * new, old + (1 - momentum) * (new - old))
-        for old, new in ((mean, m), (variance, v))
-    ]
-    return y, *running, m, regrouped(inverse.reshape(mean.shape), settled(v)), None
+
+    def running(old: Value, new: Value) -> Value:
+        return either(momentum * old + (1 - momentum) * new, old + (1 - momentum) * (new - old))
+
+    batch = [v, v * (value(count) / (count - 1))] if count > 1 else [v]
+    variance_out = OneOf(*(running(variance, each) for each in batch))
+    return y, running(mean, m), variance_out, m, regrouped(inverse.reshape(mean.shape), settled(v)), None
 
 
 @gradient(batch_norm, "x_grad=x scale_grad=scale bias_grad=bias", bias=UNREAD, reserve_space=UNREAD, momentum=INERT)

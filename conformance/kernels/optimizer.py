@@ -21,6 +21,8 @@ _SINGLE = ("learning_rate", "beta1_pow", "beta2_pow", "skip_update", "beta1_pow_
 _SWITCHES = {"moment2_max": "amsgrad", "master_param": "multi_precision"}
 _RATES = Among((0.001, 0.03, 0.5))
 _RATE = (_WIDE, _RATES)
+# Training with master gradients sums those of a half parameter in float32.
+_MASTER_GRAD = may_be("float32", within=HALF)
 
 
 def _optimizer(tensors: str, *forms: Form, absent: tuple[str, ...] = ()) -> Family:
@@ -51,12 +53,20 @@ def _or_at_infinity(weights: Value, main: Value, other: Callable[[], Value]) -> 
     return main if finite.all() else where(finite, main, either(main, other))
 
 
+def _larger(new: Value, old: Value) -> Value:
+    """Where one of them is NaN, a kernel may give the other, as fmax does, or NaN."""
+    if not (np.isnan(new.numbers).any() or np.isnan(old.numbers).any()):
+        return maximum(new, old)
+    return either(maximum(where(isnan(new), old, new), where(isnan(old), new, old)), maximum(new, old))
+
+
 _ADAM = _optimizer(
     f"grad learning_rate skip_update {' '.join([*_UPDATED, *_UPDATED.values()])}",
     *(Form({"param": "m n"}, {name: True}, Role.CORNER) for name in _SWITCHES.values()),
     absent=("skip_update",),
 )
 _ADAM_TRAITS: dict[str, Any] = {
+    "grad": _MASTER_GRAD,
     "learning_rate": _RATE,
     **dict.fromkeys(("moment1", "master_param"), _WIDE),
     **dict.fromkeys(("moment2", "moment2_max"), (_WIDE, Within(0, porous=False))),
@@ -98,12 +108,13 @@ def adamw(
     param_out = param·(1 − lr·coeff) − lr·m̂/(√v̂ + epsilon), where m̂ and v̂ are the new moments over 1 − beta_pow.
     `amsgrad` takes the largest second moment so far, and `multi_precision` takes master_param for param.
     A true skip_update changes nothing. With `use_global_beta_pow`, the powers are not advanced.
+    In half precision, grad may be float32. The largest second moment may skip a NaN, or become one.
     """
     if skip_update is not None and skip_update[0]:
         return param, moment1, moment2, moment2_max, beta1_pow, beta2_pow, master_param
     first = either(beta1 * moment1 + (1 - beta1) * grad, moment1 + (1 - beta1) * (grad - moment1))
     second = beta2 * moment2 + (1 - beta2) * (grad * grad)
-    peak = maximum(second, moment2_max) if amsgrad and moment2_max is not None else second
+    peak = _larger(second, moment2_max) if amsgrad and moment2_max is not None else second
     rate, weights = (
         learning_rate.reshape(()) * lr_ratio,
         master_param if multi_precision and master_param is not None else param,
@@ -119,6 +130,9 @@ def adamw(
     step = either(step, lambda: where((peak / (1 - beta2_pow[0])).may_overflow(regrouped=True), 0, step))
     # A kernel may divide before it applies the rate and the corrections, and overflow there.
     new = decayed - regrouped(step, lambda: [settled(first / deviation / sqrt(1 - beta2_pow[0]) / (1 - beta1_pow[0]))])
+    if amsgrad and moment2_max is not None and (nan := isnan(second) | isnan(moment2_max)).holds.any():
+        # A maximum that becomes NaN passes it on to the weight.
+        new = either(new, where(nan, np.nan, new))
     powers = (beta1_pow, beta2_pow) if use_global_beta_pow else (beta1_pow * beta1, beta2_pow * beta2)
     return new, first, second, peak, *powers, new
 
@@ -171,9 +185,15 @@ def sgd(
 
 _EVERY_MODE = {"use_nesterov": True, "regularization_method": "l2_decay", "multi_precision": True, "rescale_grad": 0.25}
 _MOMENTUM = _optimizer(f"{_PLAIN} velocity velocity_out", Form({"param": "m n"}, _EVERY_MODE, Role.CORNER))
+
+
+def _velocity_dtype(kernel: str, multi_precision: bool) -> str:
+    return "float32" if multi_precision and kernel in HALF else kernel
+
+
 _MOMENTUM_TRAITS: dict[str, Any] = {
     **_MASTER,
-    **{"velocity": _WIDE, "velocity_out": (updates("velocity"), _WIDE)},
+    **{"grad": _MASTER_GRAD, "velocity": _velocity_dtype, "velocity_out": (updates("velocity"), _velocity_dtype)},
     **{"mu": tries(0, 0.5), "regularization_coeff": tries(1e-4, usual=0.3), "rescale_grad": tries(0.25)},
 }
 
@@ -195,12 +215,13 @@ def momentum(
     """velocity_out = mu·velocity + g, where g is grad·rescale_grad, plus regularization_coeff·param for `l2_decay`.
 
     param_out = param − learning_rate·velocity_out, or with `use_nesterov`, − learning_rate·(g + mu·velocity_out).
-    `multi_precision` takes master_param for param.
+    `multi_precision` takes master_param for param. In half precision, velocity is float32 with it, and has param's
+    dtype without it; grad may be float32 either way.
     """
     weights, g = master_param if multi_precision and master_param is not None else param, grad * rescale_grad
     g = (
         g + regularization_coeff * weights
-        if regularization_method
+        if regularization_method and regularization_coeff
         else _or_at_infinity(weights, g, lambda: g + 0 * weights)
     )
     moved = either(mu * velocity + g)

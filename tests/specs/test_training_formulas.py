@@ -8,7 +8,7 @@ from scipy import special
 
 from phi_run.backends.numpy import conv, creation, matmul, norm, optimizer, ranking, repeats, softmax
 
-from .judging import failures, plain, small
+from .judging import cases_of, failures, plain, small
 
 
 def split_k(x, y, transpose_x, transpose_y):
@@ -52,6 +52,26 @@ def batch_norm_by(statistics, running=lambda old, new, momentum, count, _: old +
 def two_passes(x, axes):
     mean = norm._mean(x, axes)
     return mean.ravel(), norm._mean(np.square(x - mean), axes).ravel()
+
+
+def running_variance_over(divisor):
+    def running(old, new, momentum, count, spread):
+        return momentum * old + (1 - momentum) * new * (count / divisor(count) if spread and count > 1 else 1)
+
+    return batch_norm_by(two_passes, running)
+
+
+def adam_with(larger):
+    def adam(*given):
+        given = list(given)
+        if not given[-1] or (given[9] is not None and given[9][0]):
+            return optimizer.adam(*given)
+        _, first, second, _, *powers, _ = optimizer.adam(*given)
+        peak, weights = larger(second, given[5]), given[8] if given[-3] else given[0]
+        step = given[2].flat[0] / (1 - given[6][0]) * first / (np.sqrt(peak) / np.sqrt(1 - given[7][0]) + given[12])
+        return weights - step, first, second, peak, *powers, weights - step
+
+    return adam
 
 
 def one_pass(x, axes):
@@ -164,12 +184,17 @@ WRONG = {
         "--allow tf32",
     ),
     "a flipped filter": ("conv2d", lambda x, w, *attrs: conv.conv2d(x, w[..., ::-1, ::-1], *attrs), "elements are off"),
-    "an unbiased running variance": (
+    "a running variance over n − 1/2": ("batch_norm", running_variance_over(lambda n: n - 0.5), "variance_out"),
+    "a running variance over n + 1": ("batch_norm", running_variance_over(lambda n: n + 1), "variance_out"),
+    "a batch normalised by its variance over n − 1": (
         "batch_norm",
-        batch_norm_by(
-            two_passes, lambda old, new, m, n, spread: m * old + (1 - m) * new * (n / (n - 1) if spread else 1)
-        ),
+        batch_norm_by(lambda x, axes: (two_passes(x, axes)[0], x.var(axes, ddof=1))),
         "n − 1",
+    ),
+    "a maximum that makes 0 of NaN": (
+        "adam",
+        adam_with(lambda new, old: np.nan_to_num(np.maximum(new, old), posinf=np.inf)),
+        "got 0",
     ),
     "PyTorch's momentum": (
         "batch_norm",
@@ -224,6 +249,21 @@ def test_an_honest_formula_passes(name, sweep):
 
     for dtype in ("float32", "float64", "bfloat16") if sweep else ["float32"]:
         assert not list(failures(name, plain(name, HONEST[name]), dtype, wanted))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+def test_cudnns_running_variance_passes_written_cases_and_probes(dtype):
+    kernel = plain("batch_norm", running_variance_over(lambda n: n - 1))
+    assert not list(failures("batch_norm", kernel, dtype, small))
+
+
+@pytest.mark.parametrize("larger", [np.fmax, np.maximum, lambda new, old: np.where(new > old, new, old)])
+def test_amsgrad_may_skip_a_nan_or_keep_it(larger):
+    def wanted(case):
+        return small(case) and case.attrs.get("amsgrad") and case.name.startswith(("special", "nans"))
+
+    assert any(map(wanted, cases_of("adam")))
+    assert not list(failures("adam", plain("adam", adam_with(larger)), "float32", wanted))
 
 
 @pytest.mark.parametrize("fault", WRONG)
