@@ -1,9 +1,11 @@
 """What a forward kernel saves for its gradient is the backend's own business, so the two are judged together.
 
-A backend that saves PHI's form on a few plain calls is held to it in all, and its kernels are judged apart.
+A backend that saves PHI's form on a few plain calls is held to it in all, and its kernels are judged apart. Its
+gradient still gets any scratch that the forward kernel returns, since cuDNN's reads reserve_space even if it is empty.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -63,6 +65,8 @@ class Pair:
         self._names, self._upstream = self._gradient.gradient.names, self._gradient.gradient.upstream
         self._private = _private(self._forward)
         self._masks = [name for name in self._private if name in self._forward.returned]
+        #: Where all else has PHI's form, the outputs that have no form at all.
+        self.scratch: list[str] = []
         self._last: Arguments | None = None
         self.clue = Clue(Sign.PRIVATE, self._gradient.name, " and ".join(self._private), self._forward.name)
 
@@ -70,7 +74,11 @@ class Pair:
         return Subject(self._backend, spec.signature, 1, self._watch).call(arguments, POISONS[0])
 
     def is_private(self) -> bool:
-        """A kernel that cannot make these calls is held to PHI's form, and its own rows say why it cannot."""
+        """Whether the kernel under trial needs its partner.
+
+        A kernel that cannot make these calls is held to PHI's form, and its own rows say why it cannot.
+        """
+        empty: dict[str, None] = {}
         for probe in _probes(self._forward, self._dtype):
             try:
                 outputs = self._call(self._forward, probe.arguments).outputs or {}
@@ -79,15 +87,22 @@ class Pair:
             judge = replace(probe, allow=self._allow) if self._allow else probe
             judge.guesses = False
             for name in filter(outputs.__contains__, self._private):
+                if name not in probe.arguments.leaves and not outputs[name].size:
+                    empty[name] = None
+                    continue
                 if name not in probe.arguments.leaves or judge.malformed(name, outputs[name]):
                     return True
                 with np.errstate(all="ignore"):
                     if judge.wrong_values(name, outputs):
                         return True
-        return False
+        self.scratch = [name for name in empty if self._backward and name in self._names]
+        if self.scratch:
+            given = " and ".join(self.scratch)
+            self.clue = Clue(Sign.TOLD, f"it was given the {given} that the backend's own {self._forward.name} saved")
+        return bool(self.scratch)
 
     def require_drawn(self, case: Case) -> None:
-        for name in (self._names[mask] for mask in self._masks if self._backward):
+        for name in (self._names[mask] for mask in self._masks if self._backward and not self.scratch):
             if not isinstance(case.inputs.get(name, Generated()), Generated):
                 raise Unsupported(f"the case gives {name} in PHI's form, and the backend has a form of its own")
 
@@ -96,7 +111,9 @@ class Pair:
         signature = spec.signature
         inputs: dict[str, Source] = {n: Written(known[n]) for n in signature.input_names if known.get(n) is not None}
         inputs |= {name: Generated(shape, fill=1) for name, shape in ones.items()}
-        case = Case(spec.name, "private", inputs, {n: known[n] for n in signature.attrs if n in known}, generated=True)
+        attrs = {n: known[n] for n in signature.attrs if n in known}
+        dtypes = {n: known[n].dtype.name for n in inputs if signature.mix_of(n) and n not in ones}
+        case = Case(spec.name, "private", inputs, attrs, generated=True, input_dtypes=dtypes)
         return Binder(spec, case, self._dtype, seed=0, device=self._backend.device).first()
 
     def fed(self, arguments: Arguments) -> Arguments:
@@ -110,6 +127,9 @@ class Pair:
         values, forward = dict(arguments.values), self._forward.signature
         known = {old: values[new] for old, new in self._names.items() if old not in forward.output_names}
         ones = dict(zip(forward.input_names, (values[self._names[mask]].shape for mask in self._masks), strict=False))
+        if self.scratch:
+            self._last = replace(arguments, saved=self._scratch_of(self._bound(self._forward, known, ones)))
+            return self._last
         outputs = self._call(self._forward, self._bound(self._forward, known, ones)).outputs
         if outputs is None:
             raise Unsupported(f"{forward.name} returned nothing that its gradient could be given")
@@ -117,6 +137,14 @@ class Pair:
             values[self._names[name]] = (outputs[forward.output_names[0]] != 0).astype(values[self._names[name]].dtype)
         self._last = replace(arguments, values=values, saved=self._saved(outputs))
         return self._last
+
+    def _scratch_of(self, forward: Arguments) -> dict[str, Any]:
+        """It may be empty for some calls only. A fault of the forward kernel belongs to that kernel's rows."""
+        outputs: Outputs = {}
+        if not isinstance(forward.shapes, InvalidArgument):
+            with suppress(KernelRaised, Unsupported):
+                outputs = self._call(self._forward, forward).outputs or {}
+        return {self._names[name]: outputs.get(name, np.empty(0, np.uint8)) for name in self.scratch}
 
     def _saved(self, outputs: Outputs) -> dict[str, Any]:
         return {self._names[name]: outputs[name] for name in self._private if name in outputs and name in self._names}
