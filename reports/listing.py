@@ -110,9 +110,12 @@ def show_suites(
 
 
 def _tensor_facts(tensor: Input | Output) -> str:
+    derived = tensor.dtype == DtypeRule.DERIVED and isinstance(tensor, Output)
     facts = ["a list of tensors" if tensor.listed else str(tensor.layout)]
-    facts.append(f"dtype: {tensor.dtype}" + " (ctx.dtype gives it)" * (tensor.dtype == DtypeRule.DERIVED))
+    facts.append(f"dtype: {tensor.dtype}" + " (ctx.dtype gives it)" * derived)
     if isinstance(tensor, Input):
+        if mix := tensor.mix:
+            facts.append(f"may be {' or '.join(mix.dtypes)} in the {' or '.join(mix.within)} kernel")
         facts += ["may be None"] * tensor.optional
     else:
         facts += [f"the gradient of {tensor.like}"] * bool(tensor.like)

@@ -45,6 +45,7 @@ class Binding:
                 raise NotSent("Paddle does not send adaptive pooling to GPUDNN")
             return self.plain.prepare(ctx, **arguments)
         core.set_num_threads(ctx.threads)
+        self._require_unmixed(arguments)
         kernel = self._choose(arguments)
         return {"call": Call(kernel, self.prototype, self.dtype, self.device, ctx, arguments, self.on_host)}
 
@@ -54,6 +55,13 @@ class Binding:
         if views and self.stock:
             views &= self.stock.prepare(call.ctx, **call.arguments)["call"].run(call.ctx).views()
         return call.results(views)
+
+    def _require_unmixed(self, arguments: Mapping[str, Any]) -> None:
+        """Of PHI's kernels, only those of devices take the dtypes that a case must ask for, as add does a half y."""
+        on_cpu = isinstance(self.device, Host) and not self.registrations[0].site
+        for each in (each for each in self.prototype.inputs if on_cpu and each.mix and not each.mix.probed):
+            if (tensor := arguments[each.name]) is not None and tensor.dtype.name != self.dtype:
+                raise Unsupported(f"PHI's {self.dtype} kernel for the CPU takes no {each.name} of {tensor.dtype.name}")
 
     def _choose(self, arguments: Mapping[str, Any]) -> Registration:
         changed = ""

@@ -29,7 +29,7 @@ def by_name(returned: Any, prototype: Prototype, arguments: Arguments, device: D
     for each, value in zip(prototype.outputs, returned, strict=True):
         if shapes and each.name not in shapes:
             # Such as cuDNN's reserve_space, which only the gradient can judge.
-            saved = each.private and prod(getattr(value, "shape", [0])) and device.holds(value)
+            saved = each.private and hasattr(value, "shape") and device.holds(value)
             outputs |= {each.name: value} if saved else {}
             continue
         if (value is None) == (each.name in asked):

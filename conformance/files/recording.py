@@ -31,6 +31,9 @@ def recording(
         large[name] = tensor
         return Stored(archive, name)
 
+    # Such as an empty reserve_space, which no call is specified to make.
+    private = (each.name for each in signature.outputs if each.private and each.name in outputs)
+    scratch = {name for name in private if not outputs[name].size}
     recorded = replace(
         case,
         name=path.stem,
@@ -38,7 +41,7 @@ def recording(
             name: None if arguments[name] is None else source(name, arguments[name]) for name in signature.input_names
         },
         attrs={name: arguments[name] for name in signature.attrs},
-        expect=Expectation({name: source(name, tensor) for name, tensor in outputs.items()}),
+        expect=Expectation({name: source(name, tensor) for name, tensor in outputs.items() if name not in scratch}),
     )
     if large:
         yield archive, npz_bytes(large)

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 
@@ -66,7 +66,8 @@ class Search:
     def _case(self, call: Call, name: str, dtype: str) -> Case:
         case = case_of(self.signature, self._factors, call)
         attrs = {key: value for key, value in case.attrs.items() if value != self.signature.defaults[key]}
-        return Case(case.kernel, name, case.inputs, attrs, case.outputs, backends=self.backends, dtypes=(dtype,))
+        plain = Case(case.kernel, name, case.inputs, attrs, case.outputs, backends=self.backends, dtypes=(dtype,))
+        return replace(plain, input_dtypes=case.input_dtypes) if dtype in (case.dtypes or ()) else plain
 
     def _shrunk(self, call: Call, case: Case, result: Result, deadline: float) -> tuple[Case, Result]:
         smallest, allowance = (case, result), Allowance(calls=20_000, elements=1 << 30)

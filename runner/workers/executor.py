@@ -173,7 +173,7 @@ class Executor:
         reply = self._row(job, outcome, trial.arguments.nbytes if trial else 0)
         if trial:
             reply = replace(reply, result=_with_calls(reply.result, trial.ledger, case))
-        if trial and trial.pair:
+        if trial and trial.pair and not trial.pair.scratch:
             reply = replace(reply, result=replace(reply.result, paired=True))
         if trial and outcome.verdict in (Verdict.PASS, Verdict.SKIP):
             refused = outcome.verdict is Verdict.PASS and trial.outputs is None and not isinstance(trial, Overflow)
