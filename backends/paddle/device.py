@@ -18,8 +18,9 @@ from ..tensors import Shape
 VERSION: str = paddle.__version__  # pyright: ignore[reportPrivateImportUsage]
 _MAX_RANK = 9
 _BFLOAT16 = DTYPES["bfloat16"]
-#: The dtypes that Paddle's constructor refuses, and so cross as signed words of their size.
-_VIEWED = {DTYPES[name]: getattr(paddle, name) for name in (*FLOAT8, "uint32", "uint64")}
+#: The dtypes that Paddle's constructor refuses, and so cross as signed words of their size. Before 3.3, it
+#: lacks the last two.
+_VIEWED = {DTYPES[name]: getattr(paddle, name, None) for name in (*FLOAT8, "uint32", "uint64")}
 
 
 class PaddleDevice(Device):
@@ -59,6 +60,8 @@ class PaddleDevice(Device):
 
     def _viewed(self, array: np.ndarray) -> paddle.Tensor:
         """The view is a kernel, which a device may lack, so the CPU makes it."""
+        if _VIEWED[array.dtype] is None:
+            raise Unsupported(f"Paddle {VERSION}'s Python has no tensors of {array.dtype}")
         words = core.eager.Tensor(value=array.view(f"i{array.itemsize}"), place=core.CPUPlace(), zero_copy=False)
         viewed = words.view(_VIEWED[array.dtype])
         return viewed if self.kind == "cpu" else viewed._copy_to(self.place, True)
