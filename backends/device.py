@@ -149,6 +149,8 @@ class Host(Device):
 
 
 HOST = Host()
+#: By address, the arrays from `ctx.empty` that compiled code has not let go of. Their memory must not serve again.
+HELD: dict[int, Any] = {}
 
 
 def aligned_empty(shape: Any, dtype: Any, alignment: int = 64, allocate: Callable[..., Any] = np.empty) -> np.ndarray:

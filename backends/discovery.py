@@ -12,6 +12,7 @@ from .errors import BackendUnavailable, Misspecified, Unavailable, UsageError, f
 from .fresh import code_of, distrust_caches
 from .names import BUILT_IN, built_in, canonical, cards_of, compiled_file, is_file, missing_extra
 from .protocol import Backend
+from .scouting.sights import scouting
 
 ENTRY_POINTS = "phi_run.backends"
 
@@ -59,6 +60,8 @@ def _import_backend(name: str) -> object:
     if entry := built_in(name):
         if reason := missing_extra(name):
             raise Unavailable(reason)
+        if scouting():
+            distrust_caches()
         return importlib.import_module(f".{entry.package}", __package__).load(name.partition(":")[2])
     from importlib.metadata import entry_points
 

@@ -13,6 +13,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from .scouting.sights import scouting
+
 _NUMBA_CACHING = "numba.core.caching"
 _STANDARD = sysconfig.get_path("stdlib")
 #: A digest of each file of the user's, as it was when it was imported.
@@ -22,6 +24,11 @@ _imported: dict[str, str] = {}
 def code_of(path: str) -> CodeType:
     source = Path(path).read_bytes()
     _imported[path] = hashlib.sha256(source).hexdigest()
+    if scouting():
+        from .scouting.python import instrumented
+
+        source, first = instrumented(source, path)
+        _imported[path] += f" with hooks from {first}"
     return compile(source, path, "exec", dont_inherit=True)
 
 
@@ -32,6 +39,8 @@ def distrust_caches() -> None:
     def from_source(loader: SourceFileLoader, name: str) -> CodeType | None:
         path = Path(loader.path)
         installed = path.is_relative_to(_STANDARD) or {"site-packages", "dist-packages"}.intersection(path.parts)
+        if scouting() and name.startswith("phi_run.backends.cpu."):
+            return code_of(loader.path)
         return get_code(loader, name) if installed or name.startswith("phi_run.") else code_of(loader.path)
 
     def watched(loader: SourceFileLoader, module: ModuleType) -> None:

@@ -56,6 +56,11 @@ class Compiled:
     renames: tuple[tuple[str, str], ...] = ()
 
     @property
+    def flag(self) -> str:
+        options = ",".join([*self.sanitizers, *["sim"] * self.emulated, *map("=".join, self.renames)])
+        return "+".join(map(str, (*self.paths, *self.specs))) + f":{options}" * bool(options)
+
+    @property
     def cuda(self) -> bool:
         return any(path.suffix == ".cu" for path in self.paths)
 
@@ -126,8 +131,7 @@ def with_sanitizers(names: Sequence[str], text: str) -> list[str]:
     found, suffix = [], ",".join(_sanitizers(text))
     for name in names:
         if (named := compiled_file(name)) and not named.cuda:
-            options = [suffix, *map("=".join, named.renames)]
-            name = f"{'+'.join(map(str, (*named.paths, *named.specs)))}:{','.join(options)}"
+            name = replace(named, sanitizers=tuple(suffix.split(","))).flag
         elif name.startswith("phi:") and is_paddle_device(name):
             name = f"{split_sanitizers(name)[0]}:{suffix}"
         found.append(name)

@@ -23,6 +23,7 @@ class Destinations:
     markdown: Path | None = None
     html: Path | None = None
     others: Sequence[Path | None] = ()
+    lcov: Path | None = None
 
     def __post_init__(self) -> None:
         seen = set()
@@ -34,7 +35,7 @@ class Destinations:
 
     @property
     def paths(self) -> list[Path]:
-        return [path for path in (self.json, self.junit, self.markdown, self.html, *self.others) if path]
+        return [path for path in (self.json, self.junit, self.markdown, self.html, self.lcov, *self.others) if path]
 
     def write(self, run: Run, decision: Decision, comparisons: Sequence[Comparison] = (), **sections: Any) -> None:
         """`sections` are added to the JSON. A file that cannot be written does not cost the others."""
@@ -81,6 +82,10 @@ class Destinations:
             from .markdown import to_markdown
 
             yield self.markdown, to_markdown(run, decision, comparisons)
+        if self.lcov:
+            from .coverage import to_lcov
+
+            yield self.lcov, to_lcov(run.environment.coverage)
         if self.html:
             from .page import to_html
 

@@ -10,7 +10,7 @@ import jinja2
 from ..conformance.bench.regression import Comparison
 from ..conformance.gate.gate import Decision
 from ..conformance.judge.records import Run
-from . import profiles, progress, speed, summary
+from . import coverage, profiles, progress, speed, summary
 from .readiness import State, readiness
 from .step import step
 
@@ -74,6 +74,7 @@ def to_html(run: Run, decision: Decision, comparisons: Sequence[Comparison] = ()
         matrices=zip(summary.matrices(run), summary.matrices(run, fold=False), strict=True),
         readiness=readiness(run),
         states=State,
+        coverage=coverage,
         progress=progress,
         listed=_LISTED,
         speed=speed,

@@ -14,6 +14,7 @@ import numpy as np
 from ..backends.errors import UsageError
 from ..conformance.bench.regression import work_of
 from ..conformance.files.casefile import SUFFIXES
+from ..conformance.gate.coverage import united
 from ..conformance.gate.idle import called
 from ..conformance.judge.records import Environment, Result, Run, Timing, Verdict
 from ..conformance.numerics.limits import read_limited
@@ -184,6 +185,8 @@ def merge(runs: Sequence[tuple[Path, Run]]) -> Run:
         suites=_suites(environments),
         notes=tuple(dict.fromkeys(note for each in environments for note in each.notes)),
         unjudged=tuple(dict.fromkeys(text for each in environments for text in each.unjudged)),
+        coverage=united(file for each in environments for file in each.coverage),
+        min_coverage={name: least for each in environments for name, least in each.min_coverage.items()},
         shard=None,
         basis={} if runs[1:] or environments[0].shard else environments[0].basis,
         planned=len(rows) + sum(max(0, run.environment.planned - len(run.results)) for _, run in runs),

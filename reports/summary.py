@@ -12,6 +12,7 @@ from ..conformance.gate.idle import called
 from ..conformance.judge.profile import wrong_spans
 from ..conformance.judge.records import Result, Run, Verdict
 from .arithmetic import arithmetic_notes
+from .coverage import sentence
 
 # A cell's verdict is the first of these that any of its rows has.
 _GRAVEST = (
@@ -268,6 +269,7 @@ def builds(run: Run) -> list[str]:
 
 def notes(run: Run) -> Iterator[str]:
     yield from run.environment.notes
+    yield from map(sentence, run.environment.coverage)
     rows = run.results
     # A row of a search stands for any number of cases.
     yield from mostly_declined(rows if run.environment.command == "check" else ())

@@ -19,7 +19,7 @@ from ..conformance.inputs.suite import Selection
 from ..conformance.judge.records import Environment, Result, Run, Trivial, Verdict
 from ..reports.summary import mostly_declined, one_line
 from . import request
-from .check.checking import Checker, outline_of
+from .check.checking import Checker
 from .check.plan import Plan
 from .check.reproducing import Replay, options_of
 from .cli.flags import TIMEOUT
@@ -118,7 +118,7 @@ class Suite:
                     file = [_relative(case.file, parent.config.rootpath)] if options["cases"] and case.file else []
                     name = one_line("::".join([target.label, *file, case.kernel, f"{case.name}[{dtype}]"]))
                     job = Job(case, dtype, session.settings)
-                    outlines += [outline_of(target, job)] if known else []
+                    outlines += [target.outline(job)] if known else []
                     check, must = partial(checker.check, target, lane, job), required[target.label].get(case.kernel)
                     yield CaseTest.from_parent(parent, name=name, nodeid=f"{_ROOT}::{name}", check=check, required=must)
         self.staleness.expect(Environment(known_failures=known, selected=plan.selected(selection)), outlines)

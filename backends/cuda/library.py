@@ -16,6 +16,8 @@ from ..native import backtrace
 from ..native.compiler import demangled, variable
 from ..native.linking import lacking, lacking_functions, libraries_for, linked, stub, symbols_of
 from ..native.nvcc import Unit, compiled
+from ..scouting.emulated import watch_device
+from ..scouting.native import watch
 
 _QUALIFIERS = re.compile(r"\b(const|volatile|restrict|__restrict__|__restrict|struct|std)\b(::)?")
 _OF_A_HANDLE = re.compile(r"(cublasLt|cudnn|cusparse|cusolverDn)(Create|Destroy|SetStream)")
@@ -44,11 +46,14 @@ class CudaLibrary:
             stub("IDLE", name) if _OF_A_HANDLE.fullmatch(name) else stub("LACKING", name, lacking(name, device))
             for name in lacking_functions(symbols.undefined, libraries)
         ]
+        library = linked(self._objects, libraries, stubs, variable("LDFLAGS"))
         try:
-            self._library = ctypes.CDLL(str(linked(self._objects, libraries, stubs, variable("LDFLAGS"))))
+            self._library = ctypes.CDLL(str(library))
         except OSError as error:
             raise UsageError(f"{paths[0].name} cannot be loaded: {demangled(str(error).partition(': ')[2])}") from None
         backtrace.install()
+        watch(library)
+        watch_device(each.path for each in self._objects)
         self._names = sorted(name for name in symbols.defined if not name.startswith(("_", "DW.")))
         self._lacking = ctypes.c_char_p.in_dll(self._library, "phi_run_lacking")
 

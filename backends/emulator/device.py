@@ -17,6 +17,7 @@ from ..native.cache import built
 from ..native.compiler import LIBRARY, Command, ask_compiler, compiler
 from ..native.runtime import Gpu, card
 from ..native.toolkit import toolkit
+from ..scouting.sights import scouting
 
 _SOURCE = Path(__file__).with_name("emulator.cc")
 # A product and a sum must round apart unless the PTX fuses them. The rest lets 32 lanes become vector code.
@@ -136,5 +137,6 @@ def gpu(emulated: bool) -> Gpu:
     if emulated:
         return Emulator()
     with suppress(Unavailable):
-        return card()
+        if not scouting():
+            return card()
     return gpu(True)

@@ -112,3 +112,14 @@ EXPORT void emulator_host_wrote() {
 
 // Instructions of single threads, since the process began.
 EXPORT Word emulator_instructions() { return runtime().all_thread_steps + runtime().thread_steps; }
+
+// What has run since the last time. The first call starts the watching.
+EXPORT const char* emulator_take_sight() {
+  static std::string kept;
+  std::ostringstream rows;
+  runtime().watching = true;
+  for (const auto& [address, kernel] : runtime().kernels) {
+    if (kernel.decoded) gpu::take_sight(*kernel.decoded, rows);
+  }
+  return (kept = rows.str()).c_str();
+}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..scouting.native import hook_libraries
 from .cache import built, run, written
 from .compiler import LIBRARY, Command, compiler, demangled
 from .nvcc import Object
@@ -67,6 +68,6 @@ def linked(objects: Sequence[Object], libraries: Sequence[Path], stubs: Sequence
     lines = [f'#include "{_HEADER}"', "const char* phi_run_lacking;", *stubs, ""]
     source = written("stubs", {"stubs.cc": "\n".join(lines)}) / "stubs.cc"
     found = [word for each in libraries for word in (str(each), f"-Wl,-rpath,{each.parent}")]
-    words = (*compiler(), *LIBRARY, "-O1", str(source), "-Wl,--no-as-needed", *found, *flags)
+    words = (*compiler(), *LIBRARY, "-O1", str(source), "-Wl,--no-as-needed", *found, *hook_libraries(), *flags)
     first = objects[0].unit.command
     return built(Command(first.source, words, first.versions), [each.path for each in objects], quietly=True)

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import UsageError
+from ..scouting.native import host_flags
+from ..scouting.sights import scouting
 from .cache import Shelf, digest, once_a_run, run, written
 from .compiler import Command, ask_compiler, compiler, variable
 from .toolkit import packaged, toolkit
@@ -29,6 +31,8 @@ class Unit:
     flags: Sequence[str]
     #: Such as "compute_80", unless the flags or NVCCFLAGS name one.
     architecture: str
+    #: It is the user's, so a scout instruments it.
+    own: bool = True
 
     @property
     def command(self) -> Command:
@@ -39,6 +43,9 @@ class Unit:
         # NVIDIA's packages bring real headers, which go before the stand-ins.
         late = map(after, (*packaged("include"), WRITTEN))
         words = [*kit.nvcc, "-ccbin", compiler()[-1], *_FLAGS, *target, "-Xcompiler", host, *late, *given]
+        if self.own and scouting():
+            # As on the host, so that no condition is merged with another.
+            words += ["-G", "-Xcompiler", ",".join(host_flags())]
         if self.source.suffix != ".cu":
             # CUB takes that macro to mean that there is device code.
             words += ["-x", "c++", "-Xcompiler=-Xpreprocessor,-U__NVCC__"]

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..addressed import Addressed, Way
-from ..device import Device, Host
+from ..device import HELD, Device, Host
 from ..dtypes import DTYPES, NAMES, PACKED
 from ..errors import Unsupported
 from ..protocol import Context
@@ -39,7 +39,7 @@ class _Heap:
         with suppress(MemoryError, ValueError):
             block = self._empty((size,), np.uint8)
             address = _address(block)
-            self.blocks[address] = block
+            self.blocks[address] = HELD[address] = block
             return address
         return None
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..native.linking import exports, lacking, lacking_functions, libraries_for, linked, stub, symbols_of
 from ..native.nvcc import Unit, after, compiled
 from ..native.runtime import Gpu
+from ..scouting.emulated import watch_device
 from .toolchain import checkouts, kernel_flags, kernel_libraries, paddle_folder
 
 _HERE = Path(__file__).parent
@@ -51,7 +52,8 @@ class Build:
 def build(paths: Sequence[Path], device: Gpu) -> Build:
     flags = [*_FLAGS, *kernel_flags(paths), *map(after, checkouts(paths))]
     own = [compiled(Unit(path, flags, device.architecture)) for path in paths]
-    context = compiled(Unit(_HERE / "gpu_context.cc", [*_FLAGS, *kernel_flags([])], device.architecture))
+    context = compiled(Unit(_HERE / "gpu_context.cc", [*_FLAGS, *kernel_flags([])], device.architecture, False))
+    watch_device(each.path for each in own)
     undefined, libraries = symbols_of([*own, context]).undefined, libraries_for(own, device)
     stubs = [stub("DECLINED", name, lacking(name, device)) for name in lacking_functions(undefined, libraries)]
     phis, twins, blank = _phis_stubs(undefined)

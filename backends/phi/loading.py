@@ -16,6 +16,7 @@ from ..paddle.device import VERSION
 from ..paddle.registry import registry_names
 from ..protocol import Backend
 from ..prototype import Prototype
+from ..scouting.native import watch
 from . import operators
 from .adapter import bindings, register, ways
 from .device import PhiDevice
@@ -89,6 +90,7 @@ def load_files(named: Compiled, specs: Sequence[Any] = ()) -> Backend:
             "in LDFLAGS, or install the Paddle that the file was written for"
         )
         raise UsageError(f"{title} cannot be loaded: {reason}{advice * ('undefined symbol' in reason)}") from None
+    watch(library)
     # PHI's GPU allocator aligns to 256 bytes.
     backend = _backend("+".join(path.name for path in paths), device, 256 if named.cuda else 64)
     backend.adapter, backend.notes = partial(_adapt_file, backend, title, table, dict(named.renames)), notes
@@ -133,7 +135,9 @@ def _adapt_file(
     if not backend.kernels:
         raise UsageError(f"{path} {_why_empty(table, prototypes)}")
     bound = {name for name, _ in backend.kernels}
-    backend.unjudged = sorted(name for name in table.names if name.removesuffix("_raw") not in bound) + unmapped
+    backend.unjudged = sorted(name for name in table.names if name.removesuffix("_raw") not in bound)
+    if unmapped:
+        backend.notes.append(f"nothing specifies {', '.join(unmapped)}; map one to a kernel as {path}:NAME=KERNEL")
 
 
 def _why_empty(table: Table, prototypes: Mapping[str, Prototype]) -> str:

@@ -23,6 +23,8 @@ using Coo = phi::SparseCooTensor;
 using Csr = phi::SparseCsrTensor;
 using Tensor = phi::TensorBase;
 using Allocate = void* (*)(size_t);
+// Told when PHI lets go of what `Allocate` gave. For a kernel's workspace that may be many calls later.
+static void (*release)(void*);
 
 // One element of an attribute. `kind` is the first letter of bool, int, float or complex.
 struct Number {
@@ -51,7 +53,11 @@ struct Borrower : phi::Allocator {
   AllocationPtr Allocate(size_t size) override {
     void* data = allocate(size);
     if (!data) throw std::bad_alloc();
-    return {hold(data, size), std::default_delete<phi::Allocation>()};
+    const auto end = [data](phi::Allocation* old) {
+      delete old;
+      if (release) release(data);
+    };
+    return {hold(data, size), end};
   }
 };
 
@@ -281,6 +287,8 @@ EXPORT const char* add_attr(Call* call, const Number* numbers, int count, const 
 EXPORT const char* add_output(Call* call, Tensor** tensors, int count) {
   return attempt([&] { call->context.EmplaceBackOutputs({tensors, tensors + count}); });
 }
+
+EXPORT const char* set_release(void (*given)(void*)) { return release = given, nullptr; }
 
 // With `allocate`, it gives the memory of each Alloc, and on the host of each HostAlloc.
 EXPORT const char* call_run(Call* call, Allocate allocate) {

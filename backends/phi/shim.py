@@ -1,16 +1,19 @@
 """The functions of shim.cc, declared to ctypes."""
 
+import atexit
 import ctypes
 from collections.abc import Callable
 from ctypes import c_bool, c_char, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
 from functools import cache
 from typing import Any
 
+from ..device import HELD
 from ..native.cache import built
 from .toolchain import shim_command
 
 MAX_RANK = 9
 Allocate = ctypes.CFUNCTYPE(c_void_p, c_size_t)
+_release = ctypes.CFUNCTYPE(None, c_void_p)(lambda address: HELD.pop(address, None))
 
 _TEXTS = {
     "table_names": [c_void_p],
@@ -28,6 +31,7 @@ _ATTEMPTS = {
     "add_input": [c_void_p, c_void_p, c_int],
     "add_attr": [c_void_p, c_void_p, c_int, c_char_p],
     "add_output": [c_void_p, c_void_p, c_int],
+    "set_release": [c_void_p],
     "call_run": [c_void_p, c_void_p],
     "read_array": [c_void_p, c_int, c_void_p],
     "memory_open": [c_char_p, c_int, c_void_p, c_void_p],
@@ -69,6 +73,9 @@ def shim() -> ctypes.CDLL:
             function.errcheck = _raise
     library.stock_table.restype = c_void_p
     library.call_close.argtypes, library.call_close.restype = [c_void_p], None
+    library.set_release(_release)
+    # A static tensor ends after Python has.
+    atexit.register(library.set_release, None)
     return library
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..native.cache import linked_as
 from ..native.compiler import LIBRARY, Command, ask_compiler, compiler, variable
+from ..scouting.native import hook_libraries, host_flags
 
 _HERE = Path(__file__).parent
 _EIGEN_FOLDERS = ("/usr/include/eigen3", "/usr/local/include/eigen3")
@@ -23,7 +24,7 @@ def kernel_command(source: Path, sanitizers: Sequence[str], more: Sequence[Path]
     if sanitizers:
         flags += ["-O1", f"-fsanitize={','.join(sanitizers)}", "-fno-sanitize-recover=all"]
     flags += [*kernel_flags(sources), *(f"-idirafter{root}" for root in checkouts(sources)), *variable("CXXFLAGS")]
-    return _command(sources, flags, kernel_libraries(sources))
+    return _command(sources, [*flags, *host_flags()], [*hook_libraries(), *kernel_libraries(sources)])
 
 
 def checkouts(sources: Sequence[Path]) -> list[Path]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...backends.device import HOST
+from ...backends.device import HELD, HOST
 from ...backends.protocol import Backend
 from ..claims.findings import Cause, Clue, Finding, Sign
 from ..inputs.views import Stride
@@ -132,6 +132,7 @@ class Arena:
         with self._allocating:
             at, self._allocated = self._allocated, self._allocated + 1
             previous = self._outputs[at] if at < len(self._outputs) else None
+            previous = None if previous and previous.start in HELD else previous
             band = self._band(previous, allocation(at), nbytes, dtype.itemsize)
             self._outputs[at : at + 1] = [band]
         if self._device is HOST:

@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from ..claims.findings import Cause
 from ..judge.records import Result, Run, Verdict
+from .coverage import too_little
 from .idle import hollow_reasons, idle, missing, nothing_ran
 from .known.staleness import stale_reasons
 from .progress import Kind, Progress, compare
@@ -50,7 +51,7 @@ def decide(run: Run) -> Decision:
     if why := nothing_ran(run):
         return Decision(Exit.WRONG_REQUEST, _unjudged(run) or (why,))
     reasons = list(stale_reasons(run))
-    reasons += hollow_reasons(run)
+    reasons += [*hollow_reasons(run), *too_little(environment)]
     if environment.strict and (skips := sum(map(breaks_strictly, rows))):
         reasons.append(f"--strict allows no skips, and there are {skips}")
     unchecked = list(idle(run))

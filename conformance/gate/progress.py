@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from ...backends.errors import UsageError
 from ..claims.findings import Cause
+from ..inputs.design.found import FOUND
 from ..judge.records import Result, Run, Verdict
 from .idle import called
 from .known.matching import Known, failures_of
@@ -72,6 +73,8 @@ def compare(old: Run, new: Run) -> Progress:
     earlier = [replace(row, backend=labels.get(row.backend, row.backend)) for row in old.results]
     had, has = _Registered(old, labels), _Registered(new, {})
     known = Known(new.environment.known_failures)
+    sound = {(row.backend, row.kernel) for row in earlier if called(row)}
+    sound -= {(row.backend, row.kernel) for row in earlier if row.case.startswith(FOUND) and is_wrong(row)}
     changes, failing, passing, only_old, only_new, unjudged = [], [], 0, [], [], []
     for before, now in _pairs(earlier, new.results):
         ran = before if before and called(before) and not _is_unjudged(before) else None
@@ -87,12 +90,15 @@ def compare(old: Run, new: Run) -> Progress:
         elif now and called(now):
             if (before and not _is_unjudged(before)) or had.lacks(now):
                 changes.append(Change(Kind.ADDED, now, before, now))
+            elif now.case.startswith(FOUND) and now.verdict.breaks and (now.backend, now.kernel) in sound:
+                # A new path brings its own calls.
+                changes.append(Change(Kind.BROKEN, now, None, now, True))
             else:
                 only_new.append(now)
         elif ran and (now or has.lacks(ran)):
             excused = now.cause is Cause.LISTED if now else known.skipped(ran) is not None
             changes.append(Change(Kind.REMOVED, now or ran, ran, now, not (is_wrong(ran) or excused)))
-        elif ran:
+        elif ran and not ran.case.startswith(FOUND):
             only_old.append(ran)
     builds = {labels.get(label, label): build for label, build in old.environment.builds.items()}
     return Progress(changes, failing, passing, only_old, only_new, unjudged, builds, list(_caveats(old, new, labels)))

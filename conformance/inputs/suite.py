@@ -14,6 +14,8 @@ from ..files.yamlfile import read_documents
 from ..kernels import SPECS
 from ..spec.signature import Signature
 from .design.calls import Call
+from .design.factors import factors_of
+from .design.found import FOUND, case_named
 from .design.store import built_in_designs
 from .probes import probes, sweeps
 from .scope import Scope, matches
@@ -101,6 +103,12 @@ def shipped_cases(kernels: Sequence[str], signatures: Signatures) -> Iterator[Ca
         )
 
 
+def _found(signature: Signature, names: Sequence[str], signatures: Signatures) -> Iterator[Case]:
+    for name in (each for each in names if each.startswith(FOUND)):
+        if case := case_named(signature, factors_of(signature), name):
+            yield replace(case, backends=refusals(written_cases(signature, signatures)))
+
+
 def find_cases(signature: Signature, glob: str, paths: Sequence[Path], signatures: Signatures) -> list[Case]:
     """One kernel's cases by name, whatever their tags: those of `paths`, or else the shipped and generated ones."""
     cases = Selection(paths, cases=[glob], tags=[THRESHOLDS]).candidates([signature.name], signatures)
@@ -134,6 +142,7 @@ class Selection:
             cases += [case for case in held_back if any(matches(case.name, glob) for glob in globs)]
         for name in kernels:
             cases += sweeps.exhaustive(signatures[name], self.cases, self.exhaustive)
+            cases += _found(signatures[name], self.cases, signatures)
         return cases
 
     def select(

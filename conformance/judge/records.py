@@ -237,6 +237,18 @@ class Selected:
 
 
 @dataclass(frozen=True)
+class Covered:
+    """The lines of one file of a backend that ran in calls that were judged, and those that did not."""
+
+    backend: str
+    file: str
+    #: Of its contents.
+    digest: str
+    ran: tuple[int, ...]
+    missed: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Environment:
     """The machine and the request."""
 
@@ -276,6 +288,9 @@ class Environment:
     builds: Mapping[str, str] = field(default_factory=dict)
     #: Of a device that was run with no suite: each shipped suite's kernels, with their dtypes between spaces.
     unnamed_suites: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    coverage: tuple[Covered, ...] = ()
+    #: By backend, the share of its lines that must run, in percent.
+    min_coverage: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

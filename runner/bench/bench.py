@@ -12,7 +12,6 @@ from ...conformance.bench.regression import STABLE, uncertainty
 from ...conformance.files.case import EVERY_CASE
 from ...conformance.gate.known import Known
 from ...conformance.judge.records import Result, Timing, Verdict
-from ..check.checking import outline_of
 from ..workers.executor import Job, Reply
 from ..workers.isolation import Worker
 from ..workers.messages import Hold, Release, Sample
@@ -108,7 +107,7 @@ class Bench:
     def _enter(self, target: Target, job: Job, store: Path | None, look: int) -> _Entrant:
         lacking = target.lacks(job)
         whole = lacking and self.known.skipped(replace(lacking, case=EVERY_CASE))
-        if skip := whole or self.known.skipped(outline_of(target, job)) or lacking:
+        if skip := whole or self.known.skipped(target.outline(job)) or lacking:
             return _Entrant(target, Reply(skip))
         return _Entrant(target, self._alone(target).run(Hold(job, self.cold, store, self.show, look)))
 

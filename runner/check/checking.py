@@ -11,8 +11,7 @@ from ...backends.errors import UsageError
 from ...conformance.files.case import LARGE, Case
 from ...conformance.gate.known import Known
 from ...conformance.inputs.probes.sweeps import is_chunk
-from ...conformance.judge.records import Result, Verdict
-from ...conformance.judge.trial import Outcome
+from ...conformance.judge.records import Result
 from ...reports.journal import Journal
 from ..workers.executor import Job
 from ..workers.isolation import Stopped
@@ -51,24 +50,28 @@ class Checker:
     warnings: list[str] = field(default_factory=list)
     _halt: threading.Event = field(default_factory=threading.Event)
 
-    def run(self, planned: Mapping[Target, Rows]) -> None:
+    def run(self, planned: Mapping[Target, Rows], found: Callable[[Target], Rows] = lambda _: []) -> None:
+        """`found` gives the rows that come after a backend's planned ones."""
         done = set(self.rows)
         for target, rows in planned.items():
-            queue: deque[list[Job]] = deque()
-            for case, dtypes in rows:
-                jobs = [
-                    Job(case, dtype, self.session.settings) for dtype in dtypes if target.key(case, dtype) not in done
-                ]
-                if jobs := [job for job in jobs if not self._settled(target, job)]:
-                    queue.append(jobs)
             if target.cards:
-                self._spread(target, queue)
+                self._spread(target, self._queue(target, rows, done))
             else:
-                self._drain(target, queue)
+                self._drain(target, self._queue(target, rows, done))
+                if not self._halt.is_set() and (queue := self._queue(target, found(target), done)):
+                    self._drain(target, queue)
                 # So that only one worker holds the device.
                 target.worker.stop()
                 self._narrow(target, done)
             target.worker.stop()
+
+    def _queue(self, target: Target, rows: Rows, done: Collection[tuple[str, ...]]) -> deque[list[Job]]:
+        queue: deque[list[Job]] = deque()
+        for case, dtypes in rows:
+            jobs = [Job(case, dtype, self.session.settings) for dtype in dtypes if target.key(case, dtype) not in done]
+            if jobs := [job for job in jobs if not self._settled(target, job)]:
+                queue.append(jobs)
+        return queue
 
     def lane(self, target: Target, first: bool = True, flag: str = "") -> Lane:
         def expected(job: Job, row: Result) -> bool:
@@ -83,7 +86,7 @@ class Checker:
         return self._checked(target, lane, job)
 
     def _checked(self, target: Target, lane: Lane, job: Job) -> list[Result]:
-        job = replace(job, orders=self.known.orders(outline_of(target, job))) if self.known.instructs else job
+        job = replace(job, orders=self.known.orders(target.outline(job))) if self.known.instructs else job
         return [self._record(target, lane, each) for each in lane.check(job)]
 
     def _narrow(self, target: Target, done: Collection[tuple[str, ...]]) -> None:
@@ -103,7 +106,7 @@ class Checker:
 
         def execute(case: Case, dtype: str) -> Result:
             job = Job(case, dtype, self.session.settings)
-            job = replace(job, orders=self.known.orders(outline := outline_of(target, job)))
+            job = replace(job, orders=self.known.orders(outline := target.outline(job)))
             return self.known.skipped(outline) or self.known.applied(
                 target.labelled(job, worker.run(Check(job)).result)
             )
@@ -116,7 +119,7 @@ class Checker:
         """The row of a job that must not run, or cannot."""
         row = target.lacks(job)
         if self.known.skips:
-            row = self.known.skipped(row or outline_of(target, job)) or row
+            row = self.known.skipped(row or target.outline(job)) or row
         return row and self._keep(row)
 
     def _record(self, target: Target, lane: Lane, checked: Checked) -> Result:
@@ -213,11 +216,6 @@ def _together(work: Callable[[int], None], lanes: Sequence[Lane]) -> None:
             for lane in lanes:
                 lane.worker.close()
             raise
-
-
-def outline_of(target: Target, job: Job) -> Result:
-    """The job's row before it has run, by which known failures are looked up."""
-    return target.labelled(job, job.row("", Outcome(Verdict.SKIP)))
 
 
 def _next(take: Callable[[], list[Job]]) -> list[Job]:

@@ -9,7 +9,7 @@ from itertools import permutations
 
 from ...conformance.claims.findings import Cause
 from ...conformance.files.case import Case
-from ...conformance.inputs.design.calls import Call, case_of
+from ...conformance.inputs.design.calls import Call, case_of, in_form
 from ...conformance.inputs.design.factors import MEMORY, Factor, factors_of
 from ...conformance.inputs.probes import designed
 from ...conformance.inputs.suite import Signatures
@@ -17,7 +17,7 @@ from ...conformance.judge.records import Result, Verdict
 from ...conformance.spec.forms import Role
 from ...conformance.spec.signature import Signature
 from .conditions import Seen, telling_apart
-from .shrinking import Allowance, Shrinker, Spent, along_one_axis, in_form, kind_of
+from .shrinking import Allowance, Shrinker, Spent, along_one_axis, kind_of
 
 #: Each costs up to some seconds, and a backend with more has plainer faults to fix first.
 MOST_NARROWED = 8

@@ -18,7 +18,7 @@ from ...reports.summary import clipped
 from ..workers.session import Session, Target
 
 #: Cases, each with the dtypes in which it gets a row.
-Rows = list[tuple[Case, Sequence[str]]]
+Rows = Sequence[tuple[Case, Sequence[str]]]
 
 
 class Plan:
@@ -147,6 +147,8 @@ class Plan:
             notes += [f"{target.label}: {note}" for note in target.description.notes]
             if not target.description.guards and "address" not in target.flag:
                 notes.append(f"{target.label} has no guard bands, so a write outside an array may go unseen")
+            if target.cards:
+                notes.append(f"each case of {target.label} ran on one card, so its pass says nothing of the others")
             for kernel, why in target.description.differing.items():
                 if kernel in kernels or (scope.default and target in self._own):
                     notes.append(f"{kernel} on {target.label} cannot be judged, since {why}")

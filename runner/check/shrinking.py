@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from math import prod
 
 from ...conformance.claims.findings import Cause
-from ...conformance.inputs.design.calls import NNZ, Call
+from ...conformance.inputs.design.calls import NNZ, Call, in_form
 from ...conformance.inputs.design.factors import Factor
 from ...conformance.judge.records import Result, Verdict
-from ...conformance.spec.forms import SMALL_EXTENTS, Form, Role
+from ...conformance.spec.forms import Form, Role
 from ...conformance.spec.signature import Signature
 
 _FORMS_TRIED = 12
@@ -124,21 +124,3 @@ def along_one_axis(signature: Signature, call: Call) -> Iterator[Call]:
         yield from (
             replace(call, sizes={**call.sizes, **dict.fromkeys(symbols, 1), each: total}) for each in symbols[::-1]
         )
-
-
-def in_form(signature: Signature, factors: Sequence[Factor], call: Call, at: int) -> Call:
-    """The call in another form. Each tensor keeps its last extents, and its first axis takes any that are left."""
-    form, sizes = signature.forms[at], {}
-    for name, outline in signature.forms[call.form].outlines(call.sizes).items():
-        extents, shape = form.extents(name) if name in form.shapes else [], list(map(abs, outline.shape))
-        lead = max(len(shape) - len(extents) + 1, 0)
-        shape = [*[1] * (len(extents) - len(shape)), *[prod(shape[:lead])] * bool(lead), *shape[lead:]]
-        for extent, size in zip(extents, shape, strict=False):
-            symbols = [each for each in extent if each.isidentifier()]
-            known = prod(sizes.get(each, 1) if each in symbols else abs(int(each)) for each in extent)
-            for symbol in (each for each in reversed(symbols) if each not in sizes):
-                sizes[symbol], size = -(-size // max(known, 1)), 1
-    sizes = {symbol: sizes.get(symbol, SMALL_EXTENTS[0]) for symbol in form.symbols}
-    allowed = {factor.name: factor.allowed[at] for factor in factors}
-    levels = {name: level for name, level in call.levels.items() if level in allowed[name]}
-    return Call(at, sizes | {name: call.sizes[name] for name in call.sizes if name == NNZ}, levels)

@@ -20,6 +20,11 @@ def check(
     exhaustive: Annotated[
         bool, typer.Option("--exhaustive", help="Also try every float32 value in each pointwise kernel of one input.")
     ] = False,
+    search: flags.Search = None,
+    min_coverage: Annotated[
+        float | None,
+        typer.Option(metavar="N", min=0, max=100, help="Fail if under N% of your lines ran.", show_default=False),
+    ] = None,
     seed: flags.Seed = 0,
     allow: flags.Allow = None,
     known_failures: flags.KnownFailures = None,
@@ -48,6 +53,7 @@ def check(
     junit: flags.Junit = None,
     markdown: flags.Markdown = None,
     html: flags.Html = None,
+    lcov: flags.Lcov = None,
 ) -> None:
     """Run the shipped cases, or these case files and folders."""
     backend = flags.sanitized(backend, sanitize)
@@ -70,11 +76,12 @@ def check(
     from ..check.reproducing import Replay, earlier_cases, options_of
     from ..check.resuming import basis_of, resumed
     from ..check.unnamed import unnamed_suites
+    from ..search.searches import Searches, scouted
     from .overwriting import protect, protect_lists
     from .report import conclude
 
     json = json or (resume and results_of(resume))
-    destinations = Destinations(json, junit, markdown, html, [write_known_failures])
+    destinations = Destinations(json, junit, markdown, html, [write_known_failures], lcov)
     selection = Selection(
         paths or (), request.listed(kernel), case or (), request.listed(tag), request.dtype_names(dtype), exhaustive
     )
@@ -92,12 +99,17 @@ def check(
         digest = plan_digest({target.label: rows for target, rows in planned.items()})
         first = earlier_cases(after or (), selection.paths, session.signatures)
         share = slice(part[0] - 1, None, part[1]) if part else slice(None)
+        whole = not (paths or case or tag or after)
+        wanted = search or bool(lcov) or min_coverage is not None or (search is None and whole and jobs != 0)
+        watched = scouted(planned, share, bool(search), bool(lcov) or min_coverage is not None) if wanted else {}
+        searching = search or (search is None and whole)
         planned = {target: first + rows[share] for target, rows in planned.items()}
         keys = {target.key(case, d) for target in planned for case, dtypes in planned[target] for d in dtypes}
         facts = plan.facts() | {"suites": plan.whole_suites(selection), "selected": plan.selected(selection)}
         facts |= {"planned": len(keys), "required": plan.required(plan.cases, selection.dtypes)}
         facts |= {
             "builds": builds_of(session.targets),
+            "min_coverage": {} if min_coverage is None else {target.label: min_coverage for target in watched},
             "unnamed_suites": unnamed_suites(session, plan.scope, selection),
         }
         environment = session.environment(
@@ -115,13 +127,16 @@ def check(
             checker.rows = {row.key: checker.known.applied(row) for row in rows}
             _tell(f"resuming after {len(rows):,} of {len(keys):,} results")
         journal = Journal(json, environment, _tell).start(checker.rows.values(), resume)
-        with journal, progress(len(keys) - len(checker.rows), live=jobs != 0) as advance:
-            checker.journal, checker.progress = journal, lambda row: advance(row.verdict.breaks)
+        searches = Searches(session, checker.known, watched, searching)
+        with journal, searches, progress(len(keys) - len(checker.rows), live=jobs != 0) as advance:
+            checker.journal = journal
+            checker.progress = lambda row: advance(row.verdict.breaks) if row.key in keys else None
             try:
-                checker.run(planned)
+                checker.run(planned, searches.found)
             except KeyboardInterrupt:
                 environment = replace(environment, interrupted=True)
     environment = replace(environment, warnings=(*environment.warnings, *checker.warnings))
+    environment = searches.added_to(environment, checker.rows)
     if not environment.interrupted:
         journal.discard()
     elif journal.path:

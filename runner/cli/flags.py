@@ -114,6 +114,15 @@ Strict = Annotated[bool, Option("--strict", help="Fail on a skip too.")]
 Json = Annotated[Path | None, _file("--json", "Save the results.")]
 Junit = Annotated[Path | None, _file("--junit", "Write JUnit XML.")]
 Markdown = Annotated[Path | None, _file("--markdown", "Write a Markdown summary.")]
+Search = Annotated[
+    bool | None,
+    Option(
+        "--search/--no-search",
+        help="Add the calls that your kernel's own comparisons ask for. It is on for a .py, .cc or .cu file.",
+        show_default=False,
+    ),
+]
+Lcov = Annotated[Path | None, _file("--lcov", "Write the lines that ran, as LCOV.")]
 Html = Annotated[Path | None, _file("--html", "Write one self-contained page.")]
 
 

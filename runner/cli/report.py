@@ -31,6 +31,7 @@ def report(
     junit: flags.Junit = None,
     markdown: flags.Markdown = None,
     html: flags.Html = None,
+    lcov: flags.Lcov = None,
 ) -> None:
     """Merge saved results, such as shards, and render them or compare them with earlier ones."""
     from ...conformance.gate.gate import decide_against
@@ -45,7 +46,7 @@ def report(
     from .. import request
     from .overwriting import protect, protect_lists, protect_results
 
-    destinations = Destinations(json, junit, markdown, html, [write_known_failures])
+    destinations = Destinations(json, junit, markdown, html, [write_known_failures], lcov)
     protect_lists(destinations, known_failures, write_known_failures)
     protect(destinations.paths, files=against)
     # A later run that did not finish is no better a baseline than the whole one beside it.

@@ -12,6 +12,7 @@ import numpy as np
 from ...backends.discovery import load_backend
 from ...backends.errors import Misspecified, UsageError
 from ...backends.protocol import Backend
+from ...backends.scouting.sights import take_sight
 from ...conformance.bench.timing import Stopwatch
 from ...conformance.claims.findings import Cause, Finding, Sign
 from ...conformance.execute.heap import keep_freed_memory
@@ -20,7 +21,7 @@ from ...conformance.execute.subject import Watch
 from ...conformance.files.bits import Bits
 from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, Listed, Series, Stored
 from ...conformance.gate.idle import called
-from ...conformance.inputs.design.calls import Call
+from ...conformance.inputs.design.calls import Call, bulk_of
 from ...conformance.inputs.design.covering import design
 from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
@@ -36,6 +37,7 @@ from ...conformance.judge.trivial import triviality
 from ...conformance.numerics.allowances import Allowed, flag_text
 from ...reports.findings import diagnosis, message
 from .faults import unexpected
+from .glimpses import Glimpse, glimpse
 from .sources import installed_sources, own_sources
 from .variables import mentioned_variables
 
@@ -97,6 +99,7 @@ class Reply:
     chosen: bool = False
     #: The code that is loaded, after a kernel's first real call.
     sources: Mapping[str, str] = field(default_factory=dict)
+    glimpse: Glimpse | None = None
 
 
 def _unrecovered(case: Case) -> Outcome:
@@ -115,6 +118,8 @@ class Executor:
         #: The kernels that have done real work, and so have loaded their code.
         self._computed: set[str] = set()
         self._held: tuple[Result, Stopwatch] | None = None
+        #: What a scout has seen so far.
+        self.loading = take_sight()
 
     def variables(self) -> frozenset[str]:
         return mentioned_variables(self._flag, self._backend)
@@ -213,6 +218,16 @@ class Executor:
                 failures = tuple(replace(each, message=f"{each.message}; {words}") for each in row.failures)
                 return replace(reply, result=replace(row, message=f"{row.message}; {words}", failures=failures))
         return first
+
+    def look(self, job: Job, most: int, further_bytes: int) -> Reply:
+        spec, reply = self._specs[job.case.kernel], self._row(job, Outcome(Verdict.SKIP))
+        if (bulk := bulk_of(spec, job.case)) is None or bulk.elements > most:
+            return reply
+        try:
+            trial = Trial(self._backend, spec, job.case, job.dtype, job.settings, self._watch, orders=job.orders)
+        except (UsageError, DoesNotFit):
+            return reply
+        return replace(reply, glimpse=glimpse(trial, bulk.elements * all(bulk.dense), further_bytes))
 
     def compare(self, job: Job) -> Reply:
         """One call, with the error of each element."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from ...backends.errors import UsageError
+from ...backends.scouting.sights import OBSERVERS, Line
 from ...conformance.execute.loading import Description
 from ...conformance.files.case import Launch, Listed, Stored
 from ...conformance.inputs.design.calls import Call
@@ -78,6 +79,24 @@ class Recall(JobRequest):
 
     def answer(self, executor: Executor) -> Reply:
         return executor.recall(self.job, self.lost, self.call)
+
+
+@dataclass(frozen=True)
+class Look(JobRequest):
+    """For a scout. A case of more than `most` elements is left out."""
+
+    most: int
+    further_bytes: int
+
+    def answer(self, executor: Executor) -> Reply:
+        return executor.look(self.job, self.most, self.further_bytes)
+
+
+class Lines(Request[tuple[set[Line], set[Line]]]):
+    """For a scout: the lines that could run, and those that ran as the backend loaded."""
+
+    def answer(self, executor: Executor) -> tuple[set[Line], set[Line]]:
+        return {line for each in OBSERVERS for line in each.lines()}, executor.loading.lines
 
 
 class Compare(JobRequest):

@@ -39,6 +39,8 @@ class Conditions:
     #: Timing wants each runtime's own idle policy.
     timed: bool = False
     in_process: bool = False
+    #: Its backend is instrumented; see backends/scouting.
+    scouting: bool = False
 
     @cached_property
     def folder(self) -> str:
@@ -60,6 +62,7 @@ class Process:
         self.connection, theirs = Pipe()
         self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         given = dict.fromkeys(THREAD_VARIABLES, str(conditions.threads)) | {"PHI_RUN_FOLDER": conditions.folder}
+        given["PHI_RUN_SCOUT"] = "1" * conditions.scouting
         lifeline, self._lifeline = Pipe(duplex=False)
         with theirs, lifeline, tempfile.TemporaryFile() as shared:
             # Written, since a hole in a mapped file on a full disk is a SIGBUS.

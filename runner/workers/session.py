@@ -58,6 +58,10 @@ class Target:
         """That of the row which the case will give."""
         return Result(case.kernel, case.name, self.label, dtype, Verdict.SKIP, file=_shown_file(case)).key
 
+    def outline(self, job: Job) -> Result:
+        """The job's row before it has run, by which known failures are looked up."""
+        return self.labelled(job, job.row("", Outcome(Verdict.SKIP)))
+
     def labelled(self, job: Job, row: Result, command: str = "") -> Result:
         """A worker's row with what only the parent knows. `command` reproduces it, should it be a failure."""
         shown = _shown_file(job.case)
@@ -84,9 +88,13 @@ class Session:
         ]
         self._workers = list(self._first)
 
-    def open(self, flag: str) -> Worker:
-        self._workers.append(open_worker(flag, self.conditions))
-        return self._workers[-1]
+    def open(self, flag: str, scouting: bool = False) -> Worker:
+        self._workers.append(worker := open_worker(flag, self._scouts if scouting else self.conditions))
+        return worker
+
+    @cached_property
+    def _scouts(self) -> Conditions:
+        return replace(self.conditions, in_process=False, scouting=True)
 
     def __enter__(self) -> Self:
         for worker in self._first:

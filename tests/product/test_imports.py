@@ -18,7 +18,7 @@ STAGES = [
     *(f"conformance.{stage}" for stage in CONFORMANCE.split()),
     "conformance",
     "reports",
-    *(f"runner.{stage}" for stage in ("workers", "request", "check", "bench", "trace", "export", "cli")),
+    *(f"runner.{stage}" for stage in ("workers", "request", "search", "check", "bench", "trace", "export", "cli")),
     "runner",
 ]
 

@@ -55,6 +55,7 @@ inline Work set_predicate(Statement& s) {
   const Comparer compare{comparison(s), s.type(), s.has("ftz")};
   const Joiner join(s);
   const Type& type = compare.type;
+  if (!type.half()) integers::compares(s, type);
   if (join.how < 0 && s.operand(0).atoms.size() == 1 && !compare.flushes && !type.half()) {
     const Word holds = compare.holds;
     if (!type.real()) {

@@ -89,8 +89,18 @@ struct Ordered {
   int64_t operator()(Word bits) const { return extend(bits) ^ flip; }
 };
 
+// Tells a scout where the operands are.
+inline void compares(Statement& s, const Type& type) {
+  const std::pair<int, int> registers{s.in(1, type), s.in(2, type)};
+  s.instruction().compared = registers;
+  s.instruction().number = [type, x = Extend(type)](Word a) -> double {
+    return type.real() ? real_of(type, a) : int64_t(x(a));
+  };
+}
+
 inline Work extreme(Statement& s) {
   const Type type = s.type();
+  compares(s, type), s.instruction().chooses = true;
   return s.lanewise<2>(
       type, [x = Ordered(type), most = s.name == "max"](Word a, Word b) { return (x(a) < x(b)) == most ? b : a; });
 }

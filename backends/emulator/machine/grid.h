@@ -14,6 +14,7 @@ constexpr int kMultiprocessors = 8;
 constexpr size_t kUsualShared = 48 << 10;
 // A call that needs more steps is too large. It is about a second's work.
 constexpr Word kBudget = 24'000'000;
+constexpr Word kWatchedWhole = 16;
 constexpr char kTooLarge[] = "too large to emulate whole";
 
 // Where cooperative groups keep what the warps of a large tile tell each other. Static arrays lie above it.
@@ -94,6 +95,10 @@ class Launch {
       std::set<Word> sampled;
       for (int share = 0; share <= 8; ++share) sampled.insert(Word((__int128(blocks) - 1) * share / 8));
       for (Word index : sampled) run_block(index);
+      return;
+    }
+    if (machine.watching && blocks > kWatchedWhole) {
+      for (Word index : {Word(0), Word(1), blocks - 2, blocks - 1}) run_block(index);
       return;
     }
     for (Word done = 0; done < blocks; run_block(done++)) {

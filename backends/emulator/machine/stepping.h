@@ -5,6 +5,7 @@
 
 #include "loops.h"
 #include "races.h"
+#include "sights.h"
 
 namespace gpu {
 
@@ -78,6 +79,7 @@ inline void run_group(Warp& warp, Lanes group, int pc, int rejoin) {
     ++machine.steps, machine.thread_steps += count;
     if (warp.doubtful && instruction.guard >= 0 && warp.doubts[instruction.guard] & group)
       steer(warp, instruction.guard);
+    if (machine.watching) watch(instruction, warp, on);
     if (!on) continue;
     switch (instruction.flow) {
       case Flow::kPure: run_pure(instruction, warp, on); continue;

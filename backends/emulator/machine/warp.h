@@ -72,6 +72,8 @@ struct Machine {
   std::map<std::pair<Word, Word>, Contended> contended;
   bool knowing = false;
   Word launches = 0;
+  // It is a scout's, and so runs only the first and last blocks of a large launch.
+  bool watching = false;
 };
 
 struct Block;

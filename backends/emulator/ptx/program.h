@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "../../scouting/closest.h"
 #include "module.h"
 
 namespace gpu {
@@ -50,6 +51,12 @@ struct Instruction {
   int equates = 0;
   // A barrier may be `in_loop`. A jump `bypasses` one if it goes on beyond it, and is not that loop's end.
   bool in_loop = false, bypasses = false;
+  // If it compares two registers, or `chooses` the less or greater, the number that each holds; see sights.h.
+  std::function<double(Word)> number;
+  std::pair<int, int> compared;
+  bool chooses = false;
+  mutable bool ran = false;
+  mutable Closest closest;
 };
 
 // A line of source, and the call that it was inlined at.
@@ -139,18 +146,18 @@ struct Program {
     return name;
   }
 
- private:
-  std::string chain(int pc) const {
-    std::string lines;
-    for (int at = code[pc].place; at; at = places[at].caller) lines += text(places[at].file, ":", places[at].line, " ");
-    return lines;
-  }
-
   static bool is_the_toolkits(std::string_view path) {
     for (const char* part : {"/cccl/", "/site-packages/nvidia/", "/targets/", "/include/c++/", "/include/crt/"}) {
       if (path.find(part) != path.npos) return true;
     }
     return path.find("/cuda") != path.npos && path.find("/include/") != path.npos && path.find("/paddle/") == path.npos;
+  }
+
+ private:
+  std::string chain(int pc) const {
+    std::string lines;
+    for (int at = code[pc].place; at; at = places[at].caller) lines += text(places[at].file, ":", places[at].line, " ");
+    return lines;
   }
 };
 

@@ -9,7 +9,7 @@ from ....backends.errors import InvalidArgument, UsageError
 from ....backends.tensors import Coo, Csr, Layout, arrays_of
 from ...files.case import Case, DoesNotFit, Generated, Listed, Source, Sweep
 from ...spec.definition import Definition
-from ...spec.forms import Form, slot
+from ...spec.forms import SMALL_EXTENTS, Form, slot
 from ...spec.signature import Signature
 from ..arguments import Binder
 from ..instances import instance, usual_dtype, worded
@@ -33,6 +33,8 @@ class Call:
     levels: Mapping[str, int] = field(default_factory=dict)
     #: Only the tuned dtypes need it.
     tuned: bool = False
+    #: Values that no level has, which a search has found.
+    attrs: Mapping[str, Any] = field(default_factory=dict)
 
 
 def tuned_dtypes(signature: Signature) -> tuple[str, ...]:
@@ -74,12 +76,31 @@ def case_of(signature: Signature, factors: Sequence[Factor], call: Call) -> Case
         fields["input_dtypes"] = {**fields.get("input_dtypes", {}), **level.input_dtypes}
         if level.dtypes is not None:
             fields["dtypes"] = tuple(each for each in level.dtypes if each in fields.get("dtypes", [each]))
+    attrs |= call.attrs
     if call.tuned:
         fields["dtypes"] = tuple(each for each in tuned_dtypes(signature) if each in fields.get("dtypes", [each]))
     series = list(levels.values())[-1].series
     sweep = series and Sweep(form, [{}], {}, {})
     name = ",".join(filter(None, words))
     return replace(case, name=name, inputs=inputs, attrs=attrs, series=series, sweep=sweep, **fields)
+
+
+def in_form(signature: Signature, factors: Sequence[Factor], call: Call, at: int) -> Call:
+    """The call in another form. Each tensor keeps its last extents, and its first axis takes any that are left."""
+    form, sizes = signature.forms[at], {}
+    for name, outline in signature.forms[call.form].outlines(call.sizes).items():
+        extents, shape = form.extents(name) if name in form.shapes else [], list(map(abs, outline.shape))
+        lead = max(len(shape) - len(extents) + 1, 0)
+        shape = [*[1] * (len(extents) - len(shape)), *[prod(shape[:lead])] * bool(lead), *shape[lead:]]
+        for extent, size in zip(extents, shape, strict=False):
+            symbols = [each for each in extent if each.isidentifier()]
+            known = prod(sizes.get(each, 1) if each in symbols else abs(int(each)) for each in extent)
+            for symbol in (each for each in reversed(symbols) if each not in sizes):
+                sizes[symbol], size = -(-size // max(known, 1)), 1
+    sizes = {symbol: sizes.get(symbol, SMALL_EXTENTS[0]) for symbol in form.symbols}
+    allowed = {factor.name: factor.allowed[at] for factor in factors}
+    levels = {name: level for name, level in call.levels.items() if level in allowed[name]}
+    return Call(at, sizes | {name: call.sizes[name] for name in call.sizes if name == NNZ}, levels, attrs=call.attrs)
 
 
 def _label(form: Form, sizes: Mapping[str, int]) -> str:
