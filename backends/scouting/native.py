@@ -21,7 +21,7 @@ from .sights import OBSERVERS, Compared, Line, Sight, own_path, scouting
 
 _SOURCE = Path(__file__).with_name("hooks.cc")
 _CODE = re.compile(rb"(?m)^(?:([0-9a-f]+) <.*>:$| +([0-9a-f]+):\s+(?:call|bl)\w*\s.*<__sanitizer_cov_trace_(\w+))")
-_ROW = re.compile(rb"(?m)^(?:(?:CU: )?(\S.*?):(?:\[\+\+\])?$|.+? +(\d+|-) +0x([0-9a-f]+)\b)")
+_ROW = re.compile(rb"(?m)^(?:(?:CU: )?(\S.*?):(?:\[\+\+\])?$|(.+?) +(\d+|-) +0x([0-9a-f]+)\b)")
 # PHI's kernels keep their thresholds in headers, and std::min has those of many more.
 _STEERING = re.compile(r"/paddle/phi/kernels/|/stl_algobase\.h$")
 
@@ -59,12 +59,12 @@ def _output(*words: str | Path) -> bytes:
 
 def _rows(library: Path) -> Iterator[tuple[int, str, int]]:
     """The line table: an address, and the file and line of the code that starts there."""
-    path = ""
-    for name, number, address in _ROW.findall(_output("readelf", "-W", "--debug-dump=decodedline", library)):
-        if name:
-            path = os.fsdecode(name)
+    paths: dict[bytes, str] = {}
+    for heading, name, number, address in _ROW.findall(_output("readelf", "-W", "--debug-dump=decodedline", library)):
+        if heading:
+            paths[os.path.basename(heading)] = os.fsdecode(heading)
         elif number != b"-" and int(address, 16):
-            yield int(address, 16), path, int(number)
+            yield int(address, 16), paths.get(os.path.basename(name), ""), int(number)
 
 
 def _places(library: Path) -> Places:

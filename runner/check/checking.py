@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -29,6 +29,8 @@ from .reproducing import Replay
 _ROWS_A_WORKER = 150
 _ROWS_A_CHUNK = 20
 _MOST_WORKERS = 8
+#: The jobs of each case.
+Queue = deque[list[Job]]
 
 
 @dataclass
@@ -50,23 +52,22 @@ class Checker:
     warnings: list[str] = field(default_factory=list)
     _halt: threading.Event = field(default_factory=threading.Event)
 
-    def run(self, planned: Mapping[Target, Rows], found: Callable[[Target], Rows] = lambda _: []) -> None:
-        """`found` gives the rows that come after a backend's planned ones."""
+    def run(self, planned: Mapping[Target, Rows], found: Callable[[Target], Iterable[Rows]] = lambda _: []) -> None:
+        """`found` gives more rows, as they come, for after a backend's planned ones."""
         done = set(self.rows)
         for target, rows in planned.items():
             if target.cards:
                 self._spread(target, self._queue(target, rows, done))
             else:
-                self._drain(target, self._queue(target, rows, done))
-                if not self._halt.is_set() and (queue := self._queue(target, found(target), done)):
-                    self._drain(target, queue)
+                later = (self._queue(target, each, done) for each in found(target))
+                self._drain(target, self._queue(target, rows, done), later)
                 # So that only one worker holds the device.
                 target.worker.stop()
                 self._narrow(target, done)
             target.worker.stop()
 
-    def _queue(self, target: Target, rows: Rows, done: Collection[tuple[str, ...]]) -> deque[list[Job]]:
-        queue: deque[list[Job]] = deque()
+    def _queue(self, target: Target, rows: Rows, done: Collection[tuple[str, ...]]) -> Queue:
+        queue: Queue = deque()
         for case, dtypes in rows:
             jobs = [Job(case, dtype, self.session.settings) for dtype in dtypes if target.key(case, dtype) not in done]
             if jobs := [job for job in jobs if not self._settled(target, job)]:
@@ -142,7 +143,7 @@ class Checker:
             self._halt.set()
         return row
 
-    def _width(self, target: Target, queue: deque[list[Job]]) -> int:
+    def _width(self, target: Target, queue: Queue) -> int:
         if self.jobs is not None:
             return max(1, min(self.jobs, len(queue)))
         # Each large case measures the free memory as if it were alone.
@@ -151,7 +152,7 @@ class Checker:
         rows = sum(len(jobs) * (_ROWS_A_CHUNK if is_chunk(jobs[0].case) else 1) for jobs in queue)
         return min(cores(), _MOST_WORKERS, 1 + rows // _ROWS_A_WORKER)
 
-    def _drain(self, target: Target, queue: deque[list[Job]]) -> None:
+    def _drain(self, target: Target, queue: Queue, later: Iterator[Queue]) -> None:
         lanes = [self.lane(target, first=at == 0) for at in range(self._width(target, queue))]
 
         def work(at: int) -> None:
@@ -165,10 +166,13 @@ class Checker:
                         self._checked(target, lanes[at], job)
 
         _together(work, lanes)
+        while not self._halt.is_set() and (more := next(later, None)) is not None:
+            queue.extend(more)
+            _together(work, lanes)
         for lane in lanes[1:]:
             lane.worker.close()
 
-    def _spread(self, target: Target, queue: deque[list[Job]]) -> None:
+    def _spread(self, target: Target, queue: Queue) -> None:
         """A worker on each card. One that dies leaves its work to the others."""
         lanes = [self.lane(target, first=at == 0, flag=flag) for at, flag in enumerate(target.cards)]
         cards = Cards({flag: lane.worker for flag, lane in zip(target.cards, lanes, strict=True)})

@@ -11,12 +11,14 @@ from pathlib import Path
 from ...backends.errors import OUR_ERROR
 from ...conformance.claims.findings import Cause
 from ...conformance.files.case import EVERY_CASE, Case
-from ...conformance.files.casefile import case_text
+from ...conformance.files.casefile import case_text, cases_text
 from ...conformance.gate.known import Known
 from ...conformance.inputs.instances import usual_dtype
-from ...conformance.inputs.suite import refusals, require_work, written_cases
+from ...conformance.inputs.suite import refusals, require_work, shipped_cases, written_cases
 from ...conformance.judge.records import Result, Verdict
 from ...reports.files import write_atomically
+from ..search.explorer import Explorer
+from ..search.scout import Scout, has_source, holds_a_device
 from ..workers.executor import Job
 from ..workers.messages import Check
 from ..workers.session import Session, Target
@@ -40,6 +42,7 @@ class Fuzzer:
     folder: Path
     #: The command line, for a failure that only the same search brings back.
     command: str
+    guided: bool = False
     failures: list[Result] = field(default_factory=list)
     #: For the Environment.
     required: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
@@ -66,12 +69,35 @@ class Fuzzer:
                 for dtype in lacking:
                     row = target.lacks(Job(Case(name, EVERY_CASE), dtype, self.session.settings))
                     self._lacking += [self.known.applied(row)] if row else []
+        watched = (each for each in plan.kernels if self.guided and has_source(each.flag) and not holds_a_device(each))
+        scouts = {target: Scout(self.session, target, self.known) for target in watched}
         turns = self._timed_turns(seconds) if cases is None else self._counted_turns(cases)
         shrink_seconds = max(_LEAST_SHRINK_SECONDS, seconds / 3) if cases is None else math.inf
         for turn, (target, search, count, deadline) in enumerate(turns):
+            if search.guide is None and target in scouts:
+                search.guide = self._guide(scouts[target], search)
             if failure := search.turn(seed * 1_000_003 + turn, count, deadline, shrink_seconds):
                 self._keep(target, *failure)
             self._histories.clear()
+
+    def _guide(self, scout: Scout, search: Search) -> Explorer:
+        """It knows what `check`'s own cases reach, so that only a call which goes further is new."""
+        name = search.signature.name
+        cases = shipped_cases([name], self.session.signatures)
+        return scout.explorer(name, [(case, [d for d in search.dtypes if d in (case.dtypes or [d])]) for case in cases])
+
+    def save_reaching(self) -> Iterator[Path]:
+        """A case file for each kernel, of the calls that passed and ran new lines."""
+        for target, search in (each for each in self._searches if each[1].reaching):
+            path = self._free_path(f"{search.signature.name}-reached")
+            comment = f"{target.label}: each of these ran a line that no earlier call had"
+            self.folder.mkdir(parents=True, exist_ok=True)
+            cases = [replace(case, name=f"{case.name},{case.dtypes[0]}") for case in search.reaching if case.dtypes]
+            write_atomically(path, cases_text(cases, self.folder, [comment]).encode())
+            yield path
+
+    def _free_path(self, stem: str) -> Path:
+        return next(p for n in itertools.count(1) if not (p := self.folder / f"{stem}-{n}.yaml").exists())
 
     def _timed_turns(self, seconds: float) -> Iterator[_Turn]:
         deadline = time.monotonic() + seconds
@@ -111,8 +137,7 @@ class Fuzzer:
                 break
         culprit = None if alone else culprit_of(target.worker, history, self._job(case))
         target.worker.stop()
-        stem = f"{case.kernel}-{row.cause}"
-        path = next(p for n in itertools.count(1) if not (p := self.folder / f"{stem}-{n}.yaml").exists())
+        path = self._free_path(f"{case.kernel}-{row.cause}")
         command = job_command(self._job(replace(case, file=path)), target.flag)
         if culprit:
             # The name sorts before the other, which is the order in which `check` reads a folder.

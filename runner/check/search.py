@@ -15,6 +15,7 @@ from ...conformance.inputs.design.chance import random_call
 from ...conformance.inputs.design.factors import Factor, factors_of
 from ...conformance.judge.records import Result, Trivial, Verdict
 from ...conformance.spec.signature import Signature
+from ..search.explorer import Explorer, Seen
 from .shrinking import Allowance, Shrinker, Spent, kind_of
 
 CASES_A_TURN = 60
@@ -34,6 +35,11 @@ class Search:
     execute: Callable[[Case], Result]
     #: By dtype, verdict and, for a skip or a known failure, the reason; a skip's cause; and how trivial the call was.
     tried: Counter[tuple[str, Verdict, str, Cause | None, Trivial | None]] = field(default_factory=Counter)
+    #: Sees each drawn call too, and finds more from those that reach new code.
+    guide: Explorer | None = None
+    #: The cases that passed and were the first to run some line.
+    reaching: list[Case] = field(default_factory=list)
+    _guided: set[tuple[str, str]] = field(default_factory=set)
     _seen: set[tuple[Cause | None, str]] = field(default_factory=set)
     _refusal: str = ""
 
@@ -50,8 +56,14 @@ class Search:
                 break
             # A case's values follow from its name.
             call, name = random_call(self.signature, self._factors, chance), f"fuzz-{chance.randrange(1000)}"
-            case = self._case(call, name, dtypes[self.tried.total() % len(dtypes)])
-            result = self.execute(case)
+            dtype, found = dtypes[self.tried.total() % len(dtypes)], self._found()
+            if found:
+                call, name, dtype = found.call, found.case.name, found.dtype
+            elif self.guide:
+                self.guide.consider(call, dtype)
+            result = self.execute(case := self._case(call, name, dtype))
+            if self.guide and found and result.verdict is Verdict.PASS and found in self.guide.reaching:
+                self.reaching.append(case)
             if result.cause is Cause.BAD_CASE:
                 self._refusal = result.message
             elif result.verdict is not Verdict.UNDECIDED:
@@ -62,6 +74,13 @@ class Search:
                     self._seen.add(kind_of(result))
                     return self._shrunk(call, case, result, time.monotonic() + shrink_seconds)
         return None
+
+    def _found(self) -> Seen | None:
+        """The guide's next call. Those that ran a new line come first."""
+        waiting = (*self.guide.reaching, *self.guide.found.values()) if self.guide else ()
+        found = next((each for each in waiting if (each.case.name, each.dtype) not in self._guided), None)
+        self._guided.update([(found.case.name, found.dtype)] if found else [])
+        return found
 
     def _case(self, call: Call, name: str, dtype: str) -> Case:
         case = case_of(self.signature, self._factors, call)

@@ -21,6 +21,7 @@ def fuzz(
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the case files go.")] = Path("fuzz-cases"),
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the search.")] = 0,
+    search: flags.Search = None,
     allow: flags.Allow = None,
     known_failures: flags.KnownFailures = None,
     threads: flags.Threads = None,
@@ -58,15 +59,15 @@ def fuzz(
     with request.open_session(backend, 0, allow, threads, jobs, timeout) as session:
         protect(destinations.paths, session, [*(known_failures or ()), *map(Path, request.listed(suite))])
         plan = Plan(session, request.listed([*(names or ()), *(kernel or ())]), request.listed(suite))
-        fuzzer = Fuzzer(session, known, out, request.this_command())
+        fuzzer = Fuzzer(session, known, out, request.this_command(), search or (search is None and jobs != 0))
         try:
             fuzzer.run(plan, dtypes, seconds, cases, seed)
         except KeyboardInterrupt:
             interrupted = True
     screen = Screen()
     screen.line(f"Tried {fuzzer.tried:,} cases.")
-    for row in fuzzer.failures:
-        screen.line(f"wrote {row.file}")
+    for file in (*(row.file for row in fuzzer.failures), *fuzzer.save_reaching()):
+        screen.line(f"wrote {file}")
     environment = session.environment("fuzz", interrupted=interrupted, required=fuzzer.required, **plan.facts())
     environment = replace(environment, seed=seed)
     environment = with_warnings(environment, known.entries, session.signatures)

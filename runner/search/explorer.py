@@ -1,13 +1,14 @@
 """The search of one kernel: from calls that reach a comparison, to calls that make it come out otherwise."""
 
 import heapq
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from math import ceil, prod
+from typing import Any
 
 import numpy as np
 
@@ -16,20 +17,23 @@ from ...backends.scouting.sights import EQUAL, GREATER, LESS, Compared, Line, Si
 from ...backends.tensors import Layout
 from ...conformance.files.case import Case
 from ...conformance.inputs.design.calls import NNZ, Call, in_form, levels_of
-from ...conformance.inputs.design.factors import VALUES, Factor, Reach, factors_of
+from ...conformance.inputs.design.factors import MEMORY, VALUES, Factor, Reach, factors_of
 from ...conformance.inputs.design.found import found_case
 from ...conformance.spec.forms import SMALL_EXTENTS, Role
 from ...conformance.spec.signature import Signature
 from ..workers.glimpses import Glimpse
-from .solving import FAR, Scan
+from .solving import FAR, Scan, is_decided
 
 #: For one kernel: the calls that a search makes, and all their elements.
 CALLS, ELEMENTS = 800, 1 << 25
 #: The elements of one call, and of one that only looks for a comparison's far side.
 LARGEST, _LARGEST_FAR = 1 << 23, 1 << 20
 # The same for calls that are judged although they reach nothing new.
-_CROSSED, _CROSSED_ELEMENTS = 120, 1 << 23
-_MOST_COSTLY, _FORMS, _TRIES = 3, 12, 2
+_CROSSED, _CROSSED_ELEMENTS = 120, 1 << 21
+_JUDGED_WITH = ("values=mixed", "values=special", "again", "threads")
+_MOST_COSTLY, _FORMS, _EARNED = 3, 12, 3
+# In so many forms a comparison is pursued, and in so many as far as any threshold.
+_TRIES, _FAR_TRIES = 4, 3
 _REALS = (Kind.FLOAT, Kind.DOUBLE, Kind.SCALAR)
 
 #: Makes a case's calls in a dtype, unless it is invalid or has more than so many elements.
@@ -40,7 +44,7 @@ class Spent(Exception):
     """The search may make no more calls."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Seen:
     call: Call
     dtype: str
@@ -64,8 +68,9 @@ class Explorer:
         self._lines: set[Line] = set()
         self._outcomes: dict[Site, int] = defaultdict(int)
         self._seen: dict[tuple[str, str], Seen | None] = {}
-        self._tried: Counter[Site] = Counter()
-        self._gone_far: Counter[tuple[Line, str]] = Counter()
+        #: The forms in which each comparison has been pursued.
+        self._tried: dict[Site, set[int]] = defaultdict(set)
+        self._moduli: dict[Site, int] = {}
         #: By form and variable, the values that reached something new.
         self._marks: dict[tuple[int, str], list[int]] = defaultdict(list)
         self._queue: list[tuple[int, int, int, Seen]] = []
@@ -78,7 +83,7 @@ class Explorer:
     @cached_property
     def _forms(self) -> list[int]:
         forms = sorted(enumerate(self.signature.forms), key=lambda each: list(Role).index(each[1].role))
-        return [at for at, _ in forms[:_FORMS]]
+        return [at for at, form in forms[:_FORMS] if form.role in (Role.MAIN, Role.VARIANT)]
 
     def replay(self, case: Case, dtype: str, most: int) -> Glimpse | None:
         """Takes note of a case that is judged anyway."""
@@ -96,17 +101,18 @@ class Explorer:
             for call, dtype in ((Call(form), dtype) for dtype in self.dtypes for form in self._forms):
                 self._start(self._see(call, dtype))
             for call, dtype, glimpse in sorted(starts, key=lambda each: (self._hides(each[0]), each[2].elements)):
-                if self._untried(glimpse.sight):
+                if self._untried(call, glimpse):
                     self._start(self._see(call, dtype))
 
     def consider(self, call: Call, dtype: str) -> None:
-        """Goes on from one more call, if it reaches anything new."""
+        """Goes on from one more call, if it reaches anything new. Each such call earns the search a few of its own."""
+        self.calls, self.elements, self._costly = self.calls + _EARNED, self.elements + _LARGEST_FAR // 4, 0
         with suppress(Spent):
             self._start(self._see(call, dtype))
 
     def _start(self, seen: Seen | None) -> None:
-        if seen and not self._offer(seen) and self._untried(seen.glimpse.sight):
-            self._vary(seen)
+        if seen and not self._offer(seen) and self._untried(seen.call, seen.glimpse):
+            self._vary(self._least(seen))
         while self._queue:
             rank, *_, seen = heapq.heappop(self._queue)
             self._vary(seen)
@@ -119,11 +125,12 @@ class Explorer:
         return [
             site
             for site, each in sight.compared.items()
-            if each.outcomes in (LESS, EQUAL, GREATER) and self._outcomes[site] != LESS | EQUAL | GREATER
+            if is_decided(each) and self._outcomes[site] != LESS | EQUAL | GREATER
         ]
 
-    def _untried(self, sight: Sight) -> bool:
-        return any(self._tried[site] < _TRIES for site in self._wanted(sight))
+    def _untried(self, call: Call, glimpse: Glimpse, most: int = _TRIES) -> list[Site]:
+        wanted = self._wanted(glimpse.sight) if glimpse.elements and all(call.sizes.values()) else []
+        return [site for site in wanted if call.form not in self._tried[site] and len(self._tried[site]) < most]
 
     def _see(self, call: Call, dtype: str, most: int = LARGEST) -> Seen | None:
         symbols = self.signature.forms[call.form].symbols
@@ -157,7 +164,10 @@ class Explorer:
 
     def _offer(self, seen: Seen) -> bool:
         """Keeps a call that reaches anything new."""
-        if not seen.glimpse.elements or (rank := self._note(seen.glimpse.sight)) is None:
+        if (
+            not (seen.glimpse.elements and all(seen.call.sizes.values()))
+            or (rank := self._note(seen.glimpse.sight)) is None
+        ):
             return False
         self.found[seen.case.name, seen.dtype] = seen
         self.reaching += [seen] * (rank == 0)
@@ -172,72 +182,105 @@ class Explorer:
             self._crossed = [rows + 1, elements + seen.glimpse.elements]
 
     def _cross(self, seen: Seen, judged: bool) -> None:
-        call, changed = seen.call, []
+        call, levels = seen.call, []
         for factor in self._factors:
             for at in factor.allowed[call.form]:
                 level = factor.levels[at]
-                usual = level.reach is Reach.PATH or (level.reach is Reach.CASE and factor.name != VALUES)
-                if (usual and (judged or factor.name != VALUES)) or (judged and level.word == "values=special"):
-                    changed.append((level.reach.value, replace(call, levels={**call.levels, factor.name: at})))
-        others = [(call, dtype, judged) for dtype in self.dtypes]
-        others += [(each, seen.dtype, judged) for _, each in sorted(changed, key=lambda each: each[0])]
-        others += [(in_form(self.signature, self._factors, call, at), seen.dtype, False) for at in self._forms]
-        for other, dtype, wanted in others:
-            if (found := self._see(other, dtype, 2 * seen.glimpse.elements)) and not self._offer(found) and wanted:
-                self._keep(found)
+                if factor.name in (VALUES, MEMORY):
+                    crossed = level.word == "skewed" or (judged and level.word in _JUDGED_WITH)
+                else:
+                    crossed = level.reach in (Reach.PATH, Reach.CASE)
+                levels += [(level.reach.value, replace(call, levels={**call.levels, factor.name: at}))] * crossed
+        wider = replace(call, sizes={name: 3 if size == 1 else size for name, size in call.sizes.items()})
+        others = [(wider, seen.dtype), *((call, dtype) for dtype in self.dtypes)]
+        others += [(each, seen.dtype) for _, each in sorted(levels, key=lambda each: each[0])]
+        others += [(in_form(self.signature, self._factors, call, at), seen.dtype) for at in self._forms]
+        for other, dtype in others:
+            found = self._see(other, dtype, max(2 * seen.glimpse.elements, _LARGEST_FAR // 4))
+            if not found or self._offer(found):
+                continue
+            if other.form == call.form:
+                self._keep(found if judged or other is wider else None)
+            elif (
+                len(found.call.sizes) > len(call.sizes)
+                and other.form in self._forms[:_FAR_TRIES]
+                and self._is_stuck(found)
+            ):
+                self._vary(found)
+
+    def _stuck(self, seen: Seen) -> bool:
+        """Whether it has a comparison that is not known to turn on a size, and that has only ever come out one way."""
+        wanted = self._wanted(seen.glimpse.sight)
+        fixed = (site for site in wanted if self._outcomes[site] == seen.glimpse.sight.compared[site].outcomes)
+        return bool(self._untried(seen.call, seen.glimpse)) or any(site not in self._moduli for site in fixed)
+
+    def _least(self, seen: Seen) -> Seen:
+        """With 1 for each size that no wanted comparison needs. Such calls cost least, and a product is then a size."""
+        wanted = set(self._wanted(seen.glimpse.sight))
+        for symbol in [name for name, size in seen.call.sizes.items() if size > 1 and name != NNZ]:
+            less = self._see(replace(seen.call, sizes={**seen.call.sizes, symbol: 1}), seen.dtype)
+            seen = less if less and wanted <= less.glimpse.sight.compared.keys() else seen
+        return seen
+
+    def _variables(self, base: Seen) -> Iterator[tuple[str, int, Callable[[int], Call], int]]:
+        """A call's whole numbers, each with its name, its value, the call at another, and its least value."""
+        call, form = base.call, self.signature.forms[base.call.form]
+        yield from ((symbol, call.sizes[symbol], _sized(call, symbol), 1) for symbol in reversed(form.symbols))
+        if any(each.layout is not Layout.DENSE for each in self.signature.inputs):
+            yield NNZ, call.sizes.get(NNZ, 1), _with_entries(call), 1
+        for name, value in self._attrs(base, Kind.INT).items():
+            yield name, value, _with_attr(call, name), -FAR
+
+    def _attrs(self, base: Seen, *kinds: Kind) -> dict[str, Any]:
+        shaped, values = self.signature.forms[base.call.form].shapes, self.signature.defaults | dict(base.case.attrs)
+        free = (name for name, attr in self.signature.attrs.items() if attr.kind in kinds and not attr.inert)
+        return {name: values[name] for name in free if name not in shaped and type(values[name]) in (int, float)}
 
     def _vary(self, base: Seen) -> None:
         if not (wanted := self._wanted(base.glimpse.sight)):
             return
-        fresh = [site for site in wanted if self._tried[site] < _TRIES]
-        self._tried.update(wanted)
-        for symbol in reversed(self.signature.forms[base.call.form].symbols):
-            others = prod(size for name, size in base.call.sizes.items() if name not in (symbol, NNZ))
-            self._scan(base, symbol, base.call.sizes[symbol], _sized(base.call, symbol), wanted, fresh, others)
-        if any(each.layout is not Layout.DENSE for each in self.signature.inputs):
-            self._scan(base, NNZ, base.call.sizes.get(NNZ, 5), _with_entries(base.call), wanted, fresh, 1)
-        form, values = self.signature.forms[base.call.form], self.signature.defaults | dict(base.case.attrs)
-        for name, attr in self.signature.attrs.items():
-            if attr.inert or name in form.shapes or type(value := values[name]) not in (int, float):
-                continue
-            if attr.kind is Kind.INT:
-                self._scan(base, name, value, _with_attr(base.call, name), wanted, fresh, None)
-            elif attr.kind in _REALS:
-                for other in self._reals(base, name, value, wanted):
-                    if seen := self._see(_with_attr(base.call, name)(other), base.dtype):
-                        self._offer(seen)
+        # One such as `n / 1728 > 0` shows nothing until the size is large.
+        unseen = set(self._untried(base.call, base.glimpse, _FAR_TRIES)) - self._moduli.keys()
+        for site in wanted:
+            self._tried[site].add(base.call.form)
+        alike = []
+        for name, start, changed, least in self._variables(base):
+            tried: dict[int, Seen | None] = {}
+            scan = Scan(partial(self._at, changed, base.dtype, tried), start, least, wanted, self._moduli)
+            marks = self._marks[base.call.form, name]
+            others = prod(base.call.sizes.values()) // start if name in base.call.sizes and name != NNZ else 1
+            try:
+                # Sizes that only make up one product need one scan.
+                if (slopes := scan.slopes()) not in alike or not slopes:
+                    scan.run(min(FAR, _LARGEST_FAR // max(others, 1)), bool(unseen), marks[-3:])
+                    alike.append(slopes)
+            finally:
+                marks += self._offered(tried)
+        for name, value in self._attrs(base, *_REALS).items():
+            for other in self._reals(base, name, float(value), wanted):
+                if seen := self._see(_with_attr(base.call, name)(other), base.dtype):
+                    self._offer(seen)
 
-    def _scan(
-        self,
-        base: Seen,
-        name: str,
-        start: int,
-        changed: Callable[[int], Call],
-        wanted: Sequence[Site],
-        fresh: Sequence[Site],
-        others: int | None,
-    ) -> None:
-        """`others` is the product of the other sizes, and None for an attribute."""
+    def _at(
+        self, changed: Callable[[int], Call], dtype: str, tried: dict[int, Seen | None], value: int
+    ) -> dict[Site, Compared] | None:
+        seen = tried[value] = self._see(changed(value), dtype)
+        return seen and seen.glimpse.sight.compared
 
-        def at(value: int) -> dict[Site, Compared] | None:
-            seen = tried[value] = self._see(changed(value), base.dtype)
-            return seen and seen.glimpse.sight.compared
+    def _is_ahead(self, one: Seen, other: Seen) -> bool:
+        return bool(one.glimpse.sight.lines - self._lines - other.glimpse.sight.lines)
 
-        tried: dict[int, Seen | None] = {}
-        lines = {(site[0], name) for site in fresh if not self._gone_far[site[0], name]}
-        self._gone_far.update(lines)
-        room = _LARGEST_FAR // max(others or 1, 1)
-        far = [min(each, room - 2 * at) for at, each in enumerate(FAR)] if lines else []
-        marks = self._marks[base.call.form, name]
-        try:
-            Scan(at, start, -FAR[0] if others is None else 1, wanted).run([v for v in far if v > start], marks[-4:])
-        finally:
-            # The smallest call that reaches something is the one to keep.
-            for value in sorted(tried, key=abs):
-                if (seen := tried[value]) and self._offer(seen):
-                    marks.append(value)
-                    for near in (value - 1, value + 1):
-                        self._keep(tried.get(near))
+    def _offered(self, tried: Mapping[int, Seen | None]) -> list[int]:
+        """The values that reach something new. The smallest is the one to keep, with those beside it."""
+        values: list[int] = []
+        for value in sorted(tried, key=abs):
+            # Of two neighbours, the search goes on from the one that runs a new line.
+            after = tried.get(value + 1)
+            if (seen := tried[value]) and not (after and self._is_ahead(after, seen)):
+                values += [value] * self._offer(seen)
+        for near in (value + step for value in values for step in (-1, 1)):
+            self._keep(tried.get(near))
+        return values
 
     def _reals(self, base: Seen, name: str, value: float, wanted: Sequence[Site]) -> Iterator[float]:
         """On and beside each constant that the attribute itself is compared with."""
@@ -265,14 +308,7 @@ def _opposite(compared: Compared, value: float) -> float | None:
 
 
 def _sized(call: Call, symbol: str) -> Callable[[int], Call]:
-    def changed(size: int) -> Call:
-        sizes = {**call.sizes, symbol: size}
-        # Sizes that no condition has asked for make room.
-        if prod(sizes.values()) > LARGEST // 4:
-            sizes = {name: min(each, 2) if each <= max(SMALL_EXTENTS) else each for name, each in sizes.items()}
-        return replace(call, sizes=sizes)
-
-    return changed
+    return lambda size: replace(call, sizes={**call.sizes, symbol: size})
 
 
 def _with_entries(call: Call) -> Callable[[int], Call]:

@@ -37,6 +37,11 @@ def has_source(flag: str) -> bool:
     return named.paths[0].suffix != ".so" if named else is_file(flag)
 
 
+def holds_a_device(target: Target) -> bool:
+    """A scout emulates a CUDA file, but would open a Python backend's device a second time."""
+    return target.description.exclusive and target.flag.endswith(".py")
+
+
 class Scout:
     def __init__(self, session: Session, target: Target, known: Known) -> None:
         self._session, self._target, self._known = session, target, known
@@ -81,22 +86,22 @@ class Scout:
             explorer.explore(starts)
         return explorer
 
-    def search(self, planned: Rows, searching: bool) -> list[tuple[Case, Sequence[str]]]:
-        """The rows to add to those that are planned."""
-        by_kernel, found, signatures = defaultdict(list), [], self._session.signatures
+    def search(self, planned: Rows, searching: bool) -> Iterator[Rows]:
+        """For each kernel, the rows to add to those that are planned."""
+        by_kernel, signatures = defaultdict(list), self._session.signatures
         for case, dtypes in planned:
             by_kernel[case.kernel].append((case, dtypes))
         for kernel, rows in by_kernel.items():
-            for seen in self.explorer(kernel, rows, searching).found.values():
-                backends = refusals(written_cases(signatures[kernel], signatures))
-                found.append((replace(seen.case, backends=backends), [seen.dtype]))
+            found = self.explorer(kernel, rows, searching).found.values()
+            backends = refusals(written_cases(signatures[kernel], signatures))
+            for seen in found:
                 self._remember(seen.case, seen.dtype, seen.glimpse)
+            yield [(replace(seen.case, backends=backends), [seen.dtype]) for seen in found]
         try:
             self._lines, self._loaded = (set(), set()) if self.failure else self.worker.ask(Lines())
         except UsageError as error:
             self.failure = str(error)
         self.worker.stop()
-        return found
 
     def _remember(self, case: Case, dtype: str, glimpse: Glimpse) -> None:
         lines = frozenset(glimpse.sight.lines)

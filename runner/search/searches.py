@@ -1,15 +1,16 @@
 """The searches of a `check`. Each runs while its backend's usual cases do."""
 
-from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import repeat
 from typing import Self
 
 from ...backends.errors import UsageError
 from ...conformance.gate.known import Known
 from ...conformance.judge.records import Environment, Result
 from ..workers.session import Session, Target
-from .scout import Rows, Scout, has_source
+from .scout import Rows, Scout, has_source, holds_a_device
 
 
 def scouted(planned: Mapping[Target, Rows], share: slice, forced: bool, measured: bool) -> dict[Target, Rows]:
@@ -31,12 +32,16 @@ class Searches:
         self._planned, self._searching = planned, searching
         self._scouts = {target: Scout(session, target, known) for target in planned}
         self._pool = ThreadPoolExecutor(1)
-        self._running: dict[Target, Future[Rows]] = {}
-        self._done: dict[Target, Rows] = {}
+        self._coming: dict[Target, Iterator[Rows]] = {}
+        #: For each search that has ended, the count of its rows.
+        self._done: dict[Target, int] = {}
 
     def __enter__(self) -> Self:
-        for target in (each for each in self._scouts if not _holds_a_device(each)):
-            self._running[target] = self._pool.submit(self._search, target)
+        for target, scout in self._scouts.items():
+            self._coming[target] = search = scout.search(self._planned[target], self._searching)
+            if not holds_a_device(target):
+                turns = range(len({case.kernel for case, _ in self._planned[target]}) + 1)
+                self._coming[target] = self._pool.map(next, [search for _ in turns], repeat([]))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -44,28 +49,24 @@ class Searches:
             scout.worker.close()
         self._pool.shutdown(cancel_futures=True)
 
-    def _search(self, target: Target) -> Rows:
-        return self._scouts[target].search(self._planned[target], self._searching)
-
-    def found(self, target: Target) -> Rows:
-        """Waits for the search."""
+    def found(self, target: Target) -> Iterator[Rows]:
+        """Each kernel's, as its search ends."""
         if target not in self._scouts:
-            return []
-        if target not in self._running:
+            return
+        count, coming = 0, self._coming[target]
+        if holds_a_device(target):
             target.worker.stop()
-        self._done[target] = self._running[target].result() if target in self._running else self._search(target)
-        return self._done[target]
+            coming = list(coming)
+        for rows in coming:
+            count += len(rows)
+            yield rows
+        self._done[target] = count
 
     def added_to(self, environment: Environment, rows: Mapping[tuple[str, ...], Result]) -> Environment:
         scouts = [self._scouts[target] for target in self._done]
         return replace(
             environment,
-            planned=environment.planned + sum(map(len, self._done.values())),
+            planned=environment.planned + sum(self._done.values()),
             coverage=tuple(each for scout in scouts if not scout.failure for each in scout.coverage(rows)),
             warnings=(*environment.warnings, *(each for scout in scouts for each in scout.warnings(rows))),
         )
-
-
-def _holds_a_device(target: Target) -> bool:
-    """A scout emulates a CUDA file, but would open a Python backend's device a second time."""
-    return target.description.exclusive and target.flag.endswith(".py")

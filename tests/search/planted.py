@@ -4,6 +4,7 @@ As a script, it reports how many of them `check` catches, with the search and wi
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -108,10 +109,12 @@ def cpp(faults):
     for name, fault in faults.items():
         text += [
             "template <typename T, typename Context>",
-            f"void {name}_(const Context& ctx, const phi::DenseTensor& input, {more.get(name, '')}phi::DenseTensor* result) {{",
+            f"void {name}_(const Context& ctx, const phi::DenseTensor& input,",
+            f"    {more.get(name, '')}phi::DenseTensor* result) {{",
             "  const T* x = input.data<T>();",
             "  T* out = ctx.template Alloc<T>(result);",
-            "  const long rank = input.dims().size(), cols = rank ? input.dims()[rank - 1] : 1, count = result->numel();",
+            "  const long rank = input.dims().size(), cols = rank ? input.dims()[rank - 1] : 1;",
+            "  const long count = result->numel();",
             f"  {reads.get(name, '')}",
             f"  for (long at = 0; at < count; ++at) {{ {_element(name)} }}",
             "  if (!input.numel()) return;",
@@ -177,7 +180,7 @@ def main(seed="0", *names):
             command += ["--kernel", ",".join(faults), "--dtype", "float32"]
             # So that neither time has a compilation in it.
             subprocess.run([*command, "--case", "shape-3*", "--lcov", "warm"], cwd=folder, capture_output=True)
-            for flags in (["--no-search"], []):
+            for flags in (["--no-search"], [])[bool(os.environ.get("QUICK")) :]:
                 start = time.monotonic()
                 done = subprocess.run([*command, *flags], cwd=folder, capture_output=True, text=True)
                 seconds, rows = time.monotonic() - start, json.loads(Path(folder, "rows.json").read_text())["results"]
