@@ -15,7 +15,7 @@ import numpy as np
 from ...backends.prototype import Kind
 from ...backends.scouting.sights import EQUAL, GREATER, LESS, Compared, Line, Sight, Site
 from ...backends.tensors import Layout
-from ...conformance.files.case import Case
+from ...conformance.files.case import Case, Series
 from ...conformance.inputs.design.calls import NNZ, Call, in_form, levels_of
 from ...conformance.inputs.design.factors import MEMORY, VALUES, Factor, Reach, factors_of
 from ...conformance.inputs.design.found import found_case
@@ -74,7 +74,8 @@ class Explorer:
         #: By form and variable, the values that reached something new.
         self._marks: dict[tuple[int, str], list[int]] = defaultdict(list)
         self._queue: list[tuple[int, int, int, Seen]] = []
-        self._turns, self._costly, self._crossed = count(), 0, [0, 0]
+        self._crossed: list[int] = []
+        self._turns, self._costly = count(), 0
 
     @cached_property
     def _factors(self) -> tuple[Factor, ...]:
@@ -115,8 +116,10 @@ class Explorer:
             self._vary(self._least(seen))
         while self._queue:
             rank, *_, seen = heapq.heappop(self._queue)
-            self._vary(seen)
-            self._cross(seen, judged=rank == 0)
+            if stuck := self._is_stuck(seen):
+                self._vary(seen)
+            if rank == 0 or (stuck and self._is_stuck(seen)):
+                self._cross(seen, judged=rank == 0)
 
     def _hides(self, call: Call) -> bool:
         return 0 in call.sizes.values() or any(each.hides for each in levels_of(call, self._factors).values())
@@ -176,10 +179,12 @@ class Explorer:
 
     def _keep(self, seen: Seen | None) -> None:
         """For a call that may meet a fault although it takes no new path, as when a fast path forgets an attribute."""
-        rows, elements = self._crossed
-        if seen and rows < _CROSSED and elements < _CROSSED_ELEMENTS and (seen.case.name, seen.dtype) not in self.found:
+        if seen and (seen.case.name, seen.dtype) not in self.found and self._has_room(seen.case, seen.glimpse.elements):
             self.found[seen.case.name, seen.dtype] = seen
-            self._crossed = [rows + 1, elements + seen.glimpse.elements]
+            self._crossed.append(_cost(seen.case, seen.glimpse.elements))
+
+    def _has_room(self, case: Case, elements: int) -> bool:
+        return len(self._crossed) < _CROSSED and sum(self._crossed) + _cost(case, elements) <= _CROSSED_ELEMENTS
 
     def _cross(self, seen: Seen, judged: bool) -> None:
         call, levels = seen.call, []
@@ -196,6 +201,9 @@ class Explorer:
         others += [(each, seen.dtype) for _, each in sorted(levels, key=lambda each: each[0])]
         others += [(in_form(self.signature, self._factors, call, at), seen.dtype) for at in self._forms]
         for other, dtype in others:
+            judging = other.form == call.form and self._has_room(seen.case, seen.glimpse.elements)
+            if not (judging or dtype != seen.dtype or self._is_stuck(seen)):
+                continue
             found = self._see(other, dtype, max(2 * seen.glimpse.elements, _LARGEST_FAR // 4))
             if not found or self._offer(found):
                 continue
@@ -208,7 +216,7 @@ class Explorer:
             ):
                 self._vary(found)
 
-    def _stuck(self, seen: Seen) -> bool:
+    def _is_stuck(self, seen: Seen) -> bool:
         """Whether it has a comparison that is not known to turn on a size, and that has only ever come out one way."""
         wanted = self._wanted(seen.glimpse.sight)
         fixed = (site for site in wanted if self._outcomes[site] == seen.glimpse.sight.compared[site].outcomes)
@@ -251,7 +259,7 @@ class Explorer:
             others = prod(base.call.sizes.values()) // start if name in base.call.sizes and name != NNZ else 1
             try:
                 # Sizes that only make up one product need one scan.
-                if (slopes := scan.slopes()) not in alike or not slopes:
+                if (slopes := scan.slopes()) not in alike or unseen:
                     scan.run(min(FAR, _LARGEST_FAR // max(others, 1)), bool(unseen), marks[-3:])
                     alike.append(slopes)
             finally:
@@ -299,6 +307,11 @@ class Explorer:
                 sides = [float(f"{constant + side * step:.4g}") for side in (-1, 1)]
                 exact = shortest if attr.kind is Kind.FLOAT else constant
                 yield from (each for each in (exact, *sides) if low <= each <= high)
+
+
+def _cost(case: Case, elements: int) -> int:
+    """Any other series makes several calls."""
+    return elements * (1 if case.series is Series.SIZES else 4)
 
 
 def _opposite(compared: Compared, value: float) -> float | None:

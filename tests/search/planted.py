@@ -4,7 +4,6 @@ As a script, it reports how many of them `check` catches, with the search and wi
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -180,7 +179,7 @@ def main(seed="0", *names):
             command += ["--kernel", ",".join(faults), "--dtype", "float32"]
             # So that neither time has a compilation in it.
             subprocess.run([*command, "--case", "shape-3*", "--lcov", "warm"], cwd=folder, capture_output=True)
-            for flags in (["--no-search"], [])[bool(os.environ.get("QUICK")) :]:
+            for flags in (["--no-search"], []):
                 start = time.monotonic()
                 done = subprocess.run([*command, *flags], cwd=folder, capture_output=True, text=True)
                 seconds, rows = time.monotonic() - start, json.loads(Path(folder, "rows.json").read_text())["results"]
