@@ -22,6 +22,8 @@ from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
+from ..scouting.sights import scouting
+
 _SOURCE = Path(__file__).parent
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -32,6 +34,10 @@ def compile_cached(dispatcher: Any, arguments: tuple[Any, ...]) -> Any:
     function = dispatcher.py_func
     toolchain = (sys.version, numba.__version__, llvmlite.__version__, context.codegen().magic_tuple())
     key = _digest(repr((toolchain, function.__module__, function.__qualname__, arguments)).encode())
+    if scouting():
+        # The numbers of a scout's hooks hold for one process.
+        dispatcher.compile(arguments)
+        return dispatcher.overloads[arguments]
     name = f"{_SOURCE_DIGEST}-{key}.kernel"
     for folder in _folders():
         if payload := _read(folder / name):

@@ -1,6 +1,5 @@
 """The hooks of python.py, in code that Numba compiles. They call a named symbol, so that such code can be cached."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -34,25 +33,38 @@ binding.add_symbol("phi_run_note", _compiled_note.address)
 _note: Any = types.ExternalFunction("phi_run_note", _SIGNATURE)
 
 
+def _marked(hook: Any) -> Any:
+    _note(hook, 0.0, 0.0)
+
+
+def _compared(hook: Any, function: Any, a: Any, b: Any) -> Any:
+    return function(a, b)
+
+
+def _compared_numbers(hook: Any, function: Any, a: Any, b: Any) -> Any:
+    _note(hook, np.float64(a), np.float64(b))
+    return function(a, b)
+
+
+def _tested(hook: Any, value: Any) -> Any:
+    return value
+
+
+def _tested_number(hook: Any, value: Any) -> Any:
+    _note(hook, np.float64(value), 0.0)
+    return value
+
+
 @overload(python.ran)
-def _ran(hook: Any) -> Callable[..., Any]:
-    return lambda hook: _note(hook, 0.0, 0.0)
+def _ran(hook: Any) -> Any:
+    return _marked
 
 
 @overload(python.compare)
-def _compare(hook: Any, function: Any, a: Any, b: Any) -> Callable[..., Any]:
-    def noted(hook, function, a, b):  # noqa: ANN001, ANN202
-        _note(hook, np.float64(a), np.float64(b))
-        return function(a, b)
-
-    numbers = isinstance(a, _NUMBERS) and isinstance(b, _NUMBERS)
-    return noted if numbers else lambda hook, function, a, b: function(a, b)
+def _compare(hook: Any, function: Any, a: Any, b: Any) -> Any:
+    return _compared_numbers if isinstance(a, _NUMBERS) and isinstance(b, _NUMBERS) else _compared
 
 
 @overload(python.truth)
-def _truth(hook: Any, value: Any) -> Callable[..., Any]:
-    def noted(hook, value):  # noqa: ANN001, ANN202
-        _note(hook, np.float64(value), 0.0)
-        return value
-
-    return noted if isinstance(value, _NUMBERS) else lambda hook, value: value
+def _truth(hook: Any, value: Any) -> Any:
+    return _tested_number if isinstance(value, _NUMBERS) else _tested

@@ -116,10 +116,19 @@ class Explorer:
             self._vary(self._least(seen))
         while self._queue:
             rank, *_, seen = heapq.heappop(self._queue)
+            self._keep(self._exact(seen))
             if stuck := self._is_stuck(seen):
                 self._vary(seen)
             if rank == 0 or (stuck and self._is_stuck(seen)):
                 self._cross(seen, judged=rank == 0)
+
+    def _exact(self, seen: Seen) -> Seen | None:
+        """The call on values that show one term too few among any number."""
+        levels = (each for factor in self._factors if factor.name == VALUES for each in enumerate(factor.levels))
+        for at in (at for at, level in levels if level.word == "values=exact"):
+            if self._has_room(seen.case, seen.glimpse.elements):
+                return self._see(replace(seen.call, levels={**seen.call.levels, VALUES: at}), seen.dtype)
+        return None
 
     def _hides(self, call: Call) -> bool:
         return 0 in call.sizes.values() or any(each.hides for each in levels_of(call, self._factors).values())
