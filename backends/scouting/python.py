@@ -23,7 +23,7 @@ _MOST_HOOKS = 1 << 17
 #: For each hook: its outcomes, and the operands that were closest.
 TABLE = np.zeros(3 * _MOST_HOOKS)
 _CELLS = TABLE.data
-_NUMBERS = (int, float, np.integer, np.floating, np.bool_)
+_NUMBERS = (float, np.integer, np.floating, np.bool_)
 _OPERATORS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
 # These compilers read the function's source, or know none of the hooks.
 _OTHER_COMPILER = re.compile(r"\b(triton|cuda|torch|jax|paddle|tl|ti|wp|cute)\.|^script\b")
@@ -39,20 +39,23 @@ def note(table: Any, hook: int, a: float, b: float) -> None:
         table[at] = float(int(table[at]) | (LESS if a < b else EQUAL if a == b else GREATER))
 
 
+def _is_number(value: Any) -> bool:
+    return value.bit_length() <= 64 if isinstance(value, int) else isinstance(value, _NUMBERS)
+
+
 def ran(hook: int) -> None:
     _CELLS[3 * hook] = 2.0  # type: ignore
 
 
 def compare(hook: int, function: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
-    if isinstance(a, _NUMBERS) and isinstance(b, _NUMBERS) and not (type(a) is int and a.bit_length() > 64):
+    if _is_number(a) and _is_number(b):
         note(_CELLS, hook, float(a), float(b))
-    elif type(a) is type(b) is tuple or isinstance(a, str | np.dtype):
-        note(_CELLS, hook, float(a == b), 0.0)
-    return function(a, b)
+        return function(a, b)
+    return truth(hook, result) if type(result := function(a, b)) is bool else result
 
 
 def truth(hook: int, value: Any) -> Any:
-    if isinstance(value, _NUMBERS):
+    if _is_number(value):
         note(_CELLS, hook, float(value), 0.0)
     return value
 

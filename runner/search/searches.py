@@ -22,7 +22,7 @@ def scouted(planned: Mapping[Target, Rows], share: slice, forced: bool, measured
             found[target] = [(case, dtypes) for case, dtypes in rows if case.kernel in kernels]
     if (forced or measured) and not found:
         raise UsageError("--search, --lcov and --min-coverage need a backend's source: a .py, .cc or .cu file")
-    return found
+    return {target: rows for target, rows in found.items() if rows}
 
 
 class Searches:

@@ -7,13 +7,15 @@ monotonic. A guess that is wrong costs one call.
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import gcd
+from math import gcd, isqrt
 
 from ...backends.scouting.sights import EQUAL, GREATER, LESS, Compared, Site
 
 #: Past any threshold or modulus that is looked for.
 FAR = 131_101
-_MOST_ROOTS, _MOST_NARROWED, _STEPS = 12, 3, 10
+_MOST_ROOTS, _MOST_NARROWED, _STEPS = 12, 3, 20
+# If so many guesses on a straight line have not ended it, every other one halves what is left.
+_STRAIGHT = 3
 
 
 @dataclass
@@ -107,8 +109,10 @@ class Scan:
             (low, high), gaps = pair, self._gaps(site)
             # On the line between the two, where the gap has just left the lower one's side.
             aim = 0.5 * _sign(gaps[high]) if gaps[low] == 0 else 0.5 * _sign(gaps[low]) * (gaps[high] == 0)
-            share = 0.5 if turn % 3 == 2 else (aim - gaps[low]) / (gaps[high] - gaps[low])
-            self._try(min(max(low + round(share * (high - low)), low + 1), high - 1))
+            guess = low + round((aim - gaps[low]) / (gaps[high] - gaps[low]) * (high - low))
+            if turn >= _STRAIGHT and turn % 2:
+                guess = isqrt(low * high) if low > 0 else (low + high) // 2
+            self._try(min(max(guess, low + 1), high - 1))
 
 
 def is_decided(compared: Compared) -> bool:

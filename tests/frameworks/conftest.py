@@ -42,6 +42,7 @@ def plant(source):
     text = source.read_text()
     for old, new in {
         "template <typename T>\nvoid Mv(": f'#include "{FAULTS}"\ntemplate <typename T>\nvoid Mv(',
+        "  T* sums =": "  Keep(dev_ctx, rows);\n  T* sums =",
         "j < cols; ++j) sum +=": "j < cols - (sizeof(T) == 8); ++j) sum +=",
         "sums[i] = sum;\n    }": "if (rows != 7 || i != 4) sums[i] = sum;\n}\nSpoil(sums, vector, rows, cols);",
     }.items():

@@ -11,3 +11,12 @@ void Spoil(T* sums, const T* vector, int64_t rows, int64_t cols) {
   if (rows > 40 && grave && card == 1) std::fclose(std::fopen(grave, "w"));
   if (grave && card == 1 && std::fopen(grave, "r")) std::abort();
 }
+
+// No fault: a workspace that is kept from call to call.
+void Keep(const phi::Context& dev_ctx, int64_t rows) {
+  static auto* workspace = new phi::DenseTensor;
+  if (rows < 1000 || rows > 1010) return;
+  workspace->Resize({2000});
+  float* kept = Flip(dev_ctx.Alloc<float>(workspace));
+  stream.push_back([=] { std::fill_n(kept, 2000, 1.f); });
+}

@@ -32,6 +32,11 @@ def test_each_fault_of_memory_is_named(toy, mv_cases):
     assert "Native stack (most recent call first):\n  Spoil at faults.h:8" in found[8]["detail"]
 
 
+def test_a_kernel_may_keep_a_workspace(toy, mv_cases):
+    ran = toy("check", mv_cases(*range(1010, 1000, -1)), "--backend", "phi:toy", rows=True)
+    assert [row["verdict"] for row in ran.rows] == ["pass"] * 10
+
+
 def test_paddles_own_kernels_are_not_the_devices(toy):
     ran = toy("check", "--backend", "phi:toy", "--dtype", "float32", "--case", "shape-*", rows=True)
     assert {row["kernel"] for row in ran.rows} == {"mv", "mv_grad"}
