@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := backends cases conformance reports runner
 
-.PHONY: run test sample sweep lint install install-phi install-all alarms large lowest score traces
+.PHONY: run test sample sweep lint install install-phi install-all alarms large lowest planted score traces
 
 run: install
 	$(BIN)/phi-run kernel add_grad --dtype float64
@@ -69,6 +69,10 @@ traces: install-phi
 	cd tests/score && for model in gpt bert resnet50 mobilenet_v3_small; do \
 		../../$(BIN)/phi-run trace models.py --out traces/$$model.yaml --steps 1 -- $$model || exit 1; done
 
+# How many faults behind random thresholds the search finds, and at what cost.
+planted: install-all
+	$(BIN)/python tests/search/planted.py
+
 # How often `bench --baseline` is right, in 30 runs.
 alarms: install
 	$(BIN)/python tests/runner/alarms.py
@@ -86,9 +90,9 @@ lowest:
 	$(LOWEST)/bin/phi-run check --backend cpu:full --backend cpu:numpy --kernel 'mv*' --kernel add_grad --dtype bfloat16
 	$(LOWEST)/bin/pytest -q tests/conformance tests/reports tests/cpu/test_threads.py \
 		tests/runner/test_fuzz.py tests/runner/test_kernel.py tests/runner/test_pytest_plugin.py
-	@# The mock card needs the newer LLVM of Numba 0.62.
+	@# numba-cuda needs the newer LLVM of Numba 0.62.
 	$(LOWEST)/bin/uv pip install -q --python $(LOWEST) --resolution lowest-direct -e ".[cuda]" "numba>=0.62"
-	$(LOWEST)/bin/pytest -q tests/cuda/test_device.py
+	$(LOWEST)/bin/pytest -q tests/cuda/test_compile.py
 
 # An editable install compiles nothing, and every worker would where Python may not write bytecode.
 install: .venv/installed

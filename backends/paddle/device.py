@@ -60,10 +60,10 @@ class PaddleDevice(Device):
 
     def _viewed(self, array: np.ndarray) -> paddle.Tensor:
         """The view is a kernel, which a device may lack, so the CPU makes it."""
-        if _VIEWED[array.dtype] is None:
+        if (dtype := _VIEWED[array.dtype]) is None:
             raise Unsupported(f"Paddle {VERSION}'s Python has no tensors of {array.dtype}")
         words = core.eager.Tensor(value=array.view(f"i{array.itemsize}"), place=core.CPUPlace(), zero_copy=False)
-        viewed = words.view(_VIEWED[array.dtype])
+        viewed = words.view(dtype)
         return viewed if self.kind == "cpu" else viewed._copy_to(self.place, True)
 
     def download(self, array: paddle.Tensor) -> np.ndarray:

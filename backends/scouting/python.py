@@ -66,7 +66,8 @@ class Python:
         self.hooks: list[tuple[Line, int | None]] = []
         names = {name: getattr(operator, name) for name in _OPERATORS.values()}
         names |= {"ran": ran, "compare": compare, "truth": truth}
-        vars(builtins).update({f"_phi_run_{name}": each for name, each in names.items()})
+        for name, each in names.items():
+            setattr(builtins, f"_phi_run_{name}", each)
         OBSERVERS.append(self)
 
     def lines(self) -> set[Line]:

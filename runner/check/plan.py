@@ -18,7 +18,7 @@ from ...reports.summary import clipped
 from ..workers.session import Session, Target
 
 #: Cases, each with the dtypes in which it gets a row.
-Rows = Sequence[tuple[Case, Sequence[str]]]
+Rows = list[tuple[Case, Sequence[str]]]
 
 
 class Plan:

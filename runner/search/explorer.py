@@ -75,6 +75,9 @@ class Explorer:
         self._marks: dict[tuple[int, str], list[int]] = defaultdict(list)
         self._queue: list[tuple[int, int, int, Seen]] = []
         self._crossed: list[int] = []
+        # So that a few large calls cannot use up the elements, each waits until the small ones are done.
+        self._largest = _LARGEST_FAR
+        self._put_off: dict[tuple[str, str], Seen] = {}
         self._turns, self._costly = count(), 0
 
     @cached_property
@@ -104,6 +107,10 @@ class Explorer:
             for call, dtype, glimpse in sorted(starts, key=lambda each: (self._hides(each[0]), each[2].elements)):
                 if self._untried(call, glimpse):
                     self._start(self._see(call, dtype))
+            self._largest = LARGEST
+            for base in sorted(self._put_off.values(), key=lambda each: each.glimpse.elements):
+                self._vary(base)
+                self._start(None)
 
     def consider(self, call: Call, dtype: str) -> None:
         """Goes on from one more call, if it reaches anything new. Each such call earns the search a few of its own."""
@@ -263,7 +270,7 @@ class Explorer:
         alike = []
         for name, start, changed, least in self._variables(base):
             tried: dict[int, Seen | None] = {}
-            scan = Scan(partial(self._at, changed, base.dtype, tried), start, least, wanted, self._moduli)
+            scan = Scan(partial(self._at, changed, base, tried), start, least, wanted, self._moduli)
             marks = self._marks[base.call.form, name]
             others = prod(base.call.sizes.values()) // start if name in base.call.sizes and name != NNZ else 1
             try:
@@ -279,9 +286,12 @@ class Explorer:
                     self._offer(seen)
 
     def _at(
-        self, changed: Callable[[int], Call], dtype: str, tried: dict[int, Seen | None], value: int
+        self, changed: Callable[[int], Call], base: Seen, tried: dict[int, Seen | None], value: int
     ) -> dict[Site, Compared] | None:
-        seen = tried[value] = self._see(changed(value), dtype)
+        if (elements := prod((call := changed(value)).sizes.values())) > self._largest and NNZ not in call.sizes:
+            self._put_off |= {(base.case.name, base.dtype): base} if elements <= LARGEST else {}
+            return None
+        seen = tried[value] = self._see(call, base.dtype)
         return seen and seen.glimpse.sight.compared
 
     def _is_ahead(self, one: Seen, other: Seen) -> bool:

@@ -28,7 +28,7 @@ from .explorer import LARGEST, Explorer
 _REPLAYED = 1 << 15
 _FURTHER_BYTES = 1 << 16
 #: Cases, each with its dtypes.
-Rows = Sequence[tuple[Case, Sequence[str]]]
+Rows = list[tuple[Case, Sequence[str]]]
 
 
 def has_source(flag: str) -> bool:
