@@ -37,7 +37,7 @@ def _condition(lines: list[str], number: int) -> str:
     if not (above and (branch := _BRANCH.match(lines[above[-1]]))):
         return ""
     text = " ".join(" ".join(lines[above[-1] : number - 1]).split()).lstrip("} ")
-    text = re.split(r" ?\{|:$|: *#| //(?! *[\w(]+ *[=<>)])", text)[0]
+    text = re.split(r"(?:(?<=\))|(?<=else)) ?\{|:$|: *#| //(?! *[\w(]+ *[=<>)])", text)[0]
     text = re.sub(rf"^{branch[1]} ?\(((?:[^()]|\([^()]*\))*)\)$", rf"{branch[1]} \1", text)
     return f" ({text[:_CONDITION_WIDTH]}{'...' * (len(text) > _CONDITION_WIDTH)})"
 

@@ -55,6 +55,22 @@ def _tested_number(hook: Any, value: Any) -> Any:
     return value
 
 
+def _looked_up(hook: Any, value: Any, others: Any) -> Any:
+    return value
+
+
+def _looked_up_number(hook: Any, value: Any, others: Any) -> Any:
+    for at in range(min(len(others), python.MEMBERS)):
+        _note(hook + at, np.float64(value), np.float64(others[at]))
+    return value
+
+
+@overload(python.member)
+def _member(hook: Any, value: Any, others: Any) -> Any:
+    numbers = isinstance(others, types.UniTuple) and isinstance(others.dtype, _NUMBERS)
+    return _looked_up_number if numbers and isinstance(value, _NUMBERS) else _looked_up
+
+
 @overload(python.ran)
 def _ran(hook: Any) -> Any:
     return _marked

@@ -13,18 +13,20 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from .sights import EQUAL, GREATER, LESS, OBSERVERS, Compared, Line, Sight
 
-_MOST_HOOKS = 1 << 17
+_MOST_HOOKS, MEMBERS = 1 << 17, 12
 #: For each hook: its outcomes, and the operands that were closest.
 TABLE = np.zeros(3 * _MOST_HOOKS)
 _CELLS = TABLE.data
 _NUMBERS = (float, np.integer, np.floating, np.bool_)
 _OPERATORS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
+_EFFECTS = ast.Call | ast.NamedExpr | ast.Starred | ast.Yield | ast.YieldFrom | ast.Await | ast.comprehension
 # These compilers read the function's source, or know none of the hooks.
 _OTHER_COMPILER = re.compile(r"\b(triton|cuda|torch|jax|paddle|tl|ti|wp|cute)\.|^script\b")
 # Numba drops the branches that these decide, and may be unable to compile them.
@@ -60,12 +62,21 @@ def truth(hook: int, value: Any) -> Any:
     return value
 
 
+def member(hook: int, value: Any, others: Any) -> Any:
+    """Compares a number with the first few of a collection, each under a hook of its own."""
+    if _is_number(value) and isinstance(others, tuple | list | set | frozenset | dict | range):
+        first = [*others[:1], *others[-1:]] if isinstance(others, range) else islice(others, MEMBERS)
+        for at, other in enumerate(sorted(filter(_is_number, first))):
+            note(_CELLS, hook + at, float(value), float(other))
+    return value
+
+
 class Python:
     def __init__(self) -> None:
         #: For each hook: its line, and its number in its file unless it is a statement's.
         self.hooks: list[tuple[Line, int | None]] = []
         names = {name: getattr(operator, name) for name in _OPERATORS.values()}
-        names |= {"ran": ran, "compare": compare, "truth": truth}
+        names |= {"ran": ran, "compare": compare, "truth": truth, "member": member}
         for name, each in names.items():
             setattr(builtins, f"_phi_run_{name}", each)
         OBSERVERS.append(self)
@@ -108,7 +119,8 @@ class _Marker(ast.NodeTransformer):
 
     def _hook(self, name: str, node: ast.expr | ast.stmt, *arguments: ast.expr) -> ast.Call:
         number = len(self._hooks)
-        self._hooks.append(((self._path, node.lineno), None if name == "ran" else number - self.first))
+        for each in range(number, number + (MEMBERS if name == "member" else 1)):
+            self._hooks.append(((self._path, node.lineno), None if name == "ran" else each - self.first))
         return ast.copy_location(ast.Call(_named(name), [ast.Constant(number), *arguments], []), node)
 
     def _varies(self, node: ast.AST) -> bool:
@@ -142,6 +154,11 @@ class _Marker(ast.NodeTransformer):
         elif isinstance(node, ast.BoolOp):
             node.values = list(map(self._tested, node.values))
         super().generic_visit(node)
+        if isinstance(node, ast.Match):
+            patterns = (each for case in node.cases for each in ast.walk(case.pattern))
+            values = [each.value for each in patterns if isinstance(each, ast.MatchValue)]
+            constants: list[ast.expr] = [each for each in values if isinstance(each, ast.Constant)]
+            node.subject = self._hook("member", node, node.subject, ast.Tuple(constants, ast.Load()))
         vars(node).update({name: self._statements(body) for name, body in bodies.items()})
         return node
 
@@ -153,15 +170,15 @@ class _Marker(ast.NodeTransformer):
         return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        varies = self._varies(node)
+        varies, last = self._varies(node), node.comparators[-1]
+        repeatable = all(map(_is_plain, last.args if _calls(last, "range") else [last]))  # type: ignore
         self.generic_visit(node)
         operands = [node.left, *node.comparators]
         first = node.comparators[0]
         if not varies:
             return node
-        if [*map(type, node.ops)] == [ast.In] and isinstance(first, ast.Tuple) and _is_plain(node.left) and first.elts:
-            parts = [self._hook("compare", node, _named("eq"), node.left, each) for each in first.elts]
-            return ast.BoolOp(ast.Or(), [*parts]) if parts[1:] and all(map(_is_plain, first.elts)) else node
+        if [*map(type, node.ops)] in ([ast.In], [ast.NotIn]) and repeatable:
+            node.left = self._hook("member", node, node.left, first)
         if not all(type(each) in _OPERATORS for each in node.ops) or not all(map(_is_plain, operands[1:-1])):
             return node
         pairs = zip(node.ops, operands, operands[1:], strict=False)
@@ -169,13 +186,25 @@ class _Marker(ast.NodeTransformer):
         return ast.BoolOp(ast.And(), [*parts]) if parts[1:] else parts[0]
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        extreme = isinstance(node.func, ast.Name) and node.func.id in ("min", "max") and self._varies(node)
+        wanted = self._varies(node) and not node.keywords and ast.Starred not in map(type, node.args)
         self.generic_visit(node)
-        if extreme and len(node.args) == 2 and not node.keywords and ast.Starred not in map(type, node.args):
-            return self._hook("compare", node, node.func, *node.args)
+        function, arguments = node.func, node.args
+        if wanted and _calls(node, "min", "max") and len(arguments) == 2:
+            return self._hook("compare", node, function, *arguments)
+        if wanted and _calls(node, "range") and arguments[1:] and _is_plain(arguments[0]):
+            arguments[1] = self._hook("member", node, arguments[1], ast.Tuple([arguments[0]], ast.Load()))
+        looks_up = (
+            isinstance(function, ast.Attribute) and function.attr == "get" and isinstance(function.value, ast.Name)
+        )
+        if wanted and looks_up and arguments:
+            arguments[0] = self._hook("member", node, arguments[0], function.value)  # type: ignore
         return node
+
+
+def _calls(node: ast.expr, *names: str) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in names
 
 
 def _is_plain(node: ast.expr) -> bool:
     """Whether it may be evaluated twice."""
-    return not any(isinstance(each, ast.Call | ast.NamedExpr | ast.Starred | ast.Yield) for each in ast.walk(node))
+    return not any(isinstance(each, _EFFECTS) for each in ast.walk(node))

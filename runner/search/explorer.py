@@ -34,6 +34,7 @@ _JUDGED_WITH = ("values=mixed", "values=special", "again", "threads")
 _MOST_COSTLY, _FORMS, _EARNED = 3, 12, 3
 # In so many forms a comparison is pursued, and in so many as far as any threshold.
 _TRIES, _FAR_TRIES = 4, 3
+_LARGEST_REAL = 1e30
 _REALS = (Kind.FLOAT, Kind.DOUBLE, Kind.SCALAR)
 
 #: Makes a case's calls in a dtype, unless it is invalid or has more than so many elements.
@@ -312,7 +313,8 @@ class Explorer:
     def _reals(self, base: Seen, name: str, value: float, wanted: Sequence[Site]) -> Iterator[float]:
         """On and beside each constant that the attribute itself is compared with."""
         attr, moved = self.signature.attrs[name], value * 0.9375 or 0.0625
-        low, high = (min(known := [*attr.probes, value]), max(known)) if attr.probes else (-1e30, 1e30)
+        # One that no probe makes negative, such as an epsilon, may mean nothing there.
+        low = 0 if attr.probes and min(*attr.probes, value) >= 0 else -_LARGEST_REAL
         if not any(_opposite(base.glimpse.sight.compared[site], value) is not None for site in wanted):
             return
         seen = self._see(_with_attr(base.call, name)(moved), base.dtype)
@@ -320,12 +322,14 @@ class Explorer:
             again = seen and seen.glimpse.sight.compared.get(site)
             constant = _opposite(base.glimpse.sight.compared[site], value)
             # Where an earlier condition held the attribute fast, the comparison is not reached again.
-            if constant is not None and (_opposite(again, moved) == constant if again else not value.is_integer()):
+            if constant is None or abs(constant) > _LARGEST_REAL:
+                continue
+            if _opposite(again, moved) == constant if again else not value.is_integer():
                 step = abs(constant) / 64 or 1e-6
                 shortest = float(str(np.float32(constant))) if np.float32(constant) == constant else constant
                 sides = [float(f"{constant + side * step:.4g}") for side in (-1, 1)]
                 exact = shortest if attr.kind is Kind.FLOAT else constant
-                yield from (each for each in (exact, *sides) if low <= each <= high)
+                yield from (each for each in (exact, *sides) if low <= each)
 
 
 def _cost(case: Case, elements: int) -> int:

@@ -62,6 +62,20 @@ def test_only_the_search_finds_a_fault_behind_two_conditions_and_its_name_brings
     assert again.rows == [row for row in ran.rows if row["case"] == "found-0-21x17281,values=exact"] != []
 
 
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "if len(vec) in {1536, 5120} and len(x) == 11 and len(vec) > 2000:\n    out[0] = 7e9",
+        "sizes = {1537: 4}\nif sizes.get(len(vec)) and len(x) % 14 == 13:\n    out[0] = 7e9",
+        "match len(vec):\n    case 2305 if len(x) > 15:\n        out[0] = 7e9",
+        "for _ in range(50001, len(vec), 5000):\n    if len(x) == 13:\n        out[0] = 7e9",
+    ],
+)
+def test_other_ways_to_test_a_size(phi, mv_backend, fault):
+    cases = failed(phi("check", "--backend", mv_backend(fault), *MV, rows=True))
+    assert cases and all(name.startswith("found-") for name in cases)
+
+
 def test_lines_that_never_ran_are_named_marked_and_gated(phi, mv_backend, tmp_path):
     flags = "--lcov", "lcov.info", "--html", "page.html", "--min-coverage", "72"
     ran = phi("check", "--backend", mv_backend(DEAD), *MV, *flags, rows=True)
