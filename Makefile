@@ -34,6 +34,7 @@ SHARD := 1/17
 sample-cpu-full: SHARD := 2/7
 sample-numpy: SHARD := 3/11
 sample-cpu: SHARD := 4/31
+sample-cuda-sim: SHARD := 5/53
 # It loads what that compiled.
 sample-cpu: sample-cpu-full
 # One worker each, since two would compile the same kernels; make -j fills the cores.

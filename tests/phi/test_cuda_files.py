@@ -14,7 +14,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples/cuda_kernel/layer_norm_kernel.cu
 
 def test_the_example_holds_and_every_report_says_that_it_was_emulated(phi, sweep, tmp_path):
     reports = [word for kind in ("junit", "markdown", "html") for word in (f"--{kind}", f"out.{kind}")]
-    sample = [] if sweep else ["--dtype", "bfloat16", "--shard", "1/3"]
+    sample = [] if sweep else ["--dtype", "bfloat16", "--shard", "1/3", "--no-search"]
     ran = phi("check", "--backend", f"{EXAMPLE}:sim", "--jobs", 1, *sample, *reports, rows=True)
     assert ran.code == 0 and sum(row["verdict"] == "pass" and row["simulated"] for row in ran.rows) > 70, ran.out
     for text in (ran.out, *(path.read_text() for path in tmp_path.glob("out.*")), (tmp_path / "rows.json").read_text()):

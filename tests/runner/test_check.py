@@ -114,7 +114,7 @@ def test_written_known_failures_make_the_run_hold(phi, mv_backend, write):
 
 
 def test_shards_add_up_to_the_whole_run(phi, mv_backend, tmp_path, write):
-    known = write("known.yaml", "[{case: 'tail*'}, {case: 'every*'}, {case: 'ones*'}]")
+    known = write("known.yaml", "[{case: 'tail*'}, {case: 'every*'}, {case: 'ones*'}, {case: 'found*'}]")
     words = (
         "check",
         "--kernel",

@@ -1,5 +1,7 @@
 import contextlib
 import shlex
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +14,8 @@ from phi_run.runner.cli.starter import write_kernel_starter
 
 @pytest.fixture(autouse=True)
 def in_scratch(tmp_path):
+    # A backend that an earlier test loaded has left its folder on the path.
+    sys.path[:] = [each for each in sys.path if not Path(each).is_relative_to(tmp_path.parent)]
     with contextlib.chdir(tmp_path):
         yield
 

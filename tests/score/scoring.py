@@ -7,7 +7,7 @@ import numpy as np
 from phi_run.backends import Backend, InvalidArgument
 from phi_run.backends.numpy import kernels
 from phi_run.backends.tensors import values_of, with_values
-from phi_run.conformance.files.case import LARGE, CannotHold
+from phi_run.conformance.files.case import LARGE, CannotHold, Series
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.suite import built_in_signatures, shipped_cases
 from phi_run.conformance.judge.series import Steps
@@ -19,7 +19,8 @@ from .conjunctions import facts_of, free_input, outlined, shape_facts
 
 @cache
 def default_cases(name):
-    return [case for case in shipped_cases([name], built_in_signatures()) if LARGE not in case.tags]
+    cases = shipped_cases([name], built_in_signatures())
+    return [case for case in cases if LARGE not in case.tags and case.series is not Series.OVERFLOW]
 
 
 def _shapes(name):

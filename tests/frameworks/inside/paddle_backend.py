@@ -39,7 +39,7 @@ def test_dtypes_come_from_the_registry():
 )
 def test_a_fallback_to_the_cpu_is_never_a_result(monkeypatch, axis, reason):
     """The flag stops the eager call. An operator ignores the flag, and is caught by its output's place."""
-    monkeypatch.setattr("phi_run.backends.paddle.registered_dtypes", lambda kernels, kind: {"add": ["float32"]})
+    monkeypatch.setattr("phi_run.backends.paddle.registered_dtypes", lambda *_, **__: {"add": ["float32"]})
     backend = registered("toy")
     ctx, x = Context({"out": ONES.shape}, ["out"], backend.device.empty, 1), backend.device.upload(ONES)
     with pytest.raises(Unsupported, match=reason):
