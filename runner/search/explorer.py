@@ -277,8 +277,11 @@ class Explorer:
             try:
                 # Sizes that only make up one product need one scan.
                 if (slopes := scan.slopes()) not in alike or unseen:
-                    scan.run(min(FAR, _LARGEST_FAR // max(others, 1)), bool(unseen), marks[-3:])
+                    room = max(_LARGEST_FAR, self._largest // 2) // max(others, 1)
+                    scan.run(min(FAR, room), bool(unseen), marks[-3:])
                     alike.append(slopes)
+                    if room < FAR <= LARGEST // 2 // max(others, 1) and slopes.keys() - self._moduli.keys():
+                        self._put_off[base.case.name, base.dtype] = base
             finally:
                 marks += self._offered(tried)
         for name, value in self._attrs(base, *_REALS).items():
