@@ -39,6 +39,8 @@ inline bool straddles(const Region& region, Word address, int size) {
     return {region, address - region->start + (local ? lane * (region->high - region->low) : 0)};
   }
   if (block.trying) return {nullptr, 0};
+  // A radix sort's places in shared memory add up what every turn has counted.
+  if (!block.long_loops.empty() && address >> 56 == kShared >> 56) refuse("its loops could not be skipped through");
   const std::string access = text(writes ? "a write of " : "a read of ", size, " bytes ");
   if (!region) {
     block.fault(warp, lane, "out of bounds",
