@@ -1,6 +1,5 @@
 """The lines that ran and those that never did: in a sentence, beside the source, and as LCOV."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -18,7 +17,7 @@ def source_of(file: Covered) -> list[str]:
     """Saved results hold none of the user's source, so it is read again. Nothing, if it has changed."""
     with suppress(OSError):
         path = Path(file.file)
-        if path.is_file() and hashlib.sha256(source := path.read_bytes()).hexdigest()[:16] == file.digest:
+        if path.is_file() and Covered.digest_of(source := path.read_bytes()) == file.digest:
             return source.decode(errors="replace").split("\n")
     return []
 

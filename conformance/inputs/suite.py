@@ -24,6 +24,9 @@ from .scope import Scope, matches
 THRESHOLDS = "thresholds"
 _THRESHOLD_CASES = SHIPPED / "cpu" / "thresholds.yaml"
 
+#: Cases, each with the dtypes in which it gets a row.
+Rows = list[tuple[Case, Sequence[str]]]
+
 _documents = cache(read_documents)
 
 

@@ -1,5 +1,6 @@
 """What a run produces. Reports only render these."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -246,6 +247,10 @@ class Covered:
     digest: str
     ran: tuple[int, ...]
     missed: tuple[int, ...]
+
+    @staticmethod
+    def digest_of(source: bytes) -> str:
+        return hashlib.sha256(source).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ from .series import Step, Steps
 _POISON_ORDER = (0, 1, 1, 0, 0)
 # A larger step that fails is not called again, since each diagnosis may take seconds.
 _EXPLAINED_BYTES = 1 << 20
-_REHEARSED = 6
+_REHEARSED, _REHEARSED_BYTES = 6, 1 << 16
 _ERRORS = {Refusal.INVALID_ARGUMENT: InvalidArgument, Refusal.UNIMPLEMENTED: Unimplemented}
 
 
@@ -137,11 +137,11 @@ class Trial:
                 return replace(outcome, message=outcome.message or left).entered(self.ledger)
         return Outcome(Verdict.SKIP, Finding.of(Cause.LISTED, Sign.TOLD, self.ledger.forbidden[0]))
 
-    def rehearse(self, further_bytes: int) -> None:
-        """Makes the case's first call, and its first few others up to that size, and judges none."""
+    def rehearse(self) -> None:
+        """Makes the case's first call, and the first few others of a small one, and judges none."""
         self.ledger.turn_to(self.arguments)
         self._invoke(self.arguments, POISONS[0])
-        further = self.case.series is not Series.SIZES and self.arguments.nbytes <= further_bytes
+        further = self.case.series is not Series.SIZES and self.arguments.nbytes <= _REHEARSED_BYTES
         for step in islice(self._steps(), _REHEARSED if further else self.case.series is Series.SKEWED):
             with suppress(KernelRaised, Unsupported, Forbidden):
                 self._invoke(step.arguments, POISONS[0], step.placement)

@@ -11,6 +11,7 @@ from ...backends.errors import UsageError
 from ...conformance.files.case import LARGE, Case
 from ...conformance.gate.known import Known
 from ...conformance.inputs.probes.sweeps import is_chunk
+from ...conformance.inputs.suite import Rows
 from ...conformance.judge.records import Result
 from ...reports.journal import Journal
 from ..workers.executor import Job
@@ -22,7 +23,6 @@ from .beyond import beyond_known_crashes
 from .blame import Checked, Lane
 from .cards import Cards
 from .narrowing import narrowed
-from .plan import Rows
 from .reproducing import Replay
 
 # A worker takes about as long to start as these many rows take to run.

@@ -11,14 +11,11 @@ from ...conformance.files.case import EVERY_CASE, Case
 from ...conformance.inputs.instances import usual_dtype
 from ...conformance.inputs.probes.sweeps import is_chunk
 from ...conformance.inputs.scope import Scope, read_suite
-from ...conformance.inputs.suite import Selection
+from ...conformance.inputs.suite import Rows, Selection
 from ...conformance.judge.records import Result, Selected
 from ...reports.listing import reach_note
 from ...reports.summary import clipped
 from ..workers.session import Session, Target
-
-#: Cases, each with the dtypes in which it gets a row.
-Rows = list[tuple[Case, Sequence[str]]]
 
 
 class Plan:

@@ -100,9 +100,9 @@ def check(
         first = earlier_cases(after or (), selection.paths, session.signatures)
         share = slice(part[0] - 1, None, part[1]) if part else slice(None)
         whole = not (paths or case or tag or after)
-        wanted = search or bool(lcov) or min_coverage is not None or (search is None and whole and jobs != 0)
-        watched = scouted(planned, share, bool(search), bool(lcov) or min_coverage is not None) if wanted else {}
-        searching = search or (search is None and whole)
+        searching, measured = whole if search is None else search, bool(lcov) or min_coverage is not None
+        wanted = search or measured or (searching and jobs != 0)
+        watched = scouted(planned, share, bool(search), measured) if wanted else {}
         planned = {target: first + rows[share] for target, rows in planned.items()}
         keys = {target.key(case, d) for target in planned for case, dtypes in planned[target] for d in dtypes}
         facts = plan.facts() | {"suites": plan.whole_suites(selection), "selected": plan.selected(selection)}

@@ -111,7 +111,7 @@ class Explorer:
             self._largest = LARGEST
             for base in sorted(self._put_off.values(), key=lambda each: each.glimpse.elements):
                 self._vary(base)
-                self._start(None)
+                self._follow()
 
     def consider(self, call: Call, dtype: str) -> None:
         """Goes on from one more call, if it reaches anything new. Each such call earns the search a few of its own."""
@@ -122,6 +122,10 @@ class Explorer:
     def _start(self, seen: Seen | None) -> None:
         if seen and not self._offer(seen) and self._untried(seen.call, seen.glimpse):
             self._vary(self._least(seen))
+        self._follow()
+
+    def _follow(self) -> None:
+        """Goes on from each call that has reached something new."""
         while self._queue:
             rank, *_, seen = heapq.heappop(self._queue)
             self._keep(self._exact(seen))
@@ -324,9 +328,9 @@ class Explorer:
         for site in wanted:
             again = seen and seen.glimpse.sight.compared.get(site)
             constant = _opposite(base.glimpse.sight.compared[site], value)
-            # Where an earlier condition held the attribute fast, the comparison is not reached again.
             if constant is None or abs(constant) > _LARGEST_REAL:
                 continue
+            # Where an earlier condition held the attribute fast, the comparison is not reached again.
             if _opposite(again, moved) == constant if again else not value.is_integer():
                 step = abs(constant) / 64 or 1e-6
                 shortest = float(str(np.float32(constant))) if np.float32(constant) == constant else constant

@@ -1,9 +1,8 @@
 """The search of one backend, in a worker of its own, beside the run that judges."""
 
-import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from ...conformance.gate.idle import called
 from ...conformance.gate.known import Known
 from ...conformance.inputs.instances import usual_dtype
 from ...conformance.inputs.probes import designed
-from ...conformance.inputs.suite import refusals, written_cases
+from ...conformance.inputs.suite import Rows, refusals, written_cases
 from ...conformance.judge.records import Covered, Result, Verdict
 from ..workers.executor import Job
 from ..workers.glimpses import Glimpse
@@ -26,9 +25,6 @@ from .explorer import LARGEST, Explorer
 
 # A larger probe is left to the run itself, since the search finds any path that needs its size.
 _REPLAYED = 1 << 15
-_FURTHER_BYTES = 1 << 16
-#: Cases, each with its dtypes.
-Rows = list[tuple[Case, Sequence[str]]]
 
 
 def has_source(flag: str) -> bool:
@@ -61,7 +57,7 @@ class Scout:
         if self._known.skipped(outline := self._target.outline(job)) or self.failure:
             return None
         try:
-            request = Look(replace(job, orders=self._known.orders(outline)), most, _FURTHER_BYTES)
+            request = Look(replace(job, orders=self._known.orders(outline)), most)
             reply = self.worker.run(request)
         except UsageError as error:
             self.failure = str(error)
@@ -117,7 +113,7 @@ class Scout:
             source, done = Path(path).read_bytes(), {number for number in numbers if (path, number) in ran}
             if kept := countable(source.decode(errors="replace"), numbers, done):
                 lines = tuple(sorted(kept & done)), tuple(sorted(kept - done))
-                yield Covered(self._target.label, _shown(path), hashlib.sha256(source).hexdigest()[:16], *lines)
+                yield Covered(self._target.label, _shown(path), Covered.digest_of(source), *lines)
 
     def warnings(self, rows: Mapping[tuple[str, ...], Result]) -> Iterator[str]:
         label, passed = self._target.label, {key for key, row in rows.items() if row.verdict is Verdict.PASS}

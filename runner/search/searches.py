@@ -8,9 +8,10 @@ from typing import Self
 
 from ...backends.errors import UsageError
 from ...conformance.gate.known import Known
+from ...conformance.inputs.suite import Rows
 from ...conformance.judge.records import Environment, Result
 from ..workers.session import Session, Target
-from .scout import Rows, Scout, has_source, holds_a_device
+from .scout import Scout, has_source, holds_a_device
 
 
 def scouted(planned: Mapping[Target, Rows], share: slice, forced: bool, measured: bool) -> dict[Target, Rows]:

@@ -219,7 +219,7 @@ class Executor:
                 return replace(reply, result=replace(row, message=f"{row.message}; {words}", failures=failures))
         return first
 
-    def look(self, job: Job, most: int, further_bytes: int) -> Reply:
+    def look(self, job: Job, most: int) -> Reply:
         spec, reply = self._specs[job.case.kernel], self._row(job, Outcome(Verdict.SKIP))
         if (bulk := bulk_of(spec, job.case)) is None or bulk.elements > most:
             return reply
@@ -227,7 +227,7 @@ class Executor:
             trial = Trial(self._backend, spec, job.case, job.dtype, job.settings, self._watch, orders=job.orders)
         except (UsageError, DoesNotFit):
             return reply
-        return replace(reply, glimpse=glimpse(trial, bulk.elements * all(bulk.dense), further_bytes))
+        return replace(reply, glimpse=glimpse(trial, bulk.elements * all(bulk.dense)))
 
     def compare(self, job: Job) -> Reply:
         """One call, with the error of each element."""

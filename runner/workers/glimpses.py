@@ -22,10 +22,10 @@ class Glimpse:
     costly: bool = False
 
 
-def glimpse(trial: Trial, elements: int, further_bytes: int) -> Glimpse:
+def glimpse(trial: Trial, elements: int) -> Glimpse:
     error = None
     try:
-        trial.rehearse(further_bytes)
+        trial.rehearse()
     except (KernelRaised, Unsupported, Forbidden) as raised:
         error = raised.__cause__ or raised
     if error is None or isinstance(error, InvalidArgument | Unimplemented | Unsupported | Forbidden):

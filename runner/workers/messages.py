@@ -86,10 +86,9 @@ class Look(JobRequest):
     """For a scout. A case of more than `most` elements is left out."""
 
     most: int
-    further_bytes: int
 
     def answer(self, executor: Executor) -> Reply:
-        return executor.look(self.job, self.most, self.further_bytes)
+        return executor.look(self.job, self.most)
 
 
 class Lines(Request[tuple[set[Line], set[Line]]]):
