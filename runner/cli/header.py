@@ -22,7 +22,7 @@ _INPUTS = {
     "SparseCooTensor": (": Coo", "m n"),
     "SparseCsrTensor": (": Csr", "m n"),
 }
-_ATTRS = {
+ATTRS = {
     **dict.fromkeys(("int", "int32_t", "int64_t", "size_t"), "int = 0"),
     **dict.fromkeys(("IntArray", "vector<int>", "vector<int64_t>"), "Ints = ()"),
     **dict.fromkeys(("vector<float>", "vector<double>", "vector<Scalar>"), "Scalars = ()"),
@@ -33,12 +33,12 @@ _OUTPUTS = {"DenseTensor*": "", "vector<DenseTensor*>": "[]"}
 
 
 @dataclass(frozen=True)
-class _Parameter:
+class Parameter:
     type: str
     name: str
 
 
-def _parameters(path: Path, kernel: str) -> list[_Parameter]:
+def parameters_of(path: Path, kernel: str) -> list[Parameter]:
     text = _COMMENT.sub(" ", read_limited(path).decode("utf-8-sig", "replace"))
     declared = {
         re.sub(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", function).lower(): listed.split(",")
@@ -55,17 +55,17 @@ def _parameters(path: Path, kernel: str) -> list[_Parameter]:
         ):
             raise UsageError(f"{path}: the parameter `{each.strip()}` has no name")
         taken = keyword.iskeyword(parts[2]) or parts[2] in (*RESERVED, "zeros", "np")
-        found.append(_Parameter("".join(parts[1].split()), parts[2] + "_" * taken))
+        found.append(Parameter("".join(parts[1].split()), parts[2] + "_" * taken))
     return found
 
 
 def from_header(path: Path, kernel: str) -> Placeholder:
     """A header has no shapes, defaults or formula, so every output starts as a zero."""
-    parameters = _parameters(path, kernel)
-    for each in (each for each in parameters if each.type not in _INPUTS | _ATTRS | _OUTPUTS):
+    parameters = parameters_of(path, kernel)
+    for each in (each for each in parameters if each.type not in _INPUTS | ATTRS | _OUTPUTS):
         raise UsageError(f"{path}: {each.name} is of type {each.type}, which a starter cannot have")
     inputs, attrs, outputs = (
-        [each for each in parameters if each.type in table] for table in (_INPUTS, _ATTRS, _OUTPUTS)
+        [each for each in parameters if each.type in table] for table in (_INPUTS, ATTRS, _OUTPUTS)
     )
     if not outputs:
         raise UsageError(f"{path}: {kernel} has no dense output")
@@ -73,7 +73,7 @@ def from_header(path: Path, kernel: str) -> Placeholder:
     def for_outputs(single: str) -> str:
         return ", ".join(f"[{single}]" if _OUTPUTS[each.type] else single for each in outputs)
 
-    typed = [each.name + _INPUTS[each.type][0] for each in inputs] + [f"{a.name}: {_ATTRS[a.type]}" for a in attrs]
+    typed = [each.name + _INPUTS[each.type][0] for each in inputs] + [f"{a.name}: {ATTRS[a.type]}" for a in attrs]
     shapes = ", ".join(f'"{each.name}{"[0]" * ("vector" in each.type)}": "{_INPUTS[each.type][1]}"' for each in inputs)
     rule = f"lambda {', '.join(each.name for each in inputs)}: [{for_outputs('()')}]"
     names = " ".join(each.name + _OUTPUTS[each.type] for each in outputs)

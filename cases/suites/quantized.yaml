@@ -1,0 +1,9 @@
+# The kernels of quantisation-aware training.
+kernels: [
+  dequantize_abs_max, dequantize_linear, fake_channel_wise_dequantize_max_abs, fake_channel_wise_quantize_abs_max,
+  fake_channel_wise_quantize_dequantize_abs_max, fake_channel_wise_quantize_dequantize_abs_max_grad,
+  fake_dequantize_max_abs, fake_quantize_abs_max, fake_quantize_dequantize_abs_max,
+  fake_quantize_dequantize_abs_max_grad, fake_quantize_dequantize_moving_average_abs_max,
+  fake_quantize_dequantize_moving_average_abs_max_grad, fake_quantize_moving_average_abs_max,
+  fake_quantize_range_abs_max, moving_average_abs_max_scale, quantize_linear, straight_through_estimator_grad
+  ]
