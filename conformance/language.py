@@ -69,6 +69,7 @@ from .numerics.sparse import assemble, coordinates, is_coalesced, positions, sto
 from .numerics.terms import terms
 from .numerics.values import Condition, Value, about, value, verbatim
 from .numerics.windows import Windows
+from .spec.aliasing import alias
 from .spec.declare import Double, Dtype, Ints, Returned, Scalar, Scalars, gradient, kernel
 from .spec.definition import Definition
 from .spec.domains import (
@@ -170,6 +171,7 @@ __all__ = [
     "about",
     "acos",
     "acosh",
+    "alias",
     "align",
     "along",
     "arithmetic",

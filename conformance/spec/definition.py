@@ -78,6 +78,8 @@ class Definition:
     gathers: bool = False
     #: From the arguments that it names: the shapes, or the patterns, of inputs that follow from the others' indices.
     fitted: Callable[..., Mapping[str, Any]] | None = None
+    #: For an alias: from its arguments, those that the family and the reference take.
+    translated: Callable[[Mapping[str, Any]], dict[str, Any]] | None = None
     cases: Path | None = None
     #: The name under which reports gather a built-in kernel with its kin.
     family: str = ""
@@ -178,6 +180,7 @@ class Definition:
             for name in self.returned:
                 given = (returned or {}).get(name, np.zeros(shapes.get(name, ()), np.int64))
                 values[name] = Value.of_array(np.asarray(given))
+            values = self.translated(values) if self.translated else values
             results = self.lineage.family.evaluate(self._run, values, [shapes.get(each.name) for each in outputs])
             for each, result in zip(outputs, results, strict=True):
                 leaves = leaves_of(each, shapes, self.dtype_of(each, rules.dtype, arguments))

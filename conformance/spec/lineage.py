@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from math import prod
 from typing import Any
@@ -48,6 +48,12 @@ class Lineage(Generator):
     labels: Mapping[str, str]
     #: Gives attributes of `root` that `own` lacks, from the arguments that it names.
     implied: Callable[..., Mapping[str, Any]] | None = None
+    #: The shape rule of each output that an alias adds to those of `root`.
+    extra: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+
+    def _ruled(self, rooted: Mapping[str, Any]) -> dict[str, Any]:
+        added = {name: call_with(rule, rooted) for name, rule in self.extra.items()}
+        return self.family.shapes(self.root, rooted) | added
 
     def attrs_of_root(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         return dict(call_with(self.implied, arguments)) if self.implied else {}
@@ -70,7 +76,7 @@ class Lineage(Generator):
         """Each output's shape, or None for one that these arguments do not make. Raises InvalidArgument."""
         rooted = self._rooted({name: arguments[name] for name in (*self.own.input_names, *self.own.attrs)})
         shapes = {name: None if rooted[name] is None else shape_of(rooted[name]) for name in self.root.input_names}
-        derived = self.family.shapes(self.root, rooted)
+        derived = self._ruled(rooted)
         for name in (name for name in self.own.input_names if arguments[name] is not None):
             must = derived.get(self.labels[name], shapes.get(self.labels[name]))
             if must is not None and shape_of(arguments[name]) != must:
@@ -106,7 +112,7 @@ class Lineage(Generator):
             for form in self._generator.forms
             if all(self._bearers(name) or value == self.root.defaults.get(name) for name, value in form.attrs.items())
         )
-        outputs = self.own.output_names * (self.own is self.root)
+        outputs = self.own.output_names * (self.own.name == self.root.name)
         return tuple(
             replace(
                 form.renamed(self._bearers),
@@ -166,7 +172,7 @@ class Lineage(Generator):
         arguments |= dict.fromkeys(absent)
         derived: dict[str, Outline] = {}
         with suppress(InvalidArgument):
-            for name, shape in self.family.shapes(self.root, arguments).items():
+            for name, shape in self._ruled(arguments).items():
                 if isinstance(shape, list):
                     derived |= {f"{name}[{at}]": Outline(each) for at, each in enumerate(shape)}
                 elif shape is not None:
