@@ -1,7 +1,7 @@
 """What a kernel takes and returns, as plain data: all that a backend may know of a specification."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -96,6 +96,14 @@ class Attr:
     extents: bool = False
     #: It is always the kernel's own dtype, which PHI chooses by it.
     chooses: bool = False
+    #: A kernel receives it in bytes. A case gives it in elements, and so serves every dtype.
+    in_bytes: bool = field(default=False, repr=False)
+    #: It is the shape of this output, or the length of this list. PHI's kernel lacks it, and finds the output shaped.
+    describes: str = field(default="", repr=False)
+
+    def of_output(self, shape: Any) -> Any:
+        """Its value, where the output that it `describes` has this shape or list of shapes."""
+        return len(shape) if self.kind is Kind.INT else tuple(shape)
 
     def of_extents(self, extents: tuple[int, ...]) -> Any:
         """Its value, where a form gives that in symbols."""
@@ -145,6 +153,18 @@ class Prototype:
             name for name, each in self.attrs.items() if each.kind in (Kind.INTS, Kind.SCALARS) and not each.extents
         )
         return {**arguments, **{name: list(arguments[name]) for name in lists}}
+
+    def in_bytes(self, attrs: Mapping[str, Any], itemsize: int) -> dict[str, Any]:
+        """A case's attributes, as the kernel for elements of this size takes them."""
+        return self._scaled(attrs, lambda count: count * itemsize)
+
+    def in_elements(self, attrs: Mapping[str, Any], itemsize: int) -> dict[str, Any]:
+        """A call's attributes, as a case gives them."""
+        return self._scaled(attrs, lambda count: count // itemsize)
+
+    def _scaled(self, attrs: Mapping[str, Any], scale: Callable[[int], int]) -> dict[str, Any]:
+        sized = ((name, each) for name, each in attrs.items() if self.attrs[name].in_bytes)
+        return {**attrs, **{name: scale(v) if isinstance(v, int) else type(v)(map(scale, v)) for name, v in sized}}
 
     @cached_property
     def defaults(self) -> dict[str, Any]:

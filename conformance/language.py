@@ -102,7 +102,21 @@ from .spec.forms import (
 from .spec.lifting import on_values
 from .spec.reducing import Reducing, Scanning
 from .spec.signature import MAX_RANK
-from .spec.traits import CHOOSES, CONTESTED, EXTENTS, INERT, PRIVATE, UNMIXED, UNREAD, may_be, reads, tries, updates
+from .spec.traits import (
+    CHOOSES,
+    CONTESTED,
+    EXTENTS,
+    IN_BYTES,
+    INERT,
+    PRIVATE,
+    UNMIXED,
+    UNREAD,
+    describes,
+    may_be,
+    reads,
+    tries,
+    updates,
+)
 
 __all__ = [
     "CHOOSES",
@@ -113,6 +127,7 @@ __all__ = [
     "FLOAT8",
     "HALF",
     "INERT",
+    "IN_BYTES",
     "MAX_RANK",
     "POSITIVE",
     "PRIVATE",
@@ -190,6 +205,7 @@ __all__ = [
     "corners",
     "cos",
     "cosh",
+    "describes",
     "digamma",
     "each_axis",
     "either",

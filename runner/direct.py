@@ -121,6 +121,7 @@ def _dtype(spec: Definition, values: dict[str, Any]) -> np.dtype:
         raise InvalidArgument(f"{spec.name} needs the inputs {', '.join(spec.signature.input_names)}")
     for each, own in found:
         right = spec.dtype_of(each, dtype, values)
-        if own != right and not (spec.holds_indices(each, values) and own == DTYPES["int32"]):
+        others = ("int32", *["bool"] * getattr(spec.domains.get(each.name), "masks", False))
+        if own != right and not (spec.holds_indices(each, values) and own.name in others):
             raise InvalidArgument(f"{each.name} is {own}, but beside {dtype} inputs it must be {right}")
     return dtype

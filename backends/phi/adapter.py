@@ -66,8 +66,10 @@ class Binding:
     def _choose(self, arguments: Mapping[str, Any]) -> Registration:
         changed = ""
         for each in self.registrations:
-            lacking = list(self.prototype.defaults.items())[len(each.attrs) :]
-            changed = ", ".join(name for name, default in lacking if arguments[name] != default)
+            lacking = list(self.prototype.attrs.items())[len(each.attrs) :]
+            changed = ", ".join(
+                name for name, attr in lacking if arguments[name] != attr.default and not attr.describes
+            )
             if not changed:
                 return each
         raise Unsupported(f"{self.prototype.name} is registered without {changed}, and there is no _raw kernel with it")

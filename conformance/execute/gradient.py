@@ -18,6 +18,7 @@ from ..numerics.sparse import densify
 from ..spec.definition import Definition, Derivative, source_of
 from ..spec.evaluation import evaluate
 from ..spec.forms import Role
+from ..spec.lineage import shape_of
 from ..spec.vetting import vet, vet_shapes
 
 # A central difference errs by about step² from truncation and by 2^-53 / step from rounding. Near a pole or a kink only
@@ -85,7 +86,9 @@ def _faults(
     known = {link.names[old]: each for old, each in (outputs | dict(values)).items() if old in link.names}
     known |= {link.upstream[output]: tensor for output, tensor in upstream.items()}
     inputs = {key: _source(known[key]) for key in signature.input_names if key in known}
-    attrs = {key: known[key] for key in signature.attrs if key in known}
+    attrs = signature.in_elements({key: known[key] for key in signature.attrs if key in known}, DTYPES[dtype].itemsize)
+    for key, each in ((key, each) for key, each in signature.attrs.items() if each.describes):
+        attrs[key] = each.of_output(shape_of(values[link.targets[each.describes]]))
     arguments = Binder(spec, Case(spec.name, name, inputs, attrs), dtype, seed=0).first()
     if isinstance(arguments.shapes, InvalidArgument):
         yield f"it refuses what {link.of.name} takes: {arguments.shapes}"

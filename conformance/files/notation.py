@@ -55,7 +55,7 @@ def read_source(parent: Fields, name: str, folder: Path, present: bool = True) -
         if key not in _KEYS.get(kind or "", _GENERATED):
             fields.refuse(key, f"`{key}` does not go with `{kind}`" if kind else f"`{key}` needs `file`")
     index_dtype = fields.text("index_dtype").lower() or None
-    if index_dtype not in (None, "int32", "int64"):
+    if index_dtype not in (None, "int32", "int64") and (kind, index_dtype) != (None, "bool"):
         fields.refuse("index_dtype", f"index_dtype must be int32 or int64, not {index_dtype}")
     if kind == "file":
         fields.need("file")

@@ -45,7 +45,7 @@ _TENSOR_KEYS = {
     **dict.fromkeys(("data", "values", "indices", "crows", "cols", "fill"), _ref("numbers")),
     **dict.fromkeys(("file", "key"), _TEXT),
     **dict.fromkeys(("nnz", "density"), _NUMBER),
-    "index_dtype": {"enum": ["int32", "int64"]},
+    "index_dtype": {"enum": ["int32", "int64", "bool"]},
     "dense_dims": _WHOLE,
     "draw": _choice(Draw),
     "pattern": _choice(Pattern),

@@ -125,6 +125,7 @@ class Binder:
                 self._take(name, source)
         self._completed = {name for name, source in self._generated.items() if source.shape is None}
         self._complete()
+        self._attrs = signature.in_bytes(self._attrs, self._dtypes[0].itemsize)
         self._mixture: Mixture | None = None
         self._first_structure: tuple[Mapping[str, Any], Any] | None = None
 
@@ -135,7 +136,10 @@ class Binder:
         return list(dict.fromkeys(mixed.get(each.name, own) for mixed, own in zip(self._mixed, usual, strict=True)))
 
     def _take(self, name: str, source: Source) -> None:
+        masks = getattr(self._spec.domains.get(slot(name)[0]), "masks", False)
         if isinstance(source, Generated):
+            if source.index_dtype == "bool" and not masks:
+                raise UsageError(f"the index_dtype of {name} must be int32 or int64, since it cannot be a mask")
             self._generated[name] = source
         elif not isinstance(source, Written | Stored | Bits):
             self._given[name] = None
@@ -144,7 +148,8 @@ class Binder:
             index_dtype = source.index_dtype if isinstance(source, Stored) else None
             tensor = to_layout(load(source, name, self._dtypes_of(each, None)), each.layout, name, index_dtype)
             written = rounded = values_of(tensor)
-            dtypes = self._dtypes_of(each, index_dtype or ("int32" if written.dtype == np.int32 else None))
+            kept = written.dtype == np.int32 or (masks and written.dtype == bool)
+            dtypes = self._dtypes_of(each, index_dtype or (written.dtype.name if kept else None))
             for dtype in (*sorted(dtypes, key=lambda dtype: (-format_of(dtype).width, dtype.name)), dtypes[0]):
                 rounded = cast(rounded, dtype, name)
             self._given[name] = with_values(tensor, rounded)
@@ -330,7 +335,8 @@ class Binder:
         self._fit(tensors)
         for name, source in generated.items():
             if self._decides_validity(each := self._inputs[slot(name)[0]]):
-                tensors[name] = self._drawn(rng, self._spec, each, source, tensors[name].shape, self._gathered(tensors))
+                shape, place = tensors[name].shape, int(slot(name)[1].strip("[]") or 0)
+                tensors[name] = self._drawn(rng, self._spec, each, source, shape, self._gathered(tensors), place=place)
                 self._fit(tensors)
         return tensors
 
@@ -361,8 +367,10 @@ class Binder:
         arguments: Mapping[str, Any],
         longest: int = 1,
         which: int = 0,
+        place: int = 0,
     ) -> np.ndarray:
         dtypes, domain = self._dtypes_of(each, source.index_dtype), spec.domain(each.name, arguments)
+        domain = domain and domain.item(place)
         if source.fill is not None:
             return np.full(shape, cast(np.array(source.fill), dtypes[0], each.name))
         if source.draw is Draw.MIXED and self._mixture and (domain is None or domain.mixes):

@@ -34,7 +34,11 @@ def instance(signature: Signature, form: Form, sizes: Mapping[str, int], label: 
         kind = {
             key: source[key] for key in ("draw", *["index_dtype"] * (each.dtype == DtypeRule.INDEX)) if key in source
         }
-        items = [Generated(outline.shape, **kind) for name, outline in outlines.items() if slot(name)[0] == each.name]
+        items = [
+            Generated(outline.shape, **kind | ({"index_dtype": "bool"} if name in form.masks else {}))
+            for name, outline in outlines.items()
+            if slot(name)[0] == each.name
+        ]
         if each.name in form.absent:
             inputs[each.name] = None
         elif each.listed and items:

@@ -23,6 +23,12 @@ class Domain:
     mixes = False
     #: Its values may change places, as they do between timed calls.
     shuffles = False
+    #: A tensor of bool may stand in place of its indices.
+    masks = False
+
+    def item(self, place: int) -> "Domain":
+        """What folds the tensor at this place of a list. `check` gets the whole list."""
+        return self
 
     def under(self, attrs: Arguments) -> "Domain | None":
         """What it is for these attributes."""

@@ -58,6 +58,8 @@ class Form:
     absent: tuple[str, ...] = ()
     #: Those of its shapes that are of outputs, once it is a signature's.
     results: Mapping[str, str] = field(default_factory=dict)
+    #: The tensors of indices that are masks, of bool.
+    masks: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def rank(self) -> int:
@@ -71,6 +73,7 @@ class Form:
             {new: value for old, value in self.attrs.items() for new in names(old)},
             self.role,
             tuple(new for old in self.absent for new in names(old)),
+            masks=tuple(new + at for old, at in map(slot, self.masks) for new in names(old)),
         )
 
     def extents(self, name: str) -> list[list[str]]:

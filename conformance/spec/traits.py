@@ -30,6 +30,11 @@ def reads(*names: str) -> Trait:
     return Trait({"reads": names})
 
 
+def describes(output: str) -> Trait:
+    """A last attribute that PHI's kernel lacks: the shape of this output, or for an `int` the length of this list."""
+    return Trait({"describes": output})
+
+
 def may_be(*dtypes: str, within: Sequence[str], probed: bool = True) -> Trait:
     """In the kernels for the dtypes `within`, this input may also have one of `dtypes`, and its gradient then does.
 
@@ -47,6 +52,8 @@ INERT = Trait({"inert": True})
 CHOOSES = Trait({"chooses": True, "inert": True})
 #: Whole numbers that a kernel receives as a tuple.
 EXTENTS = Trait({"extents": True})
+#: Strides or an offset that a kernel receives in bytes. Forms and cases give them in elements.
+IN_BYTES = Trait({"in_bytes": True})
 #: An input of which only the shape matters.
 UNREAD = Trait({})
 

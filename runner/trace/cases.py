@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ...backends.dtypes import DTYPES
 from ...backends.errors import InvalidArgument, UsageError
-from ...backends.prototype import Input
+from ...backends.prototype import DtypeRule, Input
 from ...backends.prototype import Kind as AttrKind
 from ...backends.tensors import Layout
 from ...conformance.files.case import Case, DoesNotFit, Generated, Listed, Source
@@ -101,7 +102,9 @@ def _case(name: str, dtype: str, kind: Kind) -> Case:
         name,
         "",
         {key: source for key, source in inputs.items() if source},
-        {key: value for key, value in attrs.items() if value is not LOST},
+        signature.in_elements(
+            {key: value for key, value in attrs.items() if value is not LOST}, DTYPES[dtype].itemsize
+        ),
         None if wanted == signature.output_names else signature.wanted(wanted),
         backends=refusals(written_cases(signature, {})),
         dtypes=(dtype,),
@@ -124,18 +127,19 @@ def _source(each: Input, slot: Slot) -> Source:
         return None if each.optional else Generated()
     if not all(seen.plain for seen in tensors):
         raise UsageError(f"its {each.name} is a kind of tensor that cases do not have")
-    made = [_generated(seen, each.layout) for seen in tensors]
+    made = [_generated(seen, each) for seen in tensors]
     return (Listed(tuple(made)) if each.listed else made[0]) if made else None
 
 
-def _generated(seen: Seen, layout: Layout) -> Generated:
+def _generated(seen: Seen, each: Input) -> Generated:
     shape = tuple(seen.shape)
     if not seen.parts:
-        return Generated(shape, index_dtype="int32" if seen.dtype == "int32" else "int64")
+        kept = seen.dtype == "int32" or (seen.dtype == "bool" and each.dtype == DtypeRule.INDEX)
+        return Generated(shape, index_dtype=str(seen.dtype) if kept else "int64")
     indices, values = seen.parts[0], seen.parts[-1]
     nnz, *dense = values.shape or (0,)
     return Generated(
-        shape, nnz=nnz, index_dtype=indices.dtype or "int64", dense_dims=len(dense) * (layout is Layout.COO)
+        shape, nnz=nnz, index_dtype=indices.dtype or "int64", dense_dims=len(dense) * (each.layout is Layout.COO)
     )
 
 
@@ -151,6 +155,10 @@ def _attributes(signature: Signature, kind: Kind) -> Iterator[tuple[str, Any]]:
             taken = signature.attribute(name, value)
             # The shortest decimal that rounds to the same float32.
             yield name, float(str(np.float32(taken))) if attr.kind is AttrKind.FLOAT else value
+    for name, attr in ((name, attr) for name, attr in signature.attrs.items() if attr.describes):
+        shapes = kind.shapes[signature.output_names.index(attr.describes)]
+        # An output that is not wanted has no shape, and any will do.
+        yield name, len(shapes) if attr.kind is AttrKind.INT else [] if shapes[0] == LOST else list(shapes[0])
 
 
 def _valid(case: Case, dtype: str) -> Case:

@@ -57,6 +57,9 @@ class Log {
       json.raw(",\"wanted\":").list(arguments->outputs, [&](const Slot& slot) {
         json(std::any_of(slot.begin(), slot.end(), [](auto each) { return each != nullptr; }));
       });
+      json.raw(",\"shapes\":").list(arguments->outputs, [&](const Slot& slot) {
+        json.list(slot, [&](auto each) { each && Dense::classof(each) ? json(each->dims()) : json.lost(); });
+      });
     }
     std::lock_guard lock(mutex);
     auto [known, fresh] = kinds_.try_emplace(json.text);

@@ -60,6 +60,8 @@ class Kind:
     inputs: tuple[Slot, ...] | None = None
     attrs: tuple[Any, ...] = ()
     wanted: tuple[bool, ...] = ()
+    #: Those that Paddle gave each output's tensors before the launch.
+    shapes: tuple[tuple[Shape | dict, ...], ...] = ()
     #: The number of the file of --load that registered the kernel.
     library: int | None = None
     onednn: bool = False

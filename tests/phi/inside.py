@@ -50,7 +50,7 @@ def test_a_signature_is_the_registrys(signature):
     assert found and set(found) <= set(signature.native) == set(REGISTERED[signature.name])
     for binding in found.values():
         assert [each.disagreement(signature) for each in binding.registrations] == [None] * len(binding.registrations)
-        assert len(binding.registrations[-1].attrs) == len(signature.attrs)
+        assert len(binding.registrations[-1].attrs) == sum(not each.describes for each in signature.attrs.values())
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import numpy as np
 import yaml
 
 from phi_run.backends.discovery import load_backend
-from phi_run.backends.dtypes import is_floating
+from phi_run.backends.dtypes import DTYPES, is_floating
 from phi_run.backends.tensors import values_of, with_values
 from phi_run.conformance.files.case import Listed, Written
 from phi_run.conformance.files.casefile import read_cases
@@ -80,6 +80,7 @@ def new_case(spec, dtype):
     inputs = {name: source(shortened(drawn[name])) for name in free if drawn[name] is not None}
     values = Binder(spec, replace(case, inputs={**case.inputs, **inputs}), dtype, 0).first().values
     attrs = {name: values[name] for name, default in spec.signature.defaults.items() if values[name] != default}
+    attrs = spec.signature.in_elements(attrs, DTYPES[dtype].itemsize)
     inputs = {name: values[name] for name in spec.signature.input_names}
     return inputs, {name: list(each) if isinstance(each, tuple) else each for name, each in attrs.items()}, case
 
