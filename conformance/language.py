@@ -9,6 +9,7 @@ from .claims.choice import OneOf
 from .claims.claim import AtMost, Claim
 from .claims.entries import Entries
 from .claims.laws import Random, bernoulli, normal, uniform
+from .claims.normwise import Near, near
 from .claims.valid import Holds, Residual, Valid
 from .numerics.arithmetic import arithmetic, mistake
 from .numerics.contraction import matrix_product
@@ -65,6 +66,7 @@ from .numerics.library import (
     tanh,
     trigamma,
 )
+from .numerics.matrices import Matrices, norm, step_error
 from .numerics.sparse import assemble, coordinates, is_coalesced, positions, stored_at
 from .numerics.terms import terms
 from .numerics.values import Condition, Value, about, value, verbatim
@@ -161,6 +163,8 @@ __all__ = [
     "Ints",
     "InvalidArgument",
     "Layout",
+    "Matrices",
+    "Near",
     "OneOf",
     "Others",
     "Outline",
@@ -234,6 +238,8 @@ __all__ = [
     "minimum",
     "mistake",
     "multiplied",
+    "near",
+    "norm",
     "normal",
     "of_any_rank",
     "on_values",
@@ -254,6 +260,7 @@ __all__ = [
     "sinh",
     "sparse_forms",
     "sqrt",
+    "step_error",
     "stepped",
     "stored",
     "stored_at",

@@ -12,6 +12,7 @@ import numpy as np
 from ...backends.dtypes import format_of
 from ...backends.errors import UsageError
 from ...backends.tensors import Shape, values_of
+from ..numerics.matrices import norm
 from ..numerics.values import widened
 from .claim import Claim, Distances, Outputs, Slot
 from .findings import Cause, Clue, Finding, Sign
@@ -51,22 +52,18 @@ class Residual:
     axes: Shape = (-1,)
     factors: int = 1
     unless: Any = False
-
-    def _norm(self, array: Any) -> np.ndarray:
-        """Scaled first, since the squares of float64 numbers may leave its range."""
-        size = np.abs(array)
-        peak = size.max(self.axes, keepdims=True, initial=0)
-        return np.where(peak > 0, peak * np.sqrt(np.square(size / peak).sum(self.axes, keepdims=True)), peak)
+    #: What the norm may be besides.
+    radius: Any = 0.0
 
     def measure(self, slot: Slot, found: Any) -> Distances:
-        rules, output, scale = slot.rules, format_of(slot.leaf.dtype), self._norm(self.beside)
+        rules, output, scale = slot.rules, format_of(slot.leaf.dtype), norm(self.beside, self.axes)
         count = _ROOM * rules.roundings(self.roundings)
         share = count * max(rules.roundoff, rules.running.roundoff) + 4 * rules.factor_error
         # Each stored output is rounded, and a kernel may go on from what it has stored.
         share += self.factors * output.roundoff * (_ROOM if rules.half else 2)
         least = count * rules.accumulator.smallest_normal + self.factors * output.smallest
-        bound = share * scale + least * prod(found.shape[axis] for axis in self.axes) ** 0.5
-        error, bound = np.broadcast_arrays(np.fmin(self._norm(found), np.inf), bound)
+        bound = share * scale + self.radius + least * prod(found.shape[axis] for axis in self.axes) ** 0.5
+        error, bound = np.broadcast_arrays(np.fmin(norm(found, self.axes), np.inf), bound)
         return Distances(error, bound, (error <= bound) | ~np.isfinite(scale) | self.unless)
 
     def clue(self, name: str, index: Shape, distances: Distances) -> Clue:
@@ -77,7 +74,10 @@ class Residual:
 
 
 class Valid(Claim):
-    """Any output is right that keeps the rules, as the `example` does. They get each output as wide as `numbers`."""
+    """Any output is right that keeps the rules, as the `example` does. They get each output as wide as `numbers`.
+
+    A rule may name this output `own`.
+    """
 
     leaves_a_choice = True
 
@@ -99,7 +99,7 @@ class Valid(Claim):
         return self._example
 
     def _measured(self, rule: Holds | Residual, outputs: Outputs) -> Distances:
-        names = inspect.signature(rule.test).parameters
+        names = [self.slot.name if name == "own" else name for name in inspect.signature(rule.test).parameters]
         for name in (name for name in names if name not in outputs):
             raise UsageError(f"{self.slot.name} is judged together with {name}, so give that too")
         arrays = (outputs[name] if outputs[name].dtype == np.uint64 else widened(outputs[name]) for name in names)

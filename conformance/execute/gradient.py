@@ -8,6 +8,7 @@ import numpy as np
 from ...backends.dtypes import DTYPES, is_floating
 from ...backends.errors import InvalidArgument, Misspecified
 from ...backends.tensors import arrays_of, map_arrays, values_of, with_values
+from ..claims.claim import call_with
 from ..files.case import Case, Listed, Source, Written
 from ..inputs.arguments import Binder
 from ..inputs.draws import seeded
@@ -51,12 +52,17 @@ def gradient_fault(spec: Definition, steps: tuple[float, ...] = STEPS, dtype: st
     link = spec.gradient
     for case in _cases(link.of, Role.MAIN, Role.VARIANT, Role.CORNER) if link else ():
         assert link is not None
-        forward = Binder(link.of, case, dtype, seed=0).first()
+        forward = Binder(link.of, case, _nearest(link.of, dtype), seed=0).first()
         if not isinstance(forward.shapes, InvalidArgument):
             fault = next(_faults(spec, link, case.name, forward.values, steps, dtype), None)
             if fault:
                 return f"on {case.name}, {fault}"
     return None
+
+
+def _nearest(spec: Definition, dtype: str) -> str:
+    """A kernel may have only complex dtypes, or only real ones, and its gradient the others."""
+    return next((each for each in (dtype, "float64", "complex128") if each in spec.signature.dtypes), dtype)
 
 
 def _cases(forward: Definition, *roles: Role) -> Iterator[Case]:
@@ -71,12 +77,12 @@ def _faults(
     spec: Definition, link: Derivative, name: str, values: Mapping[str, Any], steps: tuple[float, ...], dtype: str
 ) -> Iterator[str]:
     def forward(changed: Mapping[str, Any]) -> dict[str, Any]:
-        return evaluate(link.of, {**values, **changed}, DTYPES[dtype], seeded(name))
+        return evaluate(link.of, {**values, **changed}, DTYPES[_nearest(link.of, dtype)], seeded(name))
 
     def random_like(tensor: Any) -> Any:
         if isinstance(tensor, list):
             return list(map(random_like, tensor))
-        drawn = np.asarray(rng.standard_normal(values_of(tensor).shape), dtype)
+        drawn = np.asarray(rng.standard_normal(values_of(tensor).shape), dtype).real
         return with_values(
             tensor, np.asarray(drawn + 1j * rng.standard_normal(drawn.shape)) if tensor.dtype.kind == "c" else drawn
         )
@@ -85,19 +91,24 @@ def _faults(
     upstream = {output: random_like(outputs[output]) for output in link.upstream if output in outputs}
     known = {link.names[old]: each for old, each in (outputs | dict(values)).items() if old in link.names}
     known |= {link.upstream[output]: tensor for output, tensor in upstream.items()}
+    if link.invariant:
+        known |= call_with(link.invariant, known)
+        upstream = {output: known[link.upstream[output]] for output in upstream}
     inputs = {key: _source(known[key]) for key in signature.input_names if key in known}
     attrs = signature.in_elements({key: known[key] for key in signature.attrs if key in known}, DTYPES[dtype].itemsize)
     for key, each in ((key, each) for key, each in signature.attrs.items() if each.describes):
         attrs[key] = each.of_output(shape_of(values[link.targets[each.describes]]))
-    arguments = Binder(spec, Case(spec.name, name, inputs, attrs), dtype, seed=0).first()
+    arguments = Binder(spec, Case(spec.name, name, inputs, attrs), _nearest(spec, dtype), seed=0).first()
     if isinstance(arguments.shapes, InvalidArgument):
         yield f"it refuses what {link.of.name} takes: {arguments.shapes}"
         return
-    for output, claimed in evaluate(spec, arguments.values, DTYPES[dtype], rng).items():
+    for output, claimed in evaluate(spec, arguments.values, arguments.dtype, rng).items():
         primal = values.get(link.targets.get(output, ""))
         if primal is None or not all(is_floating(values_of(each).dtype) for each in _items(primal)):
             continue
         delta, slopes = _relative(random_like(primal), primal), []
+        if domain := link.of.domain(link.targets[output], values):
+            delta = domain.tangent(delta)
         products = _products(claimed, delta)
         for step in steps:
             ends = (forward({link.targets[output]: _moved(primal, delta, move)}) for move in (step, -step))

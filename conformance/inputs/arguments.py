@@ -421,6 +421,7 @@ class Binder:
             kin = (name for name in names if labels[name] == saved.of.lineage.labels[each.name])
             first = next((values[name] for name in kin if values[name] is not None), values[names[0]])
             like = values_of(tensor if saved.of.coalesced else first).shape
+            like = self._spec.lineage.inferred(saved.of.lineage.labels[each.name], values) or like
             hidden = None if each.optional else self._drawn(rng, saved.of, each, source, like, arguments)
             arguments[each.name] = hidden if each.layout is Layout.DENSE else with_values(tensor, hidden)
         for each in (each for each in forward.inputs if arguments[each.name] is None and not each.optional):

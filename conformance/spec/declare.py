@@ -205,6 +205,7 @@ def gradient(
     one_pattern: bool = False,
     fitted: Callable[..., Mapping[str, Any]] | None = None,
     implied: Callable[..., Mapping[str, Any]] | None = None,
+    invariant: Callable[..., Mapping[str, Any]] | None = None,
     cases: Path | str | None = None,
     **traits: Any,
 ) -> Callable[[Callable[..., Any]], Definition]:
@@ -217,7 +218,8 @@ def gradient(
 
     Where the shapes do not follow from the forward kernel's, give a `family`, or a kernel that it is `like`, tensor for
     tensor. Where they follow from indices, `fitted` gives them. `implied` gives the forward kernel's attributes
-    that this one does not take. Both take the arguments that they name.
+    that this one does not take. Both take the arguments that they name. So does `invariant`, where the forward kernel
+    leaves a choice such as a phase: it turns gradients of the outputs into those of a function that ignores it.
     """
     forward = of.prototype
     theirs = {each.name: each for each in (*forward.inputs, *forward.outputs)}
@@ -263,7 +265,7 @@ def gradient(
             lineage=Lineage(family, own, own, {key: key for key in labels})
             if family
             else replace(model.lineage, own=own, labels=labels, implied=implied),
-            gradient=Derivative(of, here, ups, targets),
+            gradient=Derivative(of, here, ups, targets, invariant),
             domains=draft.domains,
             saved=_saved(of, here),
             returned=tuple(draft.returned),

@@ -26,7 +26,7 @@ from ..numerics.sparse import malformation, same_indices
 from ..numerics.terms import Terms
 from ..numerics.values import Value, value
 from .domains import Domain, Integers
-from .families import Pointwise
+from .families import Family, Pointwise
 from .lineage import Lineage
 from .signature import MAX_RANK, Signature
 
@@ -52,6 +52,8 @@ class Derivative:
     upstream: Mapping[str, str]
     #: For each output, the input of `of` whose gradient it is.
     targets: Mapping[str, str]
+    #: From the arguments that it names: gradients of outputs, less any part for which this one is not defined.
+    invariant: Callable[..., Mapping[str, Any]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -105,6 +107,11 @@ class Definition:
             and not (self.saved or self.returned)
             and all(each is None or each.porous for each in reals),
         )
+
+    def restricted(self, family: Family | None = None, **domains: Domain) -> "Definition":
+        """The same kernel on fewer shapes, modes or values, such as those at which it has a gradient."""
+        lineage = replace(self.lineage, family=family) if family else self.lineage
+        return replace(self, lineage=lineage, domains={**self.domains, **domains})
 
     def domain(self, name: str, attrs: Mapping[str, Any]) -> Domain | None:
         return self.domains[name].under(attrs) if name in self.domains else None

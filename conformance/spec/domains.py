@@ -41,6 +41,10 @@ class Domain:
     def check(self, name: str, array: np.ndarray, arguments: Arguments) -> None:
         """Raises InvalidArgument for values that break a rule of the kernel."""
 
+    def tangent(self, step: Any) -> Any:
+        """The part of a small step that stays in the domain. A gradient is checked along it."""
+        return step
+
     def refuses(self, dtype: np.dtype) -> bool:
         """Whether `check` may raise in the kernel for this dtype."""
         return False

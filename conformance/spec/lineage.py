@@ -11,7 +11,7 @@ import numpy as np
 
 from ...backends.errors import InvalidArgument
 from ...backends.prototype import DtypeRule, Prototype
-from ...backends.tensors import Coo, Csr, Layout
+from ...backends.tensors import Coo, Csr, Layout, Shape
 from ..claims.claim import call_with
 from .families import Broadcasting, Cut, Family
 from .forms import Form, Generator, Outline, slot
@@ -87,6 +87,10 @@ class Lineage(Generator):
         absent = [each.name for each in self.own.outputs if each.like and arguments[each.like] is None]
         known = derived if self.family.infers else derived | shapes
         return {name: known[self.labels[name]] for name in self.own.output_names} | dict.fromkeys(absent)
+
+    def inferred(self, label: str, arguments: Mapping[str, Any]) -> Shape | None:
+        """The shape of an input of `root` that a gradient does not take, if the rule can tell it from the others."""
+        return self.family.shapes(self.root, self._rooted(dict(arguments))).get(label) if self.family.infers else None
 
     def cuts(self, arguments: Mapping[str, Any]) -> list[Cut]:
         own = (*self.own.input_names, *self.own.attrs, *self.own.output_names)
