@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := backends cases conformance reports runner
 
-.PHONY: run test sample sweep lint install install-phi install-all alarms large lowest planted score traces
+.PHONY: run test sample sweep lint install install-phi install-all alarms large lowest planted score search traces
 
 run: install
 	$(BIN)/phi-run kernel add_grad --dtype float64
@@ -43,7 +43,7 @@ $(SAMPLES): install-all
 
 # A step that fails does not stop the rest.
 sweep: install-all
-	$(MAKE) --no-print-directory --keep-going -j1 sweep-tests $(SWEEPS)
+	$(MAKE) --no-print-directory --keep-going -j1 sweep-tests search $(SWEEPS)
 
 sweep-tests: install-all
 	PHI_RUN_SWEEP=1 $(BIN)/pytest -q -n 2 --dist worksteal -o python_files="test_*.py sweep.py"
@@ -69,6 +69,11 @@ score: install
 traces: install-phi
 	cd tests/score && for model in gpt bert resnet50 mobilenet_v3_small; do \
 		../../$(BIN)/phi-run trace models.py --out traces/$$model.yaml --steps 1 -- $$model || exit 1; done
+
+# The sizes at which `cpu` changes its method. Two threads, since some are where it starts the second.
+search: install
+	$(BIN)/phi-run check --backend cpu:full --search --dtype float32 --threads 2 --timeout 400
+	$(BIN)/phi-run check --backend cpu:full --tag thresholds --tag large --case 'threshold-*' --threads 2
 
 # How many faults behind random thresholds the search finds, and at what cost.
 planted: install-all

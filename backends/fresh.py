@@ -47,6 +47,10 @@ def distrust_caches() -> None:
         exec_module(loader, module)
         if module.__name__ == _NUMBA_CACHING:
             _key_by_sources(module)
+        if module.__name__ == "triton.runtime.interpreter" and scouting():
+            from .scouting.interpreted import watch_interpreter
+
+            watch_interpreter(module)
 
     SourceFileLoader.get_code, SourceFileLoader.exec_module = from_source, watched  # type: ignore
     if _NUMBA_CACHING in sys.modules:

@@ -25,6 +25,8 @@ _MOST_HOOKS, MEMBERS = 1 << 17, 12
 TABLE = np.zeros(3 * _MOST_HOOKS)
 _CELLS = TABLE.data
 _NUMBERS = (float, np.integer, np.floating, np.bool_)
+#: Types that may hold one number, each with a function that gives it.
+WRAPPERS: dict[type, Callable[[Any], Any]] = {}
 _OPERATORS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
 _EFFECTS = ast.Call | ast.NamedExpr | ast.Starred | ast.Yield | ast.YieldFrom | ast.Await | ast.comprehension
 # These compilers read the function's source, or know none of the hooks.
@@ -41,8 +43,11 @@ def note(table: Any, hook: int, a: float, b: float) -> None:
         table[at] = float(int(table[at]) | (LESS if a < b else EQUAL if a == b else GREATER))
 
 
-def _is_number(value: Any) -> bool:
-    return value.bit_length() <= 64 if isinstance(value, int) else isinstance(value, _NUMBERS)
+def _number(value: Any) -> float | None:
+    value = WRAPPERS[type(value)](value) if type(value) in WRAPPERS else value
+    return (
+        float(value) if (value.bit_length() <= 64 if isinstance(value, int) else isinstance(value, _NUMBERS)) else None
+    )
 
 
 def ran(hook: int) -> None:
@@ -50,24 +55,24 @@ def ran(hook: int) -> None:
 
 
 def compare(hook: int, function: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
-    if _is_number(a) and _is_number(b):
-        note(_CELLS, hook, float(a), float(b))
+    if (left := _number(a)) is not None and (right := _number(b)) is not None:
+        note(_CELLS, hook, left, right)
         return function(a, b)
     return truth(hook, result) if type(result := function(a, b)) is bool else result
 
 
 def truth(hook: int, value: Any) -> Any:
-    if _is_number(value):
-        note(_CELLS, hook, float(value), 0.0)
+    if (number := _number(value)) is not None:
+        note(_CELLS, hook, number, 0.0)
     return value
 
 
 def member(hook: int, value: Any, others: Any) -> Any:
     """Compares a number with the first few of a collection, each under a hook of its own."""
-    if _is_number(value) and isinstance(others, tuple | list | set | frozenset | dict | range):
+    if (number := _number(value)) is not None and isinstance(others, tuple | list | set | frozenset | dict | range):
         first = [*others[:1], *others[-1:]] if isinstance(others, range) else islice(others, MEMBERS)
-        for at, other in enumerate(sorted(filter(_is_number, first))):
-            note(_CELLS, hook + at, float(value), float(other))
+        for at, other in enumerate(sorted(each for each in map(_number, first) if each is not None)):
+            note(_CELLS, hook + at, number, other)
     return value
 
 
@@ -102,9 +107,13 @@ def instrumented(source: bytes, path: str) -> tuple[ast.Module, int]:
     """Also gives the number of its first hook, which code that is compiled from it depends on."""
     if b"numba" in source or "numba" in sys.modules:
         import_module(".jitted", __package__)
-    hooks = _python().hooks
-    marker = _Marker(os.path.realpath(path), hooks, len(hooks))
-    return ast.fix_missing_locations(marker.visit(ast.parse(source, path))), marker.first
+    first = len(_python().hooks)
+    return marked(ast.parse(source, path), path), first
+
+
+def marked(tree: ast.Module, path: str, chains: bool = True) -> ast.Module:
+    """With `chains`, `a < b < c` may be taken as `a < b and b < c`."""
+    return ast.fix_missing_locations(_Marker(os.path.realpath(path), _python().hooks, chains).visit(tree))
 
 
 def _named(name: str) -> ast.Name:
@@ -112,15 +121,15 @@ def _named(name: str) -> ast.Name:
 
 
 class _Marker(ast.NodeTransformer):
-    def __init__(self, path: str, hooks: list[tuple[Line, int | None]], first: int) -> None:
-        self._path, self._hooks, self.first = path, hooks, first
+    def __init__(self, path: str, hooks: list[tuple[Line, int | None]], chains: bool) -> None:
+        self._path, self._hooks, self._first, self._chains = path, hooks, len(hooks), chains
         #: In a function, the names that vary from call to call.
         self._variables: set[str] | None = None
 
     def _hook(self, name: str, node: ast.expr | ast.stmt, *arguments: ast.expr) -> ast.Call:
         number = len(self._hooks)
         for each in range(number, number + (MEMBERS if name == "member" else 1)):
-            self._hooks.append(((self._path, node.lineno), None if name == "ran" else each - self.first))
+            self._hooks.append(((self._path, node.lineno), None if name == "ran" else each - self._first))
         return ast.copy_location(ast.Call(_named(name), [ast.Constant(number), *arguments], []), node)
 
     def _varies(self, node: ast.AST) -> bool:
@@ -175,7 +184,7 @@ class _Marker(ast.NodeTransformer):
         self.generic_visit(node)
         operands = [node.left, *node.comparators]
         first = node.comparators[0]
-        if not varies:
+        if not varies or (node.ops[1:] and not self._chains):
             return node
         if [*map(type, node.ops)] in ([ast.In], [ast.NotIn]) and repeatable:
             node.left = self._hook("member", node, node.left, first)

@@ -1,7 +1,6 @@
 """Makes sure that damage which one case does to a worker is never blamed on a later one."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -17,6 +16,8 @@ _TRIED_ALONE = 2
 # For a crash that comes from another thread, or from the allocator, a moment after its cause.
 _SETTLE_SECONDS = 0.1
 
+Confirmed = dict[tuple[str, Cause | None], set[str]]
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -27,11 +28,13 @@ class Checked:
 
 
 class Lane:
-    """Runs jobs on one worker. `expected` says which failures are known, and so need no second look."""
+    """Runs jobs on one worker. `expected` says which failures are known, and so need no second look.
 
-    def __init__(self, worker: Worker, expected: Callable[[Job, Result], bool]) -> None:
-        self.worker, self._expected = worker, expected
-        self._confirmed: dict[tuple[str, Cause | None], set[str]] = defaultdict(set)
+    `confirmed` has the cases that failed alone, by kernel and cause. A backend's lanes share it.
+    """
+
+    def __init__(self, worker: Worker, expected: Callable[[Job, Result], bool], confirmed: Confirmed) -> None:
+        self.worker, self._expected, self._confirmed = worker, expected, confirmed
         self._canary: Job | None = None
 
     def _attempt(self, job: Job) -> Result:
@@ -52,7 +55,7 @@ class Lane:
         self.worker.stop()
         alone = self._attempt(job)
         if alone.verdict.breaks:
-            self._confirmed[result.kernel, result.cause].add(job.case.name)
+            self._confirmed.setdefault((result.kernel, result.cause), set()).add(job.case.name)
             return [Checked(job, alone, [job])]
         culprit = culprit_of(self.worker, history[:earlier], job)
         self.worker.stop()
@@ -71,7 +74,7 @@ class Lane:
     def _doubtful(self, job: Job, result: Result) -> bool:
         if result.cause is Cause.BAD_CASE or self._expected(job, result):
             return False
-        confirmed = self._confirmed[result.kernel, result.cause]
+        confirmed = self._confirmed.get((result.kernel, result.cause), ())
         if result.verdict is Verdict.CRASH or (job.case.name not in confirmed and len(confirmed) < _TRIED_ALONE):
             return True
         return bool(self.worker.history and self._canary and self._attempt(self._canary).verdict.breaks)

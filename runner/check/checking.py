@@ -20,7 +20,7 @@ from ..workers.messages import Check, Describe
 from ..workers.process import cores
 from ..workers.session import Session, Target
 from .beyond import beyond_known_crashes
-from .blame import Checked, Lane
+from .blame import Checked, Confirmed, Lane
 from .cards import Cards
 from .narrowing import narrowed
 from .reproducing import Replay
@@ -50,6 +50,7 @@ class Checker:
     sources: dict[str, str] = field(default_factory=dict)
     #: What befell the run's cards.
     warnings: list[str] = field(default_factory=list)
+    _confirmed: dict[str, Confirmed] = field(default_factory=dict)
     _halt: threading.Event = field(default_factory=threading.Event)
 
     def run(self, planned: Mapping[Target, Rows], found: Callable[[Target], Iterable[Rows]] = lambda _: []) -> None:
@@ -78,7 +79,8 @@ class Checker:
         def expected(job: Job, row: Result) -> bool:
             return self.known.expects(target.labelled(job, row))
 
-        return Lane(target.worker if first else self.session.open(flag or target.flag), expected)
+        confirmed = self._confirmed.setdefault(flag or target.label, {})
+        return Lane(target.worker if first else self.session.open(flag or target.flag), expected, confirmed)
 
     def check(self, target: Target, lane: Lane, job: Job) -> list[Result]:
         """The job's row, then that of an earlier job if its verdict has changed."""

@@ -120,7 +120,7 @@ class Fuzzer:
 
     def _execute(self, target: Target, case: Case) -> Result:
         job, history = self._job(case), target.worker.history
-        outline = Result(case.kernel, case.name, target.label, job.dtype, Verdict.SKIP)
+        outline = target.outline(job)
         listed, job = self.known.skipped(outline), replace(job, orders=self.known.orders(outline))
         row = listed or self.known.applied(target.labelled(job, target.worker.run(Check(job)).result))
         if row.verdict.breaks:

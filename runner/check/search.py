@@ -15,7 +15,8 @@ from ...conformance.inputs.design.chance import random_call
 from ...conformance.inputs.design.factors import Factor, factors_of
 from ...conformance.judge.records import Result, Trivial, Verdict
 from ...conformance.spec.signature import Signature
-from ..search.explorer import Explorer, Seen
+from ..search.explorer import Explorer
+from ..search.finds import Seen
 from .shrinking import Allowance, Shrinker, Spent, kind_of
 
 CASES_A_TURN = 60
@@ -62,7 +63,7 @@ class Search:
             elif self.guide:
                 self.guide.consider(call, dtype)
             result = self.execute(case := self._case(call, name, dtype))
-            if self.guide and found and result.verdict is Verdict.PASS and found in self.guide.reaching:
+            if self.guide and found and result.verdict is Verdict.PASS and found in self.guide.finds.reaching:
                 self.reaching.append(case)
             if result.cause is Cause.BAD_CASE:
                 self._refusal = result.message
@@ -77,7 +78,7 @@ class Search:
 
     def _found(self) -> Seen | None:
         """The guide's next call. Those that ran a new line come first."""
-        waiting = (*self.guide.reaching, *self.guide.found.values()) if self.guide else ()
+        waiting = (*self.guide.finds.reaching, *self.guide.finds.found.values()) if self.guide else ()
         found = next((each for each in waiting if (each.case.name, each.dtype) not in self._guided), None)
         self._guided.update([(found.case.name, found.dtype)] if found else [])
         return found

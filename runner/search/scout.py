@@ -21,7 +21,8 @@ from ..workers.executor import Job
 from ..workers.glimpses import Glimpse
 from ..workers.messages import Lines, Look
 from ..workers.session import Session, Target
-from .explorer import LARGEST, Explorer
+from .explorer import Explorer
+from .finds import LARGEST, Finds
 
 # A larger probe is left to the run itself, since the search finds any path that needs its size.
 _REPLAYED = 1 << 15
@@ -69,13 +70,15 @@ class Scout:
         signatures, registered = self._session.signatures, self._target.description.kernels
         rows = [(case, [each for each in dtypes if (kernel, each) in registered]) for case, dtypes in rows]
         dtypes = list(dict.fromkeys(dtype for _, dtypes in rows for dtype in dtypes))
-        explorer = Explorer(signatures[kernel], sorted(dtypes, key=lambda each: each != usual_dtype(dtypes)), self.look)
+        explorer = Explorer(
+            Finds(signatures[kernel], self.look), sorted(dtypes, key=lambda each: each != usual_dtype(dtypes))
+        )
         design = signatures.designs([kernel])[kernel] if searching and dtypes else ()
         calls, starts = {case.name: call for call, case in designed(signatures[kernel], design)}, []
         # An empty call is the likeliest to crash, and after a few crashes the rest are left out.
         for case, dtypes in sorted(rows, key=lambda row: row[0].name.startswith("empty")):
             for dtype in () if case.series is Series.OVERFLOW or LARGE in case.tags else dtypes:
-                if glimpse := explorer.replay(case, dtype, _REPLAYED if searching else LARGEST):
+                if glimpse := explorer.finds.replay(case, dtype, _REPLAYED if searching else LARGEST):
                     self._remember(case, dtype, glimpse)
                     starts += [(calls[case.name], dtype, glimpse)] if case.name in calls else []
         if searching and explorer.dtypes:
@@ -88,7 +91,7 @@ class Scout:
         for case, dtypes in planned:
             by_kernel[case.kernel].append((case, dtypes))
         for kernel, rows in by_kernel.items():
-            found = self.explorer(kernel, rows, searching).found.values()
+            found = self.explorer(kernel, rows, searching).finds.found.values()
             backends = refusals(written_cases(signatures[kernel], signatures))
             for seen in found:
                 self._remember(seen.case, seen.dtype, seen.glimpse)

@@ -56,8 +56,15 @@ class Scan:
             if (modulus := self._modulus(site, slope)) or reached:
                 self.moduli[site] = modulus
         self._settle((site, root) for site, slope in slopes.items() for root in self._modular(site, slope, near))
-        for site in [site for site in self.wanted if self._crossing(site)][:_MOST_NARROWED]:
+        # One that has come out every way elsewhere may be half of a condition that has not.
+        decided = (site for site, each in self.points[self.start].items() if blind and is_decided(each))
+        for site in [site for site in dict.fromkeys((*self.wanted, *decided)) if self._crossing(site)][:_MOST_NARROWED]:
             self._narrow(site)
+
+    def approached(self) -> set[Site]:
+        """The wanted comparisons whose operands were closest, but not equal, at the largest value that was tried."""
+        gaps = {site: [abs(gap) for gap in self._gaps(site).values()] for site in self.wanted}
+        return {site for site, each in gaps.items() if each and 0 < each[-1] == min(each) < max(each)}
 
     def _try(self, *values: int) -> None:
         for value in (each for each in values if each not in self.points):

@@ -19,7 +19,7 @@ from ...conformance.execute.heap import keep_freed_memory
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
 from ...conformance.files.bits import Bits
-from ...conformance.files.case import CannotHold, Case, DoesNotFit, Launch, Listed, Series, Stored
+from ...conformance.files.case import CannotHold, Case, DoesNotFit, Generated, Launch, Listed, Series, Stored
 from ...conformance.gate.idle import called
 from ...conformance.inputs.design.calls import Call, bulk_of
 from ...conformance.inputs.design.covering import design
@@ -221,13 +221,14 @@ class Executor:
 
     def look(self, job: Job, most: int) -> Reply:
         spec, reply = self._specs[job.case.kernel], self._row(job, Outcome(Verdict.SKIP))
-        if (bulk := bulk_of(spec, job.case)) is None or bulk.elements > most:
+        entries = (each.nnz or 0 for each in job.case.inputs.values() if isinstance(each, Generated))
+        if (bulk := bulk_of(spec, job.case)) is None or (elements := max([bulk.elements, *entries])) > most:
             return reply
         try:
             trial = Trial(self._backend, spec, job.case, job.dtype, job.settings, self._watch, orders=job.orders)
         except (UsageError, DoesNotFit):
             return reply
-        return replace(reply, glimpse=glimpse(trial, bulk.elements * all(bulk.dense)))
+        return replace(reply, glimpse=glimpse(trial, elements * all(bulk.dense)))
 
     def compare(self, job: Job) -> Reply:
         """One call, with the error of each element."""

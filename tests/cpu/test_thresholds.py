@@ -2,11 +2,9 @@
 
 from math import prod
 
-import numpy as np
 import pytest
 
-from phi_run.backends.cpu import add, addmm, blocks, grouping, memory, short_rows, sums, threads
-from phi_run.backends.cpu.pointers import CACHE_LINE
+from phi_run.backends.cpu import blocks, grouping, memory, short_rows, threads
 from phi_run.cases import SHIPPED
 from phi_run.conformance.files.case import LARGE
 from phi_run.conformance.files.casefile import read_cases
@@ -15,7 +13,7 @@ from phi_run.conformance.judge.records import Verdict
 from phi_run.conformance.judge.trial import Settings
 from phi_run.runner.workers.executor import Executor, Job
 
-ITEM, INDEX = 4, 8
+ITEM = 4
 THREADED = 2 * threads.THREAD_BYTES
 
 
@@ -39,45 +37,14 @@ def entries(case):
     return case.inputs["x"].nnz
 
 
-def folds(case):
-    return sums.plan_pass(((rows(case), True), (columns(case), False)), np.dtype("f4"), 1).width > columns(case)
-
-
-def dot_runs(case):
-    n = case.inputs["y"].shape[1]
-    *_, breadth = addmm._plan(1, entries(case), columns(case), n, np.dtype("f4"), True)[-1]
-    return -(-(n - n % 8) // breadth)
-
-
 #: For each pair of cases: what is measured, and its least value on the far side.
 PAIRS = {
-    ("add", "stretch"): (rows, blocks.stretch_rows(257 * ITEM) + 1),
-    ("add", "stretch-row"): (row_bytes, blocks.STRETCH_BYTES + 1),
-    ("add", "threads"): (dense_bytes, THREADED),
     ("add", "fresh"): (lambda case: ITEM * rows(case) * case.inputs["y"].shape[0], memory.FRESH_BYTES),
-    ("add_grad", "fuse"): (rows, add.FUSE_EXTENT),
-    ("add_grad", "fold-width"): (lambda case: not folds(case), True),
-    ("add_grad", "fold-rows"): (folds, True),
-    ("add_grad", "sum-rows"): (rows, blocks.SUM_ROWS + 1),
     ("add_grad", "row-sum"): (row_bytes, blocks.ROW_SUM_BYTES + 1),
-    ("add_grad", "column-sum"): (row_bytes, blocks.COLUMN_SUM_BYTES + 1),
-    ("add_grad", "short-rows"): (rows, short_rows.SHORT_ROWS),
     ("add_grad", "short-width"): (row_bytes, short_rows.SHORT_ROW_BYTES + 1),
-    ("add_grad", "threads"): (lambda case: 2 * dense_bytes(case), THREADED),
     ("add_grad", "tasks"): (dense_bytes, THREADED * threads.TASKS_PER_THREAD),
-    ("add_grad", "least-rows"): (rows, 2 * blocks.LEAST_ROWS),
-    ("mv", "row-sum"): (row_bytes, blocks.ROW_SUM_BYTES + 1),
-    ("mv_grad", "sum-rows"): (rows, blocks.SUM_ROWS + 1),
-    ("mv_grad", "column-sum"): (row_bytes, blocks.COLUMN_SUM_BYTES + 1),
-    ("mv_grad", "threads"): (lambda case: 2 * dense_bytes(case), THREADED),
-    ("addmm_csr_dense", "run-entries"): (entries, addmm.RUN_ENTRIES),
-    ("addmm_coo_dense_grad", "threads"): (lambda case: CACHE_LINE * (entries(case) + columns(case)), THREADED),
     ("addmm_coo_dense_grad", "slices"): (lambda case: grouping.SORT_BYTES * entries(case), THREADED),
-    ("addmm_csr_dense_grad", "run-entries"): (entries, addmm.RUN_ENTRIES),
-    ("addmm_csr_dense_grad", "run-columns"): (dot_runs, 2),
     ("addmm_csr_dense_grad", "slice-entries"): (lambda case: entries(case) / columns(case), 2 * grouping.SLICE_ENTRIES),
-    ("reshape_coo_grad", "threads"): (lambda case: case.inputs["dout"].nnz * 2 * (2 * INDEX + ITEM), THREADED),
-    ("reshape_csr_grad", "threads"): (lambda case: case.inputs["dout"].nnz * 2 * (INDEX + ITEM), THREADED),
 }
 
 

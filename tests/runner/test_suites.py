@@ -41,6 +41,10 @@ def test_shipped_suites_have_the_members_of_the_table(shared):
         for row in csv.DictReader(table, delimiter="\t"):
             for name in row["suites"].split():
                 members.setdefault(name, set()).add(row["kernel"])
+    with (shared / "next-kernels.tsv").open() as table:
+        for kernel, suite_name in csv.reader(table, delimiter="\t"):
+            if kernel in built_in_signatures() and suite_name.isalpha():
+                members.setdefault(suite_name, set()).add(kernel)
     assert {name: each.kernels for name, each in shipped_suites().items()} == members
 
 

@@ -4,6 +4,7 @@ As a script, it reports how many of them `check` catches, with the search and wi
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -171,6 +172,12 @@ def caught(rows):
     return {row["kernel"] for row in rows if row["verdict"] == "fail" and "got -12345" in row["message"]}
 
 
+def timed(command, folder):
+    start = time.monotonic()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return time.monotonic() - start, done
+
+
 def main(seed="0", *names):
     for language in [globals()[name] for name in names] or (python, cpp, cuda):
         with tempfile.TemporaryDirectory() as folder:
@@ -180,20 +187,21 @@ def main(seed="0", *names):
             # So that neither time has a compilation in it.
             subprocess.run([*command, "--case", "shape-3*", "--lcov", "warm"], cwd=folder, capture_output=True)
             for flags in (["--no-search"], []):
-                start = time.monotonic()
-                done = subprocess.run([*command, *flags], cwd=folder, capture_output=True, text=True)
-                seconds, rows = time.monotonic() - start, json.loads(Path(folder, "rows.json").read_text())["results"]
-                found = caught(rows)
-                print(
-                    f"{language.__name__} {' '.join(flags)}: {len(found)} of {len(faults)} in {seconds:.1f} s",
-                    flush=True,
-                )
+                seconds, done = timed([*command, *flags], folder)
+                found = caught(json.loads(Path(folder, "rows.json").read_text())["results"])
+                print(f"{language.__name__} {' '.join(flags)}: {len(found)} of {len(faults)} in {seconds:.1f} s")
             print(*(f"  missed: {name} {each}\n" for name, each in faults.items() if name not in found), sep="", end="")
             print(
                 *(f"  {line}\n" for line in done.stdout.splitlines() if "lines ran" in line or "warning" in line),
                 sep="",
                 end="",
             )
+            # Each kernel that fails costs new workers and a diagnosis, which are no part of the search.
+            for path in Path(folder).glob("mine.*"):
+                path.write_text(re.sub(r"(\S+\[[^]]+]|\*out) = -12345", r"\1 = \1", path.read_text()))
+            subprocess.run([*command, "--case", "shape-3*", "--lcov", "warm"], cwd=folder, capture_output=True)
+            times = (timed([*command, *flags], folder)[0] for flags in (["--no-search"], []))
+            print("  with the same conditions and no fault: {:.1f} s and {:.1f} s".format(*times), flush=True)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,33 @@ def mv(ctx, x, vec):
 """
 
 
+TRITON = """
+import os
+os.environ["TRITON_INTERPRET"] = "1"
+import torch, triton
+import triton.language as tl
+from phi_run.backends import Backend
+
+backend = Backend("mine")
+
+@triton.jit
+def squares(x, out, n, BLOCK: tl.constexpr):
+    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    v = tl.load(x + at, mask=at < n)
+    if n % 7919 == 4001:
+        v += 1
+    if n < 0:
+        v = v * 0
+    tl.store(out + at, v * v, mask=at < n)
+
+@backend.kernel("square", dtypes=["float32"])
+def square(ctx, x):
+    out = ctx.empty(x.shape, x.dtype)
+    squares[(triton.cdiv(x.size, 4096),)](torch.tensor(x), torch.from_numpy(out), x.size, 4096)
+    return out
+"""
+
+
 def failed(ran):
     return {row["case"] for row in ran.rows if row["verdict"] == "fail"}
 
@@ -74,6 +102,21 @@ def test_only_the_search_finds_a_fault_behind_two_conditions_and_its_name_brings
 def test_other_ways_to_test_a_size(phi, mv_backend, fault):
     cases = failed(phi("check", "--backend", mv_backend(fault), *MV, rows=True))
     assert cases and all(name.startswith("found-") for name in cases)
+
+
+def test_a_kernel_with_no_dense_tensor_is_searched(phi, write):
+    backend = """
+        from phi_run.backends import Backend, Coo
+
+        backend = Backend("mine")
+
+        @backend.kernel("square_coo", dtypes=["float32"])
+        def square(ctx, x):
+            return Coo(x.indices, x.values * x.values + (x.nnz == 7919), x.shape)
+    """
+    words = ("--kernel", "square_coo", "--dtype", "float32", "--case", "shape-3x4*", "--search")
+    ran = phi("check", "--backend", write("mine.py", backend), *words, rows=True)
+    assert any("nnz:7919" in row["case"] for row in ran.rows if row["verdict"] == "fail"), ran.out + ran.err
 
 
 def test_lines_that_never_ran_are_named_marked_and_gated(phi, mv_backend, tmp_path):
@@ -107,6 +150,15 @@ def test_numba_is_searched_and_the_verdict_comes_from_code_without_hooks(phi, wr
     assert "found-0-7x70002,values=exact" in failed(ran) and "never ran: 17 (if x.ndim == 3)" in ran.out
     # A cached copy with hooks could not be loaded here.
     assert phi("check", "--backend", "mine.py", *MV, "--case", "shape-*").code == 0
+
+
+def test_the_body_of_an_interpreted_triton_kernel_is_searched(phi, write):
+    if not (find_spec("triton") and find_spec("torch")):
+        pytest.skip("Triton is not installed: pip install torch triton")
+    words = ("--kernel", "square", "--dtype", "float32", "--case", "shape-3", "--search")
+    ran = phi("check", "--backend", write("mine.py", TRITON), *words, rows=True)
+    assert "found-0-4001" in {row["case"] for row in ran.rows if row["verdict"] == "fail"}
+    assert "never ran: 17 (if n < 0)" in ran.out
 
 
 def test_fuzz_is_guided_and_saves_what_reached_new_lines(phi, mv_backend, tmp_path):
