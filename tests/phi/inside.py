@@ -16,6 +16,8 @@ from phi_run.backends.tensors import Layout
 from phi_run.conformance.execute.subject import invoke
 from phi_run.conformance.inputs.suite import built_in_signatures
 
+from .declarations import disagreement
+
 X = np.float32([[1, 2, 3], [5, 7, 12]])
 REGISTERED = registered_dtypes(built_in_signatures(), "cpu")
 KINDS = {bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STRING, list: Kind.INTS}
@@ -45,6 +47,9 @@ def run(name, inputs, attrs, outputs, dtype="float32", absent=(), wanted=None):
 
 @pytest.mark.parametrize("signature", built_in_signatures().values(), ids=built_in_signatures())
 def test_a_signature_is_the_registrys(signature):
+    if signature.name not in REGISTERED:
+        assert disagreement(signature) is None
+        return
     found = bindings(stock_table(), signature, HOST, ["CPU"])
     # A few dtypes have only a kernel that makes a strided view, which is never called.
     assert found and set(found) <= set(signature.native) == set(REGISTERED[signature.name])
@@ -66,6 +71,15 @@ def test_a_signature_is_the_registrys(signature):
 def test_a_wrong_signature_is_not(change, reason):
     kernel = stock_table().find("add_grad", ["CPU"])["float32"]
     assert reason in kernel.disagreement(replace(built_in_signatures()["add_grad"], **change))
+
+
+@pytest.mark.parametrize("name", ["rms_norm", "rms_norm_grad"])
+def test_nor_is_a_wrong_one_of_a_kernel_that_only_a_gpu_has(name):
+    right = built_in_signatures()[name]
+    assert disagreement(replace(right, inputs=right.inputs[::-1]))
+    assert disagreement(replace(right, attrs={**right.attrs, "epsilon": Attr(Kind.FLOAT)}))
+    assert disagreement(replace(right, outputs=right.outputs[:1]))
+    assert "declares no" in disagreement(replace(right, name="no_such_kernel"))
 
 
 def test_optional_inputs_and_a_subset_of_the_outputs():
