@@ -37,6 +37,12 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {input: {shape: [16, 512, 7, 7]}, filter: {shape: [512, 512, 3, 3]}}
     attrs: {paddings: [1, 1]}
+  - name: same-ignores-dilations-nchw
+    inputs: {input: {shape: [2, 4, 9, 12]}, filter: {shape: [3, 4, 3, 2]}}
+    attrs: {padding_algorithm: SAME, dilations: [2, 3], strides: [1, 1], data_format: NCHW}
+  - name: same-ignores-dilations-nhwc
+    inputs: {input: {shape: [2, 9, 12, 4]}, filter: {shape: [3, 4, 3, 2]}}
+    attrs: {padding_algorithm: SAME, dilations: [2, 3], strides: [2, 3], data_format: NHWC}
 ---
 kernel: conv2d_grad
 cases:
@@ -73,6 +79,12 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {input: {shape: [16, 512, 7, 7]}, filter: {shape: [512, 512, 3, 3]}}
     attrs: {paddings: [1, 1]}
+  - name: same-ignores-dilations-nchw
+    inputs: {input: {shape: [2, 4, 9, 12]}, filter: {shape: [3, 4, 3, 2]}}
+    attrs: {padding_algorithm: SAME, dilations: [2, 3], strides: [1, 1], data_format: NCHW}
+  - name: same-ignores-dilations-nhwc
+    inputs: {input: {shape: [2, 9, 12, 4]}, filter: {shape: [3, 4, 3, 2]}}
+    attrs: {padding_algorithm: SAME, dilations: [2, 3], strides: [2, 3], data_format: NHWC}
 ---
 kernel: depthwise_conv2d
 cases:
@@ -91,6 +103,12 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {input: {shape: [16, 64, 56, 56]}, filter: {shape: [64, 1, 3, 3]}}
     attrs: {groups: 64, paddings: [1, 1]}
+  - name: same-ignores-dilations-nchw
+    inputs: {input: {shape: [2, 4, 9, 12]}, filter: {shape: [4, 1, 3, 2]}}
+    attrs: {padding_algorithm: SAME, dilations: [2, 3], strides: [1, 1], data_format: NCHW, groups: 4}
+  - name: same-ignores-dilations-nhwc
+    inputs: {input: {shape: [2, 9, 12, 4]}, filter: {shape: [4, 1, 3, 2]}}
+    attrs: {padding_algorithm: SAME, dilations: [2, 3], strides: [2, 3], data_format: NHWC, groups: 4}
 ---
 kernel: depthwise_conv2d_grad
 cases:
@@ -108,3 +126,9 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {input: {shape: [16, 64, 56, 56]}, filter: {shape: [64, 1, 3, 3]}}
     attrs: {groups: 64, paddings: [1, 1]}
+  - name: same-ignores-dilations-nchw
+    inputs: {input: {shape: [2, 4, 9, 12]}, filter: {shape: [4, 1, 3, 2]}}
+    attrs: {padding_algorithm: SAME, dilations: [2, 3], strides: [1, 1], data_format: NCHW, groups: 4}
+  - name: same-ignores-dilations-nhwc
+    inputs: {input: {shape: [2, 9, 12, 4]}, filter: {shape: [4, 1, 3, 2]}}
+    attrs: {padding_algorithm: SAME, dilations: [2, 3], strides: [2, 3], data_format: NHWC, groups: 4}

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import product
 from math import prod
 from typing import Any
 
 import numpy as np
+
+from .conv import channels_second
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class _Axis:
 
 
 class _Pooling:
-    """The windows of one call, over x as NCHW."""
+    """The windows of one call, over x with its channels second."""
 
     def __init__(
         self,
@@ -35,10 +38,10 @@ class _Pooling:
         adaptive: bool,
         padding_algorithm: str,
     ) -> None:
-        self.order, self.largest = (0, 1, 2, 3) if data_format == "NCHW" else (0, 3, 1, 2), pooling_type == "max"
+        self.order, self.largest = channels_second(data_format, x.ndim), pooling_type == "max"
         self.x, self.axes = x.transpose(self.order), []
         for at, (extent, size, stride) in enumerate(zip(self.x.shape[2:], kernel_size, strides, strict=True)):
-            before, after = paddings[2 * at : 2 * at + 2] if len(paddings) == 4 else [paddings[at]] * 2
+            before, after = paddings[2 * at : 2 * at + 2] if len(paddings) > len(strides) else [paddings[at]] * 2
             if padding_algorithm != "EXPLICIT":
                 total = max(size - (extent - 1) % stride - 1, 0) if padding_algorithm == "SAME" else 0
                 before, after = total // 2, total - total // 2
@@ -51,7 +54,7 @@ class _Pooling:
                 stops = starts + size
             padded = np.minimum(stops, extent + after) - starts
             self.axes.append(_Axis(starts.clip(0, extent), stops.clip(0, extent), padded))
-        self.divisor = np.outer(*(each.stops - each.starts if exclusive else each.padded for each in self.axes))
+        self.divisor = reduce(np.multiply.outer, (a.stops - a.starts if exclusive else a.padded for a in self.axes))
         self.divisor = self.divisor.clip(1).astype(x.dtype)
         self.shape = (*self.x.shape[:2], *self.divisor.shape)
         self.few = self.divisor.size < prod(int((each.stops - each.starts).max()) for each in self.axes)
@@ -78,7 +81,7 @@ def pool2d(x: np.ndarray, *attrs: Any) -> np.ndarray:
     out = np.full(pooling.shape, start, x.dtype)
     if pooling.few:
         for window, box in pooling.windows():
-            out[window] = combine.reduce(pooling.x[box], (2, 3), keepdims=True, initial=start)
+            out[window] = combine.reduce(pooling.x[box], tuple(range(2, x.ndim)), keepdims=True, initial=start)
     else:
         for windows, places in pooling.taps():
             out[windows] = combine(out[windows], pooling.x[places])

@@ -11,18 +11,22 @@ _Algorithm = Literal["EXPLICIT", "SAME", "VALID"]
 _Layout = Literal["NCHW", "NHWC"]
 
 
+def _dilations(dilations: Ints, algorithm: str, rank: int) -> Ints:
+    if len(dilations) != rank or min(dilations) < 1:
+        raise InvalidArgument(f"dilations is {list(dilations)}; it needs {rank} positive numbers")
+    return (1,) * rank if algorithm == "SAME" else dilations
+
+
 def _convolution(side: Any, input: Any, filter: Any, attrs: Mapping[str, Any]) -> Convolution:
-    last, groups, strides = attrs["data_format"] == "NHWC", attrs["groups"], attrs["strides"]
-    if input.ndim != 4 or filter.ndim != 4:
+    last, groups, strides = attrs["data_format"].endswith("C"), attrs["groups"], attrs["strides"]
+    if not input.ndim == filter.ndim == (rank := len(attrs["data_format"])):
         raise InvalidArgument(
-            f"input and filter must have rank 4, not the shapes {list(input.shape)} and {list(filter.shape)}"
+            f"input and filter must have rank {rank}, not the shapes {list(input.shape)} and {list(filter.shape)}"
         )
-    channels, extents = (input.shape[3], input.shape[1:3]) if last else (input.shape[1], input.shape[2:])
+    channels, extents = (input.shape[-1], input.shape[1:-1]) if last else (input.shape[1], input.shape[2:])
     if groups < 1 or filter.shape[0] % groups or filter.shape[1] * groups != channels:
         raise InvalidArgument(f"a filter of {list(filter.shape)} does not fit {channels} channels in {groups} groups")
-    if len(attrs["dilations"]) != 2 or min(attrs["dilations"]) < 1:
-        raise InvalidArgument(f"dilations is {list(attrs['dilations'])}; it needs 2 positive numbers")
-    dilations = (1, 1) if attrs["padding_algorithm"] == "SAME" else attrs["dilations"]
+    dilations = _dilations(attrs["dilations"], attrs["padding_algorithm"], rank - 2)
     pads = Windows.pads(attrs["paddings"], attrs["padding_algorithm"], extents, filter.shape[2:], strides)
     axes = zip(extents, filter.shape[2:], strides, pads, dilations, strict=True)
     windows = [
@@ -50,7 +54,7 @@ def _form(input: str, filter: str, groups: int | str, role: Role = Role.CORNER, 
     images, channels, *extents = input.split()
     attrs = {**attrs, "data_format": attrs.get("data_format", "NCHW")}
     shapes = {
-        "input": " ".join([images, *extents, channels]) if attrs["data_format"] == "NHWC" else input,
+        "input": " ".join([images, *extents, channels]) if attrs["data_format"].endswith("C") else input,
         "filter": filter,
     }
     if isinstance(groups, str):

@@ -1,6 +1,7 @@
 """Pooling, and its gradient."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from math import prod
 from typing import Any, Literal
 
@@ -8,18 +9,15 @@ import numpy as np
 
 from ..language import *
 
-#: For each layout, the order of axes that makes it NCHW.
-_ORDERS = {"NCHW": (0, 1, 2, 3), "NHWC": (0, 3, 1, 2)}
+#: For each layout, the order of axes that puts the channels second.
+_ORDERS = {"NCHW": (0, 1, 2, 3), "NHWC": (0, 3, 1, 2), "NCDHW": (0, 1, 2, 3, 4), "NDHWC": (0, 4, 1, 2, 3)}
 
 
 def _windows(shape: Shape, attrs: Mapping[str, Any]) -> list[Windows]:
-    if len(shape) != 4:
-        raise InvalidArgument(f"x must have rank 4, not the shape {list(shape)}")
-    extents, sizes, strides = (
-        [shape[at] for at in _ORDERS[attrs["data_format"]][2:]],
-        attrs["kernel_size"],
-        attrs["strides"],
-    )
+    order, sizes, strides = _ORDERS[attrs["data_format"]], attrs["kernel_size"], attrs["strides"]
+    if len(shape) != len(order):
+        raise InvalidArgument(f"x must have rank {len(order)}, not the shape {list(shape)}")
+    extents = [shape[at] for at in order[2:]]
     pads = Windows.pads(attrs["paddings"], attrs["padding_algorithm"], extents, sizes, strides)
     if attrs["global_pooling"] or attrs["adaptive"]:
         return [
@@ -30,20 +28,37 @@ def _windows(shape: Shape, attrs: Mapping[str, Any]) -> list[Windows]:
 
 def _shape(x: Any, **attrs: Any) -> Shape:
     counts = [each.count for each in _windows(x.shape, attrs)]
-    return (*x.shape[:2], *counts) if attrs["data_format"] == "NCHW" else (x.shape[0], *counts, x.shape[3])
+    return (x.shape[0], *counts, x.shape[-1]) if attrs["data_format"].endswith("C") else (*x.shape[:2], *counts)
+
+
+def _cells(windows: Sequence[Windows], extents: Shape) -> tuple[np.ndarray, np.ndarray]:
+    """[*window, tap]: the flat place of each tap in one channel of one image, and whether it is inside."""
+    places, inside = np.zeros(1, np.int64), np.ones(1, bool)
+    for each, extent in zip(windows, extents, strict=True):
+        shape = (*places.shape[:-1], each.count, places.shape[-1] * each.taps.shape[1])
+        places = (places[..., None, :, None] * extent + each.places[:, None]).reshape(shape)
+        inside = (inside[..., None, :, None] & each.inside[:, None]).reshape(shape)
+    return places, inside
 
 
 def _taps(x: Value, attrs: Mapping[str, Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each output: the flat place in x of each tap, which taps are inside x, and an average's divisor."""
-    (rows, cols), order = _windows(x.shape, attrs), _ORDERS[attrs["data_format"]]
+    windows, order = _windows(x.shape, attrs), _ORDERS[attrs["data_format"]]
     places = np.arange(x.size).reshape(x.shape).transpose(order)
-    places = places[:, :, rows.places[:, None, :, None], cols.places[None, :, None, :]]
-    inside = np.broadcast_to(rows.inside[:, None, :, None] & cols.inside[None, :, None, :], places.shape)
-    flat = (*places.shape[:4], places.shape[4] * places.shape[5])
-    places, inside = (each.reshape(flat).transpose(*np.argsort(order), 4) for each in (places, inside))
-    padded = np.outer(rows.padded, cols.padded)[None, None].transpose(np.argsort(order))
+    cells, inside = _cells(windows, places.shape[2:])
+    places = places.reshape(*places.shape[:2], prod(places.shape[2:]))[:, :, cells]
+    places, inside = (each.transpose(*np.argsort(order), x.ndim) for each in np.broadcast_arrays(places, inside))
+    padded = reduce(np.multiply.outer, (each.padded for each in windows))[None, None].transpose(np.argsort(order))
     exclusive = attrs["exclusive"] and not mistake("the padding were counted in the average")
-    return places, inside, inside.sum(axis=4) if exclusive else np.broadcast_to(padded, places.shape[:4])
+    return places, inside, inside.sum(axis=-1) if exclusive else np.broadcast_to(padded, places.shape[:-1])
+
+
+def _work(x: Any, **attrs: Any) -> int:
+    return prod(_shape(x, **attrs)) * prod(each.taps.shape[1] for each in _windows(x.shape, attrs)) // 2
+
+
+def _cuts(data_format: str) -> list[dict[str, int]]:
+    return [dict.fromkeys(("x", "out"), axis) for axis in _ORDERS[data_format][:2]]
 
 
 def _form(x: str, size: Ints, strides: Ints, paddings: Ints, role: Role = Role.CORNER, /, **attrs: Any) -> Form:
@@ -71,10 +86,8 @@ _POOLING = Family(
     Form({"x": "2 c 2*s 3*t", "strides": "s t"}, {"kernel_size": (2, 3)}, Role.CORNER),
     Form({"x": "2 c 2*p 2*q", "kernel_size": "3*p 2*q", "paddings": "p q"}, role=Role.CORNER),
     Form({"x": "1 c 3 2", "kernel_size": "2*p 2", "paddings": "p 1"}, role=Role.CORNER),
-    work=lambda x, **attrs: (
-        prod(_shape(x, **attrs)) * prod(each.taps.shape[1] for each in _windows(x.shape, attrs)) // 2
-    ),
-    cuts=lambda data_format: [dict.fromkeys(("x", "out"), axis) for axis in _ORDERS[data_format][:2]],
+    work=_work,
+    cuts=_cuts,
 )
 
 
@@ -100,8 +113,8 @@ def pool2d(
     places, inside, divisor = _taps(x, locals())
     windows = x.reshape((x.size,))[places]
     if pooling_type == "max":
-        return where(inside.any(axis=4), where(inside, windows, -np.inf).max(4), unspecified())
-    return where(divisor > 0, where(inside, windows, 0).sum(4) / divisor, unspecified())
+        return where(inside.any(axis=-1), where(inside, windows, -np.inf).max(-1), unspecified())
+    return where(divisor > 0, where(inside, windows, 0).sum(-1) / divisor, unspecified())
 
 
 @gradient(pool2d, "dx")
@@ -115,8 +128,8 @@ def pool2d_grad(x: Value, out: Value, dout: Value, **attrs: Any) -> Value:
         shares = (dout / np.maximum(divisor, 1))[..., None].broadcast_to(places.shape)
         return shares[inside].added_at(places[inside], x.size).reshape(x.shape)
     windows = where(inside, x.reshape((x.size,))[places], -np.inf)
-    peaks = inside & (windows == windows.max(4, keepdims=True)).holds
-    first = np.take_along_axis(places, peaks.argmax(axis=4)[..., None], axis=4)[..., 0]
-    dx = dout[peaks.any(axis=4)].added_at(first[peaks.any(axis=4)], x.size)
-    spoilt = places[inside & isnan(windows).holds.any(axis=4, keepdims=True)]
+    peaks = inside & (windows == windows.max(-1, keepdims=True)).holds
+    first = np.take_along_axis(places, peaks.argmax(axis=-1)[..., None], axis=-1)[..., 0]
+    dx = dout[peaks.any(axis=-1)].added_at(first[peaks.any(axis=-1)], x.size)
+    spoilt = places[inside & isnan(windows).holds.any(axis=-1, keepdims=True)]
     return where(np.isin(np.arange(x.size), spoilt), unspecified(), dx).reshape(x.shape)

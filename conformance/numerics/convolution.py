@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, reduce
 from math import prod
 from typing import Any
 
@@ -31,7 +31,7 @@ class Convolution:
     INPUT, FILTER, OUTPUT = Side
 
     side: Side
-    #: Those of the three tensors. A filter is always [outputs, inputs of a group, height, width].
+    #: Those of the three tensors. A filter is always [outputs, inputs of a group, *window].
     shapes: Sequence[Shape]
     windows: Sequence[Windows]
     groups: int
@@ -42,8 +42,9 @@ class Convolution:
         return self.shapes[self.side]
 
     def _order(self, side: Side) -> tuple[int, ...]:
-        """The axes of a tensor that make it NCHW."""
-        return (0, 3, 1, 2) if self.channels_last and side is not Side.FILTER else (0, 1, 2, 3)
+        """The axes of a tensor that put its channels second."""
+        rank = len(self.shape)
+        return (0, rank - 1, *range(1, rank - 1)) if self.channels_last and side is not Side.FILTER else (*range(rank),)
 
     @property
     def _links(self) -> list[np.ndarray]:
@@ -56,14 +57,14 @@ class Convolution:
         along = (np.bincount(each[self.side], minlength=n) for each, n in zip(self._links, extents, strict=True))
         outputs, inputs = self.shapes[Side.FILTER][:2]
         each = (outputs // self.groups, self.shapes[Side.INPUT][0], inputs)[self.side]
-        return (each * np.outer(*along))[None, None].transpose(np.argsort(self._order(self.side)))
+        return (each * reduce(np.multiply.outer, along))[None, None].transpose(np.argsort(self._order(self.side)))
 
     @property
     def transformable(self) -> int:
         """A transform multiplies the padding too, and pads a small filter to a tile."""
         whole = int(self._counts.max(initial=0))
         channels = (self.shapes[Side.FILTER][0] // self.groups, self.shapes[Side.INPUT][0], self.shapes[Side.FILTER][1])
-        return max(whole, 9 * channels[self.side]) if whole else 0
+        return max(whole, 3 ** len(self.windows) * channels[self.side]) if whole else 0
 
     def count(self, block: Block) -> Any:
         return self._counts[
@@ -88,12 +89,12 @@ class Convolution:
         return [(tap, np.s_[:, :, *places], np.s_[:, :, *windows]) for tap, places, windows in pairs]
 
     def grouped(self, side: Side, array: np.ndarray) -> np.ndarray:
-        """A view: [group, image, row, column, channel], or for a filter [row, column, group, output, input]."""
-        array = array.transpose(self._order(side))
+        """A view: [group, image, *place, channel], or for a filter [*tap, group, output, input]."""
+        array, spatial = array.transpose(self._order(side)), range(3, array.ndim + 1)
         if side is Side.FILTER:
-            return array.reshape(self.groups, len(array) // self.groups, *array.shape[1:]).transpose(3, 4, 0, 1, 2)
+            return array.reshape(self.groups, len(array) // self.groups, *array.shape[1:]).transpose(*spatial, 0, 1, 2)
         split = array.reshape(len(array), self.groups, array.shape[1] // self.groups, *array.shape[2:])
-        return split.transpose(1, 0, 3, 4, 2)
+        return split.transpose(1, 0, *spatial, 2)
 
     def apply(self, a: np.ndarray, b: np.ndarray, slab: Block | None, widen: Widen) -> np.ndarray:
         result = np.zeros(self.shape if slab is None else block_shape(slab), widen(a[:0]).dtype)
@@ -124,7 +125,7 @@ class Convolution:
 
     def terms_at(self, a: np.ndarray, b: np.ndarray, index: Shape) -> np.ndarray:
         first, second, *place = (index[at] for at in self._order(self.side))
-        rows, cols = (each[:, each[self.side] == at] for each, at in zip(self._links, place, strict=True))
+        links = [each[:, each[self.side] == at] for each, at in zip(self._links, place, strict=True)]
         outputs, inputs = self.shapes[Side.FILTER][0] // self.groups, self.shapes[Side.FILTER][1]
         # The image, the input channel and the output channel, of which one is summed over.
         if self.side is Side.OUTPUT:
@@ -136,14 +137,14 @@ class Convolution:
         leading = [(image, source), (target, np.mod(source, max(inputs, 1))), (image, target)]
         others = zip((side for side in Side if side is not self.side), (a, b), strict=True)
         left, right = (
-            widened(each.transpose(self._order(side))[np.ix_(*leading[side], rows[side], cols[side])]).ravel()
+            widened(each.transpose(self._order(side))[np.ix_(*leading[side], *(link[side] for link in links))]).ravel()
             for side, each in others
         )
         return left * right
 
     def thinned(self, a: np.ndarray, b: np.ndarray) -> tuple["Convolution", np.ndarray, np.ndarray]:
         """The first images, for a filter, and otherwise the first channels."""
-        channel, taps = 3 if self.channels_last else 1, prod(self.shapes[Side.FILTER][2:])
+        channel, taps = self._order(Side.INPUT)[1], prod(self.shapes[Side.FILTER][2:])
         axes = ((0, channel), (0, 0), (channel, 1))[self.side]
         extent = a.shape[axes[0]]
         few = few_of(
@@ -163,12 +164,12 @@ class Convolution:
         result, padded = contracted(self, a, b), (a if self.side is Side.INPUT else b).array
         if all_finite(padded):
             return result
-        wild = ~np.isfinite(padded)
+        wild, rank = ~np.isfinite(padded), len(self.windows)
         if self.side is Side.FILTER:
-            channels = np.asarray(wild.any((0, 1, 2) if self.channels_last else (0, 2, 3)))[:, None, None, None]
+            channels = np.asarray(wild.any((0, *self._order(Side.OUTPUT)[2:]))).reshape(-1, 1, *[1] * rank)
         else:
-            grouped = self.grouped(Side.FILTER, wild).any((0, 1, 3 if self.side is Side.INPUT else 4))
-            channels = grouped.reshape((-1,) if self.channels_last else (-1, 1, 1))
+            grouped = self.grouped(Side.FILTER, wild).any((*range(rank), -2 if self.side is Side.INPUT else -1))
+            channels = grouped.reshape((-1,) if self.channels_last else (-1, *[1] * rank))
         ball = result.ball
         return Value.of_ball(Ball(ball.centre, ball.radius, ball.spill | channels))
 
@@ -180,5 +181,5 @@ def _matrix(images: np.ndarray) -> np.ndarray:
 def _times(images: np.ndarray, weights: np.ndarray) -> np.ndarray:
     if images.shape[-1] == 1:
         # As in a depthwise convolution, where a product of matrices takes five times as long.
-        return images * weights[:, None, None]
+        return images * np.expand_dims(weights, tuple(range(1, images.ndim - 2)))
     return times(_matrix(images), weights).reshape(*images.shape[:-1], weights.shape[-1])

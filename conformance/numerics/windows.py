@@ -46,6 +46,9 @@ class Windows:
         """The taps, with those outside moved to a place that can be read."""
         return np.where(self.inside, self.taps, 0)
 
+    def first(self, count: int) -> "Windows":
+        return self if count == self.count else Windows(self.taps[:count], self.inside[:count], self.padded[:count])
+
     @staticmethod
     def pads(
         paddings: Sequence[int], algorithm: str, extents: Sequence[int], reaches: Sequence[int], strides: Sequence[int]
@@ -85,5 +88,10 @@ class Windows:
         if not extent:
             raise InvalidArgument("an extent of 0 has no windows")
         starts, ends = np.arange(count) * extent // count, -(-np.arange(1, count + 1) * extent // count)
-        taps = starts[:, None] + np.arange((ends - starts).max())
-        return Windows(taps, taps < ends[:, None], ends - starts)
+        return Windows.between(starts, ends)
+
+    @staticmethod
+    def between(starts: np.ndarray, ends: np.ndarray) -> "Windows":
+        """Each from its start up to its end. These may have leading axes, as the bins of several boxes do."""
+        taps = starts[..., None] + np.arange((ends - starts).max(initial=1))
+        return Windows(taps, taps < ends[..., None], np.maximum(ends - starts, 0))
