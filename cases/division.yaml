@@ -91,3 +91,11 @@ cases:
     dtypes: [bfloat16]
     inputs: {x: [2, 10.1875], y: [1.3125], dout: [5.8125, 12.125]}
     # Written values get twice the bound, which would hide it. In float64: {dx: [5.8125, 12.125], dy: [-90.6875]}
+---
+# Recorded from phi (paddle 3.3.1) by tests/specs/record.py.
+kernel: trunc_divide
+cases:
+  - name: recorded
+    dtypes: [float64]
+    inputs: {x: [[-2.0, 0.25, 1.875], [-0.125, 0.5, 0.75]], y: [-2.0009513710467974, 0.27495644887015486, 1.8393881991913752]}
+    expect: {out: [[0.0, 0.0, 1.0], [0.0, 1.0, 0.0]]}

@@ -52,6 +52,9 @@ from .numerics.library import (
     erfinv,
     exp,
     expm1,
+    gammaincc,
+    i0e,
+    i1e,
     lgamma,
     log,
     log1p,
@@ -65,6 +68,7 @@ from .numerics.library import (
     tan,
     tanh,
     trigamma,
+    zeta,
 )
 from .numerics.matrices import Matrices, norm, step_error
 from .numerics.sparse import assemble, coordinates, is_coalesced, positions, stored_at
@@ -220,7 +224,10 @@ __all__ = [
     "exp",
     "expm1",
     "format_of",
+    "gammaincc",
     "gradient",
+    "i0e",
+    "i1e",
     "in_any_order",
     "is_coalesced",
     "isnan",
@@ -278,4 +285,5 @@ __all__ = [
     "verbatim",
     "where",
     "zeros",
+    "zeta",
 ]

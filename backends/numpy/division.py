@@ -37,6 +37,7 @@ def divide_double_grad(y: Array, out: Array, up: Array, dx: Any, ddx: Any, ddy: 
 
 FORMULAS: Formulas = {
     "floor_divide": np.floor_divide,
+    "trunc_divide": lambda x, y: np.trunc(x / y) if x.dtype.kind == "f" else divide(x, y),
     "remainder": lambda x, y: x - y * np.rint(x / y) if np.iscomplexobj(x) else np.remainder(x, y),
     "remainder_grad": lambda x, y, dout: (unbroadcast(dout, x), unbroadcast(-dout * (x // y), y)),
 }

@@ -19,7 +19,7 @@ from ..claims.claim import Outputs
 from ..claims.findings import Clue, Finding, Sign
 from ..execute.arena import POISONS
 from ..execute.subject import Call, KernelRaised, Subject, Watch
-from ..files.case import Case, Generated, Source, Written
+from ..files.case import Case, Generated, Listed, Source, Written
 from ..inputs.arguments import Arguments, Binder
 from ..inputs.instances import instance
 from ..numerics.allowances import Allowed
@@ -43,6 +43,10 @@ def partners(specs: Mapping[str, Definition]) -> dict[str, Definition]:
 
 def _private(spec: Definition) -> list[str]:
     return [each.name for each in spec.prototype.outputs if each.private]
+
+
+def _written(tensor: Any) -> Source:
+    return Listed(tuple(map(Written, tensor))) if isinstance(tensor, list) else Written(tensor)
 
 
 @cache
@@ -87,6 +91,9 @@ class Pair:
             judge = replace(probe, allow=self._allow) if self._allow else probe
             judge.guesses = False
             for name in filter(outputs.__contains__, self._private):
+                if isinstance(outputs[name], list):
+                    # A list, such as einsum's inner_cache, has no form of PHI's to be held to.
+                    return True
                 if name not in probe.arguments.leaves and not outputs[name].size:
                     empty[name] = None
                     continue
@@ -109,7 +116,7 @@ class Pair:
     def _bound(self, spec: Definition, known: Mapping[str, Any], ones: Mapping[str, Shape]) -> Arguments:
         """With the arguments that are `known`, and `ones` in some shapes. The others are drawn."""
         signature = spec.signature
-        inputs: dict[str, Source] = {n: Written(known[n]) for n in signature.input_names if known.get(n) is not None}
+        inputs: dict[str, Source] = {n: _written(known[n]) for n in signature.input_names if known.get(n) is not None}
         inputs |= {name: Generated(shape, fill=1) for name, shape in ones.items()}
         attrs = {n: known[n] for n in signature.attrs if n in known}
         dtypes = {n: known[n].dtype.name for n in inputs if signature.mix_of(n) and n not in ones}
@@ -121,7 +128,9 @@ class Pair:
         if arguments is self._last or isinstance(arguments.shapes, InvalidArgument):
             return arguments
         if not self._backward:
-            leaves = {n: leaf for n, leaf in arguments.leaves.items() if n in self._masks or n not in self._private}
+            leaves = {
+                n: leaf for n, leaf in arguments.leaves.items() if n in self._masks or leaf.output not in self._private
+            }
             self._last = replace(arguments, leaves=leaves)
             return self._last
         values, forward = dict(arguments.values), self._forward.signature

@@ -48,6 +48,18 @@ def floor_divide(x: Value, y: Value) -> Value:
     return floored(x, y)[0]
 
 
+@kernel(Broadcasting(), (*WIDE, *HALF, "int8", "uint8"), y=Divisor())
+def trunc_divide(x: Value, y: Value) -> Value:
+    """x/y, cut toward 0. The quotient may be rounded first, so that 1/0.1 gives 9 or 10."""
+    ratio = quotient(x, y)
+    if in_integers() or arithmetic().fast:
+        return ratio if in_integers() else stepped(np.trunc, ratio)
+    rounded = np.trunc(ratio.numbers.astype(arithmetic().accumulator.dtype))
+    exact = np.rint((x.numbers - np.fmod(x.numbers, y.numbers)) / y.numbers)
+    whole = np.where(np.isfinite(exact), exact, rounded)
+    return either(about(whole, np.where(ratio.radius > 0.25, ratio.radius, 0.0), np.isinf(rounded)), rounded)
+
+
 @kernel(Broadcasting(), _FEW + COMPLEX, y=Divisor())
 def remainder(x: Value, y: Value) -> Value:
     """x − y·(x // y), with the sign of y. For complex numbers the quotient is rounded to the nearest, in each part."""

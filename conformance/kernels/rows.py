@@ -95,3 +95,14 @@ class Thin(Domain):
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Mapping[str, Any]) -> np.ndarray:
         kept = (rng.random(drawn.shape) < 0.5) & (rng.random((*drawn.shape[:-1], 1)[: drawn.ndim]) < 0.8)
         return np.where(kept | ~np.isfinite(drawn) | (drawn == 0), drawn, np.zeros((), drawn.dtype))
+
+
+class Holed(Domain):
+    """A few values are NaN, or most, or none."""
+
+    native = shuffles = True
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Mapping[str, Any]) -> np.ndarray:
+        if format_of(drawn.dtype).floating:
+            drawn[rng.random(drawn.shape) < rng.choice([0, 0.1, 0.3, 0.7])] = np.nan
+        return drawn

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -125,6 +125,36 @@ erfinv = Library(special("erfinv"), 16, low=-1, high=1)
 lgamma = Library(_log_gamma, 16, reach=_to_a_pole, terms=lambda x: 1 + special("gammaln")(1 - np.minimum(x, 0)))
 digamma = Library(special("psi"), 16, reach=_to_a_pole, terms=lambda x: 1 + np.log1p(-np.minimum(x, 0)))
 trigamma = Library(_trigamma, 16, reach=_to_a_pole)
+i0e = Library(special("i0e"), 16)
+i1e = Library(special("i1e"), 16)
+
+
+def _zeta(s: int, x: np.ndarray) -> np.ndarray:
+    """Below 0 it is the sum over all whole k, which is periodic, less the terms that lie before x."""
+    plain, near, sign = partial(special("zeta"), s), x - np.rint(x), (-1) ** s
+    periodic = np.copysign(1, near) ** s * (plain(np.abs(near)) + sign * plain(1 - np.abs(near)))
+    direct = plain(np.where(x < 0, 1 - x, x))
+    return np.where(x < 0, periodic - sign * direct, np.where(np.isposinf(x), 0, direct))
+
+
+def zeta(s: int, x: Operand) -> Value:
+    """Hurwitz's Σ (x + k)^−s over k from 0, for a whole s from 2. Below 0 its largest terms may cancel."""
+    return Library(partial(_zeta, s), 16, reach=_to_a_pole, terms=lambda x: (x < 0) * 2.0**s)(x)
+
+
+def gammaincc(a: Value, x: Value) -> Value:
+    """The regularised upper incomplete gamma function Q, for a > 0 and x ≥ 0.
+
+    A library multiplies exp(a·log x − x − lgamma a) by a continued fraction for Q, or up to the peak, by a series for
+    1 − Q. So the error of that exponent is a share of either.
+    """
+    upper, exponent = special("gammaincc")(a.numbers, x.numbers), a * log(x) - x - lgamma(a)
+    series, rules = x.numbers <= np.maximum(a.numbers, 1) + 1, arithmetic()
+    weighted = np.where(series, np.maximum(1 - upper, 0), upper)
+    # A series takes about √a terms near the peak.
+    share = np.expm1(np.fmin(exponent.radius, 700)) + 32 * rules.roundoff * np.sqrt(1 + np.abs(a.numbers))
+    radius = np.where(weighted > 0, np.fmin(weighted * share, 1), 0.0)
+    return Value.of_ball(rounded(upper, radius + series * 2 * rules.roundoff, (a.operand, x.operand), 16))
 
 
 def _swing(function: Callable[[Any], Any], ball: Ball, low: float = -np.inf) -> np.ndarray:

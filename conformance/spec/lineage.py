@@ -162,7 +162,8 @@ class Lineage(Generator):
         """The shapes that the rule gives. Where it refuses the others, it will do so again, and say why."""
         arguments = dict.fromkeys(self.root.input_names) | dict(attrs)
         layouts = {each.name: each.layout for each in (*self.root.inputs, *self.root.outputs)}
-        for name, at in map(slot, found):
+        # The tensors of a list must come in their order.
+        for name, at in sorted(map(slot, found), key=lambda each: int(each[1][1:-1] or 0)):
             if name in self.root.attrs:
                 given = arguments[name]
                 arguments[name] = self.root.attrs[name].of_extents(found[name].shape) if given is None else given

@@ -16,6 +16,8 @@ EXACT = {
     "exp2": lambda x: mpmath.power(2, x),
     "lgamma": lambda x: mpmath.log(abs(mpmath.gamma(x))),
     "trigamma": lambda x: mpmath.polygamma(1, x),
+    "i0e": lambda x: mpmath.besseli(0, x) * mpmath.exp(-abs(x)),
+    "i1e": lambda x: mpmath.besseli(1, x) * mpmath.exp(-abs(x)),
     "rsqrt": lambda x: 1 / mpmath.sqrt(x),
 }
 LIBRARY = {name: each for name, each in vars(library).items() if isinstance(each, library.Library)}
@@ -46,6 +48,26 @@ def test_a_function_of_two_operands_is_within_half_its_radius(name, exact):
         errors = [abs(exact(x, y) - mpmath.mpf(z)) for x, y, z in zip(first, second, found.centre, strict=True)]
     assert all(error <= radius / 2 for error, radius in zip(errors, found.radius, strict=True))
     assert (found.radius < 1e-12 * np.abs(found.centre)).all()
+
+
+@pytest.mark.parametrize("s", [2, 3, 7])
+def test_zeta_is_within_half_its_radius_on_both_sides_of_zero(s):
+    found = ball(lambda x: library.zeta(s, x), POINTS[::4])
+    with mpmath.workdps(40):
+        exact = (abs(mpmath.polygamma(s - 1, x)) / mpmath.factorial(s - 1) for x in POINTS[::4])
+        errors = [abs(x - abs(mpmath.mpf(y))) for x, y in zip(exact, found.centre, strict=True)]
+    assert all(error <= radius / 2 for error, radius in zip(errors, found.radius, strict=True))
+    assert (found.radius < 1e-9 * np.abs(found.centre)).all()
+
+
+def test_gammaincc_is_within_half_its_radius():
+    first, second = np.abs(POINTS[::2]), np.abs(RNG.permutation(POINTS)[::2])
+    found = ball(library.gammaincc, first, second)
+    with mpmath.workdps(40):
+        exact = (mpmath.gammainc(a, x, regularized=True) for a, x in zip(first, second, strict=True))
+        errors = [abs(x - mpmath.mpf(y)) for x, y in zip(exact, found.centre, strict=True)]
+    assert all(error <= radius / 2 for error, radius in zip(errors, found.radius, strict=True))
+    assert (found.radius < 1e-11).all()
 
 
 def test_signs_count_in_power_and_atan2():
