@@ -9,6 +9,7 @@ from .claims.choice import OneOf
 from .claims.claim import AtMost, Claim
 from .claims.entries import Entries
 from .claims.laws import Random, bernoulli, normal, uniform
+from .claims.neighbours import AnyOf, Whole
 from .claims.normwise import Near, near
 from .claims.valid import Holds, Residual, Valid
 from .numerics.arithmetic import arithmetic, mistake
@@ -71,6 +72,7 @@ from .numerics.library import (
     zeta,
 )
 from .numerics.matrices import Matrices, norm, step_error
+from .numerics.resampling import Profile, Rounding, Weights, each_rounding, resampled
 from .numerics.sparse import assemble, coordinates, is_coalesced, positions, stored_at
 from .numerics.terms import terms
 from .numerics.values import Condition, Value, about, value, verbatim
@@ -141,6 +143,7 @@ __all__ = [
     "UNMIXED",
     "UNREAD",
     "Among",
+    "AnyOf",
     "AtMost",
     "Broadcast",
     "Broadcasting",
@@ -176,11 +179,13 @@ __all__ = [
     "Permutation",
     "Pointwise",
     "Prefixes",
+    "Profile",
     "Random",
     "Reducing",
     "Residual",
     "Returned",
     "Role",
+    "Rounding",
     "Rowwise",
     "Scalar",
     "Scalars",
@@ -188,7 +193,9 @@ __all__ = [
     "Shape",
     "Valid",
     "Value",
+    "Weights",
     "When",
+    "Whole",
     "Windows",
     "Within",
     "about",
@@ -216,6 +223,7 @@ __all__ = [
     "describes",
     "digamma",
     "each_axis",
+    "each_rounding",
     "either",
     "erf",
     "erfc",
@@ -259,6 +267,7 @@ __all__ = [
     "reads",
     "real",
     "regrouped",
+    "resampled",
     "resolve_reshape",
     "rsqrt",
     "second_order",
