@@ -84,6 +84,14 @@ def show_kernels(screen: Screen, signatures: Sequence[Signature], backends: Mapp
     screen.table(rows)
 
 
+def show_unspecified(screen: Screen, by_reason: Mapping[str, Sequence[str]]) -> None:
+    if by_reason:
+        screen.line()
+        screen.line(f"{sum(map(len, by_reason.values()))} of Paddle's kernels have no specification.")
+    for reason, names in by_reason.items():
+        screen.block(textwrap.fill(f"{reason} ({len(names)}): {' '.join(names)}", _WIDTH, subsequent_indent="    "), 2)
+
+
 def show_suites(
     screen: Screen, specified: Collection[str], shown: Collection[str], backends: Mapping[str, Description]
 ) -> None:
@@ -215,7 +223,10 @@ def _plain_backlog(backlog: Backlog) -> dict[str, object]:
 
 
 def to_json(
-    signatures: Iterable[Signature], backends: Mapping[str, Description], backlogs: Mapping[str, Backlog]
+    signatures: Iterable[Signature],
+    backends: Mapping[str, Description],
+    backlogs: Mapping[str, Backlog],
+    unspecified: Mapping[str, Sequence[str]],
 ) -> str:
     kernels = [
         {
@@ -232,6 +243,8 @@ def to_json(
         for each in signatures
     ]
     rest: dict[str, object] = {"unjudged": {label: backend.unjudged for label, backend in backends.items()}}
+    if unspecified:
+        rest["unspecified"] = unspecified
     if backlogs:
         rest["next"] = {label: _plain_backlog(each) for label, each in backlogs.items()}
     return '{"kernels": [\n' + ",\n".join(map(json.dumps, kernels)) + f"\n],{json.dumps(rest, indent=1)[1:]}\n"

@@ -43,13 +43,14 @@ def listing(
     from ...backends.errors import UsageError
     from ...backends.names import built_in
     from ...conformance.files.schema import case_schema
-    from ...conformance.inputs.scope import Scope, read_suite
+    from ...conformance.inputs.scope import ALL, Scope, read_suite
     from ...reports import listing
     from ...reports.destinations import Destinations
     from ...reports.files import write_atomically
     from ...reports.screen import Screen
     from ...reports.summary import one_line
     from .. import request
+    from .accounting import unspecified
     from .overwriting import protect
     from .ranking import rank
     from .survey import survey
@@ -69,10 +70,11 @@ def listing(
     globs = request.listed(filter(None, [name, *(kernel or ())]))
     scope = Scope(signatures, globs, [read_suite(text, signatures) for text in request.listed(suite)])
     names, screen = scope.kernels(signatures), Screen()
+    left = unspecified(signatures) if ALL in request.listed(suite) and not globs else {}
     if schema:
         write_atomically(schema, dumps(case_schema(signatures[each] for each in names)).encode())
     if json:
-        write_atomically(json, listing.to_json([signatures[each] for each in names], backends, backlogs).encode())
+        write_atomically(json, listing.to_json([signatures[each] for each in names], backends, backlogs, left).encode())
     if ranking and not written:
         for label, each in backlogs.items():
             listing.show_backlog(screen, label, each)
@@ -91,4 +93,5 @@ def listing(
         listing.show_kernels(screen, [signatures[each] for each in names], backends)
         if not scope.suites:
             listing.show_suites(screen, signatures, names, backends)
+        listing.show_unspecified(screen, left)
         listing.show_backends(screen, backends, absent)

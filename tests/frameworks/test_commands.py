@@ -1,9 +1,14 @@
 """The frameworks from the command line."""
 
+import json
 import subprocess
 import sys
+import tomllib
 
 import pytest
+
+from phi_run.cases import SHIPPED
+from phi_run.runner.cli.accounting import NEWER
 
 
 def test_a_plugin_device_gets_a_verdict_with_no_code(toy_device, phi, monkeypatch):
@@ -41,3 +46,13 @@ finally:
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "phi_run.backends.numpy" in loaded
     assert not {"paddle", "torch"} & set(loaded)
+
+
+def test_every_kernel_of_the_installed_paddle_is_specified_or_has_a_reason(phi, needs, tmp_path):
+    needs("paddle")
+    assert phi("list", "--suite", "all", "--backend", "cpu:numpy", "--json", "all.json").code == 0
+    listed = json.loads((tmp_path / "all.json").read_text())
+    left = {name: reason for reason, names in listed["unspecified"].items() for name in names}
+    assert NEWER not in listed["unspecified"] and "devices" in left["all_reduce"]
+    assert len(left) + len(listed["kernels"]) > 1200
+    assert left.keys() == set(" ".join(tomllib.loads((SHIPPED / "unspecified.toml").read_text()).values()).split())
