@@ -21,7 +21,7 @@ def box_of(shape: Shape, axes: Ints, starts: Ints, ends: Ints, steps: Ints | Non
     return (*box, ...)
 
 
-def _seen(shape: Shape, box: tuple[Any, ...], dropped: Ints, added: Ints = ()) -> Shape:
+def seen_as(shape: Shape, box: tuple[Any, ...], dropped: Ints, added: Ints = ()) -> Shape:
     """The shape of the box without the axes `dropped`, and with a 1 before each of the axes `added`."""
     extents = np.broadcast_to(0, shape)[box].shape
     for axis in (axis for axis in dropped if not 0 <= axis < len(shape) or extents[axis] != 1):
@@ -40,7 +40,7 @@ def _cut(x: str, axis: int, role: Role) -> Form:
 
 
 _SLICE = Family(
-    lambda input, axes, starts, ends, decrease_axis: _seen(
+    lambda input, axes, starts, ends, decrease_axis: seen_as(
         input.shape, box_of(input.shape, axes, starts, ends), decrease_axis
     ),
     _form("m n", (1,), (1,), (2**31 - 1,), Role.MAIN),
@@ -59,7 +59,7 @@ def slice_(
 ) -> Value:
     """input[start:end] along each of `axes`, by Python's rules. The axes `decrease_axis`, of extent 1, are dropped."""
     box = box_of(input.shape, axes, starts, ends)
-    return input[box].reshape(_seen(input.shape, box, decrease_axis))
+    return input[box].reshape(seen_as(input.shape, box, decrease_axis))
 
 
 def _assigned(x: Value, box: tuple[Any, ...], seen: Shape, part: Value) -> Value:
@@ -81,7 +81,7 @@ def slice_grad(input: Value, out_grad: Value, **attrs: Any) -> Value:
 def _target(x: Any, **attrs: Any) -> tuple[tuple[Any, ...], Shape, Shape]:
     """The box, its shape, and that of the values without their leading 1s."""
     box, shape = box_of(x.shape, *(attrs[name] for name in ("axes", "starts", "ends", "steps"))), attrs["shape"]
-    seen, own = _seen(x.shape, box, attrs["decrease_axes"], attrs["none_axes"]), shape
+    seen, own = seen_as(x.shape, box, attrs["decrease_axes"], attrs["none_axes"]), shape
     while own[:1] == (1,):
         own = own[1:]
     if min(shape, default=0) < 0 or prod(shape) != len(attrs["values"]):
