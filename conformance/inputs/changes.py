@@ -57,8 +57,8 @@ def with_each_scalar(signature: Signature, case: Case, arguments: Arguments) -> 
     free = signature.read_by(arguments.wanted) - signature.constrained
     for name in (name for name in signature.input_names if name in free):
         source, tensor = case.inputs.get(name), arguments.values[name]
-        if isinstance(source, Listed) and source.items:
-            source, tensor = source.items[0], tensor[0]
+        if isinstance(tensor, list) and tensor:
+            source, tensor = source.items[0] if isinstance(source, Listed) else source, tensor[0]
         if (
             isinstance(source, Generated)
             and source.draw is Draw.MIXED
