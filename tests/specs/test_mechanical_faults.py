@@ -19,6 +19,8 @@ NARROWER = {"float32": "bfloat16", "float64": "float32", "complex128": "complex6
 NO_FAULT = {
     "topk": "sorted held at its default",
     "scatter_grad": "overwrite held at its default",
+    # Repeated indices may add up either way.
+    "index_elementwise_get_grad": "accumulate held at its default",
     "group_norm_grad": "bias dropped",
 }
 
@@ -92,6 +94,9 @@ def tells_apart(spec, dtype):
     signature, rng = spec.signature, np.random.default_rng(0)
     if spec.name in ("one_hot", "indices_coo"):
         # One reads only small indices, and the other no values.
+        return False
+    if spec.name in ("eye", "is_empty", "numel", "shape", "shape64", "shard_index", "tril_indices", "triu_indices"):
+        # They give only 0 and 1, or counts and indices that int32 holds.
         return False
     if not signature.pointwise or signature.attrs or len(signature.inputs) > 1:
         return True
