@@ -79,6 +79,7 @@ class Kernel:
     prepare: Callable[..., Mapping[str, Any]] | None
     finish: Callable[[Any], Any] | None
     allow: tuple[str, ...]
+    saves: bool = True
 
 
 class Backend:
@@ -160,6 +161,7 @@ class Backend:
         prepare: Callable[..., Mapping[str, Any]] | None = None,
         finish: Callable[[Any], Any] | None = None,
         allow: Iterable[str] | Mapping[Any, Iterable[str]] = (),
+        saves: bool = True,
     ) -> Callable[[Function], Function]:
         """Register the decorated function as kernel `name` for these dtypes.
 
@@ -168,6 +170,7 @@ class Backend:
         are timed apart from the kernel, and may convert but not compute.
 
         `allow` declares its deliberate arithmetic, in the words of --allow: for all its dtypes, or by dtype.
+        With `saves=False`, the outputs that only its gradient reads hold nothing, and are not judged.
         """
         names = tuple(dict.fromkeys(map(registered_name, _several(dtypes))))
         by_dtype = allow if isinstance(allow, Mapping) else dict.fromkeys(names, _several(allow))
@@ -178,7 +181,7 @@ class Backend:
             raise UsageError(f"{name} is registered for no dtype")
 
         def record(function: Function) -> Function:
-            kernel = Kernel(name, function, names, strided, dict(inplace or {}), prepare, finish, ())
+            kernel = Kernel(name, function, names, strided, dict(inplace or {}), prepare, finish, (), saves)
             for dtype in names:
                 if (name, dtype) in self.kernels:
                     raise UsageError(f"{name} is registered twice for {dtype}; remove one registration")

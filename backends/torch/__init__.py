@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial, wraps
 from typing import Any
 
@@ -19,8 +19,9 @@ from . import addmm
 from .counterparts import Staged
 from .device import TorchDevice
 from .dtypes import offered
+from .functional import of_attention, of_rms_norm
 
-__all__ = ["TorchDevice", "load"]
+__all__ = ["TorchDevice", "backend_of", "load"]
 
 
 def load(variant: str) -> Backend:
@@ -45,6 +46,33 @@ def load(variant: str) -> Backend:
             backend.kernel(prototype.name, dtypes, strided=dense, **hooks)(_threaded(kernel))
 
     backend.adapter = register
+    return backend
+
+
+def backend_of(
+    name: str,
+    *,
+    attention: Callable[..., torch.Tensor] | None = None,
+    rms_norm: Callable[..., torch.Tensor] | None = None,
+    device: str = "cpu",
+    dtypes: Iterable[str] = ("float16", "bfloat16", "float32"),
+    allow: Iterable[str] = (),
+) -> Backend:
+    """A backend of functions that are called as torch.nn.functional's scaled_dot_product_attention and rms_norm are.
+
+    They are judged as flash_attn and rms_norm, and autograd gives the gradients. To decline a call, raise
+    NotImplementedError.
+    """
+    backend, dtypes = (
+        Backend(name, device=TorchDevice(device), versions={"torch": str(torch.__version__)}),
+        [dtypes] if isinstance(dtypes, str) else list(dtypes),
+    )
+    for kernel, function, hooks in (
+        *(of_attention(attention) if attention else ()),
+        *(of_rms_norm(rms_norm) if rms_norm else ()),
+    ):
+        hooks |= {"prepare": _threaded(hooks["prepare"])} if "prepare" in hooks else {}
+        backend.kernel(kernel, dtypes, allow=allow, **hooks)(_threaded(function))
     return backend
 
 

@@ -26,7 +26,10 @@ def _scaled(signature: Signature, elements: int, label: str) -> Case:
     degree = max(
         sum(factor.isidentifier() for extent in form.extents(name) for factor in extent) for name in form.shapes
     )
-    extent = round(pow(elements, 1 / max(degree, 1)))
+    if signature.chosen:
+        # Such a form has large extents of its own, as a head's size is.
+        elements //= max(prod(each.shape) for each in form.outlines(dict.fromkeys(form.symbols, 1)).values())
+    extent = round(pow(max(elements, 1), 1 / max(degree, 1)))
     # Beside dense tensors, each entry meets a whole row of them.
     mixed = any(each.layout is Layout.DENSE for each in signature.inputs)
     case = instance(
@@ -67,7 +70,16 @@ def cost(judge: Judge, signature: Signature) -> tuple[int, int]:
         claim = None if isinstance(judge, PiecewiseJudge) else judge.expected[name]
         nbytes += claim.nbytes if claim else prod(leaf.shape) * leaf.dtype.itemsize
         operations += claim.terms.operations if claim and claim.terms else 0
+    if own := _own_cost(judge):
+        return own[0] or nbytes, own[1]
     return nbytes, operations * (2 if arguments.dtype.kind == "c" else 1)
+
+
+def _own_cost(judge: Judge) -> tuple[int | None, int] | None:
+    lineage = judge.spec.lineage
+    return lineage.family.cost and lineage.ask(
+        lineage.family.cost, judge.arguments.values, backward=bool(judge.spec.gradient)
+    )
 
 
 def least_read(judge: Judge, written: int, flops: int) -> int:
@@ -80,4 +92,7 @@ def least_read(judge: Judge, written: int, flops: int) -> int:
     if not (written and arguments.origin is Origin.INDEPENDENT and is_floating(arguments.dtype)):
         return 0
     inputs = sum(nbytes_of(arguments.values[name]) for name in judge.spec.signature.read_by(arguments.wanted))
+    if own := _own_cost(judge):
+        # Half, since it counts what is written too.
+        return min(inputs, own[0] or inputs) // 2
     return min(inputs, flops * arguments.dtype.itemsize // 2)

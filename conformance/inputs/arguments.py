@@ -295,6 +295,8 @@ class Binder:
             if source.pattern is Pattern.ZEROS and each.layout is not Layout.DENSE:
                 drawn[::2] = 0
             tensors[name] = with_values(tensors[name], drawn)
+        if made and turn == 0 and (arrange := spec.lineage.family.arrange) and self._is_plain(generated):
+            spec.lineage.ask(arrange, self._gathered(tensors), rng=rng)
         forwards: dict[Definition, Mapping[str, Any]] = {}
         for name, saved in spec.saved.items() if made else ():
             if name in generated and generated[name].fill is None and (name in self._read or nbytes <= LEAN_BYTES):
@@ -309,6 +311,17 @@ class Binder:
             raise UsageError(f"these arguments make no {' or '.join(self._wanted)}")
         origin, own = self._origin(generated), not self._case.generated
         return Arguments(self._gathered(tensors), dtype, wanted, shapes, leaves, origin, nbytes, own, unrounded, dtypes)
+
+    def _is_plain(self, generated: Mapping[str, Generated]) -> bool:
+        """Whether the case is a probe or a large one, in one dtype, and all its real numbers are random."""
+        given = (each for each in self._given.values() if each is not None)
+        drawn = (each for name, each in generated.items() if not self._decides_validity(self._inputs[slot(name)[0]]))
+        return (
+            (self._case.generated or LARGE in self._case.tags)
+            and len(self._dtypes) == 1
+            and not any(is_floating(each.dtype) for each in given)
+            and all(each.draw is Draw.RANDOM and each.fill is None for each in drawn)
+        )
 
     def _decides_validity(self, each: Input) -> bool:
         domain = self._spec.domain(each.name, self._attrs)

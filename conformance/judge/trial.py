@@ -25,7 +25,7 @@ from ..claims.findings import Cause, Clue, Finding, Sign
 from ..execute.arena import POISONS
 from ..execute.callers import together
 from ..execute.subject import USUAL, Call, KernelRaised, Placement, Subject, Watch, kernel_of
-from ..files.case import Case, Expectation, Refusal, Series
+from ..files.case import Case, Expectation, Generated, Refusal, Series
 from ..files.declared import Declared
 from ..inputs.arguments import Arguments, Binder
 from ..inputs.footprint import LEAN_BYTES
@@ -118,6 +118,12 @@ class Trial:
 
     def __post_init__(self) -> None:
         self.settings = self.settings.of(self.backend, self.spec.name, self.dtype)
+        if not self._saves(self.spec):
+            outputs = self.spec.signature.outputs
+            public = [
+                each.name for each in outputs if not each.private and each.name in (self.case.outputs or [each.name])
+            ]
+            self.case = replace(self.case, outputs=tuple(public))
         seed, allow = self.settings.seed, self.settings.allow
         self._binder = Binder(self.spec, self.case, self.dtype, seed, self.shared, self.backend.device, allow)
         self.arguments = self._binder.first()
@@ -126,6 +132,9 @@ class Trial:
         self._subject = Subject(self.backend, self.spec.signature, self.settings.threads, self.ledger.watch)
         self._unguarded: dict[str, None] = {}
         self._detail = ""
+
+    def _saves(self, spec: Definition) -> bool:
+        return self.backend.kernels[spec.name, self.dtype].saves
 
     def run(self, thorough: bool = True) -> Outcome:
         """Raises UsageError where the case itself is wrong. Unless `thorough`, it gets only its `repeat` calls."""
@@ -246,13 +255,24 @@ class Trial:
             return True
         return False
 
+    def _replays(self) -> bool:
+        """Whether this is the gradient of a call that made random draws, and the case does not say what that saved."""
+        given = (not isinstance(self.case.inputs.get(name, Generated()), Generated) for name in self.spec.saved)
+        return bool(self.spec.gradient) and self.spec.draws(self.arguments.values) and not any(given)
+
     def _first_fault(self, expect: Expectation, thorough: bool) -> Finding | None:
+        replays = self._replays()
         if self.partner and (self.partner.name, self.dtype) in self.backend.kernels:
             self.ledger.admit(self.arguments)
             pair = Pair(
                 self.backend, self.spec, self.partner, self.arguments.dtype, self.settings.allow, self.ledger.watch
             )
-            self.pair = pair if pair.is_private() else None
+            private = self._saves(self.spec) and self._saves(self.partner) and pair.is_private()
+            self.pair = pair if private or replays else None
+        if replays and not self.pair:
+            raise Unsupported(
+                "this call repeats random draws, and the backend lacks the forward kernel that makes them"
+            )
         if self.pair:
             self.pair.require_drawn(self.case)
             self.arguments = self._fed(self.arguments)
@@ -261,7 +281,7 @@ class Trial:
             name: load(source, name, [self.arguments.dtypes[output]])  # type: ignore
             for output, whole in expect.outputs.items()
             for name, source in slots(outputs[output], whole)
-            if not (self.pair and outputs[output].private)
+            if not ((self.pair or not self.kernel.saves) and outputs[output].private)
         }
         judge = self.judge = judge_for(
             self.spec, self.arguments, self.settings.allow, written, self.case.tolerance, self.store

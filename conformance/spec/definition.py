@@ -99,6 +99,7 @@ class Definition:
         return Signature(
             **plain,
             forms=forms,
+            chosen=self.lineage.inherited(self.lineage.family.chosen()),
             cases=self.cases,
             polynomial=self.polynomial,
             coalesced=self.coalesced,
@@ -112,6 +113,10 @@ class Definition:
         """The same kernel on fewer shapes, modes or values, such as those at which it has a gradient."""
         lineage = replace(self.lineage, family=family) if family else self.lineage
         return replace(self, lineage=lineage, domains={**self.domains, **domains})
+
+    def draws(self, arguments: Mapping[str, Any]) -> bool:
+        """Whether the call makes random draws that are no output, or is the gradient of one that did."""
+        return bool(self.lineage.ask(self.lineage.family.draws, arguments))
 
     def domain(self, name: str, attrs: Mapping[str, Any]) -> Domain | None:
         return self.domains[name].under(attrs) if name in self.domains else None

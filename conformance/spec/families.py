@@ -35,6 +35,11 @@ class Family:
     In place of forms it takes a function that makes a Generator, when one is needed.
     `cuts` takes the arguments that it names too, and gives the ways in which a large call can be judged in pieces.
     So does `work`, for a kernel that does much more than read its tensors: it gives the elements that cost as much.
+
+    `chosen` are forms with no symbols, each called once, whatever it costs. The series then keep to small calls.
+    These take the arguments that they name too. `arrange` changes a probe's random tensors in place, with `rng`, to
+    show more. `draws` says whether the call makes random draws that its gradient must repeat. `cost` gives `bench`
+    the bytes that a call moves, or None for all its tensors, and its operations; `backward` is true of a gradient.
     """
 
     def __init__(
@@ -43,7 +48,12 @@ class Family:
         *forms: Form | Callable[[], Generator],
         cuts: Callable[..., Iterable[Cut]] = lambda: (),
         work: Callable[..., int] | None = None,
+        chosen: Callable[[], Iterable[Form]] = tuple,
+        arrange: Callable[..., None] | None = None,
+        draws: Callable[..., bool] = lambda: False,
+        cost: Callable[..., tuple[int | None, int]] | None = None,
     ) -> None:
+        self.chosen, self.arrange, self.draws, self.cost = chosen, arrange, draws, cost
         self._string = ShapeString(rule) if isinstance(rule, str) else None
         self._rule, self._forms, self._cuts, self.work = dict if isinstance(rule, str) else rule, forms, cuts, work
 

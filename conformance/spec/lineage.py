@@ -1,6 +1,6 @@
 """How a gradient's tensors descend from the forward kernel's, from which its shape rule and its forms follow."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -101,6 +101,10 @@ class Lineage(Generator):
     def work(self, arguments: Mapping[str, Any]) -> int:
         return call_with(self.family.work, self._rooted(dict(arguments))) if self.family.work else 0
 
+    def ask(self, hook: Callable[..., Any], arguments: Mapping[str, Any], **more: Any) -> Any:
+        """One of the family's functions, which may name the arguments of `root` and those of a gradient."""
+        return call_with(hook, {**self._rooted(dict(arguments)), **arguments, **more})
+
     @cached_property
     def _generator(self) -> Generator:
         return self.family.generator(self.root, self.own.attrs)
@@ -111,9 +115,13 @@ class Lineage(Generator):
 
     @cached_property
     def forms(self) -> tuple[Form, ...]:  # type: ignore
+        return self.inherited(self._generator.forms)
+
+    def inherited(self, forms: Iterable[Form]) -> tuple[Form, ...]:
+        """Those of these forms of `root` that `own` can take, in its names."""
         usable = (
             form
-            for form in self._generator.forms
+            for form in forms
             if all(self._bearers(name) or value == self.root.defaults.get(name) for name, value in form.attrs.items())
         )
         outputs = self.own.output_names * (self.own.name == self.root.name)

@@ -31,6 +31,8 @@ class Signature(Prototype):
     constrained: frozenset[str]
     #: Each element of an output is a function of the same element of the inputs, which may be any number.
     pointwise: bool = False
+    #: Calls that its family has chosen, as forms with no symbols.
+    chosen: tuple[Form, ...] = ()
 
     def read_by(self, outputs: Sequence[str]) -> set[str]:
         """The inputs whose values these outputs depend on."""

@@ -50,14 +50,18 @@ def plain(name, function):
     return np.errstate(all="ignore")(as_kernel(function, SPECS[name].prototype, widen, _output))
 
 
-def failures(name, kernel, dtype, wanted=lambda case: True, seed=0, allow=frozenset()):
-    """The case and the message of each failure, cheap cases first."""
+def failures(name, kernel, dtype, wanted=lambda case: True, seed=0, allow=frozenset(), forward=None):
+    """The case and the message of each failure, cheap cases first. A gradient that repeats draws needs a `forward`."""
     backend = Backend("under-test")
     backend.kernel(name, [dtype])(kernel)
+    link, partner = SPECS[name].gradient, None
+    if link and any(SPECS[name].draws(form.attrs) for form in SPECS[name].signature.chosen):
+        partner = SPECS[link.of.name]
+        backend.kernel(partner.name, [dtype])(forward or numpy_kernel(partner.name))
     for case in sorted(filter(wanted, cases_of(name)), key=elements):
         if dtype in (case.dtypes or [dtype]):
             try:
-                outcome = Trial(backend, SPECS[name], case, dtype, Settings(seed, allow=allow)).run()
+                outcome = Trial(backend, SPECS[name], case, dtype, Settings(seed, allow=allow), partner=partner).run()
             except CannotHold:
                 continue
             if outcome.verdict.breaks:

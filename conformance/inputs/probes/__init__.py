@@ -16,7 +16,7 @@ from .maker import Maker
 
 _SERIES = (
     *(sweeps.all_values, vast.vast, sizes.every, sizes.blocks, sizes.race),
-    *(calls.alignment, calls.shared, calls.changes, calls.threads, vast.overflow),
+    *(shapes.chosen, calls.alignment, calls.shared, calls.changes, calls.threads, vast.overflow),
 )
 
 

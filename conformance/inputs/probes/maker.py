@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import prod
 from typing import Any
 
 from ....backends.tensors import Layout
@@ -11,6 +12,9 @@ from ...spec.forms import Form, Role
 from ...spec.signature import Signature
 from ..design.calls import tuned_dtypes
 from ..instances import instance, usual_dtype, with_attrs
+
+# The elements of a tensor in a series, where the family has chosen its own large calls.
+_BESIDE_CHOSEN = 1 << 16
 
 
 class Maker:
@@ -55,7 +59,13 @@ class Maker:
         return self.tiered(form, replace(with_attrs(case, form.attrs), series=series, sweep=sweep))
 
     def sized(self, form: Form, extents: Sequence[int]) -> dict[str, int]:
-        return dict(zip(form.symbols, itertools.chain(extents, itertools.repeat(2)), strict=False))
+        sizes = dict(zip(form.symbols, itertools.chain(extents, itertools.repeat(2)), strict=False))
+        while self.signature.chosen and max(sizes.values(), default=0) > 2:
+            if max(prod(each.shape) for each in form.outlines(sizes).values()) <= _BESIDE_CHOSEN:
+                break
+            longest = max(sizes, key=sizes.__getitem__)
+            sizes[longest] //= 2
+        return sizes
 
     def medium(self, form: Form) -> dict[str, int]:
         return self.sized(form, (19, 37) if len(form.symbols) < 3 else (7, 11, 5, 3))

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...files.case import Case, Draw, Order, Pattern
+from ...files.case import Case, Draw, Order, Pattern, Series, Sweep
 from ...spec.forms import Form, Role
 from ..design.calls import Call, case_of
 from ..design.extents import FAR
@@ -44,6 +44,16 @@ def unusual(maker: Maker) -> Iterator[Case]:
         for factor in (factor for factor in factors if factor.name == VALUES):
             kinds = (level for level in factor.allowed[at] if factor.levels[level].hides)
             yield from (case_of(signature, factors, Call(at, maker.ample(form), {VALUES: each})) for each in kinds)
+
+
+def chosen(maker: Maker) -> Iterator[Case]:
+    """A name says which optional inputs are given, and in what shape."""
+    optional = [each.name for each in maker.signature.inputs if each.optional]
+    for form in maker.signature.chosen:
+        case = maker.case(form, {}, "chosen")
+        given = (name for name in optional if name in form.shapes and name not in form.absent)
+        name = ",".join([case.name, *(f"{name}={form.shapes[name].replace(' ', 'x')}" for name in given)])
+        yield replace(case, name=name, series=Series.SIZES, sweep=Sweep(form, [{}], {}, {}))
 
 
 def _grown(maker: Maker) -> Iterator[Case]:
