@@ -45,6 +45,8 @@ class Input:
     #: A list of dense tensors.
     listed: bool = False
     mix: Mix | None = None
+    #: Every kernel must take it with any strides, or if false, none gets it so. Otherwise the backend says.
+    strided: bool | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,10 @@ class Output:
     private: bool = False
     #: Several threads may write one element at once, and any may win.
     contested: bool = False
+    #: The input, or the other output, in whose memory it must lie.
+    views: str | None = field(default=None, repr=False)
+    #: The attributes that give its strides, in elements, and its offset in bytes into an allocation of its own.
+    laid_out: tuple[str, str] | None = field(default=None, repr=False)
 
 
 class Kind(StrEnum):
@@ -78,7 +84,12 @@ class Kind(StrEnum):
     STRING = "str"
     INTS = "list of whole numbers"
     SCALARS = "list of numbers"
+    STRINGS = "list of strs"
     DTYPE = "dtype"
+
+
+#: The kinds whose values are sequences.
+LISTS = (Kind.INTS, Kind.SCALARS, Kind.STRINGS)
 
 
 @dataclass(frozen=True)
@@ -100,6 +111,13 @@ class Attr:
     in_bytes: bool = field(default=False, repr=False)
     #: It is the shape of this output, or the length of this list. PHI's kernel lacks it, and finds the output shaped.
     describes: str = field(default="", repr=False)
+    #: PHI's kernel lacks it too, and reads it from oneDNN's context.
+    in_context: bool = field(default=False, repr=False)
+
+    @property
+    def implicit(self) -> bool:
+        """Whether PHI's kernel gets it in another way than as an argument."""
+        return bool(self.describes) or self.in_context
 
     def of_output(self, shape: Any) -> Any:
         """Its value, where the output that it `describes` has this shape or list of shapes."""
@@ -139,6 +157,11 @@ class Prototype:
         found = dict.fromkeys(each.mix for each in self.inputs if each.mix)
         return {mix: tuple(each.name for each in self.inputs if each.mix == mix) for mix in found}
 
+    @cached_property
+    def about_strides(self) -> bool:
+        """Whether strides are part of what it does, as they are of a view."""
+        return any(each.strided is not None for each in self.inputs)
+
     def mix_of(self, name: str | None) -> Mix | None:
         return next((mix for mix, names in self.mixes.items() if name in names), None)
 
@@ -149,9 +172,7 @@ class Prototype:
 
     def handed(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments as a kernel receives them."""
-        lists = (
-            name for name, each in self.attrs.items() if each.kind in (Kind.INTS, Kind.SCALARS) and not each.extents
-        )
+        lists = (name for name, each in self.attrs.items() if each.kind in LISTS and not each.extents)
         return {**arguments, **{name: list(arguments[name]) for name in lists}}
 
     def in_bytes(self, attrs: Mapping[str, Any], itemsize: int) -> dict[str, Any]:

@@ -78,7 +78,7 @@ from .numerics.terms import terms
 from .numerics.values import Condition, Value, about, value, verbatim
 from .numerics.windows import Windows
 from .spec.aliasing import alias
-from .spec.declare import Double, Dtype, Ints, Returned, Scalar, Scalars, gradient, kernel
+from .spec.declare import Double, Dtype, Ints, Returned, Scalar, Scalars, Strings, gradient, kernel
 from .spec.definition import Definition
 from .spec.domains import (
     POSITIVE,
@@ -113,33 +113,41 @@ from .spec.signature import MAX_RANK
 from .spec.traits import (
     CHOOSES,
     CONTESTED,
+    CONTIGUOUS,
     EXTENTS,
     IN_BYTES,
+    IN_CONTEXT,
     INERT,
     PRIVATE,
+    STRIDED,
     UNMIXED,
     UNREAD,
     describes,
+    laid_out,
     may_be,
     reads,
     tries,
     updates,
+    view_of,
 )
 
 __all__ = [
     "CHOOSES",
     "COMPLEX",
     "CONTESTED",
+    "CONTIGUOUS",
     "EXTENTS",
     "FIRST",
     "FLOAT8",
     "HALF",
     "INERT",
     "IN_BYTES",
+    "IN_CONTEXT",
     "MAX_RANK",
     "POSITIVE",
     "PRIVATE",
     "REAL",
+    "STRIDED",
     "UNMIXED",
     "UNREAD",
     "Among",
@@ -191,6 +199,7 @@ __all__ = [
     "Scalars",
     "Scanning",
     "Shape",
+    "Strings",
     "Valid",
     "Value",
     "Weights",
@@ -241,6 +250,7 @@ __all__ = [
     "isnan",
     "joined",
     "kernel",
+    "laid_out",
     "lgamma",
     "log",
     "log1p",
@@ -292,6 +302,7 @@ __all__ = [
     "updates",
     "value",
     "verbatim",
+    "view_of",
     "where",
     "zeros",
     "zeta",

@@ -39,6 +39,8 @@ _WORDS = {
     Sign.ALIASES_INPUT: "{0} shares memory with the input {1}",
     Sign.ALIASES_OUTPUT: "{0} and {1} share memory",
     Sign.ALIASES_ITSELF: "elements of {0} share memory: it is a broadcast view",
+    Sign.NOT_A_VIEW: "{0} must be a view of {1}, and does not lie within its memory",
+    Sign.MISLAID: "{0} must have the strides {1}, {2} bytes into memory from ctx.empty, and write nothing else there",
     Sign.ALIASES_EARLIER: "{0} shares memory with the {1} of the call before",
     Sign.MONITORED: "{1}",
     Sign.UNREACHED: (

@@ -125,9 +125,12 @@ def _tensor_facts(tensor: Input | Output) -> str:
         if mix := tensor.mix:
             facts.append(f"may be {' or '.join(mix.dtypes)} in the {' or '.join(mix.within)} kernel")
         facts += ["may be None"] * tensor.optional
+        facts += [] if tensor.strided is None else ["may have any strides" if tensor.strided else "always contiguous"]
     else:
         facts += [f"the gradient of {tensor.like}"] * bool(tensor.like)
         facts += [f"may take the memory of {tensor.updates}"] * bool(tensor.updates)
+        facts += [f"a view of {tensor.views}"] * bool(tensor.views)
+        facts += ["laid out by {} and {}".format(*tensor.laid_out)] if tensor.laid_out else []
     return "; ".join(facts)
 
 

@@ -64,7 +64,8 @@ def call(
     for each in signature.inputs:
         # The caller's array is not the kernel's to update, whatever an optimizer may do elsewhere.
         updated = any(output.updates == each.name for output in signature.outputs)
-        order = None if registered.strided and device is HOST else "C"
+        strided = registered.strided if each.strided is None else each.strided
+        order = None if strided and device is HOST else "C"
         copy = updated or None
         values[each.name] = map_arrays(
             lambda a, o=order, c=copy: loaded.upload(pack(a) if a.dtype in PACKED else np.array(a, order=o, copy=c)),

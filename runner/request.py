@@ -159,6 +159,8 @@ def _source(name: str, text: str) -> Source:
 def _attribute(name: str, text: str, kind: Kind) -> Any:
     if kind in (Kind.INTS, Kind.SCALARS):
         return _extents(text)
+    if kind is Kind.STRINGS and not text.startswith("["):
+        return text.split(",") if text else []
     # YAML would read strings such as 1, null and [ij] as something else.
     if kind is Kind.STRING and not text.startswith(("'", '"')):
         return text

@@ -1,6 +1,6 @@
 """The dense matrix product, and its gradient."""
 
-import numpy as np
+from math import prod
 
 from .orders import Array, conj, unbroadcast
 
@@ -21,8 +21,8 @@ def matmul_grad(x: Array, y: Array, dout: Array, transpose_x: bool, transpose_y:
         left, dout = left[None], dout[..., None, :]
     dx = unbroadcast(dout @ right.mT, left)
     if right.ndim == 2 < left.ndim:
-        # One product, where a batch of them would each be as large as y.
-        dy = np.tensordot(left, dout, [range(left.ndim - 1)] * 2)  # type: ignore
+        # One product, where a batch of them would each be as large as y. np.dot would give 0 for 0·∞ where k or n is 1.
+        dy = left.reshape(rows := prod(left.shape[:-1]), left.shape[-1]).T @ dout.reshape(rows, dout.shape[-1])
     else:
         dy = unbroadcast(left.mT @ dout, right)
     return _turned(dx, transpose_x).reshape(x.shape), _turned(dy, transpose_y).reshape(y.shape)

@@ -12,7 +12,7 @@ from ..paddle.refusals import translated
 from ..protocol import Backend, Context, Kernel
 from ..prototype import Prototype
 from .call import Call
-from .registry import Registration, Table, stock_table
+from .registry import ONEDNN, Registration, Table, stock_table
 
 _run = translated(Call.run)
 #: The inputs that Paddle's optimizers keep on the host, if the kernel lets them.
@@ -67,9 +67,7 @@ class Binding:
         changed = ""
         for each in self.registrations:
             lacking = list(self.prototype.attrs.items())[len(each.attrs) :]
-            changed = ", ".join(
-                name for name, attr in lacking if arguments[name] != attr.default and not attr.describes
-            )
+            changed = ", ".join(name for name, attr in lacking if arguments[name] != attr.default and not attr.implicit)
             if not changed:
                 return each
         raise Unsupported(f"{self.prototype.name} is registered without {changed}, and there is no _raw kernel with it")
@@ -80,6 +78,16 @@ def bindings(
 ) -> dict[str, Binding]:
     """By dtype. `keys` are the registry's names for the device, the preferred one first."""
     plain, raw = (table.find(prototype.name + suffix, keys, strided) for suffix in ("", "_raw"))
+    if prototype.about_strides and not strided:
+        # Several views have only a STRIDED registration, and `contiguous` takes strides under the usual one.
+        takes = any(each.strided for each in prototype.inputs)
+        plain = {dtype: replace(each, strided=takes) for dtype, each in plain.items()}
+        plain |= table.find(prototype.name, keys, strided=True)
+    if "CPU" in keys and not (plain or raw or strided):
+        # Only where there is no other kernel, and not in the dtypes that need a processor's special instructions.
+        plain = {
+            dtype: each for dtype, each in table.find(prototype.name, [ONEDNN]).items() if dtype in prototype.native
+        }
     replaces = table is not stock_table() and not (table.site or strided)
     stock = bindings(stock_table(), prototype, device, keys) if replaces else {}
     found = {}
@@ -107,7 +115,9 @@ def ways(table: Table, prototype: Prototype, device: Device, keys: Sequence[str]
         kept = tuple(name for name in _KEPT_ON_THE_HOST if places.get(name) == "either")
         if kept and not isinstance(device, Host):
             found[dtype][f"with {' and '.join(kept)} in the host's memory"] = replace(first, on_host=kept)
-    for dtype, each in bindings(table, prototype, device, keys, strided=True).items():
+    for dtype, each in (
+        () if prototype.about_strides else bindings(table, prototype, device, keys, strided=True).items()
+    ):
         found.setdefault(dtype, {})["in the STRIDED registration"] = each
     return found
 

@@ -19,7 +19,8 @@ from ..protocol import Context
 from ..prototype import Output, Prototype
 from ..tensors import Coo, Csr, Layout, Shape, arrays_of, contiguous_strides, map_arrays, reach_of
 from .device import PhiDevice
-from .registry import Registration
+from .layouts import Layouts
+from .registry import ONEDNN, Registration
 from .shim import MAX_RANK, Allocate, Array, Number, PhiError, made, shim
 
 _PARTS = {Layout.DENSE: ("",), Layout.COO: (".indices", ".values"), Layout.CSR: (".crows", ".cols", ".values")}
@@ -90,6 +91,8 @@ class Call:
             self._inputs[name] = self._add_input(
                 map_arrays(device.download, arguments[name]) if moved else arguments[name]
             )
+        self._layouts = Layouts(self._call, kernel.backend == ONEDNN, arguments)
+        self._layouts.label([tensor for tensors in self._inputs.values() for tensor in tensors])
         for name, type_ in zip(prototype.attrs, kernel.attrs, strict=False):
             self._add_attr(name, type_, arguments[name])
         scratch = [Output("", optional=False)] * (len(kernel.outputs) - len(prototype.outputs))
@@ -99,13 +102,15 @@ class Call:
         self._heap = _Heap.current = _Heap(ctx)
         # While a device is timed, its own allocator serves, as it would in a model.
         timed = isinstance(self._device, PhiDevice) and ctx.empty == self._device.empty
+        self._layouts.begin()
         self._shim.call_run(self._call, None if timed else _allocate)
+        self._layouts.end([tensor for tensors in self._outputs.values() for tensor in tensors])
         return self
 
     def views(self) -> set[str]:
-        """The outputs whose values lie in an input's memory or in an earlier output's, other than by updating it."""
+        """The outputs whose values lie in an input's memory or in an earlier output's, though they need not."""
         taken, views = [(address, _extent(array)) for address, array in self._given.items()], set()
-        for output in self._wanted():
+        for output in (each for each in self._wanted() if not (each.views or each.laid_out)):
             for tensor in self._outputs[output.name]:
                 values = self._find(output, tensor, len(_PARTS[output.layout]) - 1)
                 if values.nbytes and any(0 <= values.address - start < size for start, size in taken):
@@ -150,6 +155,9 @@ class Call:
     def _add_attr(self, name: str, type_: str, value: Any) -> None:
         if type_ == "DataType" and DTYPES.get(value) in PACKED:
             raise Unsupported(f"PHI has no dtype {value}")
+        if type_ == "vector<string>":
+            self._shim.add_attr(self._call, None, len(value), "\0".join(value).encode())
+            return
         if value is None or isinstance(value, str):
             self._shim.add_attr(self._call, None, 0, (value or "").encode())
             return
@@ -167,6 +175,8 @@ class Call:
             tensors = []
         elif wanted and output.updates and self._inputs[output.updates]:
             tensors = self._inputs[output.updates]
+        elif output.laid_out:
+            tensors = [self._target(output)]
         else:
             # PHI may write to an output that nobody wants, or resize one that does not exist for these arguments.
             shapes: Sequence[Shape | None] = [None]
@@ -179,6 +189,13 @@ class Call:
             tensors = [made(self._shim.make_output, self._call, parts, dtype.encode(), *_dims(s)) for s in shapes]
         self._shim.add_output(self._call, *_slot(tensors))
         return tensors
+
+    def _target(self, output: Output) -> int:
+        """PHI's kernel writes such an output into memory that it already has."""
+        strides, offset = (self.arguments[name] for name in output.laid_out or ())
+        shape, dtype = self.ctx.shape(output.name), self.ctx.dtype(output.name)
+        reach = _extent(Found(0, shape, dtype, tuple(each * dtype.itemsize for each in strides), True))
+        return self._wrap(self.ctx.empty((max(offset + reach, dtype.itemsize) // dtype.itemsize,), dtype))
 
     def _find(self, output: Output, tensor: int, part: int) -> Found:
         array, name = self._read(tensor, part), output.name + _PARTS[output.layout][part]
@@ -202,7 +219,8 @@ class Call:
 
     def _result(self, output: Output, tensor: int, copied: bool) -> Any:
         *structure, values = (self._find(output, tensor, part) for part in range(len(_PARTS[output.layout])))
-        arrays = [*map(self._array, structure), self._copy(values) if copied else self._array(values)]
+        kept = self._view if output.views or output.laid_out else self._copy if copied else self._array
+        arrays = [*map(self._array, structure), kept(values)]
         if output.layout is Layout.DENSE:
             return arrays[0]
         whole = self._read(tensor, -1)
@@ -221,6 +239,19 @@ class Call:
             if 0 <= found.address - start <= block.nbytes - found.nbytes:
                 buffer = block.reshape(-1).view(np.uint8) if isinstance(block, np.ndarray) else block
                 return self._device.view(buffer, found.address - start, found.shape, found.dtype)
+        return self._copy(found)
+
+    def _view(self, found: Found) -> Any:
+        """With PHI's strides, in whichever of the harness's arrays it starts."""
+        for start, array in (self._heap.blocks | self._given).items() if found.nbytes else ():
+            if 0 <= found.address - start <= _extent(array) - _extent(found):
+                if not isinstance(array, np.ndarray):
+                    return replace(
+                        array, address=found.address, shape=found.shape, dtype=found.dtype, strides=found.strides
+                    )
+                memory: Any = (ctypes.c_uint8 * _extent(found)).from_address(found.address)
+                memory.owner = array
+                return np.ndarray(found.shape, found.dtype, memory, 0, found.strides)
         return self._copy(found)
 
     def _copy(self, found: Found) -> Any:

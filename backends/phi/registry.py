@@ -13,6 +13,8 @@ from ..prototype import Input, Kind, Output, Prototype
 from ..tensors import Layout
 from .shim import PhiError, made, shim
 
+#: The backend under which oneDNN's kernels are registered. They run on the CPU.
+ONEDNN = "ONEDNN"
 #: PHI's types for each kind of attribute, as the registry prints them.
 _ATTR_TYPES = {
     Kind.BOOL: ("bool",),
@@ -23,6 +25,7 @@ _ATTR_TYPES = {
     Kind.STRING: ("string", "DataLayout"),
     Kind.INTS: ("IntArray", "vector<int>", "vector<int64_t>", "vector<Scalar>"),
     Kind.SCALARS: ("vector<Scalar>", "vector<float>", "vector<double>"),
+    Kind.STRINGS: ("vector<string>",),
     Kind.DTYPE: ("DataType",),
 }
 CLASSES = {
@@ -124,7 +127,7 @@ class Table:
             dtype: Registration(name, int(address, 16), self.site, backend, strided)
             for wanted in reversed(list(backends))
             for address, backend, layout, dtype in rows
-            if backend == wanted and layout != "ONEDNN" and (layout == "STRIDED") == strided
+            if backend == wanted and (layout == "ONEDNN") == (backend == ONEDNN) and (layout == "STRIDED") == strided
         }
 
 

@@ -15,6 +15,7 @@
 #include "paddle/phi/core/sparse_csr_tensor.h"
 #include "paddle/phi/core/tensor_utils.h"
 #include "shim/memory.h"
+#include "shim/onednn.h"
 #include "shim/operators.h"
 #include "site.h"
 
@@ -105,7 +106,14 @@ std::vector<T> each(const Number* numbers, int count) {
   return all;
 }
 
-phi::Attribute attribute(phi::AttributeType type, const Number* numbers, int count, const std::string& text) {
+// Each ends in a null.
+std::vector<std::string> strings(const char* text, int count) {
+  std::vector<std::string> all;
+  for (int at = 0; at < count; ++at) text += all.emplace_back(text).size() + 1;
+  return all;
+}
+
+phi::Attribute attribute(phi::AttributeType type, const Number* numbers, int count, const char* text) {
   using Type = phi::AttributeType;
   switch (type) {
     case Type::BOOL: return static_cast<bool>(each<bool>(numbers, count).at(0));
@@ -121,7 +129,8 @@ phi::Attribute attribute(phi::AttributeType type, const Number* numbers, int cou
     case Type::FLOAT64S: return each<double>(numbers, count);
     case Type::SCALARS: return each<phi::Scalar>(numbers, count);
     case Type::INT_ARRAY: return phi::IntArray(each<int64_t>(numbers, count));
-    case Type::STRING: return text;
+    case Type::STRING: return std::string(text);
+    case Type::STRINGS: return strings(text, count);
     case Type::DATA_TYPE: return dtype_named(text);
     case Type::DATA_LAYOUT: return common::StringToDataLayout(text);
     default: throw std::invalid_argument("phi-run cannot pass an attribute of this type");
@@ -286,6 +295,36 @@ EXPORT const char* add_attr(Call* call, const Number* numbers, int count, const 
 
 EXPORT const char* add_output(Call* call, Tensor** tensors, int count) {
   return attempt([&] { call->context.EmplaceBackOutputs({tensors, tensors + count}); });
+}
+
+// Labels a row-major tensor.
+EXPORT const char* set_layout(Call* call, Dense* tensor, int number) {
+  return attempt([&] {
+    const auto layout = static_cast<phi::DataLayout>(number);
+    if (layout != phi::DataLayout::ONEDNN) return tensor->set_layout(layout);
+    *tensor = described(*call->device, *tensor);
+  });
+}
+
+// oneDNN's kernels keep primitives and reordered weights under the names of a graph's variables. No call here may
+// find another's.
+EXPORT const char* onednn_begin(Call* call, const char* activation, float alpha, float beta) {
+  return attempt([&] {
+    auto& context = reinterpret_cast<phi::OneDNNContext&>(*call->device);
+    context.ResetBlobMap(nullptr);
+    context.SetInputsName({{"Input", {"input"}}, {"Filter", {"filter"}}});
+    context.SetDnnAttr("fuse_activation", std::string(activation));
+    context.SetDnnAttr("fuse_alpha", alpha);
+    context.SetDnnAttr("fuse_beta", beta);
+  });
+}
+
+// Makes an output row-major, if it is in a layout of oneDNN's.
+EXPORT const char* onednn_end(Call* call, Dense* output) {
+  return attempt([&] {
+    reinterpret_cast<phi::OneDNNContext&>(*call->device).ClearDnnAttr();
+    if (is_onednn(*output)) *output = row_major(*output);
+  });
 }
 
 EXPORT const char* set_release(void (*given)(void*)) { return release = given, nullptr; }

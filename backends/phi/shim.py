@@ -3,7 +3,7 @@
 import atexit
 import ctypes
 from collections.abc import Callable
-from ctypes import c_bool, c_char, c_char_p, c_double, c_int, c_int64, c_size_t, c_void_p
+from ctypes import c_bool, c_char, c_char_p, c_double, c_float, c_int, c_int64, c_size_t, c_void_p
 from functools import cache
 from typing import Any
 
@@ -31,6 +31,9 @@ _ATTEMPTS = {
     "add_input": [c_void_p, c_void_p, c_int],
     "add_attr": [c_void_p, c_void_p, c_int, c_char_p],
     "add_output": [c_void_p, c_void_p, c_int],
+    "set_layout": [c_void_p, c_void_p, c_int],
+    "onednn_begin": [c_void_p, c_char_p, c_float, c_float],
+    "onednn_end": [c_void_p, c_void_p],
     "set_release": [c_void_p],
     "call_run": [c_void_p, c_void_p],
     "read_array": [c_void_p, c_int, c_void_p],

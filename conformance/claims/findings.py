@@ -89,6 +89,8 @@ class Sign(StrEnum):
     ALIASES_OUTPUT = auto()
     ALIASES_ITSELF = auto()
     ALIASES_EARLIER = auto()
+    NOT_A_VIEW = auto()
+    MISLAID = auto()
     MONITORED = auto()
     UNREACHED = auto()
 

@@ -2,7 +2,7 @@
 
 import threading
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 from operator import index
@@ -148,6 +148,18 @@ class Arena:
         span = self._device.span(array)
         bands = enumerate(self._outputs[: self._allocated] if span else ())
         return next((at for at, band in bands if span and band.start <= span[0] < band.start + band.nbytes), None)
+
+    def holds_only(self, array: Any, values: np.ndarray, offset: int, strides: Sequence[int]) -> bool:
+        """Whether an array's allocation has these values from this byte on, at these strides, and poison elsewhere."""
+        if not self._device.guards or len(strides) != values.ndim:
+            return True
+        steps, at = tuple(each * values.itemsize for each in strides), self.home(array)
+        last = offset + sum((extent - 1) * step for extent, step in zip(values.shape, steps, strict=True))
+        if at is None or last + values.itemsize > (band := self._outputs[at]).nbytes:
+            return False
+        image = np.full(band.nbytes, self._poison, np.uint8)
+        HOST.view(image, offset, values.shape, values.dtype, steps)[...] = values
+        return _equal(self._device.download(band.buffer)[band.lead : band.lead + band.nbytes], image)
 
     def damage(self, outputs: Mapping[str, Any], taken: set[str]) -> Iterator[Finding]:
         """Writes outside the outputs. The inputs in `taken` have become outputs, so they may change."""

@@ -1,6 +1,6 @@
 """A kernel under test, called once with every probe of its memory."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from math import prod
@@ -158,7 +158,10 @@ class Subject:
             raise KernelRaised from error
         if isinstance(fetched := unpacked(fetched, arguments), Finding):
             return Call(poison, None, fetched)
-        arrays = flatten(outputs)
+        if astray := next(self._astray(arena, outputs, fetched, values), None):
+            return Call(poison, fetched, astray)
+        views = {each.name for each in self._signature.outputs if each.views}
+        arrays = flatten({name: tensor for name, tensor in outputs.items() if name not in views})
         homes = {name: arena.home(array) for name, array in arrays.items() if prod(array.shape)}
         own = {name: arrays[name] for name, home in homes.items() if home is None and not is_index(name)}
         allocations = [home for home in homes.values() if home is not None]
@@ -175,6 +178,25 @@ class Subject:
                 finding = written_outside(name, "past", reach)
         unguarded = tuple(owner(name) for name, block in blocks.items() if block is None)
         return Call(poison, fetched, finding, unguarded, monitored.clues)
+
+    def _astray(
+        self, arena: Arena, outputs: Mapping[str, Any], fetched: Mapping[str, Any], values: Mapping[str, Any]
+    ) -> Iterator[Finding]:
+        """Outputs that do not lie where they must. Within its source, a view's values show its strides and offset."""
+        for each in (
+            each for each in self._signature.outputs if (each.views or each.laid_out) and each.name in outputs
+        ):
+            for name, array in (
+                item for item in flatten({each.name: outputs[each.name]}).items() if prod(item[1].shape)
+            ):
+                if each.views:
+                    inner, outer = map(self._device.span, (array, {**values, **outputs}[each.views]))
+                    if inner and outer and not outer[0] <= inner[0] <= inner[1] <= outer[1]:
+                        yield Finding.of(Cause.MEMORY, Sign.NOT_A_VIEW, name, each.views)
+                elif each.laid_out:
+                    strides, offset = (values[attr] for attr in each.laid_out)
+                    if not arena.holds_only(array, fetched[name], offset, strides):
+                        yield Finding.of(Cause.MEMORY, Sign.MISLAID, name, list(strides), offset)
 
     def _only_shared_indices(
         self, homes: Mapping[str, int | None], arrays: Mapping[str, Any], values: Mapping[str, Any]

@@ -62,6 +62,7 @@ _KINDS: dict[Kind, Schema] = {
     Kind.INT: {"type": "integer"},
     Kind.STRING: {"type": "string"},
     Kind.INTS: _one_or_list({"type": "integer"}),
+    Kind.STRINGS: _one_or_list({"type": "string"}),
     Kind.SCALARS: _one_or_list(_NUMBER),
     Kind.SCALAR: {"anyOf": [_NUMBER, {"type": "boolean"}]},
     Kind.DTYPE: {"enum": [*_dtype(DTYPES)["enum"], None]},

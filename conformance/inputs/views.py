@@ -57,6 +57,7 @@ def strided_views(
     """The arguments of each further call, and how its inputs lie. Only a stride-0 view changes the values."""
     values, read = arguments.values, spec.signature.read_by(arguments.wanted)
     dense = [name for name, value in values.items() if isinstance(value, np.ndarray) and value.size > 1]
+    dense = [name for name in dense if name not in (e.name for e in spec.signature.inputs if e.strided is False)]
     kinds = [kind for kind in Stride if kind not in (Stride.CONTIGUOUS, Stride.BROADCAST)]
     # A constant factor may be taken out of a sum, as einsum does, which can turn a NaN into an infinity.
     finite = all(np.isfinite(array).all() for name in read for array in arrays_of(values[name]).values())

@@ -119,7 +119,8 @@ class Steps:
     def _strided(self) -> Iterator[Step]:
         kernel = self.backend.kernels[self.case.kernel, self.arguments.dtype.name]
         packed = any(getattr(each, "dtype", None) in PACKED for each in self.arguments.values.values())
-        if kernel.strided and not packed and self.arguments.nbytes <= _STRIDED_BYTES:
+        takes = kernel.strided or any(each.strided for each in self.spec.signature.inputs)
+        if takes and not packed and self.arguments.nbytes <= _STRIDED_BYTES:
             rng = seeded(self.seed, self.case.name, "strides")
             for arguments, strides in strided_views(self.spec, self.arguments, rng):
                 clue = Clue(Sign.STRIDED, {name: kind.value for name, kind in strides.items()})

@@ -153,7 +153,8 @@ def _read(
                 raise UsageError(unknown(f"argument or output of {base.name}", old or name, theirs))
     for name, each in draft.of_kind(Output).items():
         reads = each.reads and tuple(here[key] for key in each.reads if key in here)
-        draft.records[name] = replace(each, like=here.get(each.like), updates=here.get(each.updates), reads=reads)
+        named = {field: here.get(getattr(each, field)) for field in ("like", "updates", "views")}
+        draft.records[name] = replace(each, reads=reads, **named)
     return here
 
 
@@ -220,4 +221,4 @@ def _derivative(
 
     shared = {name: name for name in own.attrs if name in of.prototype.attrs}
     targets = {here[output]: ahead[target] for output, target in link.targets.items() if output in here}
-    return Derivative(of, shared | renamed(link.names), renamed(link.upstream), targets)
+    return replace(link, of=of, names=shared | renamed(link.names), upstream=renamed(link.upstream), targets=targets)

@@ -22,6 +22,7 @@ from .traits import UNREAD, Trait
 
 Ints: TypeAlias = tuple[int, ...]
 Scalars: TypeAlias = Annotated[tuple[float, ...], Kind.SCALARS]
+Strings: TypeAlias = Annotated[tuple[str, ...], Kind.STRINGS]
 Dtype: TypeAlias = Annotated[str | None, Kind.DTYPE]
 #: A kernel may round these to its accumulator, so the reference takes them as Values.
 Double: TypeAlias = Annotated[Any, Kind.DOUBLE]

@@ -98,4 +98,5 @@ _READERS: dict[Kind, Callable[[Any], Any]] = {
     Kind.STRING: lambda value: value if isinstance(value, str) else None,
     Kind.INTS: partial(_listed, _whole),
     Kind.SCALARS: partial(_listed, _scalar),
+    Kind.STRINGS: partial(_listed, lambda value: value if isinstance(value, str) else None),
 }

@@ -25,6 +25,16 @@ def updates(name: str) -> Trait:
     return Trait({"updates": name})
 
 
+def view_of(name: str) -> Trait:
+    """The output lies in the memory of this input, or of this other output. A copy is wrong."""
+    return Trait({"views": name})
+
+
+def laid_out(strides: str, offset: str) -> Trait:
+    """The output has the strides and the offset that these attributes give, and nothing around it is written."""
+    return Trait({"laid_out": (strides, offset)})
+
+
 def reads(*names: str) -> Trait:
     """The only inputs whose values the output depends on."""
     return Trait({"reads": names})
@@ -54,6 +64,10 @@ CHOOSES = Trait({"chooses": True, "inert": True})
 EXTENTS = Trait({"extents": True})
 #: Strides or an offset that a kernel receives in bytes. Forms and cases give them in elements.
 IN_BYTES = Trait({"in_bytes": True})
+#: A last attribute that PHI's kernel lacks, and reads from oneDNN's context.
+IN_CONTEXT = Trait({"in_context": True})
+#: An input that every kernel must take with any strides, and one that no kernel gets with other than row-major ones.
+STRIDED, CONTIGUOUS = Trait({"strided": True}), Trait({"strided": False})
 #: An input of which only the shape matters.
 UNREAD = Trait({})
 

@@ -28,6 +28,7 @@ ATTRS = {
     **dict.fromkeys(("vector<float>", "vector<double>", "vector<Scalar>"), "Scalars = ()"),
     **{"bool": "bool = False", "float": "float = 1.0", "double": "Double = 1.0", "Scalar": "Scalar = 1.0"},
     **{"string": 'str = ""', "DataLayout": 'str = "NCHW"', "DataType": "Dtype = None"},
+    "vector<string>": "Strings = ()",
 }
 _OUTPUTS = {"DenseTensor*": "", "vector<DenseTensor*>": "[]"}
 

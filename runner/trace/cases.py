@@ -155,6 +155,8 @@ def _attributes(signature: Signature, kind: Kind) -> Iterator[tuple[str, Any]]:
             taken = signature.attribute(name, value)
             # The shortest decimal that rounds to the same float32.
             yield name, float(str(np.float32(taken))) if attr.kind is AttrKind.FLOAT else value
+    for name in (name for name, attr in signature.attrs.items() if attr.in_context and name in kind.context):
+        yield name, float(str(np.float32(kind.context[name])))
     for name, attr in ((name, attr) for name, attr in signature.attrs.items() if attr.describes):
         shapes = kind.shapes[signature.output_names.index(attr.describes)]
         # An output that is not wanted has no shape, and any will do.

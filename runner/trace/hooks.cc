@@ -73,8 +73,18 @@ std::atomic<uint64_t> libraries_seen;
 
 uint64_t libraries_loaded() {
   uint64_t count = 0;
-  dl_iterate_phdr([](dl_phdr_info* info, size_t, void* to) { return *static_cast<uint64_t*>(to) = info->dlpi_adds, 1; }, &count);
+  dl_iterate_phdr([](dl_phdr_info* info, size_t, void* to) { return *static_cast<uint64_t*>(to) = info->dlpi_adds, 1; },
+                  &count);
   return count;
+}
+
+// The keys of a kind that say what oneDNN's context holds.
+std::string told(const phi::DeviceContext& device) {
+  Json json;
+  if (fuses_relu(device)) json.raw(",\"relu\":true");
+  json.raw(",\"context\":{\"fuse_alpha\":")(fused_constant(device, "fuse_alpha"));
+  json.raw(",\"fuse_beta\":")(fused_constant(device, "fuse_beta"));
+  return json.raw("}").text;
 }
 
 template <typename Source, typename Run>
@@ -87,7 +97,7 @@ void launch(const Hook& hook, Source& source, Run run) {
   if (arguments && Log::size_of(arguments->outputs) > tally.largest) {
     PADDLE_THROW(common::errors::ResourceExhausted("the outputs are past --max-size"));
   }
-  const char* fused = arguments && hook.onednn && fuses_relu(*arguments->device) ? ",\"relu\":true" : "";
+  const std::string fused = arguments && hook.onednn ? told(*arguments->device) : "";
   const uint64_t number = ++tally.launches, kind = log_->count(hook.kernel + fused, arguments ? &*arguments : nullptr);
   auto snapshot = arguments ? log_->begin(number, kind, *arguments) : std::nullopt;
   struct Running {
@@ -135,7 +145,8 @@ EXPORT void trace_hook() {
     for (auto& [key, kernel] : kernels) {
       // An old operator has no function, and so no sign of having been wrapped.
       const auto function = kernel.GetVariadicKernelFn<char*>();
-      if (function ? function < entries || function >= entries + kEntries * kEntryBytes : first) wrap(name, key, kernel);
+      if (function ? function < entries || function >= entries + kEntries * kEntryBytes : first)
+        wrap(name, key, kernel);
     }
   }
 }

@@ -2,7 +2,7 @@
 
 import json
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -67,6 +67,8 @@ class Kind:
     onednn: bool = False
     #: oneDNN applied a ReLU to the result, which makes it another kernel.
     relu: bool = False
+    #: Attributes that oneDNN's context held.
+    context: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

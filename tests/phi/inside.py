@@ -47,15 +47,15 @@ def run(name, inputs, attrs, outputs, dtype="float32", absent=(), wanted=None):
 
 @pytest.mark.parametrize("signature", built_in_signatures().values(), ids=built_in_signatures())
 def test_a_signature_is_the_registrys(signature):
-    if signature.name not in REGISTERED:
+    found = bindings(stock_table(), signature, HOST, ["CPU"])
+    if signature.name not in REGISTERED and not found:
         assert disagreement(signature) is None
         return
-    found = bindings(stock_table(), signature, HOST, ["CPU"])
     # A few dtypes have only a kernel that makes a strided view, which is never called.
-    assert found and set(found) <= set(signature.native) == set(REGISTERED[signature.name])
+    assert found and set(found) <= set(signature.native) == set(REGISTERED.get(signature.name, found))
     for binding in found.values():
         assert [each.disagreement(signature) for each in binding.registrations] == [None] * len(binding.registrations)
-        assert len(binding.registrations[-1].attrs) == sum(not each.describes for each in signature.attrs.values())
+        assert len(binding.registrations[-1].attrs) == sum(not each.implicit for each in signature.attrs.values())
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,8 @@ from phi_run.conformance.spec.evaluation import evaluate
 from .judging import cases_of, small
 
 CORE = sorted(shipped_suites()["core"].kernels)
-GRADIENTS = [name for name in SPECS if name.endswith("_grad")]
+# view_dtype reinterprets bits, which has no derivative.
+GRADIENTS = [name for name in SPECS if name.endswith("_grad") and name != "view_dtype_grad"]
 
 
 @pytest.mark.parametrize("name", GRADIENTS)
