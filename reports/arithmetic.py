@@ -32,4 +32,4 @@ def arithmetic_notes(rows: Sequence[Result]) -> Iterator[str]:
     for flag, which in _by_kernel((row for row in rows if row.declared), lambda alike: alike[0].declared):
         yield f"{flag} is declared for {which}"
     for _, which in _by_kernel((row for row in rows if row.paired), lambda _: "paired"):
-        yield f"what is saved for the gradient is not in PHI's form, so the pair was judged together: {which}"
+        yield f"what one kernel leaves for another is not in PHI's form, so the pair was judged together: {which}"

@@ -34,6 +34,7 @@ from ..numerics.allowances import Allowed, allowances, flag_text
 from ..numerics.arithmetic import Origin
 from ..spec.definition import Definition
 from .explanation import explained, identical
+from .handover import Handover
 from .judge import Judge
 from .ledger import NO_ORDERS, Fault, Forbidden, Ledger
 from .piecewise import judge_for
@@ -112,7 +113,9 @@ class Trial:
     orders: Orders = NO_ORDERS
     #: The gradient of a kernel with private outputs, or the kernel of such a gradient.
     partner: Definition | None = None
-    pair: Pair | None = field(default=None, init=False)
+    #: The kernel that makes one of its inputs in a form of the backend's own, or those that read such an output of it.
+    kin: Sequence[Definition] = ()
+    pair: Pair | Handover | None = field(default=None, init=False)
     judge: Judge | None = field(default=None, init=False)
     outputs: Mapping[str, Any] | None = field(default=None, init=False)
 
@@ -269,6 +272,10 @@ class Trial:
             )
             private = self._saves(self.spec) and self._saves(self.partner) and pair.is_private()
             self.pair = pair if private or replays else None
+        if kin := [each for each in self.kin if (each.name, self.dtype) in self.backend.kernels]:
+            self.ledger.admit(self.arguments)
+            handover = Handover(self.backend, self.spec, kin, self.dtype, self.ledger.watch)
+            self.pair = handover if handover.is_private(self.arguments) else None
         if replays and not self.pair:
             raise Unsupported(
                 "this call repeats random draws, and the backend lacks the forward kernel that makes them"

@@ -26,6 +26,7 @@ from ...conformance.inputs.design.covering import design
 from ...conformance.inputs.probes.sweeps import sweepable
 from ...conformance.judge.accuracy import Accuracy, Errors, measure
 from ...conformance.judge.dump import judge_dump, judge_launch
+from ...conformance.judge.handover import handovers
 from ...conformance.judge.ledger import NO_ORDERS, Fault, Ledger, Reached
 from ...conformance.judge.overflow import Overflow
 from ...conformance.judge.private import partners
@@ -113,7 +114,7 @@ class Executor:
         self._backend = load_backend(name) if name else Backend("dump")
         self._specs = specs_for(self._backend)
         check_backend(self._backend, self._specs)
-        self._partners = partners(self._specs)
+        self._partners, self._kin = partners(self._specs), handovers(self._specs)
         self._flag, self._watch = name or "", watch
         #: The kernels that have done real work, and so have loaded their code.
         self._computed: set[str] = set()
@@ -158,6 +159,7 @@ class Executor:
             kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
             kind = Overflow if case.series is Series.OVERFLOW else kind
             how = (self._watch, job.shared, store, job.orders, self._partners.get(case.kernel))
+            how += (self._kin.get(case.kernel, ()),)
             trial = kind(backend or self._backend, self._specs[case.kernel], case, job.dtype, job.settings, *how)
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
             if outcome.verdict is Verdict.SKIP and not outcome.finding:
