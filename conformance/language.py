@@ -8,9 +8,10 @@ from ..backends.tensors import Coo, Csr, Layout, Shape
 from .claims.choice import OneOf
 from .claims.claim import AtMost, Claim
 from .claims.entries import Entries
-from .claims.laws import Random, bernoulli, normal, uniform
+from .claims.laws import Random, bernoulli, normal, uniform, whole_numbers
 from .claims.neighbours import AnyOf, Whole
 from .claims.normwise import Near, near
+from .claims.quantiles import Drawn, Quantiles, categories, each_drawn, proportions, rounded_from
 from .claims.valid import Holds, Residual, Valid
 from .numerics.arithmetic import arithmetic, mistake
 from .numerics.contraction import matrix_product
@@ -166,6 +167,7 @@ __all__ = [
     "Divisor",
     "Domain",
     "Double",
+    "Drawn",
     "Dtype",
     "DtypeRule",
     "Entries",
@@ -188,6 +190,7 @@ __all__ = [
     "Pointwise",
     "Prefixes",
     "Profile",
+    "Quantiles",
     "Random",
     "Reducing",
     "Residual",
@@ -222,6 +225,7 @@ __all__ = [
     "atanh",
     "axis_of",
     "bernoulli",
+    "categories",
     "clamped",
     "conj",
     "converted",
@@ -232,6 +236,7 @@ __all__ = [
     "describes",
     "digamma",
     "each_axis",
+    "each_drawn",
     "each_rounding",
     "either",
     "erf",
@@ -273,12 +278,14 @@ __all__ = [
     "positions",
     "power",
     "products",
+    "proportions",
     "ranks",
     "reads",
     "real",
     "regrouped",
     "resampled",
     "resolve_reshape",
+    "rounded_from",
     "rsqrt",
     "second_order",
     "settled",
@@ -304,6 +311,7 @@ __all__ = [
     "verbatim",
     "view_of",
     "where",
+    "whole_numbers",
     "zeros",
     "zeta",
 ]

@@ -115,7 +115,8 @@ def _dtype(spec: Definition, values: dict[str, Any]) -> np.dtype:
         for part, array in arrays_of(values[each.name]).items()
         if not is_index(part)
     ]
-    dtype = next((own for each, own in found if each.dtype == DtypeRule.KERNEL), None)
+    rules = DtypeRule.KERNEL, DtypeRule.DERIVED
+    dtype = next((own for rule in rules for each, own in found if each.dtype == rule), None)
     if chooser := spec.signature.chooser:
         return DTYPES[values[chooser] or ("float32" if dtype is None else dtype.name)]
     if dtype is None:

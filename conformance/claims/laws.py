@@ -44,6 +44,17 @@ def uniform(low: float, high: float, repeats: bool | None = None, seed: str | No
     return Random(cdf, np.isfinite, lambda shares: low + (high - low) * shares, repeats, seed, continuous=True)
 
 
+def whole_numbers(low: int, high: int, repeats: bool | None = None, seed: str | None = None) -> Random:
+    """Whole numbers from `low` up to `high`, which is left out."""
+    return Random(
+        lambda values: np.clip((np.floor(values) - low + 1) / (high - low), 0, 1),
+        lambda values: (values >= low) & (values < high) & (values % 1 == 0),
+        lambda shares: low + np.floor(shares * (high - low)),
+        repeats,
+        seed,
+    )
+
+
 def normal(mean: float, deviation: float, repeats: bool | None = None, seed: str | None = None) -> Random:
     # SciPy takes a quarter of a second to import.
     from scipy.special import ndtr, ndtri

@@ -73,21 +73,57 @@ def _tails(name: str, values: np.ndarray, law: Law, limits: Format) -> Finding |
 
     A value may be two ulps from the real number that was drawn, and a generator may have no more bits than the dtype.
     """
-    from scipy.special import rel_entr
-
-    values, count = np.sort(values), values.size
-    ranks = np.unique(np.rint(np.geomspace(1, count, _RANKS)).astype(int))
-    ranks = np.unique([*ranks, *(count + 1 - ranks), *np.linspace(1, count, _RANKS).astype(int)])
-    marks, grain = values[ranks - 1], 2 * max(limits.roundoff, 2.0**-24)
-    reach = 2 * np.maximum(limits.ulp(np.abs(marks)), grain * np.abs(marks) / 2)
-    seen = np.array([ranks, ranks - 1]) / count
-    nearest = np.minimum(law.cdf(marks + reach) + grain, seen[0]), np.maximum(law.cdf(marks - reach) - grain, seen[1])
-    surprise = count * (rel_entr(seen, nearest) + rel_entr(1 - seen, 1 - np.array(nearest)))
-    if surprise.max() <= _SURPRISE + np.log(surprise.size):
+    values, count, ranks = np.sort(values), values.size, _ranks(values.size)
+    marks, grain = values[ranks - 1], grain_of(limits)
+    reach = reach_of(marks, limits)
+    if not (worst := _misranked(law.cdf(marks - reach) - grain, law.cdf(marks + reach) + grain, ranks, count)):
         return None
-    side, at = np.unravel_index(surprise.argmax(), surprise.shape)
+    side, at = worst
     share = np.searchsorted(values, marks[at], "left" if side else "right") / count
     return _finding(name, Sign.DISTRIBUTION, share, marks[at], float(law.cdf(marks)[at]))
+
+
+def grain_of(limits: Format) -> float:
+    """The step between the uniform numbers that a kernel may draw."""
+    return 2 * max(limits.roundoff, 2.0**-24)
+
+
+def reach_of(values: np.ndarray, limits: Format) -> np.ndarray:
+    """How far each may be from the real number that was drawn."""
+    return 2 * np.maximum(limits.ulp(np.abs(values)), grain_of(limits) * np.abs(values) / 2)
+
+
+def _ranks(count: int) -> np.ndarray:
+    ranks = np.unique(np.rint(np.geomspace(1, count, _RANKS)).astype(int))
+    return np.unique([*ranks, *(count + 1 - ranks), *np.linspace(1, count, _RANKS).astype(int)])
+
+
+def _misranked(low: np.ndarray, high: np.ndarray, ranks: np.ndarray, count: int) -> tuple[int, int] | None:
+    """If uniform draws of these ranks cannot lie between low and high: whether they are too large, and the worst."""
+    from scipy.special import rel_entr
+
+    seen = np.array([ranks, ranks - 1]) / count
+    nearest = np.minimum(high, seen[0]), np.maximum(low, seen[1])
+    surprise = count * (rel_entr(seen, nearest) + rel_entr(1 - seen, 1 - np.array(nearest)))
+    side, at = np.unravel_index(surprise.argmax(), surprise.shape)
+    return None if surprise.max() <= _SURPRISE + np.log(surprise.size) else (int(side), int(at))
+
+
+def not_uniform(name: str, low: np.ndarray, high: np.ndarray, rng: np.random.Generator) -> Finding | None:
+    """Whether no independent, uniform draws from 0 to 1 can lie between these bounds."""
+    if not (count := low.size):
+        return None
+    ranks = _ranks(count)
+    least, most = (np.sort(each)[ranks - 1] for each in (low, high))
+    if worst := _misranked(least, most, ranks, count):
+        side, at = worst
+        mark = float((least if side else most)[at])
+        return _finding(name, Sign.DISTRIBUTION, (ranks[at] - side) / count, mark, mark)
+    # A coin stands in for each that may be on either side of the middle. That is right but for those themselves.
+    unsure = (low <= 0.5) & (high > 0.5)
+    sides = np.where(unsure, rng.random(count) < 0.5, low > 0.5)
+    coin = Law(lambda values: np.where(values < 1, 0.5, 1.0), np.isfinite, lambda shares: shares > 0.5)
+    return _correlation(name, np.array_split(sides, -(-count // _TESTED)), coin, int(unsure.sum()))
 
 
 def _distribution(name: str, values: np.ndarray, law: Law) -> Finding | None:
@@ -111,8 +147,11 @@ def _split(law: Law, values: np.ndarray) -> tuple[float, float]:
     return max(zip(marks.tolist(), law.cdf(marks).tolist(), strict=True), key=lambda mark: mark[1] * (1 - mark[1]))
 
 
-def _correlation(name: str, runs: Sequence[np.ndarray], law: Law) -> Finding | None:
-    """Within each run, which covers neighbours and rows, and with the first, which covers a generator that restarts."""
+def _correlation(name: str, runs: Sequence[np.ndarray], law: Law, unsure: int = 0) -> Finding | None:
+    """Within each run, which covers neighbours and rows, and with the first, which covers a generator that restarts.
+
+    So many values may be `unsure`, and each of those is in two products.
+    """
     from scipy import fft
 
     width, start, first = len(runs[0]), 0, None
@@ -123,29 +162,38 @@ def _correlation(name: str, runs: Sequence[np.ndarray], law: Law) -> Finding | N
         # In float32 each sum is off by less than 1, and no bound is below _SURPRISE.
         spectrum = np.asarray(fft.rfft((run.astype(np.float64) <= mark) - np.float32(share), length))
         sums = np.asarray(fft.irfft(spectrum * spectrum.conj(), length))
-        found = _excess(name, sums[1:count], 1, np.arange(count - 1, 0, -1, dtype=np.float32), variance)
+        found = _excess(name, sums[1:count], 1, np.arange(count - 1, 0, -1, dtype=np.float32), variance, unsure)
         if first is None:
             first = spectrum.conj(), variance
         elif not found:
             sums = np.asarray(fft.irfft(spectrum * first[0], length))
             sums = np.concatenate([sums[length - width + 1 :], sums[:count]])
             rising = np.arange(1, len(sums) + 1, dtype=np.float32)
-            found = _excess(name, sums, start - width + 1, np.minimum(rising, rising[::-1]), max(variance, first[1]))
+            found = _excess(
+                name, sums, start - width + 1, np.minimum(rising, rising[::-1]), max(variance, first[1]), unsure
+            )
         if found:
             return found
         start += count
     return None
 
 
-def _excess(name: str, sums: np.ndarray, nearest: int, pairs: np.ndarray, variance: float) -> Finding | None:
+def _excess(
+    name: str, sums: np.ndarray, nearest: int, pairs: np.ndarray, variance: float, unsure: int
+) -> Finding | None:
     """Bernstein's inequality for the `sums` of `pairs` products, at each distance from the `nearest` on."""
     surprise = _SURPRISE + log(2 * len(sums) + 2)
     # Along a distance the products form a martingale, each step with a variance of at most `variance`.
-    excess = np.abs(sums) / (np.sqrt(pairs * (2 * variance * surprise)) + surprise)
+    excess = (np.abs(sums) - unsure) / (np.sqrt(pairs * (2 * variance * surprise)) + surprise)
     if excess.max(initial=0) <= 1:
         return None
     at = int(excess.argmax())
     return _finding(name, Sign.CORRELATED, nearest + at, float(sums[at] / pairs[at]) / variance)
+
+
+def is_telling(surprise: float) -> bool:
+    """Whether what has a chance of e^−surprise never happens to a right kernel."""
+    return surprise > _SURPRISE
 
 
 def repeatability(slot: Slot, got: np.ndarray, law: Law, again: Callable[[Mapping[str, Any]], Any]) -> Finding | None:
@@ -153,7 +201,7 @@ def repeatability(slot: Slot, got: np.ndarray, law: Law, again: Callable[[Mappin
     if law.repeats is None:
         return None
     share = _split(law, got)[1]
-    telling = -got.size * np.log(share**2 + (1 - share) ** 2) > _SURPRISE * (1 + law.continuous)
+    telling = is_telling(-got.size * np.log(share**2 + (1 - share) ** 2) / (1 + law.continuous))
     if law.repeats and not np.array_equal(again({}), got):
         return _finding(slot.name, Sign.UNREPEATABLE)
     if not law.repeats and telling and np.array_equal(again({}), got):
