@@ -12,8 +12,10 @@ from .claims.laws import Random, bernoulli, normal, uniform, whole_numbers
 from .claims.neighbours import AnyOf, Whole
 from .claims.normwise import Near, near
 from .claims.quantiles import Drawn, Quantiles, categories, each_drawn, proportions, rounded_from
+from .claims.revealed import Revealed
 from .claims.valid import Holds, Residual, Valid
 from .numerics.arithmetic import arithmetic, mistake
+from .numerics.attention import Attention
 from .numerics.contraction import matrix_product
 from .numerics.convolution import Convolution
 from .numerics.derivatives import conj, products, second_order, third_order
@@ -154,6 +156,7 @@ __all__ = [
     "Among",
     "AnyOf",
     "AtMost",
+    "Attention",
     "Broadcast",
     "Broadcasting",
     "Claim",
@@ -195,6 +198,7 @@ __all__ = [
     "Reducing",
     "Residual",
     "Returned",
+    "Revealed",
     "Role",
     "Rounding",
     "Rowwise",

@@ -45,6 +45,8 @@ class _Block(NamedTuple):
     #: For each row, the relative error of its weights, and the absolute error of those that underflow.
     share: np.ndarray
     floor: float
+    #: Where the scores may be kept in half precision, what that adds to the relative error of each weight.
+    coarse: Any
     out: np.ndarray
     radius: Any
     lse: np.ndarray
@@ -127,11 +129,6 @@ class Attention:
         own = format_of(arithmetic().dtype)
         return own.roundoff * (own.bits < 24)
 
-    @cached_property
-    def _step(self) -> float:
-        """The roundoff of the steps between the two products."""
-        return self._half / 2 if arithmetic().half else arithmetic().roundoff
-
     def _sum(self, count: int) -> float:
         """The share of Σ|terms| that a sum of so many products may lose, in tensor cores too."""
         rules = arithmetic()
@@ -143,7 +140,7 @@ class Attention:
         """For each row, the most by which a score may be off, before its peak is known."""
         (q, k, _), rules = self._operands, arithmetic()
         own, longest = _norms(_finite(q)), _longest(_finite(k))[:, None]
-        slips = own * longest * (self._sum(q.shape[-1]) + 6 * self._step)
+        slips = own * longest * (self._sum(q.shape[-1]) + 6 * rules.roundoff)
         if np.any(self.q.radius):
             slips = slips + _norms(self._by_unit(self.q.radius, self.q)) * longest
         if np.any(self.k.radius):
@@ -191,24 +188,37 @@ class Attention:
             np.copyto(grouped[..., first:], -np.inf, where=later)
         return scores
 
+    def _coarse(self, units: slice, rows: slice, keys: slice, scores: np.ndarray, peak: np.ndarray) -> np.ndarray:
+        """What each score loses if q is scaled in half precision, and the score is rounded to that at each step."""
+        q, k, _ = self._operands
+        terms = np.abs(_rows(q, units, rows) * self.scale) @ np.abs(k[units, keys]).mT
+        return np.fmin(self._half * (terms + 2 * np.abs(scores) + np.abs(scores - peak)), _NEAR)
+
     def _blocks(self, kept: Callable[..., np.ndarray] | None) -> Iterator[_Block]:
         rules, spoilt = arithmetic(), self._values is not self._operands[2]
         floor = max(format_of(rules.dtype).smallest / 2, rules.accumulator.smallest_normal)
         floor = max(floor, format_of(rules.dtype).smallest_normal * rules.flushes)
         # Without a mask, no score is further from the peak than `_slips` has allowed for.
         near = _NEAR * (self.mask is not None)
-        floor += np.exp(-_NEAR) * _SPAN * 2 * self._step * bool(near)
+        floor += np.exp(-_NEAR) * _SPAN * 2 * rules.roundoff * bool(near)
         for units, rows, keys, ahead in self._spans():
             weights = self._scores(units, rows, keys, ahead)
             peak, unseen = weights.max(-1, keepdims=True), weights == -np.inf if spoilt else None
             empty = peak == -np.inf
             peak[empty] = 0
+            coarse = self._coarse(units, rows, keys, weights, peak) if rules.half else 0.0
             weights -= peak
             np.exp(weights, out=weights)
             total = weights.sum(-1, keepdims=True)
             weights *= np.where(empty, 0, 1 / total)
             lse = np.where(empty, np.inf, peak + np.log(total))
-            slips = _rows(self._slips, units, rows) + self._step * (2 * (np.abs(peak) + near) + 8)
+            slips = _rows(self._slips, units, rows) + rules.roundoff * (2 * (np.abs(peak) + near) + 8)
+            if rules.half:
+                mean = (weights * coarse).sum(-1, keepdims=True)
+                slips, coarse = (
+                    slips + np.where(mean < 1, mean / 2, np.inf),
+                    np.expm1(coarse) * np.exp(np.fmin(mean, 1)) / 2,
+                )
             share = np.where(empty, 0, np.where(slips < 1, np.expm1(2 * slips) / 2, np.inf))
             factors, doubts, draws, used = 1.0, 0.0, np.zeros(0, bool), weights
             if self.dropout and kept:
@@ -218,17 +228,21 @@ class Attention:
                 used = weights * factors
             out, radius = used @ self._values[units, keys], 0.0
             if not rules.bare:
-                lost = share + (self.stores + 4 * bool(rules.half)) * self._half + self._sum(keys.stop)
+                lost = share + (self.stores + 2 * bool(rules.half)) * self._half + self._sum(keys.stop)
                 radius = (used @ self._magnitudes[units, keys]) * (lost + 8 * rules.roundoff)
                 radius += self._totals[units] * (~empty * floor / (1 - self.dropout))
                 radius += ~empty * max(keys.stop * rules.accumulator.smallest, floor * rules.flushes)
+                if rules.half:
+                    radius += (used * coarse) @ self._magnitudes[units, keys]
                 if np.any(self.v.radius):
                     radius += (
                         used @ np.broadcast_to(self.v.radius, self.v.shape).reshape(self._values.shape)[units, keys]
                     )
                 if np.any(doubts):
                     radius += (weights * doubts) @ self._magnitudes[units, keys] / 2
-            yield _Block(units, rows, keys, weights, factors, doubts, share, floor, out, radius, lse, draws, unseen)
+            yield _Block(
+                units, rows, keys, weights, factors, doubts, share, floor, coarse, out, radius, lse, draws, unseen
+            )
 
     @cached_property
     def _totals(self) -> np.ndarray:
@@ -307,7 +321,7 @@ class Attention:
         (dk, dk_radius), (dv, dv_radius) = np.zeros((2, *k.shape)), np.zeros((2, *v.shape))
         (_, group, m, n), k_sizes = self._sizes, np.abs(k)
         reach = _norms(up) * _longest(self._values)[:, None] / (1 - self.dropout)
-        stored = self._half * (2 + 4 * bool(rules.half)) + self._sum(n) + self._sum(group * m) + 8 * rules.roundoff
+        stored = self._half * (2 + 2 * bool(rules.half)) + self._sum(n) + self._sum(group * m) + 8 * rules.roundoff
         for block in self._blocks(self._reader(shown)):
             mine, rows, weights = (block.units, block.keys), block.of(up), block.weights
             used = weights * block.factors if self.dropout else weights
@@ -324,7 +338,10 @@ class Attention:
                 continue
             share = block.share + stored + 2 * rules.roundoff * np.abs(_finite(block.lse))
             drift = (np.abs(rows) * (block.radius + self._half / 2 * np.abs(block.out))).sum(-1, keepdims=True)
-            drift += block.of(reach) * (self._sum(v.shape[-1]) + 2 * self._step + block.floor)
+            drift += block.of(reach) * (self._sum(v.shape[-1]) + 2 * rules.roundoff + block.floor)
+            if rules.half:
+                doubt = doubt + np.abs(scores) * block.coarse
+                dv_radius[mine] += (used * block.coarse).mT @ np.abs(rows)
             errors = np.abs(slopes, out=slopes)
             errors *= np.add(np.multiply(weights, share, out=scores), block.floor, out=scores)
             errors += np.multiply(weights, drift, out=scores)

@@ -20,7 +20,7 @@ _TELLING = 37.0
 _ANOTHER = 1 << 20
 
 
-class Drawn(Claim):
+class Revealed(Claim):
     """`given` takes a kernel's output, and reads from it what draws it can, each true with this `chance`.
 
     It returns the value that the output must then have, and those draws. Given a generator, it draws them itself.
