@@ -6,6 +6,7 @@
 #include <map>
 
 #include "paddle/phi/core/dense_tensor.h"
+#include "paddle/phi/core/device_context.h"
 #include "paddle/phi/core/kernel_factory.h"
 #include "paddle/phi/core/attribute.h"
 
