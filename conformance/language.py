@@ -5,6 +5,7 @@ from ..backends.errors import InvalidArgument
 from ..backends.prototype import DtypeRule
 from ..backends.shapes import align, place, resolve_reshape
 from ..backends.tensors import Coo, Csr, Layout, Shape
+from .claims.chance import ByChance
 from .claims.choice import OneOf
 from .claims.claim import AtMost, Claim
 from .claims.entries import Entries
@@ -111,6 +112,7 @@ from .spec.forms import (
     sparse_forms,
 )
 from .spec.lifting import on_values
+from .spec.making import MadeBy, unsaved
 from .spec.reducing import Reducing, Scanning
 from .spec.signature import MAX_RANK
 from .spec.traits import (
@@ -159,6 +161,7 @@ __all__ = [
     "Attention",
     "Broadcast",
     "Broadcasting",
+    "ByChance",
     "Claim",
     "Condition",
     "Convolution",
@@ -183,6 +186,7 @@ __all__ = [
     "Ints",
     "InvalidArgument",
     "Layout",
+    "MadeBy",
     "Matrices",
     "Near",
     "OneOf",
@@ -309,6 +313,7 @@ __all__ = [
     "tries",
     "trigamma",
     "uniform",
+    "unsaved",
     "unspecified",
     "updates",
     "value",

@@ -23,6 +23,16 @@ NO_FAULT = {
     "index_elementwise_get_grad": "accumulate held at its default",
     "group_norm_grad": "bias dropped",
 }
+#: Arguments that only choose which outputs are made, or their dtype, which the context tells too; or allow more error.
+UNREAD = {
+    "fused_bias_act": ["compute_dtype"],
+    "fused_linear_param_grad_add": ["multi_precision", "has_bias"],
+    "fp8_fp8_half_gemm_fused": ["output_dtype"],
+    "fp8_quant_blockwise": ["return_transpose_only"],
+    # Only float8 tokens have a scale, and the faults are made in bfloat16.
+    "moe_permute": ["do_gather", "using_ue8m0_scale", "scale"],
+    "moe_unpermute": ["use_mix_precision"],
+}
 
 
 def on_values(change, tensor):
@@ -111,7 +121,7 @@ def faults(spec):
     """By name: the wrong kernel, its dtype, and which cases may show it."""
     signature, right = spec.signature, numpy_kernel(spec.name)
     dtype, anywhere = usual_dtype(signature.dtypes), lambda case: True
-    outputs = specified_outputs(spec, dtype)
+    outputs, unread = specified_outputs(spec, dtype), UNREAD.get(spec.name, ())
     for name, (own, nonzero) in outputs.items():
         yield f"the last of {name} changed", with_output(right, signature, name, last_changed), dtype, anywhere
         if nonzero and is_floating(own) and own.itemsize > 2:
@@ -122,7 +132,7 @@ def faults(spec):
         if tells_apart(spec, wide):
             yield f"{wide} run in {NARROWER[wide]}", narrowed(right, signature, wide), wide, anywhere
     for name, attr in signature.attrs.items():
-        if not attr.inert and not attr.required:
+        if not attr.inert and not attr.required and name not in unread:
             default = signature.handed({**dict.fromkeys(signature.attrs, ()), name: attr.default})[name]
             wrong = partial(held, right, name, default)
             if (
@@ -134,7 +144,7 @@ def faults(spec):
                 wrong = with_output(wrong, signature, None, lambda array: array.astype(dtype))
             yield f"{name} held at its default", wrong, dtype, lambda case, name=name: name in case.attrs
     for each in signature.inputs:
-        if each.optional and each.name in signature.read_by(signature.output_names):
+        if each.optional and each.name in signature.read_by(signature.output_names) and each.name not in unread:
             yield f"{each.name} dropped", partial(held, right, each.name, None), dtype, anywhere
 
 
