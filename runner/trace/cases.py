@@ -66,8 +66,23 @@ def _kernel_of(kind: Kind) -> str:
     """`add_raw` is `add` with an axis."""
     if kind.relu:
         return f"{kind.kernel}_with_relu"
+    if fused := _fused_beyond(kind):
+        return f"{kind.kernel}_with_{fused}"
     plain = kind.kernel.removesuffix("_raw")
     return plain if plain in SPECS and _fits(SPECS[plain].signature, kind) else kind.kernel
+
+
+def _fused_beyond(kind: Kind) -> str:
+    """What oneDNN was told to do as well, where the kernel's attributes cannot say it."""
+    attrs, activation = SPECS[kind.kernel].prototype.attrs if kind.kernel in SPECS else {}, _activation(kind)
+    said = "fuse_activation" in attrs or ("activation_type" in attrs and activation in attrs["activation_type"].probes)
+    scaled = kind.context.get("scale") and "fused_output_scale" not in attrs
+    found = [activation * (not said), "scale" * bool(scaled), "reshape" * bool(kind.context.get("reshape"))]
+    return "_".join(filter(None, found))
+
+
+def _activation(kind: Kind) -> str:
+    return kind.context.get("fuse_activation", "").removesuffix("_erf")
 
 
 def _fits(signature: Signature, kind: Kind) -> bool:
@@ -151,6 +166,8 @@ def _attributes(signature: Signature, kind: Kind) -> Iterator[tuple[str, Any]]:
         elif kind.onednn and value == "NHWC":
             # Whatever the attribute says, Paddle gives oneDNN's kernels their tensors with the channels first.
             yield name, "NCHW"
+        elif name == "activation_type" and _activation(kind):
+            yield name, _activation(kind)
         elif not attr.chooses:
             taken = signature.attribute(name, value)
             # The shortest decimal that rounds to the same float32.

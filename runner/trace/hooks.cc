@@ -81,9 +81,12 @@ uint64_t libraries_loaded() {
 // The keys of a kind that say what oneDNN's context holds.
 std::string told(const phi::DeviceContext& device) {
   Json json;
-  if (fuses_relu(device)) json.raw(",\"relu\":true");
-  json.raw(",\"context\":{\"fuse_alpha\":")(fused_constant(device, "fuse_alpha"));
-  json.raw(",\"fuse_beta\":")(fused_constant(device, "fuse_beta"));
+  if (told_by(device, "fuse_with_relu", false)) json.raw(",\"relu\":true");
+  json.raw(",\"context\":{\"fuse_activation\":")(told_by(device, "fuse_activation", std::string()));
+  json.raw(",\"fuse_alpha\":")(told_by(device, "fuse_alpha", 0.0f));
+  json.raw(",\"fuse_beta\":")(told_by(device, "fuse_beta", 0.0f));
+  json.raw(",\"scale\":")(told_by(device, "fused_output_scale", 1.0f) != 1);
+  json.raw(",\"reshape\":")(!told_by(device, "fused_reshape2_shape", std::vector<int>()).empty());
   return json.raw("}").text;
 }
 

@@ -125,6 +125,14 @@ def test_a_predictor_keeps_every_launch(words, phi, models, cases):
     assert judged.code == 0, judged.out + judged.err
 
 
+@pytest.mark.sweep
+def test_a_predictors_fused_kernels_are_judged_with_their_activations(phi, models, cases):
+    assert phi("trace", models / "fusing.py", "--out", "step.yaml", "--values").code == 0
+    assert {"fused_conv2d", "fused_matmul", "fc"} <= cases().keys()
+    judged = phi("judge", "step.yaml")
+    assert judged.code == 0 and "_with_" not in judged.out, judged.out + judged.err
+
+
 #: As release 0.1 wrote it: what it left out is only in the comment.
 RELEASED = """\
 # Traced from run.py
