@@ -7,6 +7,7 @@ import numpy as np
 from phi_run.backends.dtypes import DTYPES, is_floating
 from phi_run.backends.prototype import Kind
 from phi_run.backends.tensors import Layout, map_arrays, values_of, with_values
+from phi_run.conformance.claims.valid import Valid
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.instances import usual_dtype
 from phi_run.conformance.judge.judge import Judge
@@ -25,6 +26,12 @@ NO_FAULT = {
 }
 #: Arguments that only choose which outputs are made, or their dtype, which the context tells too; or allow more error.
 UNREAD = {
+    "eigvalsh": ["is_test"],
+    "lu_unpack": ["unpack_ludata", "unpack_pivots"],
+    "qr_grad": ["mode"],
+    "fft_r2c_grad": ["onesided"],
+    "stft_grad": ["onesided"],
+    "svd_grad": ["full_matrices"],
     "fused_bias_act": ["compute_dtype"],
     "fused_linear_param_grad_add": ["multi_precision", "has_bias"],
     "fp8_fp8_half_gemm_fused": ["output_dtype"],
@@ -91,7 +98,9 @@ def specified_outputs(spec, dtype):
         judge = Judge(spec, arguments) if arguments.leaves else None
         for name, leaf in arguments.leaves.items():
             windows = [window for part in judge.parts(name) for _, window in part.windows()]
-            if name in spec.returned or any(np.isfinite(window.bound).any() for window in windows):
+            if isinstance(claim := judge.expected[name], Valid) and (example := claim.example(None)).size:
+                found[leaf.output] = leaf.dtype, example.any() or found.get(leaf.output, (0, False))[1]
+            elif name in spec.returned or any(np.isfinite(window.bound).any() for window in windows):
                 nonzero = name in spec.returned or any(window.value.any() for window in windows)
                 found[leaf.output] = leaf.dtype, nonzero or found.get(leaf.output, (0, False))[1]
         if len(found) == len(spec.signature.outputs) and all(nonzero for _, nonzero in found.values()):
@@ -107,6 +116,9 @@ def tells_apart(spec, dtype):
         return False
     if spec.name in ("eye", "is_empty", "numel", "shape", "shape64", "shard_index", "tril_indices", "triu_indices"):
         # They give only 0 and 1, or counts and indices that int32 holds.
+        return False
+    if spec.name == "eig_grad" and "complex" not in dtype:
+        # All its tensors are complex.
         return False
     if not signature.pointwise or signature.attrs or len(signature.inputs) > 1:
         return True

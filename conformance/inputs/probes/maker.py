@@ -13,7 +13,7 @@ from ...spec.signature import Signature
 from ..design.calls import tuned_dtypes
 from ..instances import instance, usual_dtype, with_attrs
 
-# The elements of a tensor in a series, where the family has chosen its own large calls.
+# The elements of a tensor in a series, where the family has chosen its own large calls or has square matrices.
 _BESIDE_CHOSEN = 1 << 16
 
 
@@ -60,7 +60,10 @@ class Maker:
 
     def sized(self, form: Form, extents: Sequence[int]) -> dict[str, int]:
         sizes = dict(zip(form.symbols, itertools.chain(extents, itertools.repeat(2)), strict=False))
-        while self.signature.chosen and max(sizes.values(), default=0) > 2:
+        # A square matrix grows twice with its symbol.
+        inputs = (form.extents(name) for name in self.signature.input_names if name in form.shapes)
+        square = any(len(each) in (2, 3) and each[-1] == each[-2] and each[-1][0] in sizes for each in inputs)
+        while (self.signature.chosen or square) and max(sizes.values(), default=0) > 2:
             if max(prod(each.shape) for each in form.outlines(sizes).values()) <= _BESIDE_CHOSEN:
                 break
             longest = max(sizes, key=sizes.__getitem__)
