@@ -166,6 +166,9 @@ class Pair:
         masks = [name for name in self._masks if name in arguments.leaves]
         ones = {name: arguments.leaves[mask].shape for mask in masks for name in self._upstream.values()}
         backward = replace(self._bound(self._gradient, known, ones), saved=saved)
+        if isinstance(backward.shapes, InvalidArgument):
+            # Such as a call for inference, which has no gradient.
+            return outputs
         call = self._call(self._gradient, backward)
         if call.finding or call.outputs is None:
             assert call.finding is not None

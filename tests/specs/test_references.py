@@ -105,13 +105,15 @@ def test_an_output_depends_on_no_input_that_it_does_not_declare(spec):
 
 def test_any_one_input_is_completed(spec):
     signature, dtype = spec.signature, usual_dtype(spec.signature.dtypes)
-    # PHI lets a LoD stand in for these counts, which a tensor here cannot carry.
-    needed = {name: Generated() for name in ("boxes_num", "rois_num") if name in signature.input_names}
+    # An input that is optional in PHI's signature may be needed, as warpctc's lengths are. The first form names it.
+    named = {name for form in signature.forms[:1] for name in form.shapes if name not in form.absent}
+    named |= {"boxes_num", "rois_num"}
+    needed = {each.name: Generated() for each in signature.inputs if each.optional and each.name in named}
     assert not isinstance(Binder(spec, Case(spec.name, "bare", needed), dtype, 0).first().shapes, InvalidArgument)
     for form in (form for form in signature.forms if form.role is Role.MAIN):
         for given, (shape, dense_dims) in form.outlines({}).items():
             if given in signature.input_names:
-                case = Case(spec.name, "one", needed | {given: Generated(shape, dense_dims=dense_dims)}, form.attrs)
+                case = Case(spec.name, "one", {**needed, given: Generated(shape, dense_dims=dense_dims)}, form.attrs)
                 arguments = Binder(spec, case, dtype, 0).first()
                 assert arguments.values[given].shape == shape
                 assert not isinstance(arguments.shapes, InvalidArgument), (form, given)
