@@ -23,6 +23,8 @@ _RMS = Family(
     *(_form(rows, "n", Role.VARIANT) for rows in ("a b", "a b c")),
     *(_form(*pair, Role.CORNER) for pair in (("a", "b c"), ("a b", "c d e"), ("3", "4096"), ("2", "5120"))),
     cuts=lambda x, normalized_shape: along(("x", "y", "invvar"), x.ndim - len(normalized_shape)),
+    # A square and a sum, then two products. The gradient has two such sums.
+    cost=lambda x, backward: (None, (9 if backward else 4) * x.size),
 )
 
 

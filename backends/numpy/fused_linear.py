@@ -1,0 +1,41 @@
+"""A linear layer with its bias and activation in the product's epilogue, and its gradients."""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+Array = np.ndarray
+
+
+def activate_product(z: Array, activation: str) -> Array:
+    """The gelu with tanh, as a sigmoid."""
+    if activation == "gelu":
+        return z * special.expit((8 / np.pi) ** 0.5 * (z + 0.044715 * z * z * z))
+    return np.maximum(z, 0) if activation == "relu" else z
+
+
+def _over_rows(a: Array, b: Array) -> Array:
+    return np.tensordot(a, b, [range(a.ndim - 1)] * 2)
+
+
+def fused_gemm_epilogue(
+    x: Array, y: Array, bias: Array, trans_x: bool, trans_y: bool, activation: str
+) -> tuple[Array, Array]:
+    z = np.tensordot(x, y, (0 if trans_x else -1, int(trans_y))) + bias
+    return activate_product(z, activation), z
+
+
+def fused_gemm_epilogue_grad(
+    x: Array, y: Array, z: Any, up: Array, trans_x: bool, trans_y: bool, activation_grad: str
+) -> tuple[Array, ...]:
+    dx, dy = np.tensordot(up, y, (-1, int(not trans_y))), _over_rows(x.T if trans_x else x, up)
+    dx = dx.T if trans_x else dx
+    if activation_grad != "none":
+        dx = dx * (special.ndtr(z) + z * np.exp(-z * z / 2) * (2 * np.pi) ** -0.5)
+    return dx, dy.T if trans_y else dy, up.sum(tuple(range(up.ndim - 1)))
+
+
+def fused_linear_param_grad_add(x: Array, dout: Array, dweight: Any, dbias: Any, *attrs: bool) -> tuple[Array, Array]:
+    weight, bias = _over_rows(x, dout), dout.sum(tuple(range(dout.ndim - 1)))
+    return weight if dweight is None else dweight + weight, bias if dbias is None else dbias + bias
