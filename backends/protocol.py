@@ -133,6 +133,8 @@ class Backend:
         self.borrowed: set[tuple[str, str]] = set()
         #: By kernel, why one that it registers cannot be called as it is specified.
         self.differing: dict[str, str] = {}
+        #: Whether its kernels work in a fork of a process that has called them. If so, isolating a call is cheap.
+        self.survives_fork = False
         #: What every report says of how it was built.
         self.notes: list[str] = []
 

@@ -27,4 +27,4 @@ def _calls(entry: KnownFailure) -> str:
     text = "every kernel" if entry.kernel == "*" else ", ".join(listed(entry.kernel))
     for word, globs in (("in", entry.dtype), ("on", entry.backend), ("in the cases", entry.case)):
         text += f" {word} {', '.join(listed(globs))}" * (globs != "*")
-    return text + f", when {entry.when}" * bool(entry.when) + "; not run" * entry.skip
+    return text + f", when {entry.when}" * bool(entry.when) + "; not run" * entry.skip + "; isolated" * entry.isolate

@@ -104,6 +104,7 @@ def _backend(name: str, device: Device, alignment: int = 64) -> Backend:
     backtrace.install()
     backend = Backend(name, device=device, versions={"paddle": VERSION}, alignment=alignment)
     backend.refuses_like = "paddle" if device.name == HOST.name else None
+    backend.survives_fork = device is HOST
     return backend
 
 

@@ -52,6 +52,7 @@ def _entry(fields: Fields) -> KnownFailure:
             "inputs",
             "flaky",
             "skip",
+            "isolate",
             "reason",
             "script",
             "reach",
@@ -67,9 +68,9 @@ def _entry(fields: Fields) -> KnownFailure:
     switches = fields.switch("flaky"), fields.switch("skip")
     entry = KnownFailure(globs[0], globs[1], globs[2], canonical(backend), *switches, fields.text("reason"))
     unless = tuple(_globs(fields, "unless")) if "unless" in fields else ()
-    entry = replace(entry, script=fields.text("script"), reach=read_reach(fields))
-    for key in (key for key in ("cause", "output", "error", "message") if key in fields and entry.skip):
-        fields.refuse(key, f"`{key}` cannot go with `skip`, since a call that is not made has none")
+    entry = replace(entry, script=fields.text("script"), reach=read_reach(fields), isolate=fields.switch("isolate"))
+    for key in (key for key in ("cause", "output", "error", "message", "isolate") if key in fields and entry.skip):
+        fields.refuse(key, f"`{key}` cannot go with `skip`, since the call is not made")
     output = _one_or_more(_globs(fields, "output")) if "output" in fields else ""
     entry = replace(entry, when=_when(fields), output=output, message=fields.text("message"), **_error(fields))
     return replace(entry, inputs=read_ranges(fields), unless=unless, cause=_cause(fields))

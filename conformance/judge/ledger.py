@@ -65,6 +65,8 @@ class Ledger:
         self.met: set[str] = set()
         self.forbidden: list[str] = []
         self.surveyed: dict[str, None] = {}
+        #: The facts of the first call that was left for a process of its own.
+        self.withheld: Facts = {}
 
     @contextmanager
     def watch(self) -> Iterator[None]:
@@ -88,8 +90,10 @@ class Ledger:
             facts = self.facts(any(when(text).measures for text in open_))
             holding = {text for text in open_ if when(text).holds(facts)}
             self.met |= holding
-            for reason in (reason for text, reason in orders.skips if text in holding):
-                self.forbidden.append(reason)
+            if barring := {text: reason for text, reason in orders.skips if text in holding}:
+                if not self.withheld and barring.keys() <= set(orders.isolates):
+                    self.withheld = self.facts()
+                self.forbidden.append(reason := next(iter(barring.values())))
                 raise Forbidden(reason)
         if orders.survey:
             self.surveyed[json.dumps(self.facts())] = None

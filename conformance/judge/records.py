@@ -201,6 +201,8 @@ class KnownFailure:
     kinds: tuple[str, ...] = ()
     #: Text that the failure's message has.
     message: str = ""
+    #: Its calls may damage their process, and so are made in one that is thrown away.
+    isolate: bool = False
 
 
 @dataclass(frozen=True)
@@ -215,6 +217,8 @@ class Orders:
     survey: bool = False
     #: Stop before this call, from 1, over which a worker was lost.
     lost_at: int = 0
+    #: The conditions among `skips` whose calls may be made in a process that is thrown away.
+    isolates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

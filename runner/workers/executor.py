@@ -1,6 +1,6 @@
 """One loaded backend that can run, judge and time cases. It lives in a worker, or in process for `--jobs 0`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -37,6 +37,7 @@ from ...conformance.judge.trial import Outcome, Settings, Trial
 from ...conformance.judge.trivial import triviality
 from ...conformance.numerics.allowances import Allowed, flag_text
 from ...reports.findings import diagnosis, message
+from .apart import in_a_fork
 from .faults import unexpected
 from .glimpses import Glimpse, glimpse
 from .sources import installed_sources, own_sources
@@ -101,6 +102,10 @@ class Reply:
     #: The code that is loaded, after a kernel's first real call.
     sources: Mapping[str, str] = field(default_factory=dict)
     glimpse: Glimpse | None = None
+    #: The facts of the first call that was left for a process of its own.
+    withheld: Mapping[str, Any] = field(default_factory=dict)
+    #: The exit status of a fork that gave no row.
+    died: int | None = None
 
 
 def _unrecovered(case: Case) -> Outcome:
@@ -179,7 +184,7 @@ class Executor:
                 outcome = Outcome(Verdict.FAIL, Finding.of(Cause.BAD_CASE, Sign.TOLD, f"{where}{error}"))
         reply = self._row(job, outcome, trial.arguments.nbytes if trial else 0)
         if trial:
-            reply = replace(reply, result=_with_calls(reply.result, trial.ledger, case))
+            reply = replace(reply, result=_with_calls(reply.result, trial.ledger, case), withheld=trial.ledger.withheld)
         if trial and trial.pair and not trial.pair.scratch:
             reply = replace(reply, result=replace(reply.result, paired=True))
         if trial and outcome.verdict in (Verdict.PASS, Verdict.SKIP):
@@ -201,6 +206,15 @@ class Executor:
             return reply
         self._computed.add(job.case.kernel)
         return replace(reply, sources=own_sources(self._flag))
+
+    def apart(self, job: Job, check: Callable[[], Reply]) -> Reply:
+        """Without a fork to throw away, this process is the one."""
+        if not self._backend.survives_fork:
+            return replace(check(), taints=True)
+        answer = in_a_fork(check)
+        if isinstance(answer, int):
+            return replace(self._row(job, Outcome(Verdict.CRASH)), died=answer)
+        return replace(answer, taints=False)
 
     def recall(self, job: Job, lost: Outcome, call: int) -> Reply:
         """The row of a job whose worker was lost in this call, with its facts. Only the calls before it are made."""

@@ -23,9 +23,10 @@ from ...conformance.inputs.machine import free_bytes, resident_bytes
 from ...conformance.judge.records import Verdict
 from ...conformance.judge.trial import Outcome
 from ...conformance.numerics.limits import size_text
+from .apart import joined
 from .executor import Executor, Job, Reply
 from .faults import our_own
-from .messages import Answer, Check, JobRequest, Recall, Request
+from .messages import Answer, Apart, Check, JobRequest, Recall, Request
 from .process import Conditions, Process
 
 _POLL_MILLISECONDS = 20
@@ -113,11 +114,21 @@ class Worker:
             raise UsageError(f"backend {self.name} failed to load: {lost}\n{printed}{stack}".rstrip()) from None
 
     def run(self, request: JobRequest) -> Reply:
-        job = request.job
+        reply, job = self._run(request), request.job
+        if not (reply.withheld and isinstance(request, Check)) or reply.result.verdict is Verdict.ERROR:
+            return reply
+        skips = tuple(each for each in job.orders.skips if each[0] not in job.orders.isolates)
+        apart = self._run(Apart(replace(job, orders=replace(job.orders, skips=skips, isolates=()))))
+        return replace(reply, result=joined(reply.result, apart.result, reply.withheld, job.orders.isolates))
+
+    def _run(self, request: JobRequest) -> Reply:
+        job, forked = request.job, False
         with self._loading():
             self._await_backend()
         try:
             reply = self._exchange(request, large=LARGE in job.case.tags)
+            if forked := reply.died is not None:
+                raise Lost(_death(reply.died))
             printed = self._live.take_printed()
         except Lost as lost:
             printed, stack = _split_stack(self._live.take_printed(crashed=True))
@@ -130,10 +141,11 @@ class Worker:
             exhausted = lost.verdict is Verdict.TIMEOUT or self._live.child.returncode == -signal.SIGKILL
             if exhausted and not self._live.pulse.read()[1]:
                 outcome = our_own(f"{message}, while no kernel was running", stack)
-            reply = Reply(job.row(self.name or "", outcome), taints=True)
+            reply = Reply(job.row(self.name or "", outcome), taints=not forked)
             if isinstance(request, Check) and outcome.verdict.breaks:
                 return self._recalled(Recall(job, outcome, max(1, self._live.pulse.calls)), reply, printed)
-        self.history.append(job)
+        if not isinstance(request, Apart):
+            self.history.append(job)
         self.sources = {**reply.sources, **self.sources}
         if reply.taints:
             self.stop()
@@ -167,9 +179,9 @@ class Worker:
         self._live.pulse.beat()
         with suppress(OSError):
             self._live.connection.send(request)
-        return self._receive(large)
+        return self._receive(large, isinstance(request, Apart))
 
-    def _receive(self, large: bool) -> Any:
+    def _receive(self, large: bool, apart: bool = False) -> Any:
         process, held = self._live.child, None
         ready = select.poll()
         ready.register(self._live.connection, select.POLLIN)
@@ -178,9 +190,11 @@ class Worker:
                 if process.poll() is not None:
                     raise EOFError
                 seconds, in_kernel = self._live.pulse.read()
-                resident = resident_bytes(process.pid)
+                resident = resident_bytes(self._live.pulse.pid if in_kernel else process.pid)
                 held = resident if held is None or not in_kernel else held
-                self._enforce(seconds, in_kernel, resident, math.inf if large else 3 * held + _GROWTH_BYTES)
+                # On a corrupted heap, the judge may hang as well as the kernel.
+                allowed = math.inf if large else 3 * held + _GROWTH_BYTES
+                self._enforce(seconds, in_kernel or (apart and not large), resident, allowed)
             answer = self._live.connection.recv()
         except (EOFError, OSError):
             if self._closed:

@@ -72,6 +72,13 @@ class Check(JobRequest):
         return executor.check(self.job)
 
 
+class Apart(JobRequest):
+    """A Check in a process that is thrown away."""
+
+    def answer(self, executor: Executor) -> Reply:
+        return executor.apart(self.job, lambda: Check(self.job).served(executor))
+
+
 @dataclass(frozen=True)
 class Recall(JobRequest):
     lost: Outcome

@@ -93,3 +93,45 @@ def test_ctrl_c_keeps_what_finished_and_leaves_no_process(tmp_path, executable, 
     for marker in hanging:
         with pytest.raises(ProcessLookupError):
             os.kill(int(marker.name.partition("-")[2]), 0)
+
+
+@pytest.fixture
+def forking(mv_backend, tmp_path):
+    def make(fault, forks=True):
+        path = tmp_path / mv_backend(fault)
+        path.write_text(f"{path.read_text()}\nbackend.survives_fork = {forks}\n")
+        return path
+
+    return make
+
+
+@pytest.mark.parametrize("forks", [True, pytest.param(False, marks=pytest.mark.sweep)])
+def test_isolated_calls_get_a_verdict_and_harm_no_other_row(phi, write, forking, mv_cases, forks):
+    fault = """
+        if state: os.abort()
+        if len(x) == 2: os.abort()
+        if len(x) == 4: state["damaged"] = True
+        if len(x) == 7: out += 1
+    """
+    backend = forking(fault, forks)
+    known = write("known.yaml", "- {when: 'x.shape[0] in [2, 4, 6]', isolate: true}")
+    ran = phi("check", mv_cases(*range(1, 8)), "--backend", backend, "--known-failures", known, "--jobs", 1, rows=True)
+    assert list(verdicts(ran).values()) == ["pass", "xfail", "pass", "xfail", "pass", "pass", "fail"]
+    assert "SIGABRT" in ran.rows[1]["message"] and "SIGABRT" in ran.rows[3]["message"]
+
+
+@pytest.mark.parametrize(("other", "verdict"), [("if state: os.abort()", "xfail"), ("out += ctx.threads == 7", "fail")])
+def test_an_isolated_call_answers_for_later_damage_and_for_no_other_fault(phi, write, forking, other, verdict):
+    backend = forking(f"if ctx.threads == 3: state['damaged'] = True\nif ctx.threads != 3:\n    {other}")
+    known = write("known.yaml", "- {when: call.threads == 3, isolate: true}")
+    series = ("--kernel", "mv", "--dtype", "float32", "--case", "threads-*", "--jobs", 1)
+    ran = phi("check", *series, "--backend", backend, "--known-failures", known, rows=True)
+    assert set(verdicts(ran).values()) == {verdict}
+
+
+@pytest.mark.sweep
+def test_an_isolated_call_that_hangs_is_a_timeout(phi, write, forking, mv_cases):
+    backend = forking("if len(x) == 2: time.sleep(600)")
+    known = write("known.yaml", "- {case: rows-2, isolate: true, cause: timeout}")
+    ran = phi("check", mv_cases(2, 3), "--backend", backend, "--known-failures", known, "--timeout", 2, rows=True)
+    assert verdicts(ran) == {"rows-2": "xfail", "rows-3": "pass"}

@@ -100,6 +100,8 @@ def _entry(group: Sequence[Unexcused]) -> KnownFailure:
         entry = replace(entry, flaky=row.flaky or lenders[0].flaky, script=lenders[0].script, reach=lenders[0].reach)
     if lenders and all(each.skip for each in lenders):
         return replace(entry, skip=True)
+    if lenders and all(each.isolate for each in lenders):
+        return replace(entry, isolate=True)
     error = max((each.aspect.error for each in group if each.aspect.error is not None), default=None)
     if error:
         roomy = float(Context(2, ROUND_CEILING).create_decimal(f"{error * _MARGIN:.6g}"))

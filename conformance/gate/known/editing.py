@@ -16,7 +16,7 @@ from ..knownfile import entries_in
 from .ranges import written_ranges
 
 _KEYS = ("kernel", "case", "unless", "dtype", "backend", "when", "inputs", "cause", "output", "error", "message")
-_KEYS += ("skip", "flaky", "reason", "script", "reach")
+_KEYS += ("skip", "isolate", "flaky", "reason", "script", "reach")
 
 
 @dataclass(frozen=True)

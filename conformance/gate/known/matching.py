@@ -77,7 +77,7 @@ class Known:
         self.entries, self._survey = entries, survey
         self.skips = any(entry.skip for entry in entries)
         #: Whether `orders` can have anything in it.
-        self.instructs = survey or any(entry.when for entry in entries)
+        self.instructs = survey or any(entry.when or entry.isolate for entry in entries)
         self._index = cache(self._indexed)
 
     def _indexed(self, kernel: str, dtype: str, backend: str) -> dict[str | None, list[KnownFailure]]:
@@ -98,9 +98,11 @@ class Known:
 
     def orders(self, row: Result) -> Orders:
         """What the worker must know of the list to make this row."""
-        entries = [entry for entry in self.naming(row) if entry.when]
-        skips = tuple((entry.when, _why(entry)) for entry in entries if entry.skip)
-        return Orders(tuple(dict.fromkeys(entry.when for entry in entries)), skips, self._survey)
+        entries = [entry for entry in self.naming(row) if entry.when or entry.isolate]
+        whens = tuple(dict.fromkeys(entry.when for entry in entries if entry.when))
+        skips = {entry.when: _why(entry) for entry in entries if entry.skip}
+        isolates = {entry.when or "true": _why(entry) for entry in entries if entry.isolate and entry.when not in skips}
+        return Orders(whens, tuple((skips | isolates).items()), self._survey, isolates=tuple(isolates))
 
     def excuses(self, row: Result) -> Iterator[tuple[Failure, Failure, list[KnownFailure]]]:
         """Each aspect of each of the row's failures, with the entries that excuse it."""
