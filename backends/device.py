@@ -4,13 +4,27 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from math import prod
 from time import perf_counter
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
 from .errors import DeviceFault
 from .tensors import Shape
+
+
+class Traffic(NamedTuple):
+    """What one line of source asked of memory. A request is one instruction of one warp."""
+
+    #: Requests to global memory, the bytes that they named, and those of the 32-byte sectors that they touched.
+    requests: int
+    used: int
+    moved: int
+    #: Those that touched more sectors than their bytes would fill.
+    uncoalesced: int
+    #: Requests to shared memory, and the extra turns that they took because of its banks.
+    shared: int
+    conflicts: int
 
 
 class Monitor(Protocol):
@@ -30,6 +44,10 @@ class Monitor(Protocol):
 
     def sampling(self) -> AbstractContextManager[object]:
         """Meanwhile new arrays take no memory and hold zeros, and only a few blocks of each launch run."""
+        ...
+
+    def counted(self) -> AbstractContextManager[dict[str, Traffic]]:
+        """When it ends, it has filled in the last call's traffic by line."""
         ...
 
     def reach(self, array: Any) -> tuple[int, str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from ..backends.errors import UsageError
+from ..backends.folders import cache_folder
 from ..conformance.judge.records import Environment, Result
 from .files import is_stream, write_atomically
 from .saved import journal_line, read_run
@@ -42,7 +43,7 @@ def holds_a_whole_run(results: Path) -> bool:
 
 
 def _cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "phi-run", "runs")
+    return cache_folder("runs")
 
 
 def _in_the_cache() -> Path:

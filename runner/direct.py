@@ -17,6 +17,7 @@ from ..backends.tensors import Coo, Csr, Layout, arrays_of, map_arrays
 from ..conformance.execute.loading import check_backend, specs_for
 from ..conformance.execute.returned import is_index
 from ..conformance.execute.subject import invoke, known_shapes
+from ..conformance.spec.catalogue import Catalogue
 from ..conformance.spec.definition import Definition
 from .workers.process import cores
 
@@ -24,7 +25,7 @@ _named = cache(load_backend)
 
 
 @lru_cache(maxsize=32)
-def _checked(backend: Backend, registered: int) -> dict[str, Definition]:
+def _checked(backend: Backend, registered: int) -> Catalogue:
     """`registered` makes a backend that has gained a kernel be checked again."""
     specs = specs_for(backend)
     check_backend(backend, specs)

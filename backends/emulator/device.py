@@ -8,10 +8,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from ctypes import byref, c_bool, c_char_p, c_uint64
 from functools import cache
+from itertools import repeat
+from operator import add
 from pathlib import Path
 from typing import Any
 
 from ..addressed import Array
+from ..device import Traffic
 from ..errors import DeviceFault, TooLarge, Unavailable, Unsettled, Unsupported
 from ..native.cache import built
 from ..native.compiler import LIBRARY, Command, ask_compiler, compiler
@@ -34,6 +37,7 @@ _FUNCTIONS = {
     "take_stop": ([], c_char_p),
     "race": ([], c_char_p),
     "suspicion": ([], c_char_p),
+    "take_traffic": ([c_bool], c_char_p),
     "instructions": ([], c_uint64),
 }
 _NOT_THE_USERS = re.compile(r"^\?|tmpxft_|/include/(c\+\+|crt|cccl)/|/cuda_runtime\.h")
@@ -77,6 +81,8 @@ class Emulator(Gpu):
 
     def begin(self, contested: bool, swapped: bool, again: bool) -> None:
         self._lent = {}
+        if self.counting:
+            self.cuda.emulator_take_traffic(True)
         self.cuda.emulator_begin(contested, swapped, again)
 
     def lend(self, name: str, array: Array, written: bool, writable: bool) -> None:
@@ -104,6 +110,18 @@ class Emulator(Gpu):
             yield
         finally:
             self.cuda.emulator_sample(False)
+
+    @contextmanager
+    def counted(self) -> Iterator[dict[str, Traffic]]:
+        lines: dict[str, Traffic] = {}
+        self.counting = True
+        try:
+            yield lines
+        finally:
+            self.counting = False
+            for row in os.fsdecode(self.cuda.emulator_take_traffic(False)).splitlines():
+                *counts, place = row.split(" ", len(Traffic._fields))
+                lines[place] = Traffic(*map(add, map(int, counts), lines.get(place, repeat(0))))
 
     def reach(self, array: Array) -> tuple[int, str]:
         nbytes = c_uint64()

@@ -123,3 +123,14 @@ EXPORT const char* emulator_take_sight() {
   }
   return (kept = rows.str()).c_str();
 }
+
+// What has been counted since the last time. It goes on `counting`, or stops.
+EXPORT const char* emulator_take_traffic(bool counting) {
+  static std::string kept;
+  std::ostringstream rows;
+  runtime().counting = counting, runtime().touches.clear();
+  for (const auto& [address, kernel] : runtime().kernels) {
+    if (kernel.decoded) gpu::take_traffic(*kernel.decoded, rows);
+  }
+  return (kept = rows.str()).c_str();
+}

@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from ..errors import Unavailable
+from ..folders import cache_folder
 from .compiler import Command, failure
 
 T = TypeVar("T")
@@ -179,7 +180,7 @@ def _prune(folder: Path, kept: int) -> None:
 
 
 def _folder(name: str) -> Path:
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "phi-run", "builds", name)
+    folder = cache_folder("builds", name)
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):

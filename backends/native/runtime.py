@@ -51,6 +51,8 @@ class Gpu(Addressed):
         self.library = library
         #: New memory can be read by the host too.
         self.managed = False
+        #: The emulator is counting traffic, which depends on the sizes of the launches.
+        self.counting = False
         self.cuda = ctypes.CDLL(str(library))
         self.cuda.cudaGetErrorString.restype = c_char_p
         for name, parameters in _FUNCTIONS.items():

@@ -14,22 +14,22 @@ from .valid import Holds, Residual, Valid
 
 
 class Near(Valid):
-    """Along `axes`, it differs from `exact` by no more than its own rounding and the norm of `radius`.
+    """Along `axes`, it differs from `centre` by no more than its own rounding and the norm of `radius`.
 
     That is open `unless`, and where the kernel's dtype may not hold it. The `rules` must hold too.
     """
 
     def __init__(
-        self, exact: np.ndarray, radius: Any, *rules: Holds | Residual, axes: Shape = (-2, -1), unless: Any = False
+        self, centre: np.ndarray, radius: Any, *rules: Holds | Residual, axes: Shape = (-2, -1), unless: Any = False
     ) -> None:
-        self._size, self._radius = norm(exact, axes), norm(np.broadcast_to(radius, exact.shape), axes)
-        reach = np.abs(exact).max(axes, keepdims=True, initial=0) + self._radius
+        self._size, self._radius = norm(centre, axes), norm(np.broadcast_to(radius, centre.shape), axes)
+        reach = np.abs(centre).max(axes, keepdims=True, initial=0) + self._radius
         self._open = unless | ~(reach < format_of(arithmetic().dtype).largest / 2)
         words, keywords = (
             "its difference from the formula",
             {"axes": axes, "unless": self._open, "radius": self._radius},
         )
-        super().__init__(exact, Residual(words, lambda own: own - exact, exact, 0, **keywords), *rules)
+        super().__init__(centre, Residual(words, lambda own: own - centre, centre, 0, **keywords), *rules)
 
     def check(self, got: np.ndarray, outputs: Outputs) -> Finding | None:
         finding, name = super().check(got, outputs), self.slot.name

@@ -9,7 +9,7 @@ import numpy as np
 
 # glibc fills each new block with the complement of this setting. Other C libraries have no mallopt.
 _M_PERTURB = -6
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4
 # The first is the most that glibc takes.
 _KEPT_BLOCK_BYTES, _KEPT_BYTES = 32 << 20, 384 << 20
 _mallopt = getattr(ctypes.CDLL(None), "mallopt", None)
@@ -41,3 +41,12 @@ def keep_freed_memory() -> None:
     if _mallopt:
         _mallopt(_M_MMAP_THRESHOLD, _KEPT_BLOCK_BYTES)
         _mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
+
+
+@cache
+def keep_all_memory() -> None:
+    """For timing. Otherwise each block over 32 MiB is mapped afresh, and its page faults outlast most kernels."""
+    keep_freed_memory()
+    if _mallopt:
+        _mallopt(_M_MMAP_MAX, 0)
+        _mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)

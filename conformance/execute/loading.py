@@ -11,6 +11,7 @@ from ...backends.prototype import Prototype
 from ..files.case import Case, Series
 from ..kernels import SPECS
 from ..numerics.allowances import allowances
+from ..spec.catalogue import Catalogue
 from ..spec.definition import Definition
 from ..spec.signature import Signature
 
@@ -53,7 +54,7 @@ class Description:
         return selected if case.series is None or able.get(case.series, True) else []
 
 
-def specs_for(backend: Backend) -> dict[str, Definition]:
+def specs_for(backend: Backend) -> Catalogue:
     """The built-in specifications, and those of installed packages and the backend's own, which win over them."""
     from importlib.metadata import entry_points
 
@@ -69,24 +70,21 @@ def specs_for(backend: Backend) -> dict[str, Definition]:
             raise UsageError(f"backend {backend.name}: {spec!r} is not a specification; make one with `kernel`")
         if specs.setdefault(spec.name, spec) is not spec:
             raise UsageError(f"backend {backend.name}: the kernel {spec.name} is specified twice; rename one")
-    return {**SPECS, **specs}
+    return SPECS | {name: spec for name, spec in specs.items() if spec is not SPECS.get(name)}
 
 
-def check_backend(backend: Backend, specs: Mapping[str, Definition]) -> None:
+def check_backend(backend: Backend, specs: Catalogue) -> None:
+    """Those that an adapter registers are made from their prototypes, and need no check."""
+    written = {id(kernel): kernel for kernel in backend.kernels.values()}.values()
     if adapter := backend.adapter:
         backend.adapter = None
-        adapter(
-            {
-                name: spec.prototype
-                for name, spec in specs.items()
-                if SPECS.get(name, spec) is spec or spec in backend.specs
-            }
-        )
-    for kernel in {id(kernel): kernel for kernel in backend.kernels.values()}.values():
+        others = {name for name, spec in specs.added.items() if name in SPECS and spec not in backend.specs}
+        adapter({name: each.prototype for name, each in specs.entries.items() if name not in others})
+    for kernel in written:
         try:
             if kernel.name not in specs:
                 raise UsageError(unknown("kernel", kernel.name, specs))
-            _check_kernel(kernel, specs[kernel.name].prototype)
+            _check_kernel(kernel, specs.entries[kernel.name].prototype)
         except UsageError as error:
             code = getattr(inspect.unwrap(kernel.function), "__code__", None)
             where = f"{code.co_filename}:{code.co_firstlineno}" if code else f"backend {backend.name}"
@@ -124,16 +122,16 @@ def _check_parameters(function: Callable[..., Any], signature: Prototype) -> Non
         raise UsageError(f"{signature.name} {cause}; {right}") from None
 
 
-def describe(backend: Backend, specs: Mapping[str, Definition]) -> Description:
+def describe(backend: Backend, specs: Catalogue) -> Description:
     """Raises UsageError if an added specification's reference is not the gradient that it claims to be."""
-    added = [spec for name, spec in specs.items() if spec is not SPECS.get(name)]
+    added = specs.added.values()
     for spec in added:
         from .gradient import prove
 
         prove(spec)
     device = backend.device
     signatures = tuple(spec.signature for spec in added)
-    unspecified = frozenset(pair for pair in backend.kernels if pair[1] not in specs[pair[0]].prototype.dtypes)
+    unspecified = frozenset(pair for pair in backend.kernels if pair[1] not in specs.entries[pair[0]].prototype.dtypes)
     return Description(
         backend.name,
         frozenset(backend.kernels) - unspecified,

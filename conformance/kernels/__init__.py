@@ -1,20 +1,7 @@
 """The built-in specifications. Each module of this folder is one family, whose written cases have its name too."""
 
-import importlib
-import pkgutil
-from collections.abc import Iterator
-from dataclasses import replace
-from types import MappingProxyType
+from pathlib import Path
 
-from ...cases import SHIPPED
-from ..spec.definition import Definition, specified_in
+from ..spec.catalogue import catalogue
 
-
-def _specified() -> Iterator[Definition]:
-    """One module reaches another's as `module.name`."""
-    for family in (module.name for module in pkgutil.iter_modules(__path__)):
-        for each in specified_in(importlib.import_module(f".{family}", __name__)).values():
-            yield replace(each, family=family, cases=SHIPPED / f"{family}.yaml")
-
-
-SPECS = MappingProxyType({spec.name: spec for spec in _specified()})
+SPECS = catalogue(__name__, Path(__file__).parent)

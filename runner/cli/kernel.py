@@ -24,6 +24,9 @@ def kernel(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE.yaml", help="Save a passing run as a case file.", show_default=False)
     ] = None,
+    traffic: Annotated[
+        bool, typer.Option("--traffic", help="On the emulator, count each line's bytes and bank conflicts.")
+    ] = False,
     seed: flags.Seed = 0,
     allow: flags.Allow = None,
     threads: flags.Threads = None,
@@ -57,10 +60,12 @@ def kernel(
     from ...reports.files import write_atomically
     from ...reports.screen import Screen
     from ...reports.tensors import show_call
+    from ...reports.traffic import show_traffic
     from ...reports.verdicts import show_decision
     from .. import request
     from ..bench.bench import Bench
     from ..workers.executor import Job
+    from ..workers.messages import Count
     from .overwriting import protect
 
     destinations = Destinations(json, junit, markdown, html, [save, record])
@@ -70,8 +75,12 @@ def kernel(
         case, dtypes = request.one_case(name, paths or (), case_name, inputs, dtype, session.signatures)
         if (save or record) and len(dtypes) * len(session.targets) > 1:
             raise UsageError("--save and --record take one backend and one dtype")
+        if traffic and (len(dtypes) * len(session.targets) > 1 or not session.targets[0].description.samples):
+            raise UsageError("--traffic takes one dtype and one emulated backend, such as mine.cu:sim or cuda:sim")
         bench = Bench(session, request.this_command(), _SAMPLING_SECONDS, show=True)
         replies = [reply for each in dtypes for reply in bench.measure(Job(case, each, session.settings))]
+        countable = traffic and replies[0].result.verdict is Verdict.PASS
+        lines = session.targets[0].worker.ask(Count(Job(case, dtypes[0], session.settings))) if countable else None
     run = Run(session.environment("kernel"), tuple(reply.result for reply in replies))
     decision, screen, first = decide(run), Screen(), replies[0]
     signature = session.signatures[name]
@@ -80,6 +89,8 @@ def kernel(
         show_call(screen, reply.result, signature.input_names, reply.arguments, reply.outputs)
         if reply.result.verdict in (Verdict.UNIMPLEMENTED, Verdict.SKIP) and reply.result.backend in ("cpu", "paddle"):
             screen.line("--backend cpu:full has every kernel in every dtype, also those that PHI's CPU lacks.")
+    if lines is not None:
+        show_traffic(screen, lines)
     if save and first.outputs:
         write_atomically(save, npz_bytes(first.outputs))
     if record and first.result.verdict is Verdict.PASS:

@@ -7,7 +7,7 @@ from ...backends.protocol import Backend
 from ...conformance.execute.loading import check_backend, describe, specs_for
 from ...conformance.inputs.design.covering import design
 from ...conformance.inputs.suite import Signatures
-from ...conformance.spec.definition import Definition
+from ...conformance.spec.catalogue import Catalogue
 from ..workers.process import cores
 
 #: The backend's name in results, unless the user gives one.
@@ -16,7 +16,7 @@ BOARD = "board"
 
 @dataclass(frozen=True)
 class Specs:
-    definitions: dict[str, Definition]
+    definitions: Catalogue
     signatures: Signatures
     #: The kernels that the file registers.
     registered: frozenset[str]

@@ -4,18 +4,20 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ...backends.device import Traffic
 from ...backends.discovery import load_backend
 from ...backends.errors import Misspecified, UsageError
 from ...backends.protocol import Backend
 from ...backends.scouting.sights import take_sight
 from ...conformance.bench.timing import Stopwatch
 from ...conformance.claims.findings import Cause, Finding, Sign
-from ...conformance.execute.heap import keep_freed_memory
+from ...conformance.execute.heap import keep_all_memory, keep_freed_memory
 from ...conformance.execute.loading import Description, check_backend, describe, specs_for
 from ...conformance.execute.subject import Watch
 from ...conformance.files.bits import Bits
@@ -119,7 +121,7 @@ class Executor:
         self._backend = load_backend(name) if name else Backend("dump")
         self._specs = specs_for(self._backend)
         check_backend(self._backend, self._specs)
-        self._partners, self._kin = partners(self._specs), handovers(self._specs)
+        self._around = cache(self._specs.around)
         self._flag, self._watch = name or "", watch
         #: The kernels that have done real work, and so have loaded their code.
         self._computed: set[str] = set()
@@ -163,8 +165,9 @@ class Executor:
         try:
             kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
             kind = Overflow if case.series is Series.OVERFLOW else kind
-            how = (self._watch, job.shared, store, job.orders, self._partners.get(case.kernel))
-            how += (self._kin.get(case.kernel, ()),)
+            around = self._around(case.kernel)
+            kin = partners(around).get(case.kernel), handovers(around).get(case.kernel, ())
+            how = self._watch, job.shared, store, job.orders, *kin
             trial = kind(backend or self._backend, self._specs[case.kernel], case, job.dtype, job.settings, *how)
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
             if outcome.verdict is Verdict.SKIP and not outcome.finding:
@@ -246,6 +249,15 @@ class Executor:
             return reply
         return replace(reply, glimpse=glimpse(trial, elements * all(bulk.dense)))
 
+    def count(self, job: Job) -> dict[str, Traffic]:
+        """The traffic of one call, on a device that has a monitor."""
+        assert self._backend.device.monitor
+        with self._backend.device.monitor.counted() as lines:
+            _, reply = self._attempt(replace(job, case=replace(job.case, repeat=1)), -1)
+        if reply.result.verdict is not Verdict.PASS:
+            raise UsageError(f"the call could not be counted: {reply.result.message}")
+        return lines
+
     def compare(self, job: Job) -> Reply:
         """One call, with the error of each element."""
         keep_freed_memory()
@@ -279,6 +291,7 @@ class Executor:
         """Judge the case and, if it passes, keep it ready to be timed. `show` sends the tensors back too."""
         from ...conformance.bench.workloads import cost, shapes_of
 
+        keep_all_memory()
         self._held = None
         trial, reply = self._attempt(job, np.inf if show else -1 if look else _PROBED_BYTES, store)
         if trial is not None and show:

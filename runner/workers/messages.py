@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from ...backends.device import Traffic
 from ...backends.errors import UsageError
 from ...backends.scouting.sights import OBSERVERS, Line
 from ...conformance.execute.loading import Description
@@ -103,6 +104,16 @@ class Lines(Request[tuple[set[Line], set[Line]]]):
 
     def answer(self, executor: Executor) -> tuple[set[Line], set[Line]]:
         return {line for each in OBSERVERS for line in each.lines()}, executor.loading.lines
+
+
+@dataclass(frozen=True)
+class Count(Request[dict[str, Traffic]]):
+    """For a job that has passed."""
+
+    job: Job
+
+    def answer(self, executor: Executor) -> dict[str, Traffic]:
+        return executor.count(self.job)
 
 
 class Compare(JobRequest):

@@ -65,7 +65,7 @@ class Target:
     def labelled(self, job: Job, row: Result, command: str = "") -> Result:
         """A worker's row with what only the parent knows. `command` reproduces it, should it be a failure."""
         shown = _shown_file(job.case)
-        simulated, family = self.description.simulated, SPECS[row.kernel].family if row.kernel in SPECS else ""
+        simulated, family = self.description.simulated, SPECS.entries[row.kernel].family if row.kernel in SPECS else ""
         if row.timing and self.description.untuned & {row.kernel, (row.kernel, row.dtype)}:
             row = replace(row, untuned=True)
         command = self.variables + command if command and row.verdict.breaks else ""

@@ -57,6 +57,7 @@ inline Spot find(Warp& warp, int lane, Word address, int size, bool writes, bool
   Block& block = *warp.block;
   Region* region = block.recent;
   block.machine.steps += !block.machine.memory.sampling;
+  if (block.machine.counting) block.machine.touches.push_back({address, size, lane});
   const bool plain = region->holds(address, size) && !(address & (size - 1)) && !(writes && region->read_only);
   const Spot spot = plain ? Spot{region, address - region->start} : search(warp, lane, address, size, writes, swaps);
   warp.touched_shared |= address >> 56 == kShared >> 56;

@@ -6,6 +6,7 @@
 #include "loops.h"
 #include "races.h"
 #include "sights.h"
+#include "traffic.h"
 
 namespace gpu {
 
@@ -83,7 +84,10 @@ inline void run_group(Warp& warp, Lanes group, int pc, int rejoin) {
     if (!on) continue;
     switch (instruction.flow) {
       case Flow::kPure: run_pure(instruction, warp, on); continue;
-      case Flow::kEffect: instruction.work(warp, on); continue;
+      case Flow::kEffect:
+        instruction.work(warp, on);
+        if (machine.counting) tally(instruction, machine);
+        continue;
       case Flow::kJump:
         if (instruction.bypasses) warp.bypasses[warp.pc] |= on;
         if (on != group) {
@@ -101,6 +105,7 @@ inline void run_group(Warp& warp, Lanes group, int pc, int rejoin) {
       default: {
         const Lanes here = on | (warp.parked ? lanes_at(warp, warp.parked, warp.pc) : 0);
         const Lanes done = run_gathered(instruction, warp, here);
+        if (machine.counting) tally(instruction, machine);
         if (done == on && here == on) continue;
         warp.parked = (warp.parked | here) & ~done;
         move_to(warp, here & ~done, warp.pc), move_to(warp, done, pc);

@@ -52,6 +52,12 @@ struct Contended {
   std::shared_ptr<const Stop> race;
 };
 
+// One thread's access.
+struct Touch {
+  Word address;
+  int size, lane;
+};
+
 // What lasts from one launch to the next.
 struct Machine {
   Memory memory;
@@ -74,6 +80,9 @@ struct Machine {
   Word launches = 0;
   // It is a scout's, and so runs only the first and last blocks of a large launch.
   bool watching = false;
+  // While it is `counting`, the accesses of the present instruction.
+  bool counting = false;
+  std::vector<Touch> touches;
 };
 
 struct Block;

@@ -37,6 +37,11 @@ struct Barrier {
   bool negated = false;
 };
 
+// See traffic.h.
+struct Traffic {
+  Word requests, used, moved, uncoalesced, shared, conflicts;
+};
+
 struct Instruction {
   Work work;
   Flow flow = Flow::kPure;
@@ -57,6 +62,7 @@ struct Instruction {
   bool chooses = false;
   mutable bool ran = false;
   mutable Closest closest;
+  mutable Traffic traffic{};
 };
 
 // A line of source, and the call that it was inlined at.

@@ -1,7 +1,6 @@
 """Keeps the designs of built-in kernels on disk, since making one costs as much as running it in a dtype."""
 
 import hashlib
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -10,6 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from ....backends.folders import cache_folder
 from ...kernels import SPECS
 from .calls import Call
 
@@ -30,8 +30,7 @@ def _path(kernel: str) -> Path:
     signature = SPECS[kernel].signature
     described = (signature.inputs, signature.attrs, signature.outputs, signature.dtypes, signature.forms)
     digest = hashlib.sha256(_source() + ascii((*described, signature.polynomial)).encode()).hexdigest()[:20]
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "phi-run", "designs")
-    return folder / f"{kernel}-{digest}.json"
+    return cache_folder("designs") / f"{kernel}-{digest}.json"
 
 
 @cache

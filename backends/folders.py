@@ -1,0 +1,8 @@
+"""Where phi-run keeps what it can make again."""
+
+import os
+from pathlib import Path
+
+
+def cache_folder(*names: str) -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "phi-run", *names)
