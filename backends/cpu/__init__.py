@@ -31,13 +31,20 @@ _UNIMPLEMENTED = {
 _TUNED = {
     "activation": "gelu silu swiglu tanh relu",
     "arithmetic": "multiply",
+    "attention": "flash_attn",
+    "conv": "conv2d",
+    "decoding": "masked_multihead_attention",
     "dropout": "dropout",
     "embedding": "embedding",
+    "epilogues": "fused_bias_act",
     "graph": "send_u_recv",
     "norm": "layer_norm batch_norm",
     "optimizer": "adam adamw momentum",
     "pool": "pool2d",
+    "quantized_weights": "weight_only_linear",
     "reduction": "sum mean max",
+    "rms_norm": "rms_norm",
+    "rotary": "fused_rotary_position_embedding",
     "softmax": "softmax log_softmax cross_entropy_with_softmax softmax_sparse",
     "sparse_matmul": "matmul_csr_dense",
     "views": "transpose",
@@ -72,12 +79,12 @@ def load(variant: str) -> Backend:
         for name, prototype in prototypes.items():
             dtypes, kernel = prototype.dtypes if full else prototype.native, whole.get(name) or _untuned(prototype)
             if name in partly:
-                backend.kernel(name, [each for each in dtypes if each in _TUNED_DTYPES])(
-                    _tuned(*partly[name], prototype, kernel)
-                )
-                dtypes = [each for each in dtypes if each not in _TUNED_DTYPES]
+                if tuned := [each for each in dtypes if each in _TUNED_DTYPES]:
+                    backend.kernel(name, tuned)(_tuned(*partly[name], prototype, kernel))
+                dtypes = [each for each in dtypes if each not in tuned]
                 backend.untuned |= {(name, each) for each in dtypes}
-            backend.kernel(name, dtypes)(kernel)
+            if dtypes:
+                backend.kernel(name, dtypes)(kernel)
 
     backend.allocator = Pool().empty
     backend.adapter = register

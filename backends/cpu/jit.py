@@ -41,6 +41,11 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, **_INTERNAL)(function))
 
 
+def called(function: Function) -> Function:
+    """The same, for one that is long and is called from several places."""
+    return cast(Function, numba.njit(**_INTERNAL)(function))
+
+
 class Loop(dict[Any, Callable[..., int]]):
     def __init__(self, function: Callable[..., Any], instance: str = "") -> None:
         """A template's loops have one name, so each needs that of its `instance`."""

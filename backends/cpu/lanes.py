@@ -92,6 +92,10 @@ class Lanes:
         """0, 1, 2 and so on."""
         return Lanes(self.builder, ir.VectorType(_WORD, self.count)(list(map(_WORD, range(self.count)))))
 
+    def partners(self, step: int = 1) -> "Lanes":
+        """With each run of `step` lanes and its neighbour exchanged."""
+        return Lanes(self.builder, shuffle(self.builder, self.value, [at ^ step for at in range(self.count)]))
+
     def sqrt(self) -> "Lanes":
         declared = ir.FunctionType(self.value.type, [self.value.type])
         function = cgutils.get_or_insert_function(self.builder.module, declared, f"llvm.sqrt.v{self.count}f32")
@@ -101,8 +105,7 @@ class Lanes:
         """All lanes combined, in each lane."""
         result = self
         for step in (self.count >> power for power in range(1, self.count.bit_length())):
-            partners = shuffle(self.builder, result.value, [at ^ step for at in range(self.count)])
-            result = combine(result, Lanes(self.builder, partners))
+            result = combine(result, result.partners(step))
         return result
 
 

@@ -1,13 +1,14 @@
 """Allocating and copying outputs."""
 
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from ..protocol import Context
 from ..tensors import Shape
 from .jit import Bytes, Loop, share
-from .pointers import copy_bytes
+from .pointers import CACHE_LINE, copy_bytes
 from .threads import split
 
 #: From this size glibc maps new pages for every allocation; below it, it hands out freed ones.
@@ -29,10 +30,20 @@ def allocate(ctx: Context, shape: Shape, dtype: np.dtype) -> np.ndarray:
     return padded[start : start + count].reshape(shape)
 
 
+def floats(ctx: Context, *shape: int) -> np.ndarray:
+    """Scratch of float32 that starts at a cache line, since a vector that straddles two costs two accesses."""
+    padded = ctx.empty((prod(shape) + CACHE_LINE // 4,), np.float32)
+    return padded[-padded.ctypes.data % CACHE_LINE // 4 :][: prod(shape)].reshape(shape)
+
+
 def allocate_zeros(ctx: Context, shape: Shape, dtype: np.dtype) -> np.ndarray:
     array = ctx.empty(shape, dtype)
     array.fill(0)
     return array
+
+
+def only_wanted(ctx: Context, **outputs: Any) -> tuple[Any, ...]:
+    return tuple(each if ctx.wants(name) else None for name, each in outputs.items())
 
 
 def copy(ctx: Context, source: np.ndarray, shape: Shape) -> np.ndarray:

@@ -14,6 +14,7 @@ from .columns import FLOAT32, ByColumns, bands, total
 from .folds import minus, over, summed, within
 from .jit import Loop, Mixed, Sums, Values, inline, share
 from .lanes import Lanes, formula
+from .memory import only_wanted
 from .pointers import prefetch
 from .sums import reduce
 from .threads import split
@@ -24,17 +25,13 @@ Array = np.ndarray
 Optional = Array | None
 
 
-def _wanted(ctx: Context, **outputs: Any) -> tuple[Any, ...]:
-    return tuple(each if ctx.wants(name) else None for name, each in outputs.items())
-
-
 def layer_norm(ctx: Context, x: Array, scale: Optional, bias: Optional, epsilon: float, begin_norm_axis: int) -> Any:
     out, shape = ctx.empty(x.shape, x.dtype), x.shape[:begin_norm_axis]
     mean, variance, rows = ctx.empty(shape, FLOAT32), ctx.empty(shape, FLOAT32), prod(shape)
     sizes = rows, x.size // rows, epsilon, x.nbytes >= FAR_BYTES
     loop = _layer_norm[x.dtype, next(each.dtype for each in (scale, bias, x) if each is not None)]
     loop(*split(ctx.threads, 2 * x.nbytes), out, mean, variance, x, scale, bias, *sizes)
-    return _wanted(ctx, out=out, mean=mean, variance=variance)
+    return only_wanted(ctx, out=out, mean=mean, variance=variance)
 
 
 def layer_norm_grad(
@@ -220,7 +217,7 @@ def batch_norm(
         for old, new in ((mean, centre), (variance, spread))
     )
     statistics = {"mean_out": mean, "variance_out": variance, "saved_mean": centre, "saved_variance": inverse}
-    return _wanted(ctx, y=y, **statistics, reserve_space=None)
+    return only_wanted(ctx, y=y, **statistics, reserve_space=None)
 
 
 def batch_norm_grad(
@@ -240,7 +237,7 @@ def batch_norm_grad(
         factors = saved_mean, gain, level / images, moment / images * saved_variance
         if dx is not None:
             _column_x_grad(ctx, channels, [x, y_grad], *factors, out=dx)
-    return dx, *_wanted(ctx, scale_grad=moment, bias_grad=level)
+    return dx, *only_wanted(ctx, scale_grad=moment, bias_grad=level)
 
 
 @Loop

@@ -45,8 +45,12 @@ def adam(ctx: Context, **arguments: Any) -> Any:
 
 def momentum(ctx: Context, param: Array, grad: Array, velocity: Array, learning_rate: Array, **others: Any) -> Any:
     master = others["master_param"] if others["multi_precision"] else None
-    outputs, team = _fresh(ctx, param, velocity, master), split(ctx.threads, 5 * velocity.nbytes)
-    switches = velocity.nbytes >= FAR_BYTES // 2, others["use_nesterov"], others["regularization_method"] == "l2_decay"
+    # In place, so that each line is written while it is in the cache.
+    outputs = [
+        each if each is None or each.flags.writeable else _fresh(ctx, each)[0] for each in (param, velocity, master)
+    ]
+    team = split(ctx.threads, 5 * velocity.nbytes)
+    switches = others["use_nesterov"], others["regularization_method"] == "l2_decay"
     numbers = map(float, (learning_rate.flat[0], others["mu"], others["regularization_coeff"], others["rescale_grad"]))
     loop = _momentum[param.dtype, grad.dtype, velocity.dtype]
     loop(*team, *outputs, param, velocity, master, grad, param.size, *switches, *numbers)
@@ -123,7 +127,6 @@ def _momentum(
     master: Sums,
     grad: Mixed,
     size: int,
-    far: bool,
     nesterov: bool,
     decays: bool,
     rate: float,
@@ -138,7 +141,7 @@ def _momentum(
         weight, velocity = _momentum_step(
             weight, slope, draw(velocities, at, left), nesterov, decays, rate, mu, decay, rescale
         )
-        put(velocity_out, at, left, velocity, far)
-        put(out, at, left, weight, far)
+        put(velocity_out, at, left, velocity, False)
+        put(out, at, left, weight, False)
         if master:
-            put(master_out, at, left, weight, far)
+            put(master_out, at, left, weight, False)

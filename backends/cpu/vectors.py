@@ -85,7 +85,7 @@ def take(_: Any, pointer: PointerType, at: Any, left: Any) -> Any:
     return _TILE(pointer, types.int64, types.int64), generate
 
 
-def _store(builder: Any, value: Any, target: Any, far: Any, size: int) -> None:
+def store_vector(builder: Any, value: Any, target: Any, far: Any, size: int) -> None:
     aligned = builder.icmp_unsigned("==", builder.and_(builder.ptrtoint(target, I64), I64(size - 1)), I64(0))
     with builder.if_else(builder.and_(far, aligned)) as (past_the_caches, usual):
         with past_the_caches:
@@ -107,7 +107,7 @@ def put(_: Any, pointer: PointerType, at: Any, left: Any, tile: TileType, far: A
             value = builder.fptoui(value, stored) if kind is Kind.INTEGER else halves.narrow(builder, kind, value)
         with builder.if_else(builder.icmp_signed(">=", args[2], I64(LANES)), likely=True) as (body, end):
             with body:
-                _store(builder, value, target, args[4], LANES * pointer.element.size)
+                store_vector(builder, value, target, args[4], LANES * pointer.element.size)
             with end:
                 _end(builder, target, args[2], cgutils.alloca_once_value(builder, value), loads=False)
         return context.get_dummy_value()
@@ -143,7 +143,7 @@ def draw(source: Values, at: int, left: int) -> Any:
 def _move_line(_: Any, target: PointerType, source: PointerType, far: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         to, start = (builder.bitcast(each, ir.VectorType(I64, CACHE_LINE // 8).as_pointer()) for each in args[:2])
-        _store(builder, builder.load(start, align=1), to, args[2], CACHE_LINE)
+        store_vector(builder, builder.load(start, align=1), to, args[2], CACHE_LINE)
         return context.get_dummy_value()
 
     return types.none(target, source, types.boolean), generate

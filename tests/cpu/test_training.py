@@ -16,6 +16,8 @@ WINDOW = (
 )
 EDGES = "inputs: {x: {shape: [9001, 67]}, src_index: {shape: [70001]}, dst_index: {shape: [70001], draw: zipf}}"
 GRAPH = "{shape: [9001, 9001], nnz: 200001, pattern: power-law}"
+CONVOLUTION = "inputs: {input: {shape: [9, 70, 32, 32]}, filter: {shape: [67, 70, 3, 3]}}, attrs: {paddings: [1, 1]}"
+HEADS = "inputs: {q: {shape: [3, 301, 6, 80]}, k: {shape: [3, 301, 3, 80]}}, attrs: {causal: true}"
 CASES = {
     "gelu_grad": f"inputs: {{x: {ROWS}}}",
     "swiglu_grad": f"inputs: {{x: {ROWS}, y: {ROWS}}}",
@@ -40,8 +42,24 @@ CASES = {
     "send_u_recv_grad": EDGES,
     "softmax_csr": f"inputs: {{x: {GRAPH}}}",
     "matmul_csr_dense_grad": f"inputs: {{x: {GRAPH}, y: {{shape: [9001, 19]}}}}",
+    "conv2d": CONVOLUTION,
+    "conv2d_grad": CONVOLUTION,
+    "flash_attn": HEADS,
+    "flash_attn_grad": HEADS,
+    "rms_norm_grad": f"inputs: {{x: {ROWS}, scale: {{shape: [517]}}}}, attrs: {{normalized_shape: [517]}}",
+    "fused_rotary_position_embedding": "inputs: {q: {shape: [3, 257, 8, 80]}}",
+    "fused_bias_act": "inputs: {x: {shape: [1031, 518]}, bias: {shape: [518]}}, attrs: {act_method: swiglu}",
 }
-SAMPLE = ("gelu_grad", "softmax", "layer_norm_grad", "embedding_grad", "sum", "send_u_recv")
+SAMPLE = (
+    "gelu_grad",
+    "softmax",
+    "layer_norm_grad",
+    "embedding_grad",
+    "sum",
+    "send_u_recv",
+    "conv2d_grad",
+    "flash_attn",
+)
 
 
 @pytest.fixture
