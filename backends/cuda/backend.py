@@ -6,17 +6,15 @@ from importlib.metadata import version
 from ..dtypes import HALF, REAL
 from ..errors import Unavailable
 from ..native.runtime import Gpu
-from ..plain import core_table, served
+from ..plain import core_table, modules_in, served
 from ..protocol import Backend
 from ..prototype import Prototype
-from . import activation, arithmetic, dropout, embedding, norm, optimizer, softmax, sums
 from .arguments import PACK_BYTES
 from .execute import Runner
 from .launch import EMULATOR_TUNING, card_tuning
 from .program import Programs
 
-_TRAINING = (activation, arithmetic, dropout, embedding, norm, optimizer, softmax, sums)
-#: Those are for floating point, but for the kernels that a step applies to its labels and masks.
+#: A module's `MOVERS` take every dtype. Its `KERNELS` take floating point, and these too for labels and masks.
 _ALSO = {
     **dict.fromkeys(("cast", "equal", "not_equal", "sum", "where"), ("int32", "int64", "bool")),
     "multiply": ("int32", "int64"),
@@ -36,8 +34,15 @@ def register(name: str, programs: Programs) -> Backend:
 
     def adapt(prototypes: Mapping[str, Prototype]) -> None:
         core = core_table(__package__ or "")
-        training = {name: each for module in _TRAINING for name, each in module.KERNELS.items()}
-        for prototype, function in served(prototypes, core | training):
+        training, movers = (
+            {
+                name: each
+                for module in modules_in(__package__ or "")
+                for name, each in vars(module).get(table, {}).items()
+            }
+            for table in ("KERNELS", "MOVERS")
+        )
+        for prototype, function in served(prototypes, core | training | movers):
             optional = prototype.output_names if prototype.outputs[1:] else ()
             allowed = (*REAL, *HALF, *_ALSO.get(prototype.name, ())) if prototype.name in training else prototype.dtypes
             backend.kernel(prototype.name, [each for each in prototype.dtypes if each in allowed])(

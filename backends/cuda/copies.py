@@ -8,7 +8,7 @@ from .arguments import PACK_BYTES, Packs
 from .launch import Launcher
 from .packs import cuda, load, present, store, zero
 
-_UNSIGNED = {size: np.dtype(f"uint{8 * size}") for size in (1, 2, 4, 8)}
+UNSIGNED = {size: np.dtype(f"uint{8 * size}") for size in (1, 2, 4, 8)}
 
 
 @cuda.jit
@@ -33,7 +33,7 @@ def copy(gpu: Launcher, source: Any, target: Any, second: Any = None) -> None:
     for array in arrays:
         bits |= 0 if array is None else array.misalignment
     unit = bits & -bits
-    dtype = _UNSIGNED[min(unit, 8)]
+    dtype = UNSIGNED[min(unit, 8)]
     gpu.each(copy_packs, target.nbytes // unit, *(Packs(array, dtype, unit // dtype.itemsize) for array in arrays))
 
 
@@ -43,5 +43,5 @@ def clear(gpu: Launcher, target: Any) -> None:
 
 def take(gpu: Launcher, source: Any, order: Any, target: Any) -> None:
     """target[i] = source[order[i]]."""
-    dtype = _UNSIGNED[source.dtype.itemsize]
+    dtype = UNSIGNED[source.dtype.itemsize]
     gpu.each(take_elements, target.size, Packs(source, dtype), order, Packs(target, dtype))

@@ -22,12 +22,22 @@ def mixed(word: int) -> int:
     return word ^ word >> 15
 
 
+@device_function
+def key_of(seed: int) -> int:
+    return mixed(seed + mixed(seed >> 32))
+
+
+@device_function
+def drawn(key: int, place: int) -> int:
+    """32 random bits."""
+    return mixed(mixed(place ^ key) + key + (place >> 32))
+
+
 @cuda.jit
 def draw_mask(count: int, seeds: Any, seed: int, threshold: int, mask: Any) -> None:
-    chosen = seeds[0] if present(seeds) else seed
-    key = mixed(chosen + mixed(chosen >> 32))
+    key = key_of(seeds[0] if present(seeds) else seed)
     for i in range(cuda.grid(1), count, cuda.gridsize(1)):
-        mask[i] = 1 if mixed(mixed(i ^ key) + key + (i >> 32)) >= threshold else 0
+        mask[i] = 1 if drawn(key, i) >= threshold else 0
 
 
 def _masked(x: Any, mask: Any, kept: Any) -> Any:

@@ -81,6 +81,8 @@ def _library(name: str, x: _Lane) -> _Lane:
 
 
 exp, log, erf, tanh, sqrt = (partial(_library, name) for name in ("exp", "log", "erf", "tanh", "sqrt"))
+# Of half turns, since libdevice reduces large radians in local memory.
+sinpi, cospi = (partial(_library, name) for name in ("sinpi", "cospi"))
 
 
 def _cast(builder: Any, value: Any, target: Any) -> Any:

@@ -39,7 +39,7 @@ _FORWARD = Rows("layer_norm", lambda x, *_: x, _square, _normalised, lambda a, b
 _BACKWARD = Rows("layer_norm_grad", lambda x, up, mean, variance, scale, *_: up * scale, _moment, _x_grad)
 
 
-def _parameter(gpu: Launcher, given: Any, default: float, x: Any, axis: int) -> Any:
+def parameter(gpu: Launcher, given: Any, default: float, x: Any, axis: int) -> Any:
     return view(given, x.shape[axis:]) if given else view(gpu.constant((default,), x.dtype), ())
 
 
@@ -48,7 +48,7 @@ def layer_norm(gpu: Launcher, ctx: Context, x: Any, scale: Any, bias: Any, epsil
     made = {"out": (x.shape, x.dtype), **dict.fromkeys(("mean", "variance"), (x.shape[:axis], held))}
     outputs = {name: (ctx.empty if ctx.wants(name) else gpu.scratch)(*made[name]) for name in made}
     out, *statistics = outputs.values()
-    inputs = [x, _parameter(gpu, scale, 1.0, x, axis), _parameter(gpu, bias, 0.0, x, axis)]
+    inputs = [x, parameter(gpu, scale, 1.0, x, axis), parameter(gpu, bias, 0.0, x, axis)]
     numbers = prod(x.shape[axis:]), epsilon
     by_rows(gpu, _FORWARD, x.shape, range(axis, len(x.shape)), out, inputs, *numbers, statistics=statistics)
     return tuple(each if ctx.wants(name) else None for name, each in outputs.items())
@@ -68,7 +68,7 @@ def layer_norm_grad(
         for name in ("x_grad", "scale_grad", "bias_grad")
     )
     if dx:
-        scaled = [*inputs, _parameter(gpu, scale, 1.0, x, axis)]
+        scaled = [*inputs, parameter(gpu, scale, 1.0, x, axis)]
         by_rows(gpu, _BACKWARD, x.shape, range(axis, rank), dx, scaled, prod(x.shape[axis:]), epsilon)
     for at, out in ((at, out) for at, out in enumerate(sums) if out):
         summed(gpu, _parameter_terms, x.shape, range(axis), out, inputs, epsilon, result=at)

@@ -58,7 +58,7 @@ def laid_out(
     steps = (
         step for at, stride in enumerate(last) if stride for step in (views[at].start, *(s[at] for *_, s in axes[:-1]))
     )
-    width = 1 if max(last, default=0) > 1 or any(step % width for step in steps) else width
+    width = 1 if set(last) - {0, 1} or any(step % width for step in steps) else width
     extents = [extent for extent, _, _ in axes[:-1]] + [extent // width] * bool(axes)
 
     def operand(at: int) -> tuple[Any, ...]:

@@ -218,7 +218,7 @@ def fit(typing: Any, pack: Any, packs: Any) -> Any:
 def shared_packs(typing: Any, packs: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         # cuda.shared.array aligns no dtype to more than 8 bytes.
-        name = builder.module.get_unique_name("shared_packs")
+        name = f"shared_packs_{len(builder.module.globals)}"
         shared: Any = ir.GlobalVariable(builder.module, ir.ArrayType(_I8, 0), name, _SHARED_SPACE)
         shared.linkage, shared.align = "external", PACK_BYTES
         return builder.bitcast(builder.addrspacecast(shared, _I8.as_pointer()), values[0].type)

@@ -14,7 +14,7 @@ from ..native.runtime import Gpu
 from ..protocol import Context
 from ..tensors import Coo, Csr, arrays_of, map_arrays
 from .arguments import PACK_BYTES, Buffer
-from .launch import Executor, Launcher, Tuning
+from .launch import Executor, Launcher, Tuning, card_tuning
 
 #: Past this many, the oldest program goes. Each holds a few small tables on the device.
 KEPT_PROGRAMS = 256
@@ -67,7 +67,7 @@ class Programs:
         def call(ctx: Context, **arguments: Any) -> Any:
             inputs: list[Any] = []
             wanted = tuple(map(ctx.wants, optional))
-            key = function, wanted, self._outline(arguments, inputs)
+            key = function, wanted, self.device.counting, self._outline(arguments, inputs)
             program = self._kept.get(key)
             if program is None:
                 wants = dict(zip(optional, wanted, strict=True))
@@ -94,7 +94,8 @@ class Programs:
                 outline.append(name)
             else:
                 arrays = ()
-                outline += name, tuple(value) if isinstance(value, list) else value
+                # As text, since -0.0 equals 0.0.
+                outline += name, repr(value)
             for array in arrays:
                 inputs.append(array)
                 outline += array.shape, array.dtype, array.address % PACK_BYTES
@@ -107,7 +108,7 @@ class Programs:
     def _record(
         self, function: Callable[..., Any], ctx: Context, wants: Mapping[str, bool], arguments: Mapping[str, Any]
     ) -> Program:
-        gpu = Launcher(self._tuning)
+        gpu = Launcher(card_tuning(self.device.multiprocessors) if self.device.counting else self._tuning)
 
         def stand_in(array: Any) -> Buffer:
             return gpu.buffer(tuple(array.shape), array.dtype, array.address % PACK_BYTES)
@@ -116,5 +117,7 @@ class Programs:
             name: map_arrays(stand_in, value) if self._is_tensor(value) else value for name, value in arguments.items()
         }
         # Asking about an output that the key leaves out is an error.
-        recorder = SimpleNamespace(wants=wants.__getitem__, shape=ctx.shape, dtype=ctx.dtype, empty=gpu.output)
+        recorder = SimpleNamespace(
+            wants=wants.__getitem__, shape=ctx.shape, shapes=ctx.shapes, dtype=ctx.dtype, empty=gpu.output
+        )
         return Program(self.device, gpu, self._execute, function(gpu, recorder, **outlined))

@@ -28,6 +28,14 @@ def slice_grad(input: np.ndarray, out_grad: np.ndarray, *attrs: Ints) -> np.ndar
     return input_grad
 
 
+def assigned(x: np.ndarray, starts: Ints, ends: Ints, steps: Ints, axes: Ints, dropped: Ints, added: Ints) -> Any:
+    """The view of x that set_value writes."""
+    target = _view(x, axes, (starts, ends, steps), dropped)
+    for axis in sorted(added, reverse=True):
+        target = np.expand_dims(target, sum(at < axis and at not in dropped for at in range(x.ndim)))
+    return target
+
+
 def set_value(
     x: np.ndarray,
     starts: Ints,
@@ -40,10 +48,7 @@ def set_value(
     values: list[float],
 ) -> np.ndarray:
     out = x.copy()
-    target = _view(out, axes, (starts, ends, steps), decrease_axes)
-    for axis in sorted(none_axes, reverse=True):
-        target = np.expand_dims(target, sum(at < axis and at not in decrease_axes for at in range(x.ndim)))
-    target[...] = np.reshape(values, shape).astype(x.dtype)
+    assigned(out, starts, ends, steps, axes, decrease_axes, none_axes)[...] = np.reshape(values, shape).astype(x.dtype)
     return out
 
 

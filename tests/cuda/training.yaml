@@ -234,3 +234,125 @@ kernel: check_finite_and_unscale
 cases:
   - {name: wide, inputs: {xs: {list: [{shape: [40, 32]}, {shape: [32]}]}}}
   - {name: single, inputs: {xs: {list: [{shape: [9, 37]}, {shape: [37]}]}}}
+---
+kernel: matmul
+cases:
+  - {name: tiles, inputs: {x: {shape: [2, 70, 40]}, y: {shape: [40, 68]}}}
+  - {name: turned, inputs: {x: {shape: [37, 9]}, y: {shape: [66, 37]}}, attrs: {transpose_x: true, transpose_y: true}}
+  - {name: vector, inputs: {x: {shape: [9, 37]}, y: {shape: [37]}}}
+---
+kernel: matmul_grad
+cases:
+  - {name: tiles, inputs: {x: {shape: [2, 70, 40]}, y: {shape: [40, 68]}}}
+  - {name: turned, inputs: {x: {shape: [37, 9]}, y: {shape: [66, 37]}}, attrs: {transpose_x: true, transpose_y: true}}
+  - {name: vector, inputs: {x: {shape: [9, 37]}, y: {shape: [37]}}}
+---
+kernel: transpose
+cases:
+  - {name: tiles, inputs: {x: {shape: [2, 40, 33]}}, attrs: {axis: [0, 2, 1]}}
+  - {name: heads, inputs: {x: {shape: [2, 5, 3, 16]}}, attrs: {axis: [0, 2, 1, 3]}}
+---
+kernel: concat
+cases: [{name: plain}]
+---
+kernel: concat_grad
+cases: [{name: plain}]
+---
+kernel: stack
+cases: [{name: plain}]
+---
+kernel: stack_grad
+cases: [{name: plain}]
+---
+kernel: split
+cases: [{name: plain}]
+---
+kernel: split_with_num
+cases: [{name: plain}]
+---
+kernel: expand
+cases: [{name: plain}]
+---
+kernel: expand_grad
+cases: [{name: plain}]
+---
+kernel: tile
+cases: [{name: plain}]
+---
+kernel: tile_grad
+cases: [{name: plain}]
+---
+kernel: reshape
+cases: [{name: plain}]
+---
+kernel: reshape_grad
+cases: [{name: plain}]
+---
+kernel: unsqueeze
+cases: [{name: plain}]
+---
+kernel: unsqueeze_grad
+cases: [{name: plain}]
+---
+kernel: transpose_grad
+cases: [{name: plain}]
+---
+kernel: slice
+cases: [{name: plain}]
+---
+kernel: slice_grad
+cases: [{name: plain}]
+---
+kernel: set_value
+cases: [{name: plain}]
+---
+kernel: tril
+cases: [{name: plain}]
+---
+kernel: tril_grad
+cases: [{name: plain}]
+---
+kernel: triu
+cases: [{name: plain}]
+---
+kernel: triu_grad
+cases: [{name: plain}]
+---
+kernel: full
+cases: [{name: plain}]
+---
+kernel: full_like
+cases: [{name: plain}]
+---
+kernel: uniform
+cases: [{name: plain}]
+---
+kernel: rms_norm
+cases:
+  - {name: wide, inputs: {x: {shape: [40, 32]}, scale: {shape: [32]}}, attrs: {normalized_shape: [32]}}
+  - {name: single, inputs: {x: {shape: [9, 37]}}, attrs: {normalized_shape: [37]}}
+---
+kernel: rms_norm_grad
+cases:
+  - {name: wide, inputs: {x: {shape: [40, 32]}, scale: {shape: [32]}}, attrs: {normalized_shape: [32]}}
+  - {name: single, inputs: {x: {shape: [9, 37]}}, attrs: {normalized_shape: [37]}}
+---
+kernel: fused_rotary_position_embedding
+cases:
+  - {name: own-tables, inputs: {q: {shape: [2, 5, 3, 16]}}}
+  - {name: halves, inputs: {q: {shape: [2, 5, 3, 16]}, sin: {shape: [5, 16]}, cos: {shape: [5, 16]}}, attrs: {use_neox_rotary_style: false}}
+---
+kernel: fused_rotary_position_embedding_grad
+cases:
+  - {name: own-tables, inputs: {dout_q: {shape: [2, 5, 3, 16]}}}
+  - {name: halves, inputs: {dout_q: {shape: [2, 5, 3, 16]}, sin: {shape: [5, 16]}, cos: {shape: [5, 16]}}, attrs: {use_neox_rotary_style: false}}
+---
+kernel: flash_attn
+cases:
+  - {name: causal, inputs: {q: {shape: [1, 70, 4, 16]}, k: {shape: [1, 70, 2, 16]}}, attrs: {causal: true}}
+  - {name: large-heads, inputs: {q: {shape: [1, 9, 1, 256]}, k: {shape: [1, 21, 1, 256]}}}
+---
+kernel: flash_attn_grad
+cases:
+  - {name: causal, inputs: {q: {shape: [1, 70, 4, 16]}, k: {shape: [1, 70, 2, 16]}}, attrs: {causal: true}}
+  - {name: large-heads, inputs: {q: {shape: [1, 9, 1, 256]}, k: {shape: [1, 21, 1, 256]}}}
