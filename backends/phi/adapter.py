@@ -44,6 +44,8 @@ class Binding:
             if not self.plain:
                 raise NotSent("Paddle does not send adaptive pooling to GPUDNN")
             return self.plain.prepare(ctx, **arguments)
+        if self.prototype.name == "fc" and arguments["activation_type"].startswith("gelu"):
+            raise NotSent("Paddle asks only oneDNN's fc for gelu")
         core.set_num_threads(ctx.threads)
         self._require_unmixed(arguments)
         kernel = self._choose(arguments)

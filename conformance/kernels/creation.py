@@ -9,7 +9,7 @@ from ..language import *
 from .registered import EVERY
 
 
-def _shape(shape: Ints, min: float = 0, max: float = 0, std: float = 0) -> Shape:
+def shape_to_fill(shape: Ints, min: float = 0, max: float = 0, std: float = 0) -> Shape:
     if any(extent < 0 for extent in shape) or len(shape) > MAX_RANK:
         raise InvalidArgument(f"shape is {list(shape)}; it takes up to {MAX_RANK} extents, none negative")
     if not (-inf < min <= max < inf and 0 <= std < inf):
@@ -22,7 +22,7 @@ def _shape(shape: Ints, min: float = 0, max: float = 0, std: float = 0) -> Shape
 VALUES = tries(1, 0.1, -100_003, 2**53 + 1, -inf, nan, usual=2.5)
 
 
-@kernel(Family(_shape, *of_any_rank("shape")), EVERY + FLOAT8, polynomial=True, val=VALUES, dtype=CHOOSES)
+@kernel(Family(shape_to_fill, *of_any_rank("shape")), EVERY + FLOAT8, polynomial=True, val=VALUES, dtype=CHOOSES)
 def full(shape: Ints, val: Scalar = 0, dtype: Dtype = None) -> Value:
     """`val` everywhere. For integers it is cut toward 0, and unspecified where the dtype cannot hold that.
 
@@ -31,7 +31,7 @@ def full(shape: Ints, val: Scalar = 0, dtype: Dtype = None) -> Value:
     return converted(val.array).broadcast_to(shape)
 
 
-def _like(x: Any, val: float, dtype: str) -> Shape:
+def shape_like(x: Any, val: float, dtype: str) -> Shape:
     own = format_of(dtype or "float32")
     if isfinite(val) and not own.lowest <= val <= own.largest:
         raise InvalidArgument(f"val is {val}, outside the range of {own.name}")
@@ -39,7 +39,7 @@ def _like(x: Any, val: float, dtype: str) -> Shape:
 
 
 @kernel(
-    Family(_like, *of_any_rank("x")),
+    Family(shape_like, *of_any_rank("x")),
     EVERY,
     polynomial=True,
     x=UNREAD,
@@ -69,7 +69,7 @@ def one_hot(x: Value, num_classes: Scalar) -> Value:
 
 def _drawn(**attrs: float) -> Family:
     """A large sample with other attributes than the defaults shows a small bias in them."""
-    return Family(_shape, *of_any_rank("shape"), Form({"shape": "512 515"}, {**attrs, "seed": 7}, Role.CORNER))
+    return Family(shape_to_fill, *of_any_rank("shape"), Form({"shape": "512 515"}, {**attrs, "seed": 7}, Role.CORNER))
 
 
 _RANDOM: dict[str, Any] = {"dtype": CHOOSES, "seed": tries(42, 2**31 - 1)}

@@ -29,10 +29,14 @@ def _dropped(x: Value, mask: Value, p: Value, is_test: bool, mode: str) -> Value
     return where(mask.array != 0, x / kept if scaled else x, where(abs(x) < float("inf"), 0, either(0, 0 * x)))
 
 
-_TRAITS = {"seed_tensor": ("int32", Among((7, 2024))), "p": tries(0, 0.1, 0.75, 1), "seed": tries(42, 2**31 - 1)}
+TRAITS: dict[str, Any] = {
+    "seed_tensor": ("int32", Among((7, 2024))),
+    "p": tries(0, 0.1, 0.75, 1),
+    "seed": tries(42, 2**31 - 1),
+}
 
 
-@kernel(_DROPOUT, REAL + HALF, "out mask", mask=("uint8", PRIVATE), **_TRAITS)  # type: ignore
+@kernel(_DROPOUT, REAL + HALF, "out mask", mask=("uint8", PRIVATE), **TRAITS)
 def dropout(
     x: Value,
     seed_tensor: Value | None,
