@@ -2,6 +2,7 @@
 
 A backend that saves PHI's form on a few plain calls is held to it in all, and its kernels are judged apart. Its
 gradient still gets any scratch that the forward kernel returns, since cuDNN's reads reserve_space even if it is empty.
+The gradient of a call that makes random draws always gets what the backend's own forward kernel made with them.
 """
 
 from collections.abc import Mapping
@@ -144,6 +145,9 @@ class Pair:
             raise Unsupported(f"{forward.name} returned nothing that its gradient could be given")
         for name in filter(outputs.__contains__, self._masks):
             values[self._names[name]] = (outputs[forward.output_names[0]] != 0).astype(values[self._names[name]].dtype)
+        if self._gradient.draws(values):
+            # The reference reads the draws from the outputs that the kernel made with them.
+            values |= {self._names[n]: outputs[n] for n in outputs if n in self._names and n not in self._private}
         self._last = replace(arguments, values=values, saved=self._saved(outputs))
         return self._last
 
@@ -163,6 +167,9 @@ class Pair:
         if self._backward or not (saved := self._saved(outputs)):
             return outputs
         known = {new: arguments.values[old] for old, new in self._names.items() if old in arguments.values}
+        if self._gradient.draws(known):
+            # Only the gradient's own rows have the reference that these draws need.
+            return outputs
         masks = [name for name in self._masks if name in arguments.leaves]
         ones = {name: arguments.leaves[mask].shape for mask in masks for name in self._upstream.values()}
         backward = replace(self._bound(self._gradient, known, ones), saved=saved)

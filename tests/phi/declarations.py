@@ -11,9 +11,11 @@ from phi_run.runner.cli.header import ATTRS, parameters_of
 
 INCLUDE = Path(paddle.__file__).parent / "include/paddle/phi"
 #: Kernels whose function is not named after them.
-FUNCTIONS = {"rms_norm_grad": "RMSNormBwd", "flashmask_attention_grad": "FlashMaskGrad"}
-#: Those that no header declares, from fused_backward.yaml or their .cu file: the arguments, and how many outputs.
+FUNCTIONS = {"rms_norm_grad": "RMSNormBwd"}
+#: Those with no header of their own, from pd_op.h, fused_backward.yaml or their .cu file: arguments, count of outputs.
 LISTED = {
+    "flash_attn_qkvpacked_grad": ("Tensor Tensor Tensor Tensor Tensor? Tensor float bool", 1),
+    "flashmask_attention_grad": ("Tensor " * 8 + "float bool", 3),
     "fused_dropout_add_grad": ("Tensor Tensor Scalar bool str bool", 2),
     "fused_gemm_epilogue_grad": ("Tensor Tensor Tensor? Tensor bool bool str", 3),
     "fused_rotary_position_embedding_grad": ("Tensor? Tensor? Tensor? Tensor Tensor? Tensor? bool bool float", 3),

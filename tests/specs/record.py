@@ -21,6 +21,7 @@ from phi_run.conformance.files.notation import write_source
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.instances import instance
 from phi_run.conformance.inputs.suite import built_in_signatures
+from phi_run.conformance.judge.judge import Judge
 from phi_run.conformance.kernels import SPECS
 from phi_run.runner import call
 
@@ -49,6 +50,8 @@ def recorded(case, backend):
     outputs = call(case.kernel, backend=backend, **arguments.values)
     named = dict(zip(spec.signature.output_names, outputs if spec.signature.outputs[1:] else [outputs], strict=True))
     private = {each.name for each in spec.signature.outputs if each.private}
+    claims = {} if spec.returned else Judge(spec, arguments).expected
+    private |= {name for name, claim in claims.items() if claim.unspecified}
     kept = (leaf.output for leaf in arguments.leaves.values() if 0 not in leaf.shape and leaf.output not in private)
     return written({name: named[name] for name in kept})
 

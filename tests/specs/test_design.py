@@ -15,11 +15,16 @@ from phi_run.conformance.kernels import SPECS
 from .judging import cases_of, failures, numpy_kernel
 
 AN_AXIS = "it names axes, of which there are at most 9"
+A_HEAD = "it is the size of a head, which PHI's flash and decoding kernels take up to 256"
+FLASH = "flash_attn flash_attn_grad flash_attn_unpadded flash_attn_unpadded_grad flashmask_attention"
+PLAIN, PAGED = "masked_multihead_attention", "block_multihead_attention"
 #: The integer attributes that no call takes past 256, and why.
 NEVER_LONG = {
     **dict.fromkeys(("axis", "axes", "axis_scalar", "dim", "dims", "perm", "begin_norm_axis"), AN_AXIS),
     **dict.fromkeys(("start_axis", "stop_axis", "decrease_axis", "decrease_axes", "none_axes", "sparse_dim"), AN_AXIS),
     "infer_flags": "it has no effect",
+    **{(kernel, "quant_round_type"): "it names a way to round" for kernel in (PLAIN, PAGED)},
+    (PLAIN, "rotary_emb_dims"): "it is 0, 1 or 2",
     "decimals": "10 to such a power is past the range of float32",
     ("set_value", "shape"): "it is the shape of `values`, which are written out one by one",
 }
@@ -29,6 +34,14 @@ NEVER_LONG_EXTENTS = {
     for kernels, extents, reason in [
         ("sparse_coo_tensor sparse_coo_tensor_grad", [("indices", -2)], "it counts the sparse dims"),
         ("sparse_coo_tensor_grad", [("indices", -1)], "it is fitted to the entries of out_grad, which do grow"),
+        (f"{FLASH} flashmask_attention_grad", [("q", -1), ("k", -1), ("v", -1)], A_HEAD),
+        ("flash_attn_qkvpacked flash_attn_qkvpacked_grad", [("qkv", -1)], A_HEAD),
+        (PLAIN, [("cache_kv", -1), ("bias", -1), ("rotary_tensor", -1)], A_HEAD),
+        (PAGED, [("key_cache", -1), ("rope_emb", -1)], A_HEAD),
+        (f"{FLASH} flash_attn_qkvpacked", [("fixed_seed_offset", -1)], "it is a seed and an offset"),
+        ("flashmask_attention flashmask_attention_grad", [("startend_row_indices", -1)], "it is 1, 2 or 4"),
+        (PLAIN, [("cache_kv", -5), ("src_mask", -2), *(("rotary_tensor", -at) for at in (2, 3, 5))], "it is 1 or 2"),
+        (PAGED, [("tgt_mask", -2), *(("rope_emb", -at) for at in (2, 4, 5))], "it is 1 or 2"),
         ("gather_nd gather_nd_grad", [("index", -1)], "it counts axes of x"),
         ("depthwise_conv2d depthwise_conv2d_grad", [("filter", -3)], "a group has one channel"),
         ("matmul matmul_grad", [("x", -5), ("y", -6)], "it is 1, and broadcasts against an extent that grows"),
