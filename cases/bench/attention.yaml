@@ -2,12 +2,27 @@
 kernel: flash_attn
 dtypes: [bfloat16]
 cases:
-  - name: prefill
+  - name: prefill-512
+    inputs:
+      q: {shape: [1, 512, 32, 128]}
+      k: {shape: [1, 512, 32, 128]}
+    attrs: {causal: true}
+  - name: prefill-1024
     inputs:
       q: {shape: [1, 1024, 32, 128]}
       k: {shape: [1, 1024, 32, 128]}
     attrs: {causal: true}
-  - name: prefill-grouped
+  - name: prefill-2048
+    inputs:
+      q: {shape: [1, 2048, 32, 128]}
+      k: {shape: [1, 2048, 32, 128]}
+    attrs: {causal: true}
+  - name: prefill-4096
+    inputs:
+      q: {shape: [1, 4096, 32, 128]}
+      k: {shape: [1, 4096, 32, 128]}
+    attrs: {causal: true}
+  - name: prefill-grouped-1024
     inputs:
       q: {shape: [1, 1024, 32, 128]}
       k: {shape: [1, 1024, 8, 128]}
@@ -20,12 +35,27 @@ cases:
 kernel: flash_attn_grad
 dtypes: [bfloat16]
 cases:
-  - name: prefill
+  - name: prefill-512
+    inputs:
+      q: {shape: [1, 512, 32, 128]}
+      k: {shape: [1, 512, 32, 128]}
+    attrs: {causal: true}
+  - name: prefill-1024
     inputs:
       q: {shape: [1, 1024, 32, 128]}
       k: {shape: [1, 1024, 32, 128]}
     attrs: {causal: true}
-  - name: prefill-grouped
+  - name: prefill-2048
+    inputs:
+      q: {shape: [1, 2048, 32, 128]}
+      k: {shape: [1, 2048, 32, 128]}
+    attrs: {causal: true}
+  - name: prefill-4096
+    inputs:
+      q: {shape: [1, 4096, 32, 128]}
+      k: {shape: [1, 4096, 32, 128]}
+    attrs: {causal: true}
+  - name: prefill-grouped-1024
     inputs:
       q: {shape: [1, 1024, 32, 128]}
       k: {shape: [1, 1024, 8, 128]}
@@ -39,7 +69,26 @@ cases:
       qkv: {shape: [1, 1024, 3, 32, 128]}
     attrs: {causal: true}
 ---
+kernel: flash_attn_qkvpacked_grad
+dtypes: [bfloat16]
+cases:
+  - name: prefill
+    inputs:
+      qkv: {shape: [1, 1024, 3, 32, 128]}
+    attrs: {causal: true}
+---
 kernel: flash_attn_unpadded
+dtypes: [bfloat16]
+cases:
+  - name: prefill
+    inputs:
+      q: {shape: [1024, 32, 128]}
+      k: {shape: [1024, 8, 128]}
+      cu_seqlens_q: [0, 128, 384, 1024]
+      cu_seqlens_k: [0, 128, 384, 1024]
+    attrs: {max_seqlen_q: 640, max_seqlen_k: 640, scale: 0.0884, causal: true}
+---
+kernel: flash_attn_unpadded_grad
 dtypes: [bfloat16]
 cases:
   - name: prefill
@@ -59,25 +108,6 @@ cases:
       k: {shape: [1, 1024, 8, 128]}
       startend_row_indices: {shape: [1, 1, 1024, 1]}
     attrs: {causal: true}
----
-kernel: flash_attn_qkvpacked_grad
-dtypes: [bfloat16]
-cases:
-  - name: prefill
-    inputs:
-      qkv: {shape: [1, 1024, 3, 32, 128]}
-    attrs: {causal: true}
----
-kernel: flash_attn_unpadded_grad
-dtypes: [bfloat16]
-cases:
-  - name: prefill
-    inputs:
-      q: {shape: [1024, 32, 128]}
-      k: {shape: [1024, 8, 128]}
-      cu_seqlens_q: [0, 128, 384, 1024]
-      cu_seqlens_k: [0, 128, 384, 1024]
-    attrs: {max_seqlen_q: 640, max_seqlen_k: 640, scale: 0.0884, causal: true}
 ---
 kernel: flashmask_attention_grad
 dtypes: [bfloat16]
