@@ -25,7 +25,7 @@ def _bias_act(
     """Each step rounds, as in PHI's kernel."""
     z = x if scales is None else (x * scales).to(_WORKING[dtype])
     z, act = z if bias is None else z + bias, _ACTIVATIONS[method]
-    out = act(z.chunk(2, -1)[0]) * z.chunk(2, -1)[1] if method.endswith("glu") else act(z)
+    out = act(z.chunk(2, -1)[0]).mul_(z.chunk(2, -1)[1]) if method.endswith("glu") else act(z)
     return quantized(out if shift is None else (out + shift) * smooth, *rest)
 
 

@@ -13,18 +13,24 @@ def activated(z: Tensor, activation: str) -> Tensor:
     return functional.gelu(z, approximate="tanh") if activation == "gelu" else z.relu() if activation == "relu" else z
 
 
+def _multipliable(*tensors: Tensor) -> list[Tensor]:
+    """On a CPU without half precision, PyTorch's own loops took 6 to 60 times as long as widening does."""
+    slow = tensors[0].is_cpu and not torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    return [wider(each) if slow else each for each in tensors]
+
+
 def _linear(x: Tensor, y: Tensor, bias: Tensor, trans_x: bool, trans_y: bool, activation: str) -> tuple[Tensor, Tensor]:
-    x, y = x.T if trans_x else x, y.T if trans_y else y
+    x, y, bias = _multipliable(x.T if trans_x else x, y.T if trans_y else y, bias)
     z = torch.addmm(bias, x.flatten(0, -2), y).reshape(*x.shape[:-1], len(bias))
     return activated(z, activation), z
 
 
 def _linear_grad(x: Tensor, y: Tensor, z: Any, up: Tensor, trans_x: bool, trans_y: bool, activation: str) -> Any:
-    rows, up = x.T if trans_x else x.flatten(0, -2), up.flatten(0, -2)
+    rows, y, up = _multipliable(x.T if trans_x else x.flatten(0, -2), y, up.flatten(0, -2))
     dx, dy = up @ (y if trans_y else y.T), rows.T @ up
     dx = dx.T if trans_x else dx.reshape(x.shape)
     return (
-        dx if activation == "none" else aten.gelu_backward(dx, z, approximate="tanh"),
+        dx if activation == "none" else aten.gelu_backward(dx, z.to(dx.dtype), approximate="tanh"),
         dy.T if trans_y else dy,
         up.sum(0),
     )

@@ -232,6 +232,7 @@ class _Seeded(MadeBy):
     family=Family(
         lambda out_grad, p: _dropout_shapes(p) | dict.fromkeys(("x_grad", "y_grad"), out_grad.shape),
         *(replace(form, shapes={**form.shapes, "seed_offset": "2"}) for form in _dropout_forms("out_grad")),
+        cost=lambda out_grad: (None, out_grad.size),
     ),
     seed_offset=_Seeded(fused_dropout_add, "seed_offset"),
     fix_seed=INERT,

@@ -197,6 +197,10 @@ _UNPERMUTE = Family(
     _unpermute_form("8*s", 8, "64", Role.VARIANT),
     _unpermute_form("r", 2, "3", Role.VARIANT),
     _unpermute_form("s", 1, "1", Role.CORNER),
+    cost=lambda hidden_states_unzipped, using_weighted_combine: (
+        None,
+        hidden_states_unzipped.size * (1 + using_weighted_combine),
+    ),
 )
 _UNPERMUTED: dict[str, Any] = dict.fromkeys(("token_prob_unzipped", "expert_prob_topk"), "float32")
 _UNPERMUTED |= {"zipped_expertwise_rowmap": (_RowMap(), "int32"), "expert_routemap_topk": (_Mapped(), "int32")}

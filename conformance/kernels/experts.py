@@ -264,6 +264,7 @@ _DISPATCH_GRAD = Family(
     _grad_form("8*s", 2, "4*s", Role.VARIANT, capacity="s"),
     _grad_form("e*s", 1, "s", Role.VARIANT, capacity="s"),
     *(_grad_form(str(5 * experts), k, "s", Role.CORNER) for experts, k in ((3, 3), (64, 6), (256, 8))),
+    cost=lambda combine_weights, y_grad: (None, combine_weights.size * y_grad.shape[-1]),
     work=lambda combine_weights, y_grad: combine_weights.size * y_grad.shape[-1],
 )
 _ROUTES: dict[str, Any] = {"combine_weights": _Kept(), "scatter_index": _Scattered(), "expert_id": _Chosen()}

@@ -89,13 +89,18 @@ def _gemm_form(n: str, m: str, k: str, role: Role, **attrs: Any) -> Form:
     return Form(shapes, {"transa": True, "transb": False, **attrs}, role)
 
 
+def _gemm_cost(A: Any, A_scale: Any, B: Any, B_scale: Any, input_result: Any, accumulate: bool) -> tuple[int, int]:
+    read = sum(each.nbytes for each in (A, A_scale, B, B_scale))
+    return read + (1 + accumulate) * input_result.nbytes, 2 * A.size * len(B)
+
+
 _GEMM = Family(
     _gemm_shapes,
     _gemm_form("4*n", "8", "256", Role.MAIN),
     _gemm_form("4*n", "4*m", "128*k", Role.VARIANT),
     _gemm_form("128*n", "4*m", "512", Role.VARIANT, is_A_1d_scaled=False, is_B_1d_scaled=True),
     _gemm_form("4*n", "128*m", "384", Role.CORNER, is_A_1d_scaled=True, is_B_1d_scaled=False),
-    cost=lambda A, B: (None, 2 * A.size * len(B)),
+    cost=_gemm_cost,
     work=lambda A, B: 4 * (A.size + B.size + len(A) * len(B)),
     chosen=lambda: [_gemm_form("256", "132", "4096", Role.CORNER, is_A_1d_scaled=False, is_B_1d_scaled=True)],
 )
@@ -217,6 +222,11 @@ _QUANT = Family(
     Form({"x": "m 128*n"}, {"using_e5m2": False, **_ROWS_ONLY}, Role.VARIANT),
     Form({"x": "128*m 128*n"}, {"using_e5m2": False}, Role.VARIANT),
     *(Form({"x": x}, {"using_e5m2": False, "input_transpose": True}, Role.CORNER) for x in ("256 640", "640 128")),
+    # A comparison and a division, for each copy.
+    cost=lambda x, input_transpose, return_transpose_only: (
+        None,
+        2 * x.size * (1 + input_transpose - return_transpose_only),
+    ),
 )
 _QUANT_TRAITS: dict[str, Any] = dict.fromkeys(("out", "out_transposed"), _E4M3) | {"using_e5m2": INERT}
 _QUANT_TRAITS |= dict.fromkeys(("scale", "scale_transposed"), _scale_dtype) | {"epsilon": tries(1e-4, 5.0)}

@@ -128,6 +128,7 @@ def _master(kernel: str, multi_precision: bool) -> str:
         _accumulated_shapes,
         Form({"x": "m k", "dout": "m n"}),
         Form({"x": "b m k", "dout": "b m n"}, role=Role.VARIANT),
+        cost=lambda x, dout: (None, 2 * x.size * dout.shape[-1]),
     ),
     REAL,
     "dweight_out dbias_out",

@@ -96,6 +96,8 @@ _MODES: dict[str, Any] = {"arch": tries(70, 86), "group_size": tries(64, 128)}
         Form({"x": "64*k 16"}),
         Form({"x": "64*k 16*n"}, role=Role.VARIANT),
         Form({"x": "128*k 64*n"}, role=Role.VARIANT),
+        # A comparison and a division.
+        cost=lambda x: (None, 2 * x.size),
         work=_work,
         chosen=lambda: _of_a_model("algo", "weight_only_", x="4096 320"),
     ),
@@ -212,6 +214,7 @@ _DEQUANTIZE = Family(
     Form({"x": "16 64*k"}),
     Form({"x": "16*n 64*k"}, role=Role.VARIANT),
     Form({"x": "64*n 128*k"}, role=Role.VARIANT),
+    cost=lambda x, algo: (None, prod(_channels(x, algo))),
     work=_work,
     chosen=lambda: _of_a_model("algo", "weight_only_", x="320 4096"),
 )

@@ -49,10 +49,20 @@ def _family(names: Sequence[str]) -> Family:
 
     def cost(**given: Any) -> tuple[int, int]:
         """Of the tables, only the rows of these positions are read."""
-        q, table = given[names[0]], given["sin"]
-        rows = q.shape[not given["time_major"]] if given["position_ids"] is None else given["position_ids"].size
+        q, table, ids = given[names[0]], given["sin"], given["position_ids"]
+        rows = q.shape[not given["time_major"]] if ids is None else ids.size
         read = 0 if table is None else 2 * min(rows * table.shape[-1], table.size)
-        return (2 * elements(given) + read) * q.itemsize, 3 * elements(given)
+        return (2 * elements(given) + read) * q.itemsize + (0 if ids is None else ids.nbytes), 3 * elements(given)
+
+    def cuts(**given: Any) -> list[dict[str, int]]:
+        """Along the sequence, where the positions or the tables can go with it, and otherwise along the key heads."""
+        axis, table, ids = int(not given["time_major"]), given["sin"], given["position_ids"]
+        tensors, shape = dict.fromkeys(names, axis), given[names[0]].shape
+        if ids is not None:
+            return [tensors | {"position_ids": 1}]
+        if table is not None and table.shape[table.ndim == 4] == shape[axis]:
+            return [tensors | dict.fromkeys(("sin", "cos"), int(table.ndim == 4))]
+        return [dict.fromkeys(names, 2)]
 
     return Family(
         lambda **given: _shapes(names, given),
@@ -67,6 +77,7 @@ def _family(names: Sequence[str]) -> Family:
         # Decoding: one token of each sequence, far into a table.
         form(Role.CORNER, "4*2", "128", "2049 128", lead="b 1"),
         work=lambda **given: 2 * elements(given),
+        cuts=cuts,
         cost=cost,
     )
 
