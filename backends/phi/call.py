@@ -126,7 +126,8 @@ class Call:
             results[output.name] = tensors if output.listed else tensors[0]
         for output in (each for each in self._prototype.outputs if each.private and not self.ctx.wants(each.name)):
             with suppress(PhiError):
-                results[output.name] = self._result(output, self._outputs[output.name][0], copied=True)
+                tensors = [self._result(output, tensor, copied=True) for tensor in self._outputs[output.name]]
+                results[output.name] = tensors if output.listed else tensors[0]
         return tuple(results.values()) if len(results) > 1 else next(iter(results.values()))
 
     def _wanted(self) -> Iterator[Output]:
