@@ -47,6 +47,8 @@ class Input:
     mix: Mix | None = None
     #: Every kernel must take it with any strides, or if false, none gets it so. Otherwise the backend says.
     strided: bool | None = field(default=None, repr=False)
+    #: A table that the forward kernel saved, in which no probe puts indices of its own.
+    private: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -224,7 +224,7 @@ def _halves(signature: Signature, numeric: Sequence[str], read: Sequence[str]) -
 
 
 def _indices(signature: Signature) -> Iterator[Level]:
-    names = [each.name for each in signature.inputs if each.dtype == DtypeRule.INDEX]
+    names = [each.name for each in signature.inputs if each.dtype == DtypeRule.INDEX and not each.private]
     yield Level("", "the indices are random")
     kinds = {
         "repeated": ("indices repeat, and may count from the end", {"draw": Draw.TIES}),
