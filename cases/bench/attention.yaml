@@ -1,6 +1,6 @@
 # The attention of a 7B model: 32 heads of 128, with 32 or 8 key heads.
 kernel: flash_attn
-dtypes: [bfloat16]
+dtypes: [float32, bfloat16]
 cases:
   - name: prefill-512
     inputs:
@@ -33,7 +33,7 @@ cases:
       k: {shape: [4, 2048, 8, 128]}
 ---
 kernel: flash_attn_grad
-dtypes: [bfloat16]
+dtypes: [float32, bfloat16]
 cases:
   - name: prefill-512
     inputs:
@@ -132,7 +132,7 @@ cases:
     attrs: {scale: 0.0884, causal: true}
 ---
 kernel: masked_multihead_attention
-dtypes: [bfloat16]
+dtypes: [float32, bfloat16]
 cases:
   - name: decode
     inputs:
