@@ -12,6 +12,6 @@ def pytest_generate_tests(metafunc):
     if "spec" in metafunc.fixturenames:
         metafunc.parametrize("spec", SPECS.values(), ids=list(SPECS))
     if "sampled" in metafunc.fixturenames:
-        firsts = {spec.family: name for name, spec in reversed(SPECS.items())}.values()
+        firsts = {spec.family: name for name, spec in reversed(list(SPECS.items()))}.values()
         names = [name for name in SPECS if SWEEP or name in firsts or zlib.crc32(name.encode()) % 4 == 0]
         metafunc.parametrize("sampled", [SPECS[name] for name in names], ids=names)
