@@ -19,6 +19,10 @@ def moe_combine_grad(x: Array, weights: Array, index: Array, up: Array) -> tuple
 
 def moe_gate_dispatch(x: Array, gates: Array, bias: Any, k: int, capacity: int, use_pad: bool) -> tuple[Array, ...]:
     chosen = np.argsort(-(gates if bias is None else gates + bias), stable=True)[:, :k]
+    return dispatched(x, gates, chosen, capacity, use_pad)
+
+
+def dispatched(x: Array, gates: Array, chosen: Array, capacity: int, use_pad: bool) -> tuple[Array, ...]:
     (token, choice), expert = np.indices(chosen.shape).reshape(2, -1), chosen.ravel()
     order = np.lexsort((token, choice * use_pad, expert))
     token, choice, expert, place = token[order], choice[order], expert[order], np.arange(len(order))

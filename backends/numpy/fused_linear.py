@@ -1,5 +1,6 @@
 """A linear layer with its bias and activation in the product's epilogue, and its gradients."""
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -15,21 +16,30 @@ def activate_product(z: Array, activation: str) -> Array:
     return np.maximum(z, 0) if activation == "relu" else z
 
 
+def _rows(x: Array) -> Array:
+    return x.reshape(prod(x.shape[:-1]), x.shape[-1])
+
+
+def _product(x: Array, y: Array) -> Array:
+    """Not np.tensordot, in which a 1 × 1 matrix of 0 hides the NaNs of the other."""
+    return (_rows(x) @ y).reshape(*x.shape[:-1], y.shape[1])
+
+
 def _over_rows(a: Array, b: Array) -> Array:
-    return np.tensordot(a, b, [range(a.ndim - 1)] * 2)
+    return _rows(a).T @ _rows(b)
 
 
 def fused_gemm_epilogue(
     x: Array, y: Array, bias: Array, trans_x: bool, trans_y: bool, activation: str
 ) -> tuple[Array, Array]:
-    z = np.tensordot(x, y, (0 if trans_x else -1, int(trans_y))) + bias
+    z = _product(x.T if trans_x else x, y.T if trans_y else y) + bias
     return activate_product(z, activation), z
 
 
 def fused_gemm_epilogue_grad(
     x: Array, y: Array, z: Any, up: Array, trans_x: bool, trans_y: bool, activation_grad: str
 ) -> tuple[Array, ...]:
-    dx, dy = np.tensordot(up, y, (-1, int(not trans_y))), _over_rows(x.T if trans_x else x, up)
+    dx, dy = _product(up, y if trans_y else y.T), _over_rows(x.T if trans_x else x, up)
     dx = dx.T if trans_x else dx
     if activation_grad != "none":
         dx = dx * (special.ndtr(z) + z * np.exp(-z * z / 2) * (2 * np.pi) ** -0.5)

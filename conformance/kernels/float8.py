@@ -8,6 +8,8 @@ from ..language import *
 from . import epilogues, fused_linear, matmul, quantized_weights
 
 _E4M3, _BLOCK = "float8_e4m3fn", 128
+# Much past 2 to this power, what a right kernel may lose to underflow under the other scale would hide a fault.
+_FARTHEST = 80
 
 
 def _blocks(extent: int, size: int = _BLOCK) -> int:
@@ -94,6 +96,14 @@ def _gemm_cost(A: Any, A_scale: Any, B: Any, B_scale: Any, input_result: Any, ac
     return read + (1 + accumulate) * input_result.nbytes, 2 * A.size * len(B)
 
 
+def _far_apart(A_scale: np.ndarray, B_scale: np.ndarray, rng: np.random.Generator) -> None:
+    """In one call of eight, one scale is huge and the other tiny. Two alike would only give zeros or overflow."""
+    if rng.random() < 1 / 8:
+        gain = np.float32(2.0 ** rng.choice([-_FARTHEST, _FARTHEST]))
+        A_scale *= gain
+        B_scale /= gain
+
+
 _GEMM = Family(
     _gemm_shapes,
     _gemm_form("4*n", "8", "256", Role.MAIN),
@@ -101,6 +111,7 @@ _GEMM = Family(
     _gemm_form("128*n", "4*m", "512", Role.VARIANT, is_A_1d_scaled=False, is_B_1d_scaled=True),
     _gemm_form("4*n", "128*m", "384", Role.CORNER, is_A_1d_scaled=True, is_B_1d_scaled=False),
     cost=_gemm_cost,
+    arrange=_far_apart,
     work=lambda A, B: 4 * (A.size + B.size + len(A) * len(B)),
     chosen=lambda: [_gemm_form("256", "132", "4096", Role.CORNER, is_A_1d_scaled=False, is_B_1d_scaled=True)],
 )
