@@ -8,17 +8,17 @@ import numpy as np
 
 from ..protocol import Context
 from ..tensors import Shape
-from .jit import Int64s, Loop, Mixed, Sums, Values, called, share
+from .jit import Int64s, Loop, Mixed, Sums, Values, called, inline, share
 from .memory import floats
 from .pointers import prefetch
-from .products import PANEL, ROWS, multiply
+from .products import PANEL, ROWS, multiply_panels, rounded_up
 from .threads import split
-from .turning import pad_row, turn
-from .vectors import LANES
+from .turning import turn
+from .vectors import LANES, put, take
 
 Array = np.ndarray
-#: The terms of one block. Its panel of 96 KiB stays in L2.
-_TERMS = 384
+#: The terms and the columns of one block, whose 192 KiB stay in L2. A row of it is a run of 8 cache lines.
+_TERMS, _COLUMNS = 384, 128
 #: A thread is worth starting for so many products.
 _THREAD_PRODUCTS = 1 << 20
 #: The rows and the columns that a transpose takes at a time.
@@ -57,18 +57,27 @@ class Right(NamedTuple):
 
 
 @called
-def _pack(panel: Sums, b: Values, terms: Int64s, first: int, stop: int, width: int, pitch: int, run: int) -> None:
-    term = first
-    while term < stop:
-        if pitch == 1:
-            coming, count = b + terms[min(term + 8, stop - 1)], 1
-            for at in range(0, width, LANES):
-                prefetch(coming + at)
-            pad_row(panel + (term - first) * PANEL, b + terms[term], width)
-        else:
-            count = min(run - term % run, stop - term)
-            turn(panel + (term - first) * PANEL, PANEL, b + terms[term], pitch, width, count, False)
-        term += count
+def _pack(block: Sums, b: Values, terms: Int64s, count: int, width: int, pitch: int, run: int, first: int) -> None:
+    """`count` terms from the `first`, as panels that lie an odd count of rows apart."""
+    for term in range(count if pitch == 1 else 0):
+        line, coming = b + terms[first + term], b + terms[first + min(term + 4, count - 1)]
+        for at in range(0, width, LANES):
+            prefetch(coming + at)
+            place = (at // PANEL * (count | 1) + term) * PANEL + at % PANEL
+            put(block, place, LANES, take(line, at, width - at), False)
+    for left in range(0, 0 if pitch == 1 else width, PANEL):
+        term, panel = 0, block + left * (count | 1)
+        while term < count:
+            together, start = min(run - (first + term) % run, count - term), b + (left * pitch + terms[first + term])
+            turn(panel + term * PANEL, PANEL, start, pitch, min(width - left, PANEL), together, False)
+            term += together
+
+
+@inline
+def _evenly(count: int, most: int, unit: int) -> int:
+    """The size of the fewest equal parts, in whole units."""
+    parts = max((count + most - 1) // most, 1)
+    return max((count + parts * unit - 1) // (parts * unit), 1) * unit
 
 
 @Loop
@@ -85,30 +94,33 @@ def _contract(
     columns: int,
     pitch: int,
     run: int,
-    panels: Sums,
+    blocks: Sums,
     rows: int,
     terms: int,
+    wide: int,
     bands: int,
     adds: bool,
 ) -> None:
-    panel = panels + task * _TERMS * PANEL
-    for job in range(*share(task, tasks, (columns + PANEL - 1) // PANEL * bands)):
-        left, (top, bottom) = job // bands * PANEL, share(job % bands, bands, rows // ROWS)
-        width, top = min(columns - left, PANEL), top * ROWS
-        for first in range(0, max(terms, 1), _TERMS):
-            stop = min(first + _TERMS, terms)
-            _pack(panel, b + left * pitch, b_terms, first, stop, width, pitch, run)
-            sizes = bottom * ROWS - top, width, stop - first
-            multiply(c + left, c_rows + top, a, a_rows + top, a_terms + first, panel, PANEL, sizes, adds or first > 0)
+    block, deep = blocks + task * (_TERMS + 1) * _COLUMNS, _evenly(terms, _TERMS, LANES)
+    for job in range(*share(task, tasks, (columns + wide - 1) // wide * bands)):
+        left, (top, bottom) = job // bands * wide, share(job % bands, bands, rows // ROWS)
+        width, top = min(columns - left, wide), top * ROWS
+        for first in range(0, max(terms, 1), deep):
+            count = min(deep, terms - first)
+            _pack(block, b + left * pitch, b_terms, count, width, pitch, run, first)
+            how = (PANEL, (count | 1) * PANEL), (bottom * ROWS - top, width, count), adds or first > 0
+            multiply_panels(c + left, c_rows + top, a, a_rows + top, a_terms + first, block, *how)
 
 
 def contract(ctx: Context, c: Array, c_rows: Array, a: Left, b: Right, adds: bool = False) -> None:
     """c = a @ b, or c += a @ b. Each row of c, in float32, has room for whole vectors."""
     threads = max(1, min(ctx.threads, len(a.rows) * len(a.terms) * b.columns // _THREAD_PRODUCTS))
-    across = -(-b.columns // PANEL)
-    bands = min(len(a.rows) // ROWS, threads // gcd(across, threads))
-    tasks, sizes = min(threads, across * bands), (len(a.rows), len(a.terms), bands)
-    _contract[b.array.dtype](tasks, tasks, c, c_rows, *a, *b, floats(ctx, tasks, _TERMS, PANEL), *sizes, adds)
+    # Each band of rows packs the same block again, so few rows are better shared out by columns.
+    wide = min(_COLUMNS, rounded_up(-(-b.columns // threads), PANEL)) if len(a.rows) < 2048 else _COLUMNS
+    across = -(-b.columns // wide)
+    bands = 1 if across > 8 * threads else min(len(a.rows) // ROWS, threads // gcd(across, threads))
+    tasks, sizes = min(threads, across * bands), (len(a.rows), len(a.terms), wide, bands)
+    _contract[b.array.dtype](tasks, tasks, c, c_rows, *a, *b, floats(ctx, tasks, _TERMS + 1, _COLUMNS), *sizes, adds)
 
 
 @Loop

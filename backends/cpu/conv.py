@@ -234,9 +234,22 @@ def _convolution(ctx: Context, input: Array, filter: Array, out: Shape, attrs: d
     )
 
 
+def _met(filter: Array, attrs: dict[str, Any]) -> tuple[Any, ...] | None:
+    """The pixels that a strided filter of one tap meets, on which it is a plain product."""
+    if filter.shape[2:] != (1, 1) or max(attrs["strides"]) == 1 or any(attrs["paddings"]):
+        return None
+    return (
+        ...,
+        *(slice(None, None, each) for each in attrs["strides"]),
+        *[slice(None)] * (attrs["data_format"] == "NHWC"),
+    )
+
+
 def conv2d(ctx: Context, input: Array, filter: Array, groups: int, **attrs: Any) -> Any:
     if groups > 1 or 0 in ctx.shape("out"):
         return NotImplemented
+    if met := _met(filter, attrs):
+        input, attrs = input[met].copy(), {**attrs, "strides": [1, 1]}
     out = ctx.empty(ctx.shape("out"), input.dtype)
     _convolution(ctx, input, filter, out.shape, attrs).forward(input, out)
     return out
@@ -248,9 +261,14 @@ def conv2d_grad(ctx: Context, input: Array, filter: Array, out_grad: Array, grou
     dx, dw = (
         ctx.empty(ctx.shape(name), input.dtype) if ctx.wants(name) else None for name in ("input_grad", "filter_grad")
     )
+    if met := _met(filter, attrs):
+        input, attrs = input[met].copy(), {**attrs, "strides": [1, 1]}
     convolution = _convolution(ctx, input, filter, out_grad.shape, attrs)
-    if dx is not None:
-        convolution.input_gradient(out_grad, dx)
     if dw is not None:
         convolution.filter_gradient(input, out_grad, dw)
+    if dx is not None:
+        convolution.input_gradient(out_grad, input if met else dx)
+        if met:
+            dx.fill(0)
+            dx[met] = input
     return dx, dw

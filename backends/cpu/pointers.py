@@ -123,15 +123,19 @@ def copy_bytes(_: Any, target: PointerType, source: PointerType, count: Any) -> 
     return types.none(target, source, types.int64), generate
 
 
+def emit_prefetch(builder: Any, place: Any) -> None:
+    declared = ir.FunctionType(ir.VoidType(), [I8.as_pointer(), I32, I32, I32])
+    function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
+    for_reading, into_all_levels, as_data = I32(0), I32(3), I32(1)
+    builder.call(function, [builder.bitcast(place, I8.as_pointer()), for_reading, into_all_levels, as_data])
+
+
 @primitive
 def prefetch(_: Any, pointer: PointerType) -> Any:
     """Start loading a cache line. Any address will do: a prefetch never faults."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        declared = ir.FunctionType(ir.VoidType(), [I8.as_pointer(), I32, I32, I32])
-        function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
-        for_reading, into_all_levels, as_data = I32(0), I32(3), I32(1)
-        builder.call(function, [args[0], for_reading, into_all_levels, as_data])
+        emit_prefetch(builder, args[0])
         return context.get_dummy_value()
 
     return types.none(pointer), generate

@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from .jit import Sums, called, inline
-from .pointers import I64, PointerType, address, primitive
+from .pointers import I64, PointerType, address, emit_prefetch, primitive
 from .tiles import repeated
 from .vectors import LANES
 
@@ -47,6 +47,8 @@ def _tile(vectors: int) -> Callable[..., Any]:
                 return [builder.gep(builder.bitcast(start, _VECTOR.as_pointer()), [I64(at)]) for at in range(vectors)]
 
             rows = starts(a, kinds[3], a_rows)
+            for each in (each for start in starts(c, kinds[1], c_rows) for each in across(start)):
+                emit_prefetch(builder, each)
             sums = [[cgutils.alloca_once_value(builder, _VECTOR(None)) for _ in range(vectors)] for _ in rows]
             with cgutils.for_range(builder, terms) as loop:
                 line = address(builder, floats, b, builder.mul(pitch, loop.index), _FLOAT)
@@ -76,13 +78,18 @@ _narrow, _half, _most, _whole = (_tile(min(count, PANEL // LANES)) for count in 
 
 
 @called
-def _multiply(
-    c: Sums, c_rows: Any, a: Sums, a_rows: Any, a_terms: Any, b: Sums, pitch: int, sizes: Any, adds: bool
+def multiply_panels(
+    c: Sums, c_rows: Any, a: Sums, a_rows: Any, a_terms: Any, b: Sums, steps: Any, sizes: Any, adds: bool
 ) -> None:
-    rows, columns, terms = sizes
-    for left in range(0, columns, PANEL):
-        width, out, right = min(columns - left, PANEL), c + left, b + left
-        for top in range(0, rows, ROWS):
+    """c = a @ b, or with `adds` c += a @ b, in whole tiles. `sizes` are the rows, the columns and the terms.
+
+    The places of c's rows, of a's rows and of a's terms are each a table of offsets, or a pitch. `steps` are those
+    between b's rows and between its panels.
+    """
+    (rows, columns, terms), (pitch, apart) = sizes, steps
+    for top in range(0, rows, ROWS):
+        for left in range(0, columns, PANEL):
+            width, out, right = min(columns - left, PANEL), c + left, b + left // PANEL * apart
             if width > 3 * LANES:
                 _whole(out, c_rows, a, a_rows, a_terms, right, pitch, top, terms, adds)
             elif width > 2 * LANES:
@@ -103,11 +110,9 @@ def _plain(_: Any, value: Any) -> Any:
 def multiply(
     c: Sums, c_rows: Any, a: Sums, a_rows: Any, a_terms: Any, b: Sums, pitch: int, sizes: Any, adds: bool
 ) -> None:
-    """c = a @ b, or with `adds` c += a @ b, in whole tiles. `sizes` are the rows, the columns and the terms.
-
-    The places of c's rows, of a's rows and of a's terms are each a table of offsets, or a pitch.
-    """
-    _multiply(c, _plain(c_rows), a, _plain(a_rows), _plain(a_terms), b, _plain(pitch), sizes, _plain(adds))
+    """The same, for a b whose rows are whole."""
+    steps = _plain(pitch), _plain(PANEL)
+    multiply_panels(c, _plain(c_rows), a, _plain(a_rows), _plain(a_terms), b, steps, sizes, _plain(adds))
 
 
 def rounded_up(count: int, unit: int) -> int:

@@ -3,7 +3,7 @@
 The weights are read as CUTLASS's layout has them, 64 rows of one column at a time, and x is put in that order.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -13,88 +13,89 @@ from numba import types
 from numba.core import cgutils
 
 from ..protocol import Context
-from .jit import Bytes, Loop, Sums, Values, inline, share
+from .folds import summed
+from .jit import Bytes, Loop, Sums, Values, share
 from .lanes import Lanes
 from .memory import floats
 from .pointers import I8, I32, I64, address, prefetch, primitive
+from .products import PANEL
 from .threads import split
-from .tiles import TileType, repeated, scalar, store, streams_of
-from .vectors import LANES
+from .tiles import TileType, repeated, scalar, streams_of
+from .vectors import LANES, full, put, take
 
-_BLOCK, _COLUMNS = 64, 4
-_AHEAD_BYTES = 1024
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_BLOCK = 64
+#: The lanes of one register, and the registers that hold sums.
+_WIDTH, _SUMS = LANES if PANEL > LANES else LANES // 2, 8
+_AHEAD_BYTES = 2048
+_VECTOR = ir.VectorType(ir.FloatType(), _WIDTH)
 
 
 @cache
 def _order(bits: int) -> np.ndarray:
-    """The row of a block that each lane of its four vectors holds. For int4, low nibbles come before high ones."""
+    """The row of a block that each lane of its vectors holds. For int4, low nibbles come before high ones."""
     row, word = np.arange(_BLOCK), 32 // bits
     inner = row % (4 * word)
     rows = np.argsort(row - inner + inner % 8 // 2 * word + inner % 2 * (word // 2) + inner // 8)
-    return rows if bits == 8 else rows.reshape(2, LANES, 2).swapaxes(1, 2).ravel()
+    return rows if bits == 8 else rows.reshape(-1, _WIDTH, 2).swapaxes(1, 2).ravel()
 
 
-def _codes(builder: Any, start: Any, bits: int) -> list[Lanes]:
-    """A block's 64 whole numbers."""
-    lines = (
-        builder.gep(builder.bitcast(start, ir.VectorType(I8, LANES).as_pointer()), [I64(at)]) for at in range(bits // 2)
-    )
-    words = [Lanes(builder, builder.zext(builder.load(each, align=1), ir.VectorType(I32, LANES))) for each in lines]
-    words = words if bits == 8 else [half for each in words for half in (each & 15, each >> 4)]
-    return [(each - (1 << bits - 1)).converted() for each in words]
+def _codes(builder: Any, start: Any, bits: int) -> Iterator[Lanes]:
+    """A block's 64 whole numbers. Each vector is made when it is asked for, so that few are alive at once."""
+    lines = builder.bitcast(start, ir.VectorType(I8, _WIDTH).as_pointer())
+    for at in range(8 * bits // _WIDTH):
+        line = builder.load(builder.gep(lines, [I64(at)]), align=1)
+        words = Lanes(builder, builder.zext(line, ir.VectorType(I32, _WIDTH)))
+        for half in range(8 // bits):
+            own = words if bits == 8 else words >> 4 if half else words & 15
+            yield (own - (1 << bits - 1)).converted()
 
 
 @primitive
-def _no_sums(_: Any, like: Any, rows: Any) -> Any:
-    kind = TileType(like.element, rows.literal_value * _COLUMNS, LANES)
-    return kind(like, rows), lambda *_: ir.ArrayType(_VECTOR, kind.streams)(None)
+def _no_sums(_: Any, like: Any, count: Any) -> Any:
+    kind = TileType(like.element, count.literal_value, _WIDTH)
+    return kind(like, count), lambda *_: ir.ArrayType(_VECTOR, kind.streams)(None)
 
 
-def _stepper(bits: int) -> Callable[..., Any]:
-    def define(_: Any, sums: TileType, weights: Any, pair: Any, x: Any, pitch: Any, scales: TileType) -> Any:
-        """Adds one block of four columns. The last two lie `pair` bytes after the first two."""
+def _stepper(bits: int, columns: int) -> Callable[..., Any]:
+    def define(_: Any, sums: TileType, weights: Any, pair: Any, x: Any, pitch: Any) -> Any:
+        """Adds one block of each column. A second two lie `pair` bytes after the first two."""
 
         def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
             totals = [Lanes(builder, each) for each in streams_of(builder, args[0], sums)]
-            columns = []
-            for at, scale in enumerate(streams_of(builder, args[5], scales)):
-                start = builder.gep(args[1], [builder.add(builder.mul(args[2], I64(at // 2)), I64(at % 2 * 8 * bits))])
-                factor = Lanes(builder, repeated(builder, builder.extract_element(scale, I32(0)), LANES))
-                columns.append([each * factor for each in _codes(builder, start, bits)])
-            for part in range(_BLOCK // LANES):
-                for row in range(sums.streams // _COLUMNS):
-                    place = builder.add(builder.mul(args[4], I64(row)), I64(part * LANES))
+            places = (builder.add(builder.mul(args[2], I64(at // 2)), I64(at % 2 * 8 * bits)) for at in range(columns))
+            blocks = [_codes(builder, builder.gep(args[1], [each]), bits) for each in places]
+            for part, codes in enumerate(zip(*blocks, strict=True)):
+                for row in range(sums.streams // columns):
+                    place = builder.add(builder.mul(args[4], I64(row)), I64(part * _WIDTH))
                     value = Lanes(builder, builder.load(address(builder, x, args[3], place, _VECTOR), align=1))
-                    for at, column in enumerate(columns):
-                        totals[row * _COLUMNS + at] += value * column[part]
+                    for at, code in enumerate(codes):
+                        totals[row * columns + at] += value * code
             return cgutils.pack_array(builder, [each.value for each in totals])
 
-        return sums(sums, weights, types.int64, x, types.int64, scales), generate
+        return sums(sums, weights, types.int64, x, types.int64), generate
 
     return primitive(define)
 
 
 @primitive
-def _finish(_: Any, target: Any, sums: TileType) -> Any:
-    """Writes the total of each vector."""
+def _add_scaled(_: Any, target: Any, sums: TileType, scales: TileType) -> Any:
+    """Adds a group's sums, each times its column's scale, to the vectors at `target`."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        factors = [builder.extract_element(each, I32(0)) for each in streams_of(builder, args[2], scales)]
         for at, each in enumerate(streams_of(builder, args[1], sums)):
-            total = builder.extract_element(Lanes(builder, each).folded(Lanes.__add__).value, I32(0))
-            builder.store(total, address(builder, target, args[0], I64(at), ir.FloatType()))
+            place = address(builder, target, args[0], I64(at * LANES), _VECTOR)
+            scaled = Lanes(builder, each) * Lanes(builder, repeated(builder, factors[at % len(factors)], _WIDTH))
+            builder.store((scaled + Lanes(builder, builder.load(place, align=1))).value, place, align=1)
         return context.get_dummy_value()
 
-    return types.none(target, sums), generate
+    return types.none(target, sums, scales), generate
 
 
 @cache
 def _loop(bits: int, rows: int) -> Loop:
-    step, stride = _stepper(bits), 8 * bits * (16 // bits)
-
-    @inline
-    def four(scales: Values, at: int) -> Any:
-        return scalar(scales, (at, at + 1, at + 2, at + 3))
+    columns, woven = min(_SUMS // rows, 4), 16 // bits
+    step, count_of_sums = _stepper(bits, columns), rows * columns
 
     def loop(
         task: int,
@@ -110,26 +111,26 @@ def _loop(bits: int, rows: int) -> Loop:
         n: int,
         group: int,
     ) -> None:
-        own, pitch, pair = totals + task * LANES, k + LANES, 2 * k if bits == 8 else _BLOCK
-        for quad in range(*share(task, tasks, n // _COLUMNS)):
-            column = quad * _COLUMNS
+        own, pitch, pair = totals + task * _SUMS * LANES, k + LANES, 2 * k if bits == 8 else _BLOCK
+        for job in range(*share(task, tasks, n // columns)):
+            column = job * columns
             for top in range(0, count, rows):
-                sums, weights = _no_sums(x, rows), weight + column * k * bits // 8
+                weights = weight + (column // woven * 2 * k + column % woven * 8 * bits)
+                for cell in range(count_of_sums):
+                    put(own, cell * LANES, LANES, full(0.0), False)
                 for first in range(0, k, group):
-                    factors = four(scales, first // group * n + column)
+                    sums = _no_sums(x, count_of_sums)
                     for at in range(first, min(first + group, k), _BLOCK):
-                        prefetch(weights + _AHEAD_BYTES)
-                        prefetch(weights + (_AHEAD_BYTES + _BLOCK))
-                        if bits == 8:
-                            prefetch(weights + (pair + _AHEAD_BYTES))
-                            prefetch(weights + (pair + _AHEAD_BYTES + _BLOCK))
-                        sums = step(sums, weights, pair, x + (top * pitch + at), pitch, factors)
-                        weights = weights + stride
-                _finish(own, sums)
-                for cell in range(min(rows, count - top) * _COLUMNS):
-                    at = column + cell % _COLUMNS
-                    total = scalar(own, cell) + scalar(bias, at) if bias else scalar(own, cell)
-                    store(out, (top + cell // _COLUMNS) * n + at, total)
+                        for half in range(columns // woven or 1):
+                            prefetch(weights + (half * pair + _AHEAD_BYTES))
+                            prefetch(weights + (half * pair + _AHEAD_BYTES + _BLOCK))
+                        sums = step(sums, weights, pair, x + (top * pitch + at), pitch)
+                        weights = weights + 2 * _BLOCK
+                    at = first // group * n + column
+                    _add_scaled(own, sums, scalar(scales, (at, at + 1, at + 2 % columns, at + 3 % columns)))
+                for cell in range(min(rows, count - top) * columns):
+                    at, total = column + cell % columns, summed(take(own, cell * LANES, LANES))
+                    put(out, (top + cell // columns) * n + at, 1, total + take(bias, at, 1) if bias else total, False)
 
     return Loop(loop, f"int{bits}x{rows}")
 
@@ -145,7 +146,7 @@ def weight_only_linear(
     group_size: int,
 ) -> Any:
     k, n, bits = x.shape[-1], ctx.shape("out")[-1], int(weight_dtype[-1])
-    if arch == 70 or k % _BLOCK or n % _COLUMNS:
+    if arch == 70 or k % _BLOCK or n % 4:
         return NotImplemented
     out, count = ctx.empty(ctx.shape("out"), x.dtype), x.size // k
     rows, (threads, tasks) = count if count < 3 else 4, split(ctx.threads, weight.nbytes * count)
@@ -153,6 +154,6 @@ def weight_only_linear(
     ordered[count:], ordered[:count, :k] = 0, x.reshape(count, -1, _BLOCK).take(_order(bits), 2).reshape(count, k)
     sizes = count, k, n, group_size if group_size > 0 else k
     _loop(bits, rows)[x.dtype](
-        threads, tasks, out, ordered, weight, weight_scale, bias, floats(ctx, tasks, LANES), *sizes
+        threads, tasks, out, ordered, weight, weight_scale, bias, floats(ctx, tasks, _SUMS, LANES), *sizes
     )
     return out

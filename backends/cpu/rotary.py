@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from ..protocol import Context
-from .jit import Int64s, Loop, Mixed, Values, share
+from .jit import Int64s, Loop, Mixed, Sums, Values, share
 from .lanes import Lanes, formula, where
+from .memory import floats
 from .threads import split
 from .turning import copy_row
 from .vectors import FAR_BYTES, LANES, draw, put, take
@@ -15,16 +16,21 @@ Array = np.ndarray
 
 
 @formula
-def _neighbours(x: Lanes, sine: Lanes, cosine: Lanes, back: Lanes) -> Lanes:
-    signed = where((x.places() & 1) == 0, -sine, sine)
-    return x * cosine + x.partners() * where(back, signed.partners(), signed)
+def _signed(sine: Lanes, back: Lanes) -> Lanes:
+    """The factor of each element's neighbour."""
+    signed = where((sine.places() & 1) == 0, -sine, sine)
+    return where(back, signed.partners(), signed)
 
 
 @formula
-def _halves(
-    a: Lanes, b: Lanes, a_sine: Lanes, b_sine: Lanes, a_cosine: Lanes, b_cosine: Lanes, back: Lanes
-) -> tuple[Lanes, Lanes]:
-    return a * a_cosine + b * where(back, b_sine, -a_sine), b * b_cosine + a * where(back, -a_sine, b_sine)
+def _neighbours(x: Lanes, sine: Lanes, cosine: Lanes) -> Lanes:
+    return x * cosine + x.partners() * sine
+
+
+@formula
+def _crossed(first: Lanes, second: Lanes, back: Lanes) -> tuple[Lanes, Lanes]:
+    """The factor of the other half, in each half."""
+    return where(back, second, -first), where(back, -first, second)
 
 
 @Loop
@@ -36,6 +42,7 @@ def _rotate(
     sines: Mixed,
     cosines: Mixed,
     rows: Int64s,
+    scratch: Sums,
     tokens: int,
     heads: int,
     size: int,
@@ -44,27 +51,27 @@ def _rotate(
     back: bool,
     far: bool,
 ) -> None:
-    half = width // 2
+    half, sine = width // 2, scratch + task * 2 * (width + LANES)
+    cosine = sine + (width + LANES)
     for token in range(*share(task, tasks, tokens)):
-        sine, cosine = sines + rows[token] * width, cosines + rows[token] * width
+        # All its heads share one row of each table, which is widened and signed once.
+        given = sines + rows[token] * width
+        copy_row(cosine, cosines + rows[token] * width, width)
+        for at in range(0, width if adjacent else 0, LANES):
+            put(sine, at, LANES, _signed(take(given, at, width - at), back), False)
+        for at in range(0, 0 if adjacent else half, LANES):
+            a, b = _crossed(take(given, at, half - at), take(given, half + at, half - at), back)
+            put(sine, at, half - at, a, False)
+            put(sine, half + at, half - at, b, False)
         for start in range(token * heads * size, (token + 1) * heads * size, size):
             for at in range(0, width if adjacent else 0, LANES):
-                left = width - at
-                turned = _neighbours(draw(x, start + at, left), take(sine, at, left), take(cosine, at, left), back)
-                put(out, start + at, left, turned, far)
+                turned = _neighbours(draw(x, start + at, width - at), take(sine, at, LANES), take(cosine, at, LANES))
+                put(out, start + at, width - at, turned, far)
             for at in range(0, 0 if adjacent else half, LANES):
                 left, other = half - at, half + at
-                a, b = _halves(
-                    draw(x, start + at, left),
-                    draw(x, start + other, left),
-                    take(sine, at, left),
-                    take(sine, other, left),
-                    take(cosine, at, left),
-                    take(cosine, other, left),
-                    back,
-                )
-                put(out, start + at, left, a, far)
-                put(out, start + other, left, b, far)
+                a, b = draw(x, start + at, left), draw(x, start + other, left)
+                put(out, start + at, left, a * take(cosine, at, LANES) + b * take(sine, at, LANES), far)
+                put(out, start + other, left, b * take(cosine, other, LANES) + a * take(sine, other, LANES), far)
             copy_row(out + (start + width), x + (start + width), size - width)
 
 
@@ -82,7 +89,9 @@ def _rotated(ctx: Context, tensors: dict[str, Any], back: bool, given: dict[str,
     def turned(x: Array) -> Array:
         out, sizes = ctx.empty(x.shape, x.dtype), (rows.size, *x.shape[2:], tables[0].shape[-1])
         modes = given["use_neox_rotary_style"], back, x.nbytes >= FAR_BYTES
-        _rotate[x.dtype, tables[0].dtype](*split(ctx.threads, 2 * x.nbytes), out, x, *tables, rows, *sizes, *modes)
+        threads, tasks = split(ctx.threads, 2 * x.nbytes)
+        scratch = floats(ctx, tasks, 2, sizes[-1] + LANES)
+        _rotate[x.dtype, tables[0].dtype](threads, tasks, out, x, *tables, rows, scratch, *sizes, *modes)
         return out
 
     return tuple(turned(x) if ctx.wants(name) else None for name, x in tensors.items())
