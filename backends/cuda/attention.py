@@ -28,10 +28,12 @@ _LSE_TILE = 128
 def fetch(source: Any, start: int, stride: int, rows: int, tile: int, geometry: Any) -> None:
     """Rows that the source lacks, and the end of each that pads it to a pack, are zeros."""
     ones, _, edge, size, pitch = geometry
-    for i in range(cuda.threadIdx.x, edge * pitch, cuda.blockDim.x):
-        row = quotient(i, pitch)
-        at = i - row * pitch
-        store(ones, tile + i, load(source, start + row * stride + at) if row < rows and at < size else zero(ones))
+    width = (size + 3) & -4
+    for i in range(cuda.threadIdx.x, edge * width, cuda.blockDim.x):
+        row = quotient(i, width)
+        at = i - row * width
+        value = load(source, start + row * stride + at) if row < rows and at < size else zero(ones)
+        store(ones, tile + row * pitch + at, value)
 
 
 @device_function
@@ -136,7 +138,7 @@ def attend(jobs: int, tensors: Any, saved: Any, problem: Any, likes: Any, tiling
             cuda.syncthreads()
         cuda.syncthreads()
         if thread < min(edge, m - top):
-            for at in range((sums + thread * pitch) >> 2, (sums + (thread + 1) * pitch) >> 2):
+            for at in range((sums + thread * pitch) >> 2, (sums + thread * pitch + size + 3) >> 2):
                 store(geometry[1], at, scaled(load(geometry[1], at), _ZERO if total == _ZERO else _ONE / total))
             if present(lse):
                 store(lse, head * lse_pitch + top + thread, (peak + math.log(total),))

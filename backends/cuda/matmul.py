@@ -21,6 +21,7 @@ from .walk import offset, walk
 _DEPTH = 16
 # After each term's row. It keeps packs aligned, and puts the next row 4 banks on.
 _PAD = 4
+_SECTOR_BYTES = 32
 
 
 @device_function
@@ -28,13 +29,12 @@ def fetch(
     operand: Any, batch: int, first: int, lines: int, term: int, terms: int, tile: Any, at: int, edge: int
 ) -> None:
     """`edge` lines of an operand, by term. Neighbouring threads take what is side by side in global memory."""
-    packs, batches, stride, along, by_terms = operand
+    packs, batches, stride, along, run = operand
     base = offset(batches, batch)
     for i in range(cuda.threadIdx.x, edge * _DEPTH, cuda.blockDim.x):
-        # 8 terms are a sector of float32, and 4 lines of them then meet every bank once.
-        rest = i >> 3 if by_terms else quotient(i, edge)
-        line = (rest if by_terms else i) & (edge - 1)
-        step = (i & 7) + 8 * quotient(rest, edge) if by_terms else rest
+        rest = quotient(i, run or edge)
+        line = (rest if run else i) & (edge - 1)
+        step = i + run * (quotient(rest, edge) - rest) if run else rest
         inside = first + line < lines and term + step < terms
         value = load(packs, base + (first + line) * stride + offset(along, term + step)) if inside else zero(packs)
         store(tile, at + step * (edge + _PAD) + line, value)
@@ -100,7 +100,9 @@ def _product(gpu: Launcher, out: Buffer, a: Part, b: Part, reduced: Sequence[int
 
     def operand(view: Any, axis: int) -> tuple[Any, ...]:
         batches, along = (walk(gpu, [(shape[at], view.strides[at]) for at in axes]) for axes in (kept, summing))
-        return Packs(view.array, out.dtype), batches, view.strides[axis], along, int(view.strides[axis] != 1)
+        # Where terms are neighbours, threads take a sector of them. 4 lines of 8 then meet every bank once.
+        run = 0 if view.strides[axis] == 1 else max(_SECTOR_BYTES // out.dtype.itemsize, 8)
+        return Packs(view.array, out.dtype), batches, view.strides[axis], along, run
 
     wide = 4 * min(gpu.tuning.warp, 16)
     high = 16 * gpu.tuning.threads // wide
