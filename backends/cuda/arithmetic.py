@@ -10,6 +10,7 @@ from .arguments import accumulator
 from .formulas import where
 from .launch import Launcher
 from .operands import view
+from .packs import ELEMENTS
 from .templates import Formula, pointwise, same, summed
 
 
@@ -103,8 +104,8 @@ def cast(gpu: Launcher, ctx: Context, x: Any, out_dtype: str | None) -> Any:
 
 
 def convert(gpu: Launcher, x: Any, out: Any) -> None:
-    if out.dtype.kind == "c":
-        raise Unsupported("it does not convert to complex numbers")
+    if out.dtype.name not in ELEMENTS:
+        raise Unsupported(f"it does not convert to {out.dtype.name}")
     pointwise(gpu, same, x.shape, [out], [x])
 
 

@@ -94,7 +94,9 @@ def _cast(builder: Any, value: Any, target: Any) -> Any:
     if source in reals:
         if target in reals:
             return (builder.fpext if target == _F64 else builder.fptrunc)(value, target)
-        return _cast(builder, builder.fptosi(value, _I64), target)
+        # Only uint64 holds such a number.
+        large = builder.fcmp_ordered(">=", value, source(2.0**63))
+        return _cast(builder, builder.select(large, builder.fptoui(value, _I64), builder.fptosi(value, _I64)), target)
     if target in reals:
         return (builder.uitofp if source == _I1 else builder.sitofp)(value, target)
     widen = builder.zext if source == _I1 else builder.sext

@@ -4,11 +4,11 @@ As a script, it reports how many of them `check` catches, with the search and wi
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -173,9 +173,10 @@ def caught(rows):
 
 
 def timed(command, folder):
-    start = time.monotonic()
+    """In CPU seconds of all its processes, which a busy machine changes little."""
+    start = sum(os.times()[2:4])
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    return time.monotonic() - start, done
+    return sum(os.times()[2:4]) - start, done
 
 
 def main(seed="0", *names):
