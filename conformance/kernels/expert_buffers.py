@@ -67,10 +67,9 @@ def _permute_shapes(hidden_states: Any, scale: Any, expert_routemap_topk: Any, *
     }
 
 
-def _permute_form(tokens: str, k: int, counts: str, role: Role, room: str = "") -> Form:
+def _permute_form(tokens: str, k: int, counts: str, role: Role, **attrs: int) -> Form:
     shapes = {"hidden_states": f"{tokens} h", "expert_routemap_topk": f"{tokens} {k}", "tokens_per_expert": counts}
-    attrs = {"num_experts": len(counts.split())} | ({"override_buffer_size": int(room)} if room else {})
-    return Form(shapes, attrs, role)
+    return Form(shapes, {"num_experts": len(counts.split()), **attrs}, role)
 
 
 _PERMUTE = Family(
@@ -80,7 +79,9 @@ _PERMUTE = Family(
     _permute_form("s", 1, "s", Role.CORNER),
     _permute_form("s", 2, "0 0 0", Role.CORNER),
     _permute_form("9*s", 8, "s 0 2*s s " * 16, Role.CORNER),
-    _permute_form("37", 2, "20 0 33 7", Role.VARIANT, room="400"),
+    _permute_form("40", 8, "1 0 2 0 " * 96, Role.CORNER, padding_alignment=4),
+    _permute_form("5", 2, "3 0 5", Role.CORNER, padding_alignment=512),
+    _permute_form("37", 2, "20 0 33 7", Role.VARIANT, override_buffer_size=400),
 )
 
 
@@ -197,6 +198,7 @@ _UNPERMUTE = Family(
     _unpermute_form("8*s", 8, "64", Role.VARIANT),
     _unpermute_form("r", 2, "3", Role.VARIANT),
     _unpermute_form("s", 1, "1", Role.CORNER),
+    _unpermute_form("8*s", 8, "384", Role.CORNER),
     cost=lambda hidden_states_unzipped, using_weighted_combine: (
         None,
         hidden_states_unzipped.size * (1 + using_weighted_combine),

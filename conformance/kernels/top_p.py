@@ -100,7 +100,7 @@ _SAMPLING = Family(
     # Enough rows to show the distribution.
     *(
         Form({"x": x}, {"mode": mode, "seed": -1}, Role.CORNER, absent)
-        for x, absent in (("4096 5", ("threshold", "topp_seed")), ("1024 50", ("threshold",)))
+        for x, absent in (("16384 5", ("threshold", "topp_seed")), ("1024 50", ("threshold",)))
         for mode in ("truncated", "non-truncated")
     ),
 )

@@ -16,6 +16,7 @@ from .judging import cases_of, failures, numpy_kernel
 
 AN_AXIS = "it names axes, of which there are at most 9"
 A_HEAD = "it is the size of a head, which PHI's flash and decoding kernels take up to 256"
+CHOICES = "it counts the experts of one token, of which models take a few"
 FLASH = "flash_attn flash_attn_grad flash_attn_unpadded flash_attn_unpadded_grad flashmask_attention"
 PLAIN, PAGED = "masked_multihead_attention", "block_multihead_attention"
 #: The integer attributes that no call takes past 256, and why.
@@ -23,7 +24,12 @@ NEVER_LONG = {
     **dict.fromkeys(("axis", "axes", "axis_scalar", "dim", "dims", "perm", "begin_norm_axis"), AN_AXIS),
     **dict.fromkeys(("start_axis", "stop_axis", "decrease_axis", "decrease_axes", "none_axes", "sparse_dim"), AN_AXIS),
     "infer_flags": "it has no effect",
-    **{(kernel, "quant_round_type"): "it names a way to round" for kernel in (PLAIN, PAGED)},
+    "quant_round_type": "it names a way to round",
+    "math_sm_count": "it has no effect",
+    **{(kernel, "arch"): "it names a GPU" for kernel in ("weight_quantize", "weight_only_linear")},
+    **{(f"weight_{end}", "group_size"): "it is 64 or 128" for end in ("quantize", "dequantize", "only_linear")},
+    **{(kernel, "k"): CHOICES for kernel in ("moe_gate_dispatch", "moe_gate_dispatch_grad")},
+    ("top_p_sampling", "k"): "it is at most 20",
     (PLAIN, "rotary_emb_dims"): "it is 0, 1 or 2",
     "decimals": "10 to such a power is past the range of float32",
     ("set_value", "shape"): "it is the shape of `values`, which are written out one by one",
@@ -42,6 +48,11 @@ NEVER_LONG_EXTENTS = {
         ("flashmask_attention flashmask_attention_grad", [("startend_row_indices", -1)], "it is 1, 2 or 4"),
         (PLAIN, [("cache_kv", -5), ("src_mask", -2), *(("rotary_tensor", -at) for at in (2, 3, 5))], "it is 1 or 2"),
         (PAGED, [("tgt_mask", -2), *(("rope_emb", -at) for at in (2, 4, 5))], "it is 1 or 2"),
+        ("moe_combine moe_combine_grad moe_gate_dispatch_grad", [("combine_weights", -1)], CHOICES),
+        ("moe_permute moe_unpermute", [("expert_routemap_topk", -1)], CHOICES),
+        ("fused_dropout_add_grad", [("seed_offset", -1)], "it is a seed and an offset"),
+        ("fp8_gemm_blockwise", [("bias", -1), ("pre_gelu", -1), ("workspace", -1)], "it is not read"),
+        *((f"fused_rotary_position_embedding{end}", [("sin", -4), ("cos", -4)], "it is 1") for end in ("", "_grad")),
         ("gather_nd gather_nd_grad", [("index", -1)], "it counts axes of x"),
         ("depthwise_conv2d depthwise_conv2d_grad", [("filter", -3)], "a group has one channel"),
         ("matmul matmul_grad", [("x", -5), ("y", -6)], "it is 1, and broadcasts against an extent that grows"),
