@@ -25,6 +25,7 @@ class _Nucleus(Claim):
         self._slack = x.shape[1] * arithmetic().roundoff
         mass = np.where((before < p) | (before == 0), ordered, 0).sum(1, keepdims=True)
         self._mass, self._peak = np.minimum(p, mass) if truncated else mass, ordered[:, :1]
+        self._last = np.where((before < p) | (before == 0), ordered, np.inf).min(1, keepdims=True)
         # Kernels differ in what they draw in place of a token under the threshold, and round the nucleus's edge.
         edge = (np.abs(before - p) <= self._slack) & (before > 0) & (not truncated)
         spoilt = edge | ((before <= p + self._slack) & (ordered < floor))
@@ -52,6 +53,18 @@ class _Nucleus(Claim):
         places = np.where(self._plain, places.clip(0, 1), spread).astype(self.slot.rules.dtype)
         if uniform(0, 1).at(self.slot).check(places.ravel(), {}):
             return self.fault(f"is not drawn independently by the nucleus's probabilities, over its {len(x)} rows")
+        return self._at_the_edge(own)
+
+    def _at_the_edge(self, own: np.ndarray) -> Any:
+        """The modes differ only in how often they draw a nucleus's last token, which its place hardly shows."""
+        x, last, mass, plain = self._x, self._last, self._mass, self._plain
+        above, tied = (np.where(test, x, 0).sum(1, keepdims=True) for test in (x > last, x == last))
+        chances = ((np.minimum(above + tied, mass) - above)[plain] / mass[plain]).clip(0, 1)
+        count, blur = (own == last)[plain].sum(), np.minimum(2 * self._slack / mass[plain], 1).sum()
+        # Bernstein's inequality.
+        reach = np.sqrt(2 * _SURPRISE * ((chances * (1 - chances)).sum() + blur)) + _SURPRISE + blur
+        if abs(count - chances.sum()) > reach:
+            return self.fault(f"is the nucleus's last token in {count} rows, where about {chances.sum():.0f} are due")
         return None
 
     @property
@@ -100,7 +113,7 @@ _SAMPLING = Family(
     # Enough rows to show the distribution.
     *(
         Form({"x": x}, {"mode": mode, "seed": -1}, Role.CORNER, absent)
-        for x, absent in (("16384 5", ("threshold", "topp_seed")), ("1024 50", ("threshold",)))
+        for x, absent in (("32768 5", ("threshold", "topp_seed")), ("1024 50", ("threshold",)))
         for mode in ("truncated", "non-truncated")
     ),
 )

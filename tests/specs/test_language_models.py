@@ -187,5 +187,5 @@ def test_scales_of_float8_blocks_are_huge_and_tiny(limits):
 @pytest.mark.parametrize("mode", ["truncated", "non-truncated"])
 def test_a_sampler_that_has_only_one_mode_fails(mode):
     kernel = misreading("top_p_sampling", "mode", lambda *_: mode)
-    of_many_rows = lambda case: "16384x5" in case.name  # noqa: E731
-    assert "not drawn independently" in first_failure("top_p_sampling", kernel, "float32", of_many_rows)
+    of_many_rows = lambda case: "32768x5" in case.name  # noqa: E731
+    assert "nucleus's" in first_failure("top_p_sampling", kernel, "float32", of_many_rows)
