@@ -295,7 +295,7 @@
   reason: above the threshold, it is not the derivative of mish
   script: scripts/paddle_pointwise.py#mish-grad-threshold
   reach: private
-- kernel: [equal, not_equal]
+- kernel: [equal, not_equal, equal_raw, not_equal_raw]
   dtype: [complex*, bfloat16, float32, float64]
   when: x.smallest < 2e-8 or y.smallest < 2e-8
   cause: values
@@ -375,7 +375,7 @@
   reason: it stops at rank 6
   script: scripts/paddle_pointwise.py#lerp-rank-7
   reach: public
-- kernel: [matmul_grad, layer_norm_grad, batch_norm_grad, group_norm_grad, atan2_grad]
+- kernel: [matmul_grad, layer_norm_grad, batch_norm_grad, group_norm_grad, atan2_grad, legacy_matmul_grad]
   when: any.size == 0
   cause: error
   message: nullptr
@@ -615,7 +615,7 @@
   reason: integers go through floating point
   script: scripts/paddle_pointwise.py#fmax-integers
   reach: public
-- kernel: [elementwise_pow, trunc, copysign, copysign_grad]
+- kernel: [elementwise_pow, trunc, copysign, copysign_grad, elementwise_pow_raw]
   dtype: int64
   cause: values
   output: [out, x_grad]
@@ -822,7 +822,7 @@
   reason: 1e-12 is added to the norm
   script: scripts/paddle_reductions.py#frobenius-grad-small
   reach: public
-- kernel: mean
+- kernel: [mean, mean_raw]
   dtype: int*
   when: x.largest * x.size > 2**24
   cause: values
@@ -861,7 +861,7 @@
   reason: the count is rounded to the dtype, and that many elements are written
   script: scripts/paddle_reductions.py#mean-all-grad-bfloat16
   reach: private
-- kernel: sum
+- kernel: [sum, sum_raw]
   dtype: "*float16"
   when: out_dtype != null
   cause: values
@@ -877,7 +877,7 @@
   reason: x is summed before it is cast to out_dtype
   script: scripts/paddle_reductions.py#sum-cast
   reach: public
-- kernel: sum
+- kernel: [sum, sum_raw]
   when: x.size == 0
   cause: structure
   reason: with no elements, out_dtype is ignored
@@ -921,13 +921,13 @@
   reach: public
 
 # Matrix products, convolutions and pooling
-- kernel: matmul_grad
+- kernel: [matmul_grad, legacy_matmul_grad]
   when: (transpose_x and x.rank == 1) or (transpose_y and y.rank == 1)
   cause: error
   reason: a vector beside a matrix is transposed too, though matmul ignores the flag
   script: scripts/paddle_layers.py#matmul-grad-vector
   reach: public
-- kernel: matmul_grad
+- kernel: [matmul_grad, legacy_matmul_grad]
   when: x.rank > y.rank > 2
   cause: error
   reason: it raises where both operands broadcast and y has the lower rank
@@ -1015,6 +1015,104 @@
   script: scripts/paddle_layers.py#pool-grad-float16
   reach: public
 
+# Older forms of kernels
+- kernel: sum_raw
+  dtype: "*float16"
+  when: out_dtype == 'int32'
+  cause: values
+  error: [negated, zeros]
+  reason: x is summed before it is cast to out_dtype
+  script: scripts/paddle_reductions.py#sum-cast
+  reach: public
+- kernel: [all_raw, any_raw]
+  when: x.size == 0
+  cause: values
+  reason: with no elements, out is never written
+  script: scripts/paddle_older_kernels.py#all-raw-empty
+  reach: private
+- kernel: legacy_expand_grad
+  when: x.size == 0
+  cause: crash
+  reason: it crashes on an empty x
+  script: scripts/paddle_older_kernels.py#expand-grad-empty
+  reach: private
+- kernel: full_batch_size_like
+  when: x.size == 0
+  cause: structure
+  reason: an empty x gives its own shape to out
+  script: scripts/paddle_older_kernels.py#batch-size-like-empty
+  reach: private
+- kernel: dropout_nd
+  when: p == 1 and not is_test
+  cause: values
+  output: out
+  reason: where p is 1, only as many elements of out are cleared as the mask has
+  script: scripts/paddle_registered.cc#dropout-nd
+  reach: c++
+- kernel: dropout_nd_grad
+  when: not is_test and mask.size < out_grad.size
+  cause: values
+  reason: the mask is repeated whole, and not broadcast
+  script: scripts/paddle_registered.cc#dropout-nd
+  reach: c++
+- kernel: legacy_matmul_grad
+  when: alpha != 1 and dx.wanted != dy.wanted
+  cause: error
+  message: nullptr
+  reason: alpha scales a gradient that is not wanted, through its null pointer
+  script: scripts/paddle_older_kernels.py#legacy-matmul-grad-one
+  reach: private
+- kernel: matmul_with_flatten_double_grad
+  when: x_grad_grad.absent or y_grad_grad.absent
+  cause: [error, values]
+  reason: an output that only absent inputs feed is never allocated or written
+  script: scripts/paddle_registered.cc#flatten-double-grad-absent
+  reach: c++
+- kernel: linear_v2
+  when: input.shape[-1] == 0
+  cause: values
+  reason: with no features, bias is added to memory that was never written
+  script: scripts/paddle_registered.cc#linear-no-features
+  reach: c++
+- kernel: linear_v2_grad
+  when: any.size == 0
+  cause: error
+  message: nullptr
+  reason: with an empty operand, a gradient that is not wanted is allocated through its null pointer
+  script: scripts/paddle_older_kernels.py#linear-grad-empty
+  reach: private
+- kernel: [merged_adam, fused_adam, merged_momentum]
+  when: multi_precision
+  cause: values
+  output: [master_param_out, master_params_out, param_out, params_out, velocity_out]
+  reason: the master parameters are ignored
+  script: scripts/paddle_older_kernels.py#merged-master-param
+  reach: private
+- kernel: merged_momentum
+  when: rescale_grad != 1 and (use_nesterov or len(regularization_method) > 0 or len(learning_rate) > 1)
+  cause: values
+  output: [param_out, velocity_out]
+  reason: rescale_grad is ignored, unless the step is a plain one
+  script: scripts/paddle_older_kernels.py#merged-momentum-rescale
+  reach: private
+- kernel: merged_adam
+  dtype: float32
+  when: any.has_inf or any.has_huge
+  cause: values
+  output: param_out
+  error: nan
+  reason: an infinite second moment gives NaN
+  script: scripts/paddle_older_kernels.py#merged-adam-infinite-moment
+  reach: private
+- kernel: batch_norm_infer
+  when: scale.has_tiny and x.has_huge
+  cause: values
+  output: y
+  error: 0.001
+  reason: a tiny scale is divided by the deviation first, and underflows
+  script: scripts/paddle_older_kernels.py#batch-norm-subnormal-scale
+  reach: private
+
 # Norms, softmax, losses and dropout
 - kernel: layer_norm_grad
   when: not scale.absent and not scale_grad.wanted
@@ -1060,7 +1158,7 @@
   reason: with one element in each channel, y is x, and no statistics are written
   script: scripts/paddle_layers.py#batch-norm-one-element
   reach: public
-- kernel: [batch_norm, batch_norm_grad]
+- kernel: [batch_norm, batch_norm_grad, batch_norm_infer]
   dtype: float32
   when: variance.has_inf
   cause: values

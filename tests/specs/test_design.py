@@ -24,6 +24,8 @@ NEVER_LONG = {
     **dict.fromkeys(("axis", "axes", "axis_scalar", "dim", "dims", "perm", "begin_norm_axis"), AN_AXIS),
     **dict.fromkeys(("start_axis", "stop_axis", "decrease_axis", "decrease_axes", "none_axes", "sparse_dim"), AN_AXIS),
     "infer_flags": "it has no effect",
+    **dict.fromkeys(("x_num_col_dims", "y_num_col_dims", "in_num_col_dims"), AN_AXIS),
+    **dict.fromkeys(("x_batch_size_dim", "out_batch_size_dim"), AN_AXIS),
     "quant_round_type": "it names a way to round",
     "math_sm_count": "it has no effect",
     **{(kernel, "arch"): "it names a GPU" for kernel in ("weight_quantize", "weight_only_linear")},
@@ -56,6 +58,9 @@ NEVER_LONG_EXTENTS = {
         ("gather_nd gather_nd_grad", [("index", -1)], "it counts axes of x"),
         ("depthwise_conv2d depthwise_conv2d_grad", [("filter", -3)], "a group has one channel"),
         ("matmul matmul_grad", [("x", -5), ("y", -6)], "it is 1, and broadcasts against an extent that grows"),
+        ("legacy_matmul legacy_matmul_grad", [("x", -5), ("y", -6)], "it is 1, as in matmul"),
+        ("fc", [("bias", -2)], "it is 1"),
+        ("full_with_tensor", [("value", -1)], "it is 1"),
         ("expand expand_grad", [("x", -5)], "it is 1, and is expanded to an extent that grows"),
     ]
     for kernel in kernels.split()

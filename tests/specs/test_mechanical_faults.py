@@ -28,6 +28,7 @@ NO_FAULT = {
 UNREAD = {
     "eigvalsh": ["is_test"],
     "lu_unpack": ["unpack_ludata", "unpack_pivots"],
+    "one_hot_raw": ["dtype"],
     "qr_grad": ["mode"],
     "fft_r2c_grad": ["onesided"],
     "stft_grad": ["onesided"],
@@ -111,7 +112,7 @@ def specified_outputs(spec, dtype):
 def tells_apart(spec, dtype):
     """Whether narrowing changes the right answer for any bit pattern that is tried. It never does for isnan."""
     signature, rng = spec.signature, np.random.default_rng(0)
-    if spec.name in ("one_hot", "indices_coo"):
+    if spec.name in ("one_hot", "one_hot_raw", "indices_coo"):
         # One reads only small indices, and the other no values.
         return False
     if spec.name in ("eye", "is_empty", "numel", "shape", "shape64", "shard_index", "tril_indices", "triu_indices"):

@@ -1,0 +1,70 @@
+// g++ -std=c++17 FILE -I$P/include -I$P/include/third_party -L$P/libs -Wl,-rpath,$P/libs -lphi_core -lcommon
+// where P is the folder of the package paddle.
+#include <iostream>
+
+#include "paddle/phi/backends/cpu/cpu_context.h"
+#include "paddle/phi/common/scalar.h"
+#include "paddle/phi/core/dense_tensor.h"
+#include "paddle/phi/core/kernel_factory.h"
+
+using Tensor = phi::DenseTensor;
+using Optional = paddle::optional<Tensor>;
+
+// Gives out memory that holds 0xFF, which is NaN in every float type.
+struct Poisoned : phi::Allocator {
+  AllocationPtr Allocate(size_t size) override {
+    return {new phi::Allocation(memset(malloc(size), 0xFF, size), size, phi::CPUPlace()), [](phi::Allocation*) {}};
+  }
+} allocator;
+
+phi::CPUContext context;
+
+template <typename T = float>
+Tensor tensor(phi::DDim shape, std::vector<T> values) {
+  context.SetAllocator(&allocator);
+  Tensor made;
+  std::copy(values.begin(), values.end(), context.Alloc<T>(&made.Resize(shape)));
+  return made;
+}
+
+// The float32 kernel of this name, which takes these arguments after its context.
+template <typename... Arguments>
+auto kernel(const char* name) {
+  const phi::KernelKey key(phi::Backend::CPU, phi::DataLayout::ALL_LAYOUT, phi::DataType::FLOAT32);
+  using Function = void (*)(const phi::DeviceContext&, Arguments...);
+  return phi::KernelFactory::Instance().SelectKernel(name, key).GetVariadicKernelFn<Function>();
+}
+
+// %% dropout-nd
+// DropoutNdGradKernel in dropout_grad_kernel.cc flattens the mask before it broadcasts it.
+int main() {
+  using Axes = const std::vector<int>&;
+  using Text = const std::string&;
+  Tensor x = tensor({2, 2}, {1, 2, 3, 4}), mask = tensor<uint8_t>({2, 1}, {1, 0}), x_grad, out;
+  kernel<const Tensor&, const Tensor&, const phi::Scalar&, bool, Text, Axes, Tensor*>("dropout_nd_grad")(
+      context, mask, x, 0.5, false, "downgrade_in_infer", {0}, &x_grad.Resize({2, 2}));
+  std::cout << x_grad.data<float>()[1] << "\n";  // 0, not 2
+  kernel<const Tensor&, const Optional&, const phi::Scalar&, bool, Text, int, bool, Axes, Tensor*, Tensor*>(
+      "dropout_nd")(context, x, paddle::none, 1.0, false, "upscale_in_train", 0, false, {0}, &out.Resize({2, 2}), &mask);
+  std::cout << out.data<float>()[3] << "\n";  // -nan, not 0
+}
+
+// %% flatten-double-grad-absent
+int main() {
+  using In = const Tensor&;
+  Tensor one = tensor({1, 1}, {1}), x_grad;
+  kernel<In, In, In, const Optional&, const Optional&, int, int, Tensor*, Tensor*, Tensor*>(
+      "matmul_with_flatten_double_grad")(context, one, one, one, one, paddle::none, 1, 1, &x_grad.Resize({1, 1}),
+                                         nullptr, nullptr);
+  std::cout << x_grad.has_allocation() << "\n";  // 0, not 1
+}
+
+// %% linear-no-features
+int main() {
+  using In = const Tensor&;
+  Tensor bias = tensor({2}, {1, 2}), out;
+  context.SetZeroAllocator(&allocator);
+  kernel<In, In, In, bool, Tensor*>("linear_v2")(context, tensor({2, 0}, {}), tensor({0, 2}, {}), bias, false,
+                                                 &out.Resize({2, 2}));
+  std::cout << std::isnan(*out.data<float>()) << "\n";  // 1, not 0
+}
