@@ -37,7 +37,7 @@ def _convolution(side: Any, input: Any, filter: Any, attrs: Mapping[str, Any]) -
     return Convolution(side, (input.shape, filter.shape, out), windows, groups, last)
 
 
-def output_shape(input: Any, filter: Any, **attrs: Any) -> Shape:
+def _shape(input: Any, filter: Any, **attrs: Any) -> Shape:
     return _convolution(Convolution.OUTPUT, input, filter, attrs).shape
 
 
@@ -46,7 +46,7 @@ def _depthwise_shape(input: Any, filter: Any, **attrs: Any) -> Shape:
         raise InvalidArgument(
             f"a depthwise filter is [channels · multiplier, 1, height, width], not {list(filter.shape)}"
         )
-    return output_shape(input, filter, **attrs)
+    return _shape(input, filter, **attrs)
 
 
 def _form(input: str, filter: str, groups: int | str, role: Role = Role.CORNER, /, **attrs: Any) -> Form:
@@ -100,14 +100,12 @@ def _growing(channels: str, groups: int | str) -> Iterator[Form]:
 
 def _work(input: Any, filter: Any, **attrs: Any) -> int:
     """Gathering a tap costs about a quarter of what an element does, and multiplying it far less."""
-    taps = (
-        prod(output_shape(input, filter, **attrs)) // max(filter.shape[0], 1) * attrs["groups"] * prod(filter.shape[1:])
-    )
+    taps = prod(_shape(input, filter, **attrs)) // max(filter.shape[0], 1) * attrs["groups"] * prod(filter.shape[1:])
     return taps // 4 + taps * filter.shape[0] // attrs["groups"] // 400
 
 
 _CONV = Family(
-    output_shape,
+    _shape,
     _form("n c h w", "o c 3 3", 1, Role.MAIN, paddings=(1, 1)),
     _form("2 2*c h w", "6 c 2 3", 2, Role.MAIN, **_ALL_AT_ONCE),
     *(

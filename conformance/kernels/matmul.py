@@ -18,7 +18,7 @@ def _swapped(x: Any) -> Any:
     return x.transpose((*range(x.ndim - 2), x.ndim - 1, x.ndim - 2))
 
 
-def product_shape(x: Any, y: Any, transpose_x: bool, transpose_y: bool) -> Shape:
+def _shape(x: Any, y: Any, transpose_x: bool, transpose_y: bool) -> Shape:
     if x.ndim and y.ndim:
         left, right = (each.shape for each in _matrices(x, y, transpose_x, transpose_y))
         batches = list(itertools.zip_longest(left[-3::-1], right[-3::-1], fillvalue=1))
@@ -48,7 +48,7 @@ _OPERANDS = [
 # A linear layer on each rank, and attention with and without an axis of heads.
 _USUAL = [("m k", "k n"), ("b m k", "k n"), ("a b m k", "k n"), ("b m k", "b k n"), ("a b m k", "a b k n")]
 _MATMUL = Family(
-    product_shape,
+    _shape,
     _form("m k", "k n", False, False, Role.MAIN),
     _form("b m k", "k n", False, True, Role.MAIN),
     _form("b m k", "b k n", True, False, Role.MAIN),
@@ -68,7 +68,7 @@ _MATMUL = Family(
 def matmul(x: Value, y: Value, transpose_x: bool = False, transpose_y: bool = False) -> Value:
     """x @ y, as NumPy has it: batches broadcast, and a vector's own axis is left out. A vector is never transposed."""
     return matrix_product(*_matrices(x, y, transpose_x, transpose_y)).reshape(
-        product_shape(x.array, y.array, transpose_x, transpose_y)
+        _shape(x.array, y.array, transpose_x, transpose_y)
     )
 
 

@@ -109,7 +109,7 @@ def _with_ones(one: str) -> list[Form]:
     return [Form({"x": text.format(one)}, {"axes": (axis,)}, role) for text, axis, role in each_axis(2)]
 
 
-def unsqueezed(x: Any, axes: Ints) -> Shape:
+def _unsqueezed(x: Any, axes: Ints) -> Shape:
     shape = list(x.shape)
     for axis in axes:
         shape.insert(axis_of(axis, len(shape) + 1, "an axis"), 1)
@@ -124,13 +124,13 @@ _NEW_AXES = [("", (0,)), ("", (-1, 0)), ("m n", (-1,)), ("m n", (2, 0)), ("m n",
 
 
 @kernel(
-    Family(unsqueezed, Form({"x": "m n"}, {"axes": (1,)}), *_USUAL_AXES, *corners("axes", _NEW_AXES), *_with_ones("")),
+    Family(_unsqueezed, Form({"x": "m n"}, {"axes": (1,)}), *_USUAL_AXES, *corners("axes", _NEW_AXES), *_with_ones("")),
     EVERY + FLOAT8,
     polynomial=True,
 )
 def unsqueeze(x: Value, axes: Ints) -> Value:
     """An axis of extent 1 at each of `axes` in turn, so that each counts those before it."""
-    return x.reshape(unsqueezed(x, axes))
+    return x.reshape(_unsqueezed(x, axes))
 
 
 @gradient(unsqueeze, "dx", family=_restored("dout"), x=UNREAD)
