@@ -124,6 +124,8 @@ install-all: install-phi .venv/all
 
 .venv/all: .venv/installed
 	$(BIN)/pip install -q torch==2.13.0 paddlepaddle==3.3.1 -e ".[cuda]"
+	@# Apart, since a CUDA build of PyTorch pins a Triton of its own.
+	$(BIN)/pip install -q triton==3.9.0
 	touch $@
 
 include backends/cuda/gpu.mk

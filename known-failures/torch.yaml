@@ -345,6 +345,56 @@
   script: scripts/torch_precision.py#group-norm-cancels
   reach: public
 
+# Attention
+- kernel: [flash_attn, flash_attn_qkvpacked, flash_attn_unpadded]
+  when: any.has_nan and attn_mask.absent
+  cause: values
+  output: out
+  error: finite
+  reason: with few keys and no mask, a query whose scores are all NaN gives zeros
+  script: scripts/torch_attention.py#nan-becomes-zero
+  reach: public
+- kernel: masked_multihead_attention
+  when: src_mask.absent and (any.has_nan or (any.has_inf and rotary_emb_dims > 0))
+  cause: values
+  output: out
+  error: finite
+  reason: with few keys and no mask, a query whose scores are all NaN gives zeros
+  script: scripts/torch_attention.py#nan-becomes-zero
+  reach: public
+- kernel: block_multihead_attention
+  when: (mask.absent or tgt_mask.absent) and (any.has_nan or (any.has_inf and not rope_emb.absent))
+  cause: values
+  output: fmha_out
+  error: finite
+  reason: with few keys and no mask, a query whose scores are all NaN gives zeros
+  script: scripts/torch_attention.py#nan-becomes-zero
+  reach: public
+- kernel: variable_length_memory_efficient_attention
+  when: any.has_nan and mask.absent
+  cause: values
+  output: output
+  error: finite
+  reason: with few keys and no mask, a query whose scores are all NaN gives zeros
+  script: scripts/torch_attention.py#nan-becomes-zero
+  reach: public
+- kernel: [flash_attn_unpadded, flash_attn_unpadded_grad]
+  when: cu_seqlens_k.has_repeats and (any.has_nan or any.has_inf or any.has_huge)
+  cause: values
+  output: [out, dq]
+  error: nan
+  reason: with no keys, large or infinite numbers in q or dout make the whole result NaN
+  script: scripts/torch_attention.py#no-keys
+  reach: public
+- kernel: variable_length_memory_efficient_attention
+  when: kv_seq_lens.has_zero and (any.has_nan or any.has_inf or any.has_huge)
+  cause: values
+  output: output
+  error: nan
+  reason: with no keys, large or infinite numbers in q or dout make the whole result NaN
+  script: scripts/torch_attention.py#no-keys
+  reach: public
+
 # Sparse kernels
 - kernel: softmax_coo*
   when: any.size == 0 and any.dense_dims > 0

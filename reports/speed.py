@@ -16,6 +16,8 @@ from .summary import duration, one_line
 from .verdicts import show_decision, show_failures
 
 _BAR = 12
+# Where no peak was measured, as in half precision, a row with more operations than this to a byte is shown by those.
+_INTENSE = 32
 # These time a library, and so have a mean of their own.
 _BY_BLAS = ("matmul", "conv")
 _CHANGE_STYLES = {Change.FASTER: "green", Change.SLOWER: "bold red", Change.SAME: ""}
@@ -58,10 +60,8 @@ def untimed(timing: Timing) -> str:
 
 def _rate(timing: Timing) -> str:
     """In the unit of whichever limit is nearer."""
-    if (
-        timing.roofline_flops_per_s
-        and timing.flops * timing.roofline_bytes_per_s > timing.bytes * timing.roofline_flops_per_s
-    ):
+    peak, bandwidth = timing.roofline_flops_per_s, timing.roofline_bytes_per_s
+    if timing.flops * bandwidth > timing.bytes * peak if peak else timing.flops > _INTENSE * timing.bytes:
         return f"{timing.flops / timing.median_s / 1e9:.3g} GFLOP/s"
     return f"{timing.bytes / timing.median_s / 1e9:.3g} GB/s"
 

@@ -1,0 +1,12 @@
+import torch
+from torch.nn.functional import scaled_dot_product_attention
+
+# %% nan-becomes-zero
+q, k = torch.full((1, 1, 1, 8), torch.nan), torch.ones(1, 1, 3, 8)
+print(scaled_dot_product_attention(q, k, k)[0, 0, 0, 0].item())  # 0.0, not nan
+
+# %% no-keys
+q, k = torch.full((1, 1, 2, 8), 5000, dtype=torch.float16), torch.ones(1, 1, 0, 8, dtype=torch.float16)
+out = scaled_dot_product_attention(q.requires_grad_(), k, k)
+print(out[0, 0, 0, 0].item())  # nan, not 0.0
+print(torch.autograd.grad(out, q, q.detach())[0][0, 0, 0, 0].item())  # nan, not 0.0
