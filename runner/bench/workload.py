@@ -86,15 +86,18 @@ def required_of(
 def _standard(session: Session, plan: Plan, sweep: bool) -> list[Case]:
     """The shipped workloads. A kernel that has none gets one, unless it is here only for being in core.
 
-    Suites that each have a file of workloads are timed on just those, which may add a few kernels of their kind.
+    Suites that each have a file of workloads are timed on just those, which may add a few kernels of their kind, and
+    on any other file that has only kernels of such a suite.
     """
     files, cases, suites = case_files([SHIPPED / "bench"]), [], plan.scope.suites
     own = [SHIPPED / "bench" / f"{suite.name}.yaml" for suite in suites]
     if own and not (sweep or plan.scope.globs) and set(own) <= set(files):
+        rows = {path: read_cases(path, built_in_signatures()) for path in dict.fromkeys((*own, *files))}
         return [
             case
-            for path in own
-            for case in read_cases(path, built_in_signatures())
+            for path, found in rows.items()
+            if path in own or any({each.kernel for each in found} <= suite.kernels for suite in suites)
+            for case in found
             if case.kernel not in session.signatures.added
         ]
     for name in plan.reached:

@@ -5,6 +5,13 @@ import pytest
 
 from phi_run.backends.dtypes import DTYPES, format_of
 from phi_run.backends.numpy import epilogues, experts, float8
+from phi_run.cases import SHIPPED
+from phi_run.conformance.files.case import LARGE
+from phi_run.conformance.files.casefile import read_cases
+from phi_run.conformance.inputs.arguments import Binder
+from phi_run.conformance.inputs.scope import shipped_suites
+from phi_run.conformance.inputs.suite import built_in_signatures, written_cases
+from phi_run.conformance.kernels import SPECS
 
 from .judging import failures, numpy_kernel, plain
 
@@ -152,6 +159,7 @@ def test_a_probe_has_an_expert_with_no_tokens_between_busy_ones(name):
     assert "elements are off" in first_failure(name, miswriting(name, spoil), wanted=lambda case: not case.outputs)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", [*READERS, "weight_quantize"])
 @pytest.mark.parametrize(("size", "bits"), [(64, "int4"), (64, "int8"), (128, "int4"), (128, "int8")])
 def test_a_probe_has_several_groups_of_each_size(name, size, bits):
@@ -164,6 +172,7 @@ def test_a_probe_has_several_groups_of_each_size(name, size, bits):
     assert "elements are off" in first_failure(name, miswriting(name, spoil), wanted=of_that_size)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", READERS)
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
 @pytest.mark.parametrize("end", ["low", "high"])
@@ -178,6 +187,7 @@ def test_scales_of_weights_reach_both_ends_of_their_range(name, dtype, end):
     assert "elements are off" in first_failure(name, misreading(name, READERS[name][1], lost), dtype, of_a_kind)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("limits", [(2.0**-70, None), (None, 2.0**70)], ids=["low", "high"])
 def test_scales_of_float8_blocks_are_huge_and_tiny(limits):
     kernel = misreading("fp8_gemm_blockwise", "A_scale", lambda scale, _: scale.clip(*limits))
@@ -189,3 +199,16 @@ def test_a_sampler_that_has_only_one_mode_fails(mode):
     kernel = misreading("top_p_sampling", "mode", lambda *_: mode)
     of_many_rows = lambda case: "32768x5" in case.name  # noqa: E731
     assert "nucleus's" in first_failure("top_p_sampling", kernel, "float32", of_many_rows)
+
+
+@pytest.mark.sweep
+def test_every_kernel_has_a_workload_and_a_large_case_that_are_valid():
+    signatures, kernels = built_in_signatures(), shipped_suites()["llm"].kernels
+    timed = [case for name in ("llm", "attention") for case in read_cases(SHIPPED / f"bench/{name}.yaml", signatures)]
+    assert {case.kernel for case in timed} == kernels
+    own = read_cases(SHIPPED / "bench/llm.yaml", signatures)
+    for name in {case.kernel for case in own}:
+        large = [case for case in written_cases(signatures[name], signatures) if LARGE in case.tags]
+        assert large, name
+        for case in (*large, *(each for each in own if each.kernel == name)):
+            assert SPECS[name].validate(Binder(SPECS[name], case, case.dtypes[0], 0).outlined())
