@@ -344,7 +344,7 @@
   reach: private
 - kernel: multiply_triple_grad
   when: x.shape != y.shape
-  skip: true
+  isolate: true
   reason: a broadcast gradient is not summed, but written past its end, which corrupts the heap
   script: scripts/paddle_operators.py#multiply-triple-broadcast
   reach: private
@@ -1289,7 +1289,7 @@
   reach: public
 - kernel: nll_loss
   when: reduction != 'none' and label.size > 256 and label.min <= ignore_index <= label.max
-  skip: true
+  isolate: true
   reason: for the mean and the sum, an ignored label writes a 0 past out
   script: scripts/paddle_layers.py#nll-loss-ignored
   reach: public
@@ -1392,13 +1392,13 @@
   reach: public
 - kernel: index_select_grad
   when: index.has_negative
-  skip: true
+  isolate: true
   reason: a negative index, which index_select takes, is not counted from the end, so it writes before x_grad and corrupts the heap
   script: scripts/paddle_indexing.py#index-select-grad-negative
   reach: public
 - kernel: [take_along_axis, take_along_axis_grad]
   when: axis < 0
-  skip: true
+  isolate: true
   reason: a negative axis is not counted from the end, so it runs past its buffers and corrupts the heap
   script: scripts/paddle_indexing.py#take-along-axis-negative
   reach: private
@@ -1465,10 +1465,253 @@
   script: scripts/paddle_kernels.cc#send-count-no-features
   reach: c++
 
+# Linear algebra, Fourier transforms and random draws
+- kernel: eigh_grad
+  when: prod(out_w.shape[:-1]) > 1
+  cause: values
+  reason: in a batch, every matrix gets the gradient of the first one's eigenvalues
+  script: scripts/paddle_linalg.py#eigenvalue-batches
+  reach: public
+- kernel: eig_grad
+  when: prod(out_w.shape[:-1]) > 1 and not dout_w.absent
+  cause: values
+  reason: in a batch, every matrix gets the gradient of the first one's eigenvalues
+  script: scripts/paddle_linalg.py#eigenvalue-batches
+  reach: public
+- kernel: eigvalsh_grad
+  when: prod(out_v.shape[:-2]) > 1 and out_v.shape[-1] > 1
+  cause: values
+  reason: in a batch, rows get the gradients of other matrices' eigenvalues
+  script: scripts/paddle_linalg.py#eigvalsh-batches
+  reach: public
+- kernel: [eigh, eigvalsh]
+  dtype: complex*
+  when: x.size == 0
+  cause: structure
+  output: out_w
+  reason: with no elements, the eigenvalues are complex
+  script: scripts/paddle_linalg.py#eigh-empty
+  reach: public
+- kernel: eig
+  dtype: float*
+  when: x.shape[-1] > 1
+  cause: values
+  output: out_v
+  message: "|out_v| − 1"
+  reason: an eigenvalue with an imaginary part below 1e-6 gets only the real or the imaginary part of its vector
+  script: scripts/paddle_linalg.py#eig-small-imaginary
+  reach: public
+- kernel: determinant_grad
+  dtype: [float32, complex64]
+  when: out.smallest < 1e-5 or out.has_zero
+  cause: values
+  reason: one determinant below 1e-5, or 1e-12 in double precision, makes the gradients of the whole batch 0
+  script: scripts/paddle_linalg.py#small-determinant
+  reach: public
+- kernel: determinant_grad
+  dtype: [float64, complex128]
+  when: out.smallest < 1e-12 or out.has_zero
+  cause: values
+  reason: one determinant below 1e-5, or 1e-12 in double precision, makes the gradients of the whole batch 0
+  script: scripts/paddle_linalg.py#small-determinant
+  reach: public
+- kernel: slogdet_v2_grad
+  when: logdet.smallest < 1e-5 or logdet.has_zero
+  cause: values
+  reason: one determinant near 1 or -1 makes the gradients of the whole batch NaN
+  script: scripts/paddle_linalg.py#unit-determinant
+  reach: public
+- kernel: [slogdet, slogdet_v2]
+  when: x.shape[-1] > 4
+  cause: values
+  error: [nan, inf, zeros]
+  reason: the log is taken of the determinant, which may overflow or vanish
+  script: scripts/paddle_linalg.py#slogdet-range
+  reach: public
+- kernel: [slogdet, slogdet_v2]
+  dtype: [float32, complex64]
+  when: x.shape[-1] > 6
+  cause: values
+  error: 1.1
+  reason: the log is taken of the determinant, which may overflow or vanish
+  script: scripts/paddle_linalg.py#slogdet-range
+  reach: public
+- kernel: slogdet
+  dtype: complex*
+  cause: values
+  error: nan
+  reason: the sign of a complex determinant of 0 is NaN
+  script: scripts/paddle_linalg.py#slogdet-complex-zero
+  reach: public
+- kernel: slogdet_v2
+  dtype: complex*
+  cause: values
+  error: [1.1, inf, zeros]
+  reason: a complex determinant of at most epsilon is taken for 0
+  script: scripts/paddle_linalg.py#slogdet-complex-small
+  reach: public
+- kernel: [slogdet_grad, slogdet_v2_grad]
+  dtype: complex*
+  cause: values
+  reason: the gradient of a complex sign is ignored
+  script: scripts/paddle_linalg.py#slogdet-sign-grad
+  reach: public
+- kernel: matrix_power_grad
+  dtype: complex*
+  when: n not in [0, 1]
+  cause: values
+  reason: a complex matrix is transposed, and not conjugated
+  script: scripts/paddle_linalg.py#unconjugated
+  reach: public
+- kernel: lu_solve_grad
+  dtype: complex*
+  when: trans != 'C'
+  cause: values
+  output: b_grad
+  reason: a complex matrix is transposed, and not conjugated
+  script: scripts/paddle_linalg.py#unconjugated
+  reach: public
+- kernel: lu_solve_grad
+  when: trans != 'N'
+  cause: values
+  output: lu_grad
+  reason: for a transposed system, lu_grad is wrong
+  script: scripts/paddle_linalg.py#lu-solve-transposed
+  reach: public
+- kernel: [lu_solve, lu_solve_grad]
+  when: b.size == 0
+  cause: error
+  message: should be greater than 0
+  reason: an extent of 0 is refused
+  script: scripts/paddle_linalg.py#lu-solve-empty
+  reach: public
+- kernel: qr_grad
+  when: x.size == 0
+  cause: error
+  message: holds no memory
+  reason: with no elements, it raises an error
+  script: scripts/paddle_linalg.py#qr-grad-empty
+  reach: public
+- kernel: cholesky_solve_grad
+  when: not (dx.wanted and dy.wanted)
+  cause: crash
+  isolate: true
+  reason: it crashes unless both gradients are wanted
+  script: scripts/paddle_linalg.py#cholesky-solve-one-gradient
+  reach: public
+- kernel: solve_grad
+  when: not (dx.wanted and dy.wanted)
+  cause: crash
+  isolate: true
+  reason: it crashes if a gradient is not wanted, unless that operand is broadcast
+  script: scripts/paddle_linalg.py#solve-one-gradient
+  reach: public
+- kernel: [solve_grad, triangular_solve_grad]
+  when: not dy.wanted
+  cause: values
+  output: dx
+  reason: unless dy is wanted, dx is computed from uninitialised memory
+  script: scripts/paddle_linalg.py#solve-without-dy
+  reach: public
+- kernel: solve_grad
+  when: x.rank != y.rank and out.rank > 3
+  cause: error
+  message: Input dimension size should be equal to
+  reason: an operand of lower rank cannot be summed over several batch axes
+  script: scripts/paddle_linalg.py#solve-broadcast
+  reach: public
+- kernel: triangular_solve_grad
+  when: unitriangular and not upper
+  cause: values
+  output: dx
+  reason: a lower unit triangle gets a gradient on its diagonal, and just above it
+  script: scripts/paddle_linalg.py#lower-unit-triangle
+  reach: public
+- kernel: [triangular_solve_grad, cholesky_solve_grad]
+  when: x.rank != y.rank and (prod(x.shape[:-2]) == prod(out.shape[:-2]) or prod(y.shape[:-2]) == prod(out.shape[:-2]))
+  cause: values
+  message: never written
+  reason: the gradient of an operand that only gains batch axes of 1 is never written
+  script: scripts/paddle_linalg.py#batch-of-one
+  reach: public
+- kernel: lstsq
+  when: x.rank > 2 and prod(x.shape[:-2]) == 1
+  cause: structure
+  reason: a batch of one matrix loses its batch axes
+  script: scripts/paddle_linalg.py#lstsq-batch-of-one
+  reach: public
+- kernel: lstsq
+  when: x.size == 0 or y.size == 0
+  cause: structure
+  output: rank
+  reason: with no elements, rank is of int64
+  script: scripts/paddle_linalg.py#lstsq-empty
+  reach: public
+- kernel: svdvals_grad
+  when: x.rank > 2 and prod(x.shape[:-2]) == 1
+  cause: [error, structure, values]
+  reason: in a batch of one matrix, s_grad is taken for a matrix
+  script: scripts/paddle_linalg.py#svdvals-grad-batch-of-one
+  reach: public
+- kernel: svdvals
+  when: x.rank > 3
+  cause: structure
+  reason: several batch axes become one
+  script: scripts/paddle_linalg.py#svdvals-batch-axes
+  reach: public
+- kernel: svd_grad
+  dtype: complex*
+  when: not u_grad.absent and s.size > 1
+  cause: [values, error]
+  reason: the gradient of a complex vector's phase goes to every vector
+  script: scripts/paddle_linalg.py#svd-grad-phases
+  reach: public
+- kernel: svd_grad
+  dtype: complex*
+  when: x.rank > 2 and not s_grad.absent
+  cause: [values, error]
+  reason: in a complex batch, s_grad is broadcast along the wrong axis
+  script: scripts/paddle_linalg.py#svd-grad-batches
+  reach: public
+- kernel: svd_grad
+  when: u_grad.absent and vh_grad.absent and s_grad.absent
+  cause: structure
+  reason: with no gradient given, x_grad has the shape [1]
+  script: scripts/paddle_linalg.py#svd-grad-nothing
+  reach: public
+- kernel: [frame, frame_grad]
+  when: x.size == 0 and axis == 0
+  cause: crash
+  isolate: true
+  reason: along axis 0, a tensor with no elements divides by 0
+  script: scripts/paddle_linalg.py#frame-empty
+  reach: public
+- kernel: [overlap_add, overlap_add_grad]
+  when: x.size == 0 and axis == 0
+  cause: crash
+  isolate: true
+  reason: along axis 0, a tensor with no elements divides by 0
+  script: scripts/paddle_linalg.py#overlap-add-empty
+  reach: public
+- kernel: stft
+  when: not onesided
+  cause: error
+  message: does not match the type
+  reason: both sides of the spectrum cannot be had
+  script: scripts/paddle_linalg.py#stft-two-sided
+  reach: private
+- kernel: gumbel_softmax
+  when: x.has_minus_inf and not hard
+  cause: values
+  error: distribution
+  reason: a logit of -inf is clipped to 64 below the peak, so its share is not 0
+  script: scripts/paddle_linalg.py#gumbel-masked
+  reach: public
+
 # Sparse reshapes and conversions
 - kernel: ["*_csr_csr", "*_csr_csr_grad", coo_to_csr]
   when: any.rank == 3 and any.has_empty_last and any.size > 1000
-  skip: true
+  isolate: true
   reason: an empty last batch writes past the end of crows
   script: scripts/paddle_sparse.py#empty-last-batch
   reach: public
@@ -1498,7 +1741,7 @@
   reach: public
 - kernel: coo_to_csr
   when: x.rank == 3 and x.has_unsorted and x.size > 1000
-  skip: true
+  isolate: true
   reason: unsorted batches are written past the end of crows, which corrupts the heap
   script: scripts/paddle_sparse.py#unsorted-to-csr
   reach: public
@@ -1636,7 +1879,7 @@
   reach: public
 
 # Arithmetic on two sparse tensors
-- kernel: ["*_c??_c??", "*_c??_c??_grad"]
+- kernel: ["*_c??_c??", "multiply_c??_c??_grad", "divide_c??_c??_grad"]
   when: any.size > 2**27
   skip: true
   reason: its time or memory follows the cells, and not the entries
@@ -1644,7 +1887,7 @@
   reach: public
 - kernel: ["add_c??_c??", "subtract_c??_c??"]
   when: x.nnz + y.nnz > prod(x.shape[:x.rank - x.dense_dims]) and (any.has_unsorted or any.has_repeats)
-  skip: true
+  isolate: true
   reason: it makes room for no more entries than cells, so a merge of unsorted or repeated ones corrupts the heap
   script: scripts/paddle_sparse.py#add-overflows
   reach: public
@@ -1654,9 +1897,15 @@
   reason: entries are merged as if they were sorted and distinct
   script: scripts/paddle_sparse.py#add-unsorted
   reach: public
+- kernel: [add_coo_coo_grad, subtract_coo_coo_grad]
+  when: dout.size >= 2**31 and dout.index_dtype == 'int32'
+  cause: values
+  reason: with int32 indices, entries past the first 2^31 cells get the wrong gradient
+  script: scripts/paddle_sparse.py#add-grad-past-int32
+  reach: private
 - kernel: "subtract_c??_c??_grad"
   when: dy.wanted and dout.nnz > y.nnz and (dout.nnz > 16 or dout.dense_dims > 0)
-  skip: true
+  isolate: true
   reason: dy is negated over dout's length, which corrupts the heap
   script: scripts/paddle_sparse.py#subtract-grad
   reach: public

@@ -131,6 +131,11 @@ print(coo([[0] * 4096], [1] * 4096, [1], "float16").coalesce().values().item()) 
 x = coo([[59_999], [59_999]], [1], [60_000, 60_000], index="int32")
 print(x.coalesce().indices().tolist())  # [[-11582], [-47297]], not [[59999], [59999]]
 
+# %% add-grad-past-int32
+x = coo([[0, 2**15], [0, 0]], [1, 2], [2**17, 2**16], index="int32")
+dout = coo([[0, 1, 2**15], [0, 0, 0]], [3, 4, 5], [2**17, 2**16], index="int32")
+print(paddle._C_ops.sparse_add_grad(x, x, dout)[0].values().tolist())  # [3.0, 0.0], not [3.0, 5.0]
+
 # %% repeats-overwrite
 print(coo([[1, 0, 1]], [1, 2, 4], [3]).to_dense().tolist())  # [2.0, 4.0, 0.0], not [2.0, 5.0, 0.0]
 
