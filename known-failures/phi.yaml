@@ -1015,6 +1015,62 @@
   script: scripts/paddle_layers.py#pool-grad-float16
   reach: public
 
+# Views, copies and the predictor's kernels
+- kernel: as_strided_grad
+  when: 0 in stride or out_grad.size > input.size
+  cause: values
+  reason: an element that the view holds several times gets one of its gradients, and not their sum
+  script: scripts/paddle_views.py#as-strided-overlap
+  reach: public
+- kernel: tensor_unfold_grad
+  when: step < size
+  cause: values
+  reason: where windows overlap, an element gets one of its gradients, and not their sum
+  script: scripts/paddle_views.py#unfold-overlap
+  reach: public
+- kernel: tensor_unfold_grad
+  when: out_grad.size >= input.size and (input.shape[axis] - size) % step > 0
+  cause: values
+  reason: an element that no window holds is not written, unless out_grad is smaller than input
+  script: scripts/paddle_views.py#unfold-gaps
+  reach: public
+- kernel: [split_strided, split_with_num_strided]
+  when: axis < 0
+  cause: [error, structure, values, memory]
+  reason: a negative axis is not counted from the end
+  script: scripts/paddle_registered.cc#split-strided-negative
+  reach: c++
+- kernel: [view_shape, view_shape_grad]
+  when: input.size == 0
+  cause: error
+  reason: it refuses an empty tensor
+  script: scripts/paddle_views.py#view-empty
+  reach: public
+- kernel: view_shape
+  when: input.rank == 0
+  cause: error
+  reason: it refuses a tensor of rank 0
+  script: scripts/paddle_views.py#view-rank-0
+  reach: public
+- kernel: [view_dtype, view_dtype_grad]
+  when: input.size == 0
+  cause: error
+  reason: it refuses the strides of an empty tensor
+  script: scripts/paddle_views.py#view-dtype-empty
+  reach: public
+- kernel: transfer_layout
+  when: x.size == 0
+  cause: crash
+  reason: it crashes on an empty x
+  script: scripts/paddle_older_kernels.py#transfer-layout-empty
+  reach: private
+- kernel: "fused_elementwise_*"
+  when: fuse_activation != '' or fused_output_scale != 1
+  cause: values
+  reason: the kernel for the plain CPU ignores the activation and the scale
+  script: scripts/paddle_older_kernels.py#fused-elementwise-plain
+  reach: private
+
 # Older forms of kernels
 - kernel: sum_raw
   dtype: "*float16"

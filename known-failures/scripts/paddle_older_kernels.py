@@ -83,3 +83,11 @@ print(param[0][8].item())  # nan, not 1.0
 x, mean, variance, scale = (paddle.to_tensor(each) for each in ([[2.0**100]], [0.0], [2.0**20], [2.0**-140]))
 y = paddle._C_ops.batch_norm(x, mean, variance, scale, mean, True, 0.9, 0.0, "NCHW", False, False)[0]
 print(y.item() * 2**50)  # 0.0, not 1.0
+
+# %% transfer-layout-empty
+run("transfer_layout", {"X": zeros(3, 4, 0, 5)}, {"Out": [0]}, src_layout=2, dst_layout=1)  # dies with SIGFPE
+
+# %% fused-elementwise-plain
+# The kernels in legacy/cpu/fused_elementwise_kernel.cc mark every attribute but axis as unused.
+x = paddle.to_tensor([-1.0])
+print(paddle._C_ops.fused_elementwise_add(x, x, -1, "abs", 0.0, 0.0, 3.0, [], 1.0, 1.0, 1.0).item())  # -2.0, not 6.0

@@ -1,8 +1,11 @@
 // g++ -std=c++17 FILE -I$P/include -I$P/include/third_party -L$P/libs -Wl,-rpath,$P/libs -lphi_core -lcommon
 // where P is the folder of the package paddle.
+#include <unistd.h>
+
 #include <iostream>
 
 #include "paddle/phi/backends/cpu/cpu_context.h"
+#include "paddle/phi/common/int_array.h"
 #include "paddle/phi/common/scalar.h"
 #include "paddle/phi/core/dense_tensor.h"
 #include "paddle/phi/core/kernel_factory.h"
@@ -29,8 +32,8 @@ Tensor tensor(phi::DDim shape, std::vector<T> values) {
 
 // The float32 kernel of this name, which takes these arguments after its context.
 template <typename... Arguments>
-auto kernel(const char* name) {
-  const phi::KernelKey key(phi::Backend::CPU, phi::DataLayout::ALL_LAYOUT, phi::DataType::FLOAT32);
+auto kernel(const char* name, phi::DataLayout layout = phi::DataLayout::ALL_LAYOUT) {
+  const phi::KernelKey key(phi::Backend::CPU, layout, phi::DataType::FLOAT32);
   using Function = void (*)(const phi::DeviceContext&, Arguments...);
   return phi::KernelFactory::Instance().SelectKernel(name, key).GetVariadicKernelFn<Function>();
 }
@@ -64,7 +67,19 @@ int main() {
   using In = const Tensor&;
   Tensor bias = tensor({2}, {1, 2}), out;
   context.SetZeroAllocator(&allocator);
+  // MKL complains of the call on stdout.
+  const int kept = dup(1);
+  dup2(2, 1);
   kernel<In, In, In, bool, Tensor*>("linear_v2")(context, tensor({2, 0}, {}), tensor({0, 2}, {}), bias, false,
                                                  &out.Resize({2, 2}));
+  fflush(stdout);
+  dup2(kept, 1);
   std::cout << std::isnan(*out.data<float>()) << "\n";  // 1, not 0
+}
+
+// %% split-strided-negative
+int main() {
+  Tensor x = tensor({1, 2}, {1, 2}), left = tensor({1, 1}, {0}), right = tensor({1, 1}, {0});
+  kernel<const Tensor&, int, const phi::Scalar&, std::vector<Tensor*>>(
+      "split_with_num_strided", phi::DataLayout::STRIDED)(context, x, 2, -1, {&left, &right});  // dies with SIGABRT
 }
