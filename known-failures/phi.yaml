@@ -1764,6 +1764,46 @@
   script: scripts/paddle_linalg.py#gumbel-masked
   reach: public
 
+# Language models
+- kernel: fused_rms_norm_quant
+  when: quant_scale > 0
+  cause: error
+  message: NOT supported quant int8
+  reason: it raises an error when asked to quantise
+  script: scripts/paddle_language_models.py#rms-norm-quantised
+  reach: public
+- kernel: fused_rms_norm_quant
+  when: quant_scale <= 0
+  cause: crash
+  message: SIGILL
+  isolate: true
+  flaky: true
+  reason: on a CPU without AVX-512, it dies of an illegal instruction
+  script: scripts/paddle_language_models.py#rms-norm-avx-512
+  reach: public
+- kernel: fused_bias_residual_layernorm
+  when: quant_scale > 0
+  cause: error
+  message: NOT supported quant int8
+  reason: it raises an error when asked to quantise
+  script: scripts/paddle_language_models.py#layer-norm-quantised
+  reach: public
+- kernel: fused_bias_residual_layernorm
+  when: quant_scale <= 0
+  cause: crash
+  message: SIGILL
+  isolate: true
+  flaky: true
+  reason: on a CPU without AVX-512, it dies of an illegal instruction
+  script: scripts/paddle_language_models.py#layer-norm-avx-512
+  reach: public
+- kernel: weight_quantize
+  when: algo == 'llm.int8' and arch == 70 and x.shape[0] != x.shape[1]
+  isolate: true
+  reason: llm.int8 for arch 70 transposes with the wrong extents, so codes are wrong, and those of a tall matrix go past out
+  script: scripts/paddle_language_models.py#llm-int8-arch-70
+  reach: public
+
 # Sparse reshapes and conversions
 - kernel: ["*_csr_csr", "*_csr_csr_grad", coo_to_csr]
   when: any.rank == 3 and any.has_empty_last and any.size > 1000

@@ -71,7 +71,7 @@ def fused_rms_norm_quant(
     """residual_out = x + bias + residual, and out = rms_norm(residual_out)·norm_weight + norm_bias.
 
     Each sum may be rounded. out is quantised as fused_bias_act's is. A bias without a residual is refused.
-    Read in Paddle 3.0's GPU kernel; run against PyTorch, and against PHI's CPU kernel, which does not quantise.
+    Read in Paddle 3.0's GPU kernel; run against PyTorch. PHI's CPU kernel needs AVX-512, and does not quantise.
     """
     total = _total(x, bias, residual)
     rows = rms_norm.as_rows(x if residual is None else stored(total), begin_norm_axis)
@@ -105,7 +105,7 @@ def fused_bias_residual_layernorm(
 
     Each sum may be rounded. With a residual and neither norm_weight nor norm_bias, out is the sum, and the only output.
     variance may also be 1/√(variance + epsilon), as it is in some of PHI's paths. A bias without a residual is refused.
-    Read in Paddle 3.0's GPU kernel; run against PyTorch, and against PHI's CPU kernel, which does not quantise.
+    Read in Paddle 3.0's GPU kernel; run against PyTorch. PHI's CPU kernel needs AVX-512, and does not quantise.
     """
     if residual is not None and residual_alpha != 1:
         residual = stored(residual * stored(residual_alpha))
