@@ -69,8 +69,10 @@ def inspect(rig: Rig) -> Inspection:
         if _glimpse(array) in late:
             return Inspection(Finding.of(Cause.TIMING, Sign.WRITTEN_LATE, name, taints=True))
     # A view follows its input, and rightly so.
-    disturbed = {**outputs, **{owner(name): disturbed[owner(name)] for name in computed}}
-    wrong = None if identical(disturbed, outputs) else judged(rig, variant, disturbed)
+    mixed = {**outputs, **{owner(name): disturbed[owner(name)] for name in computed}}
+    wrong = None if identical(mixed, outputs) else judged(rig, variant, mixed)
+    # The outputs of two calls need not agree with each other, if the kernel makes random draws.
+    wrong = wrong if wrong and judged(rig, variant, disturbed) else None
     if wrong and (anyway := judged(rig, variant, outputs)):
         return Inspection(anyway.noting(Clue(Sign.AFTER_TIMING)))
     if wrong:

@@ -212,3 +212,11 @@ def test_every_kernel_has_a_workload_and_a_large_case_that_are_valid():
         assert large, name
         for case in (*large, *(each for each in own if each.kernel == name)):
             assert SPECS[name].validate(Binder(SPECS[name], case, case.dtypes[0], 0).outlined())
+
+
+@pytest.mark.sweep
+def test_bench_times_a_sampler_whose_one_probability_looks_like_a_view(phi):
+    ran = phi(
+        "bench", "top_p_sampling", "--case", "decode-1", "--backend", "cpu:numpy", "--seconds", 0.02, "--looks", 1
+    )
+    assert ran.code == 0 and "GB/s" in ran.out, ran.out
