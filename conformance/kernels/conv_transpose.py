@@ -69,8 +69,12 @@ _WINDOWS: list[tuple[str, dict[str, Any]]] = [
 
 
 def _growing(channels: str, groups: int | str, depth: str = "") -> Iterator[Form]:
-    """Forms in which the window, the strides, the paddings and the dilations are sizes too."""
+    """Forms in which the window, the strides, the paddings, the dilations and the output are sizes too."""
     rows = [("2 3", "i j", "strides", "i j"), ("3*p 2*q", "2 3", "paddings", "p q"), ("3 2", "2 2", "dilations", "d e")]
+    for attr, width in (("output_padding", 0), ("output_size", 3)):
+        form = _form(f"2 c {depth} 1 2", f"{channels} {depth} 1 2", groups)
+        lengths = f"{depth and int(attr == 'output_size')} i {width}"
+        yield replace(form, shapes={**form.shapes, "strides": f"{depth} 2*i 1", attr: lengths})
     for at, (extents, size, attr, values) in enumerate(rows):
         layout = "NHWC" if at % 2 else "NCHW"
         form = _form(f"2 c {'3 ' * bool(depth)}{extents}", f"{channels} {depth} {size}", groups, data_format=layout)
@@ -96,6 +100,7 @@ _DEPTHWISE = _family(
     _form("2 c h w", "c 2 2 3", "c", Role.MAIN, **_ALL_AT_ONCE, data_format="NHWC"),
     *(_form("2 4 5 6", f"4 1 {size}", 4, **attrs) for size, attrs in _WINDOWS),
     *_growing("c 1", "c"),
+    _form("2 3 2 2", "3 m 2 2", 3),
     depthwise=True,
 )
 _ALL_IN_DEPTH = {
@@ -115,6 +120,7 @@ _VOLUMES = _family(
     ),
     _form("2 3 2 3 4", "3 2 3 3 3", 1, strides=(2, 2, 2), paddings=(1, 1, 1), output_size=(4, 5, 8)),
     *_growing("c 3", 1, "1"),
+    _form("2 g 2 2 2", "g 1 k 1 2", "g"),
 )
 _READS: dict[str, Any] = {"dx": reads("filter", "dout"), "dfilter": reads("x", "dout")}
 

@@ -23,14 +23,17 @@ WINDOWS: list[tuple[str, dict[str, Any]]] = [
     ("2 2 3", {"strides": (2, 1, 2), "dilations": (2, 3, 1), "padding_algorithm": "VALID", "paddings": (1, 1, 1)}),
 ]
 _GROWING = [
+    ("2 j 2", "1 j 2", {}),
     ("2*i 2 j", "i 2 j", {"strides": "i 1 j"}),
     ("i 2 j", "i 1 j", {"paddings": "i 1 j"}),
     ("2 3*d 2*e", "1 2 2", {"dilations": "1 d e"}),
 ]
 _VOLUMES = Family(
     conv._shape,
-    _form("n c d h w", "o c 3 3 3", 1, Role.MAIN, paddings=(1, 1, 1)),
-    _form("2 2*c 3 h w", "6 c 2 2 3", 2, Role.MAIN, **_ALL_AT_ONCE, data_format="NDHWC"),
+    # The series take the main forms to sizes of their own, whatever the work.
+    _form("1 c 2 2 w", "o c 3 3 3", 1, Role.MAIN, paddings=(1, 1, 1)),
+    _form("n c d h w", "o c 3 3 3", 1, Role.VARIANT, paddings=(1, 1, 1)),
+    _form("n 2*c 2 h 3", "6 c 2 2 3", 2, Role.MAIN, **_ALL_AT_ONCE, data_format="NDHWC"),
     *(
         _form("2 4 4 5 6", f"6 {4 // groups} {size}", groups, **attrs, data_format=layout)
         for size, attrs in WINDOWS
@@ -74,7 +77,18 @@ def _second(of: Definition, name: str) -> Definition:
         "out_grad_grad": reads("input", "filter", "input_grad_grad", "filter_grad_grad"),
     }
 
-    @gradient(of, "input_grad=input filter_grad=filter out_grad_grad=out_grad", name=name, **traits)
+    def shapes(input: Any, filter: Any, input_grad_grad: Any, filter_grad_grad: Any, **attrs: Any) -> dict[str, Any]:
+        return {
+            **dict.fromkeys(("out_grad", "out_grad_grad"), conv._shape(input, filter, **attrs)),
+            "input_grad_grad": input.shape,
+            "filter_grad_grad": filter.shape,
+            "input_grad": None if filter_grad_grad is None else input.shape,
+            "filter_grad": None if input_grad_grad is None else filter.shape,
+        }
+
+    family = Family(shapes, *of.lineage.forms, work=conv._work)
+
+    @gradient(of, "input_grad=input filter_grad=filter out_grad_grad=out_grad", name=name, family=family, **traits)
     def double_grad(
         input: Value,
         filter: Value,
@@ -84,7 +98,8 @@ def _second(of: Definition, name: str) -> Definition:
         **attrs: Any,
     ) -> tuple[Value, ...]:
         """The first gradient, with input_grad_grad and filter_grad_grad for input and filter; and the sum of the
-        convolutions of each of those with the other operand. One that is absent is zero, and meets no NaN.
+        convolutions of each of those with the other operand. One that is absent is zero, and meets no NaN;
+        the gradient that only it would give is not made.
         """
 
         def total(side: Any, *pairs: tuple[Value | None, Value | None]) -> Value:
