@@ -19,6 +19,10 @@ A_HEAD = "it is the size of a head, which PHI's flash and decoding kernels take 
 CHOICES = "it counts the experts of one token, of which models take a few"
 FLASH = "flash_attn flash_attn_grad flash_attn_unpadded flash_attn_unpadded_grad flashmask_attention"
 PLAIN, PAGED = "masked_multihead_attention", "block_multihead_attention"
+METHODS = ("linear", "bilinear", "trilinear", "nearest", "bicubic", "legacy_bilinear", "legacy_nearest")
+RESIZING = [
+    name + end for name in ("interp_antialias", *(f"{each}_interp" for each in METHODS)) for end in ("", "_grad")
+]
 #: The integer attributes that no call takes past 256, and why.
 NEVER_LONG = {
     **dict.fromkeys(("axis", "axes", "axis_scalar", "dim", "dims", "perm", "begin_norm_axis"), AN_AXIS),
@@ -38,6 +42,11 @@ NEVER_LONG = {
     **{(kernel, "k"): CHOICES for kernel in ("moe_gate_dispatch", "moe_gate_dispatch_grad")},
     ("top_p_sampling", "k"): "it is at most 20",
     (PLAIN, "rotary_emb_dims"): "it is 0, 1 or 2",
+    "align_mode": "it is 0 or 1",
+    "sampling_ratio": "its square counts the samples of each bin, of which models take a few",
+    **{(name, "out_d"): "x has no depth" for name in RESIZING if not name.startswith(("trilinear", "nearest"))},
+    **{(name, "out_h"): "x has no height" for name in RESIZING if name.startswith("linear")},
+    **{(name, "groups"): "only 1 is specified" for name in ("conv3d_coo", "conv3d_coo_grad")},
     "decimals": "10 to such a power is past the range of float32",
     ("set_value", "shape"): "it is the shape of `values`, which are written out one by one",
 }
@@ -60,6 +69,12 @@ NEVER_LONG_EXTENTS = {
         ("fused_dropout_add_grad", [("seed_offset", -1)], "it is a seed and an offset"),
         ("fp8_gemm_blockwise", [("bias", -1), ("pre_gelu", -1), ("workspace", -1)], "it is not read"),
         *((f"fused_rotary_position_embedding{end}", [("sin", -4), ("cos", -4)], "it is 1") for end in ("", "_grad")),
+        (" ".join(RESIZING), [("out_size", -1), ("size_tensor", -1), ("scale_tensor", -1)], "it counts axes of x"),
+        ("grid_sample grid_sample_grad", [("grid", -1)], "it counts axes of x"),
+        ("affine_grid affine_grid_grad", [("input", -1), ("input", -2), ("output_grad", -1)], "it is 2, 3 or 4"),
+        ("nms roi_align roi_align_grad roi_pool roi_pool_grad", [("boxes", -1)], "a box has 4 sides"),
+        ("box_coder psroi_pool psroi_pool_grad", [("prior_box", -1), ("target_box", -1), ("rois", -1)], "it is 4"),
+        ("conv3d_coo_grad maxpool_coo_grad", [("rulebook", -1), ("rulebook", -2)], "it is fitted to x's entries"),
         ("gather_nd gather_nd_grad", [("index", -1)], "it counts axes of x"),
         ("depthwise_conv2d depthwise_conv2d_grad", [("filter", -3)], "a group has one channel"),
         ("matmul matmul_grad", [("x", -5), ("y", -6)], "it is 1, and broadcasts against an extent that grows"),

@@ -137,8 +137,9 @@ def test_an_index_out_of_range_is_refused(name, arguments):
 
 def test_each_kernel_with_a_sparse_input_takes_a_real_matrix(shared, sweep):
     files = sorted(shared.glob("matrices/*.mtx")) if sweep else [shared / "matrices/lp_afiro.mtx"]
-    # A Matrix Market file has no dense dim for add_coo_dense to add along.
-    for spec in (spec for spec in SPECS.values() if not spec.name.startswith("add_coo_dense")):
+    channelled = ("add_coo_dense", "batch_norm_coo", "conv3d_coo", "maxpool_coo")
+    # A Matrix Market file has no dense dim for add_coo_dense to add along, or for the channels of a layer.
+    for spec in (spec for spec in SPECS.values() if not spec.name.startswith(channelled)):
         for name in [each.name for each in spec.signature.inputs if each.layout is not Layout.DENSE][:1]:
             for file in files:
                 dtype, backend = "complex64" if file.stem == "young1c" else "float32", Backend("under-test")
