@@ -2046,3 +2046,356 @@
   reason: with no entries, the values stay complex
   script: scripts/paddle_sparse.py#abs-no-entries
   reach: public
+
+# Vision: shuffles, patches, grids and boxes
+- kernel: [shuffle_channel, shuffle_channel_grad]
+  dtype: float64
+  cause: values
+  reason: 4 bytes are copied for each element, so half of every channel is never written
+  script: scripts/paddle_vision.py#shuffle-channel-float64
+  reach: private
+- kernel: shuffle_channel_grad
+  when: 1 < group < out_grad.shape[1] and group * group != out_grad.shape[1]
+  cause: values
+  reason: the gradient is shuffled again, and not back
+  script: scripts/paddle_vision.py#shuffle-channel-grad
+  reach: private
+- kernel: [fold, fold_grad]
+  when: x.shape[1] == 0
+  cause: error
+  reason: with no channels, it raises
+  script: scripts/paddle_vision.py#fold-no-channels
+  reach: private
+- kernel: fold
+  when: paddings[:2] != paddings[2:]
+  cause: error
+  reason: it raises where the bottom or right padding adds windows
+  script: scripts/paddle_vision.py#fold-paddings
+  reach: public
+- kernel: fold_grad
+  when: paddings[:2] != paddings[2:]
+  cause: values
+  reason: the windows are counted with the top and left paddings for the bottom and right
+  script: scripts/paddle_vision.py#fold-grad-paddings
+  reach: private
+- kernel: grid_sample_grad
+  when: not x_grad.wanted
+  cause: crash
+  reason: it may crash where only grid_grad is wanted
+  script: scripts/paddle_vision.py#grid-sample-grad-only-grid
+  reach: public
+- kernel: [affine_grid, affine_grid_grad]
+  when: align_corners and 1 in outputShape[2:]
+  cause: values
+  error: nan
+  reason: with align_corners, an extent of 1 gives NaN
+  script: scripts/paddle_vision.py#affine-grid-one-cell
+  reach: public
+- kernel: [affine_channel, affine_channel_grad]
+  when: x.size == 0
+  cause: crash
+  reason: an empty x may make it divide by zero
+  script: scripts/paddle_vision.py#affine-channel-empty
+  reach: private
+- kernel: affine_channel_grad
+  when: scale_grad.wanted != bias_grad.wanted
+  cause: values
+  output: [scale_grad, bias_grad]
+  reason: scale_grad and bias_grad are written only if both are wanted
+  script: scripts/paddle_vision.py#affine-channel-grad-one
+  reach: private
+- kernel: box_coder
+  dtype: float64
+  when: code_type == 'decode_center_size' and len(variance) > 0
+  cause: values
+  reason: decoding with a list as the variance gives wrong boxes
+  script: scripts/paddle_vision.py#box-coder-variance-float64
+  reach: public
+- kernel: prior_box
+  dtype: float64
+  cause: values
+  output: out
+  error: 1.0e-06
+  reason: the boxes have the precision of float32
+  script: scripts/paddle_vision.py#prior-box-float64
+  reach: public
+- kernel: [roi_align, roi_align_grad]
+  dtype: int32
+  cause: values
+  reason: the places and the weights of the samples are cut to whole numbers
+  script: scripts/paddle_vision.py#roi-align-integers
+  reach: public
+- kernel: roi_align
+  when: x.has_nan or x.has_inf
+  cause: values
+  error: nan
+  reason: a sample outside x is NaN if the first cell of its channel is not finite
+  script: scripts/paddle_vision.py#roi-align-outside
+  reach: public
+- kernel: roi_align
+  when: aligned and sampling_ratio <= 0
+  cause: values
+  error: nan
+  reason: with aligned, a box with no area gives NaN
+  script: scripts/paddle_vision.py#roi-align-empty-box
+  reach: public
+- kernel: roi_align_grad
+  when: aligned
+  cause: values
+  reason: with aligned, the gradient widens a box to one cell, though the forward kernel does not
+  script: scripts/paddle_vision.py#roi-align-grad-small-box
+  reach: public
+- kernel: roi_pool
+  when: x.has_nan or x.has_minus_inf or x.min < -3.4e38
+  cause: values
+  reason: NaN and -inf are never the largest of a bin
+  script: scripts/paddle_vision.py#roi-pool-not-finite
+  reach: public
+- kernel: deformable_conv_grad
+  when: im2col_step > 1 and x.shape[0] > 1
+  cause: values
+  reason: with an im2col_step above 1, the images and channels of out_grad are mixed up
+  script: scripts/paddle_vision.py#deformable-grad-step
+  reach: private
+- kernel: deformable_conv_grad
+  when: offset.has_nan
+  cause: crash
+  reason: an offset of NaN may crash it
+  script: scripts/paddle_vision.py#deformable-grad-nan
+  reach: public
+
+# Vision: pooling
+- kernel: [max_pool?d_with_index, fractional_max_pool?d]
+  when: x.has_nan
+  cause: values
+  output: out
+  reason: NaN is never the largest of a window
+  script: scripts/paddle_vision.py#indexed-pool-nan
+  reach: public
+- kernel: [max_pool?d_with_index, fractional_max_pool?d]
+  when: x.has_minus_inf or x.min < -3.4e38
+  cause: values
+  reason: the search starts from the lowest finite float32, at the place -1
+  script: scripts/paddle_vision.py#indexed-pool-minus-infinity
+  reach: public
+- kernel: [max_pool?d_with_index_grad, fractional_max_pool?d_grad]
+  when: mask.min < 0
+  skip: true
+  reason: a place of -1 is added to the element before its channel, which may lie outside dx
+  script: scripts/paddle_vision.py#indexed-pool-grad-no-place
+  reach: public
+- kernel: fractional_max_pool?d_grad
+  dtype: float16
+  when: max(kernel_size) > 1
+  cause: values
+  error: 0.01
+  reason: overlapping windows are summed in the dtype itself
+  script: scripts/paddle_vision.py#fractional-pool-grad-float16
+  reach: private
+- kernel: [pool3d, lp_pool2d]
+  when: (pooling_type == 'max' or norm_type == inf) and x.has_nan
+  cause: values
+  error: [finite, inf]
+  reason: max drops a NaN that is not last
+  script: scripts/paddle_layers.py#max-pool-nan
+  reach: public
+- kernel: [pool3d, lp_pool2d]
+  when: (pooling_type == 'max' or norm_type == inf) and (x.has_minus_inf or x.min < -3.4e38)
+  cause: values
+  error: [1.0e+300, finite]
+  reason: max starts from the lowest finite float32
+  script: scripts/paddle_layers.py#max-pool-minus-infinity
+  reach: public
+- kernel: [pool3d, pool3d_grad, lp_pool2d, lp_pool2d_grad]
+  when: (pooling_type == 'max' or norm_type == inf) and adaptive
+  cause: values
+  reason: max ignores adaptive
+  script: scripts/paddle_layers.py#max-pool-adaptive
+  reach: private
+- kernel: [pool3d, pool3d_grad, pool2d_double_grad]
+  when: pooling_type == 'avg' and not exclusive and (len(paddings) > len(strides) or padding_algorithm == 'SAME')
+  cause: values
+  error: 12
+  reason: the divisor takes the top and left paddings for the bottom and right
+  script: scripts/paddle_layers.py#avg-pool-paddings
+  reach: public
+- kernel: pool3d_grad
+  dtype: float64
+  when: pooling_type == 'avg'
+  cause: values
+  error: 5.0e-07
+  reason: an average's weight is rounded to float32
+  script: scripts/paddle_layers.py#avg-pool-grad-float64
+  reach: public
+- kernel: pool3d_grad
+  dtype: float16
+  cause: values
+  error: 0.1
+  reason: overlapping windows are summed in the dtype itself
+  script: scripts/paddle_layers.py#pool-grad-float16
+  reach: public
+- kernel: [lp_pool2d, lp_pool2d_grad]
+  dtype: float64
+  when: norm_type != inf
+  cause: values
+  error: 1.0e-05
+  reason: the powers are taken in float32
+  script: scripts/paddle_vision.py#lp-pool-float64
+  reach: public
+- kernel: [lp_pool2d, lp_pool2d_grad]
+  dtype: float64
+  when: norm_type != inf and (x.largest ** norm_type > 1e37 or x.smallest ** norm_type < 1e-37 or x.has_huge)
+  cause: values
+  reason: the powers are taken in float32
+  script: scripts/paddle_vision.py#lp-pool-float64
+  reach: public
+
+# Vision: interpolation
+- kernel: ["*linear_interp", "*linear_interp_grad", bicubic_interp, bicubic_interp_grad, interp_antialias, interp_antialias_grad]
+  dtype: float64
+  cause: values
+  error: 0.001
+  reason: the coordinates have the precision of float32
+  script: scripts/paddle_vision.py#interp-float64
+  reach: public
+- kernel: ["*linear_interp", "*linear_interp_grad", bicubic_interp, bicubic_interp_grad, interp_antialias, interp_antialias_grad]
+  dtype: float64
+  when: max(x.shape) > 500 or max(output.shape) > 500 or max(out_grad.shape) > 500
+  cause: values
+  error: 1
+  reason: the coordinates have the precision of float32
+  script: scripts/paddle_vision.py#interp-float64
+  reach: public
+- kernel: linear_interp
+  dtype: uint8
+  cause: values
+  reason: integers are not blended
+  script: scripts/paddle_vision.py#linear-interp-uint8
+  reach: public
+- kernel: ["*_interp_grad", interp_antialias_grad]
+  dtype: "*float16"
+  cause: values
+  error: 2
+  reason: the shares of out_grad are summed in the dtype itself
+  script: scripts/paddle_vision.py#interp-grad-half
+  reach: public
+- kernel: ["*_interp_grad", interp_antialias_grad]
+  dtype: "*float16"
+  when: out_grad.has_huge or out_grad.has_subnormal or out_grad.size > 50 * x.size
+  cause: values
+  error: [1.0e+20, inf, nan, zeros]
+  reason: the shares of out_grad are summed in the dtype itself
+  script: scripts/paddle_vision.py#interp-grad-half
+  reach: public
+- kernel: interp_antialias
+  dtype: "*float16"
+  cause: values
+  error: 0.1
+  reason: the result is rounded to the dtype more than once
+  script: scripts/paddle_vision.py#antialias-half
+  reach: public
+- kernel: ["*_interp_grad"]
+  when: len(size_tensor) > 0 and not scale_tensor.absent
+  skip: true
+  reason: the gradient follows scale_tensor where size_tensor gave the size, and may write past x_grad
+  script: scripts/paddle_vision.py#interp-grad-size-and-scale
+  reach: private
+
+# Vision: convolutions
+- kernel: conv3d_grad
+  when: filter.shape[0] == 0
+  cause: values
+  output: input_grad
+  reason: with no filters, input_grad is never written
+  script: scripts/paddle_layers.py#conv-grad-no-filters
+  reach: private
+- kernel: conv?d_double_grad
+  when: input.size == 0 or filter.size == 0
+  cause: crash
+  reason: an empty input or filter may make it divide by zero
+  script: scripts/paddle_vision.py#conv-double-grad-empty
+  reach: public
+- kernel: [conv2d_transpose, depthwise_conv2d_transpose]
+  when: len(output_size) == 0 and (output_padding[0] >= strides[0] or output_padding[1] >= strides[1])
+  cause: error
+  reason: an output_padding that only the dilation allows passes the shape check, and then raises
+  script: scripts/paddle_vision.py#conv-transpose-output-padding
+  reach: private
+
+# Vision: sparse convolution and pooling
+- kernel: conv3d_coo_grad
+  when: not x_grad.wanted or not kernel_grad.wanted
+  cause: crash
+  reason: it crashes unless both gradients are wanted
+  script: scripts/paddle_vision.py#sparse-conv-grad-one
+  reach: public
+- kernel: [conv3d_coo, conv3d_coo_grad]
+  when: 0 in kernel.shape[-2:]
+  cause: values
+  reason: with no channels, MKL refuses the product, whose memory is then used as it was
+  script: scripts/paddle_vision.py#sparse-conv-no-channels
+  reach: public
+- kernel: conv3d_coo
+  when: subm and max(dilations) > 1
+  cause: [structure, values]
+  reason: with subm, the padding ignores the dilations, so that the output shrinks and its entries move
+  script: scripts/paddle_vision.py#sparse-conv-subm-dilations
+  reach: public
+- kernel: [conv3d_coo, maxpool_coo]
+  when: x.index_dtype == 'int32' and prod(x.shape[:-1]) > 1e9
+  cause: [structure, values]
+  reason: int32 indices wrap in a tensor of more than 2^31 cells
+  script: scripts/paddle_vision.py#sparse-windows-int32
+  reach: public
+- kernel: [conv3d_coo, maxpool_coo]
+  when: max(x.shape[1:-1]) >= 2**31
+  cause: [structure, values, crash]
+  reason: an extent of 2^31 or more wraps, and entries are lost
+  script: scripts/paddle_vision.py#sparse-windows-long-axis
+  reach: public
+- kernel: maxpool_coo
+  when: x.has_nan
+  cause: values
+  output: out
+  error: [finite, inf]
+  reason: a NaN that is not last is dropped
+  script: scripts/paddle_vision.py#sparse-pool-nan
+  reach: public
+- kernel: maxpool_coo_grad
+  when: out_grad.has_nan or out_grad.has_inf
+  cause: values
+  error: nan
+  reason: out_grad is multiplied by a mask, so that an infinity or a NaN leaks to the other entries
+  script: scripts/paddle_vision.py#sparse-pool-grad-mask
+  reach: public
+- kernel: batch_norm_coo_grad
+  when: is_test and trainable_statistics and not use_global_stats
+  cause: values
+  output: [scale_grad, x_grad]
+  reason: it ignores trainable_statistics, and so is not the gradient of batch_norm
+  script: scripts/paddle_layers.py#batch-norm-grad-trainable
+  reach: public
+- kernel: batch_norm_coo_grad
+  when: is_test and trainable_statistics and not use_global_stats and (mean.absent or variance.absent)
+  cause: crash
+  reason: it ignores trainable_statistics, and so reads running statistics that are absent
+  script: scripts/paddle_layers.py#batch-norm-grad-trainable
+  reach: public
+- kernel: [batch_norm_coo, batch_norm_coo_grad]
+  when: x.nnz == 1 and not use_global_stats and (trainable_statistics or not is_test)
+  cause: values
+  reason: with one entry, y is x and x_grad is y_grad
+  script: scripts/paddle_vision.py#sparse-batch-norm-one-entry
+  reach: public
+- kernel: batch_norm_coo_grad
+  when: not x_grad.wanted
+  cause: crash
+  reason: it crashes where x_grad is not wanted
+  script: scripts/paddle_vision.py#sparse-batch-norm-grad-one
+  reach: public
+- kernel: batch_norm_coo_grad
+  when: scale_grad.wanted != bias_grad.wanted
+  cause: error
+  reason: scale_grad and bias_grad are made only if both are wanted
+  script: scripts/paddle_layers.py#batch-norm-grad-frozen
+  reach: public
