@@ -8,7 +8,7 @@ import numpy as np
 
 from ..backends.device import HOST
 from ..backends.discovery import load_backend
-from ..backends.dtypes import DTYPES, NAMES, PACKED
+from ..backends.dtypes import DTYPES, NAMES, PACKED, dtype_name
 from ..backends.errors import InvalidArgument, Unsupported, UsageError, unknown
 from ..backends.packing import pack, packing
 from ..backends.protocol import Backend, Context
@@ -42,6 +42,8 @@ def call(
 ) -> Any:
     """Run `kernel` on host tensors, and return on the host what it returns. `outputs` defaults to all.
 
+    A kernel with neither inputs nor a dtype attribute, such as arange, takes `dtype` all the same.
+
     Raises InvalidArgument for arguments that break the kernel's rules, and Unsupported if the backend lacks the kernel
     in their dtype.
     """
@@ -50,8 +52,9 @@ def call(
     if kernel not in specs:
         raise UsageError(unknown("kernel", kernel, specs))
     spec, signature, device = specs[kernel], specs[kernel].signature, loaded.device
+    named = None if signature.inputs or signature.chooser else dtype_name(arguments.pop("dtype", "float32"))
     values = _completed(spec, arguments)
-    dtype = _dtype(spec, values)
+    dtype = DTYPES[named] if named else _dtype(spec, values)
     values |= {signature.chooser: dtype.name} if signature.chooser else {}
     registered = loaded.kernels.get((kernel, NAMES.get(dtype, "")))
     if registered is None:
@@ -120,6 +123,10 @@ def _dtype(spec: Definition, values: dict[str, Any]) -> np.dtype:
     dtype = next((own for rule in rules for each, own in found if each.dtype == rule), None)
     if chooser := spec.signature.chooser:
         return DTYPES[values[chooser] or ("float32" if dtype is None else dtype.name)]
+    if dtype is None and found and found[0][0].dtype == DtypeRule.REAL:
+        # As in real_grad, whose only input is real.
+        kinds = (DTYPES[name] for name in spec.signature.dtypes)
+        dtype = next((kind for kind in kinds if spec.dtype_of(found[0][0], kind, values) == found[0][1]), None)
     if dtype is None:
         raise InvalidArgument(f"{spec.name} needs the inputs {', '.join(spec.signature.input_names)}")
     for each, own in found:

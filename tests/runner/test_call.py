@@ -38,3 +38,8 @@ def test_scalars_are_rounded_to_float32_and_defaults_are_filled_in():
 def test_refusals(error, arguments):
     with pytest.raises(error):
         call("mv", **arguments)
+
+
+def test_the_dtype_is_found_where_no_input_has_it():
+    assert call("arange", backend="cpu:numpy", end=3, dtype="int32").dtype == np.int32
+    assert call("imag_grad", backend="cpu:numpy", dout=np.ones(1, np.float32)).dtype == np.complex64

@@ -47,7 +47,8 @@ def widest(dtypes):
 def recorded(case, backend):
     spec = SPECS[case.kernel]
     arguments = Binder(spec, case, widest(case.dtypes or spec.signature.dtypes), 0).first()
-    outputs = call(case.kernel, backend=backend, **arguments.values)
+    named = {} if spec.signature.inputs or spec.signature.chooser else {"dtype": arguments.dtype.name}
+    outputs = call(case.kernel, backend=backend, **arguments.values, **named)
     named = dict(zip(spec.signature.output_names, outputs if spec.signature.outputs[1:] else [outputs], strict=True))
     private = {each.name for each in spec.signature.outputs if each.private}
     claims = {} if spec.returned else Judge(spec, arguments).expected
