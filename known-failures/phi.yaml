@@ -2399,3 +2399,270 @@
   reason: scale_grad and bias_grad are made only if both are wanted
   script: scripts/paddle_layers.py#batch-norm-grad-frozen
   reach: public
+
+# Kernels that create, index and compare tensors
+- kernel: assign_value
+  dtype: bool
+  cause: values
+  reason: a value below 1 in size gives false
+  script: scripts/paddle_tensors.py#assign-value-bool
+  reach: private
+- kernel: strided_slice_raw_grad
+  when: len(decrease_axis) > 0 and x.rank > 1
+  cause: error
+  message: Input dimension size should be equal to
+  reason: it refuses the out_grad of a slice that dropped an axis
+  script: scripts/paddle_tensors.py#strided-slice-decrease
+  reach: private
+- kernel: set_value_grad
+  when: out_grad.size == 0
+  cause: values
+  output: value_grad
+  reason: for an empty out_grad, value_grad is not written
+  script: scripts/paddle_tensors.py#set-value-grad-empty
+  reach: public
+- kernel: fill_diagonal_tensor
+  when: dim1 < 0 or dim2 < 0
+  skip: true
+  reason: a negative dim1 or dim2 is not counted from the end, and in the forward kernel that corrupts the heap
+  script: scripts/paddle_tensors.py#fill-diagonal-negative
+  reach: private
+- kernel: fill_diagonal_tensor_grad
+  when: dim1 < 0 or dim2 < 0
+  cause: values
+  reason: a negative dim1 or dim2 is not counted from the end, and in the forward kernel that corrupts the heap
+  script: scripts/paddle_tensors.py#fill-diagonal-negative
+  reach: private
+- kernel: fill_diagonal_tensor
+  when: offset > x.shape[dim2] or -offset > x.shape[dim1]
+  cause: error
+  message: The dims should be
+  reason: an offset past the matrix is refused, though its diagonal is only empty
+  script: scripts/paddle_tensors.py#fill-diagonal-outside
+  reach: private
+- kernel: [fill_diagonal_tensor, fill_diagonal_tensor_grad]
+  when: any.size == 0 and any.rank > 2
+  cause: crash
+  reason: with no matrices in the batch, it crashes
+  script: scripts/paddle_tensors.py#fill-diagonal-no-batch
+  reach: public
+- kernel: masked_fill_grad
+  when: value.size != 1
+  cause: values
+  output: v_grad
+  reason: for a value of more than one element, v_grad is not summed, and is left unwritten in places
+  script: scripts/paddle_tensors.py#masked-fill-grad-values
+  reach: public
+- kernel: multiplex_grad
+  when: ids.size == 0
+  cause: crash
+  reason: with no rows, it crashes
+  script: scripts/paddle_tensors.py#multiplex-grad-no-rows
+  reach: public
+- kernel: [arange, arange_tensor, range, range_tensor]
+  dtype: [float32, float64]
+  cause: values
+  error: 0.002
+  reason: the error grows with the length, as if each step were added to the element before
+  script: scripts/paddle_tensors.py#range-drifts
+  reach: public
+- kernel: shard_index
+  when: index_num + nshards > 2**31
+  cause: values
+  reason: for an index_num near 2^31, ids are put in the wrong shard
+  script: scripts/paddle_tensors.py#shard-index-overflows
+  reach: public
+- kernel: broadcast_tensors_grad
+  when: len(inputs) == 1
+  cause: error
+  message: Expected at least 2 input tensors
+  reason: it refuses one tensor, which broadcast_tensors takes
+  script: scripts/paddle_tensors.py#broadcast-one-tensor
+  reach: public
+- kernel: [index_add_grad, index_put_grad]
+  when: out_grad.size == 0 and not x_grad.wanted
+  cause: error
+  message: shall not be nullptr
+  reason: for an empty out_grad, it raises unless x_grad is wanted
+  script: scripts/paddle_tensors.py#empty-value-grad-alone
+  reach: public
+- kernel: put_along_axis
+  when: reduce in ['amax', 'amin'] and any.has_nan
+  cause: values
+  error: finite
+  reason: amax and amin pass over a NaN
+  script: scripts/paddle_tensors.py#put-along-axis-nan
+  reach: public
+- kernel: put_along_axis_grad
+  when: index.has_negative
+  skip: true
+  reason: a negative index, which put_along_axis takes, is not counted from the end, so it writes before x_grad and corrupts the heap
+  script: scripts/paddle_tensors.py#put-along-axis-grad-negative
+  reach: public
+- kernel: [put_along_axis, put_along_axis_grad]
+  when: axis < 0
+  cause: values
+  reason: a negative axis is not counted from the end
+  script: scripts/paddle_tensors.py#put-along-axis-negative
+  reach: private
+- kernel: "index_elementwise_put*"
+  when: index.size == 0
+  cause: error
+  message: p_index is nullptr
+  reason: empty indices are refused
+  script: scripts/paddle_tensors.py#index-put-no-indices
+  reach: public
+- kernel: index_elementwise_put_with_tensor_grad
+  dtype: [bool, "*int8", int16, "*float16", complex128]
+  when: value_grad.wanted and out_grad.size > 0
+  skip: true
+  reason: value_grad is wrong unless an element has 4 bytes; it is written past its end for smaller ones, and complex128 crashes
+  script: scripts/paddle_tensors.py#index-put-grad-element-size
+  reach: public
+- kernel: index_elementwise_put_with_tensor_grad
+  dtype: [float64, int64, complex64]
+  cause: values
+  output: value_grad
+  reason: value_grad is wrong unless an element has 4 bytes; it is written past its end for smaller ones, and complex128 crashes
+  script: scripts/paddle_tensors.py#index-put-grad-element-size
+  reach: public
+- kernel: "index_elementwise_*"
+  when: min(input_strides) < 0
+  cause: crash
+  reason: with a negative stride, it crashes
+  script: scripts/paddle_tensors.py#index-reversed-view
+  reach: public
+- kernel: put_along_axis_grad
+  dtype: [float32, float64]
+  when: reduce in ['mul', 'multiply'] and (x.has_zero or value.has_zero or any.has_nan or any.has_inf or any.has_huge or any.has_tiny)
+  cause: values
+  error: [nan, inf]
+  reason: for a product, out is divided by each factor, so a 0, an infinity or a NaN gives NaN or crashes, and a product that overflowed or wrapped gives wrong values
+  script: scripts/paddle_tensors.py#put-along-axis-grad-divides
+  reach: public
+- kernel: put_along_axis_grad
+  dtype: "*int*"
+  when: reduce in ['mul', 'multiply']
+  cause: [values, crash]
+  reason: for a product, out is divided by each factor, so a 0, an infinity or a NaN gives NaN or crashes, and a product that overflowed or wrapped gives wrong values
+  script: scripts/paddle_tensors.py#put-along-axis-grad-divides
+  reach: public
+- kernel: put_along_axis_grad
+  when: reduce in ['amax', 'amin'] and not include_self
+  cause: values
+  output: value_grad
+  error: 1
+  reason: without include_self, an x that equals the result still counts among the ties
+  script: scripts/paddle_tensors.py#put-along-axis-grad-ties
+  reach: public
+- kernel: put_along_axis_grad
+  when: value.shape != index.shape
+  cause: structure
+  output: value_grad
+  reason: value_grad has the shape of index, and not of value
+  script: scripts/paddle_tensors.py#put-along-axis-grad-shape
+  reach: public
+- kernel: [isclose, allclose]
+  when: y.has_inf
+  cause: values
+  reason: any number is close to an infinite y
+  script: scripts/paddle_tensors.py#close-to-infinity
+  reach: public
+- kernel: [isclose, allclose]
+  dtype: [float32, float64, complex*]
+  when: atol == 0 and (x.smallest < 0.01 or y.smallest < 0.01)
+  cause: values
+  reason: numbers up to 1e-15 past the limit are close
+  script: scripts/paddle_tensors.py#close-slack
+  reach: public
+- kernel: isclose
+  dtype: complex*
+  when: any.has_nan
+  cause: values
+  reason: a complex NaN is close to anything
+  script: scripts/paddle_tensors.py#close-complex-nan
+  reach: public
+- kernel: accuracy
+  when: label.size == 0
+  cause: values
+  output: [correct, total]
+  reason: with no rows, correct and total are not written
+  script: scripts/paddle_tensors.py#accuracy-no-rows
+  reach: private
+- kernel: reduce_as
+  dtype: [bool, int32]
+  when: x.shape == target.shape
+  cause: structure
+  message: dtype
+  reason: where nothing is summed, bool and int32 are not widened to int64
+  script: scripts/paddle_tensors.py#reduce-as-dtype
+  reach: public
+- kernel: equal_all
+  dtype: float64
+  when: x.shape == y.shape
+  cause: values
+  reason: numbers within 1e-15 count as equal
+  script: scripts/paddle_tensors.py#equal-all-slack
+  reach: public
+- kernel: equal_all
+  dtype: float32
+  when: x.shape == y.shape and (x.smallest < 2e-8 or y.smallest < 2e-8)
+  cause: values
+  reason: numbers within 1e-15 count as equal
+  script: scripts/paddle_tensors.py#equal-all-slack
+  reach: public
+- kernel: [index_add, index_elementwise_get_grad]
+  dtype: "*float16"
+  cause: values
+  error: 2
+  reason: it sums in the dtype itself
+  script: scripts/paddle_tensors.py#half-sums
+  reach: public
+- kernel: index_put
+  dtype: "*float16"
+  when: accumulate
+  cause: values
+  error: 2
+  reason: it sums in the dtype itself
+  script: scripts/paddle_tensors.py#half-sums
+  reach: public
+- kernel: [repeat_interleave_grad, repeat_interleave_with_tensor_index_grad, broadcast_tensors_grad]
+  dtype: "*float16"
+  cause: values
+  error: 2
+  reason: it sums in the dtype itself
+  script: scripts/paddle_tensors.py#half-sums
+  reach: public
+- kernel: [set_value_grad, masked_fill_grad]
+  dtype: "*float16"
+  cause: values
+  output: [value_grad, v_grad]
+  error: 2
+  reason: it sums in the dtype itself
+  script: scripts/paddle_tensors.py#half-sums
+  reach: public
+- kernel: [index_add, index_put, index_elementwise_get_grad, repeat_interleave_grad, repeat_interleave_with_tensor_index_grad, broadcast_tensors_grad, set_value_grad, masked_fill_grad]
+  dtype: "*float16"
+  when: any.has_huge
+  cause: values
+  error: inf
+  reason: it sums in the dtype itself
+  script: scripts/paddle_tensors.py#half-sums
+  reach: public
+- kernel: repeat_interleave_grad
+  dtype: bfloat16
+  when: repeats > 4096
+  cause: values
+  error: negated
+  reason: it sums in the dtype itself
+  script: scripts/paddle_tensors.py#half-sums
+  reach: public
+- kernel: set_value_grad
+  case: "wide-769+0d,*"
+  dtype: bfloat16
+  cause: values
+  output: value_grad
+  error: negated
+  reason: it sums in the dtype itself
+  script: scripts/paddle_tensors.py#half-sums
+  reach: public

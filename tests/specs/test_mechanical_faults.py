@@ -118,6 +118,9 @@ def tells_apart(spec, dtype):
     if spec.name in ("eye", "is_empty", "numel", "shape", "shape64", "shard_index", "tril_indices", "triu_indices"):
         # They give only 0 and 1, or counts and indices that int32 holds.
         return False
+    if spec.name == "accuracy" and dtype == "float64":
+        # It reads no values, and gives float32.
+        return False
     if spec.name == "eig_grad" and "complex" not in dtype:
         # All its tensors are complex.
         return False
