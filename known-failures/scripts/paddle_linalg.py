@@ -4,6 +4,8 @@ import numpy as np
 import paddle
 from paddle import linalg
 
+paddle.disable_signal_handler()
+
 
 def tensor(values, dtype="float64"):
     return paddle.to_tensor(np.array(values, dtype), stop_gradient=False)
