@@ -2666,3 +2666,361 @@
   reason: it sums in the dtype itself
   script: scripts/paddle_tensors.py#half-sums
   reach: public
+
+# Products of dense tensors
+- kernel: bmm
+  when: x.shape[2] == 0
+  cause: [values, memory]
+  reason: a sum of no terms is never written
+  script: scripts/paddle_products.py#bmm-empty
+  reach: public
+- kernel: addmm
+  when: x.size == 0 and beta == 0 and (input.has_nan or input.has_inf)
+  cause: values
+  error: nan
+  reason: with no terms, input is multiplied by a beta of 0
+  script: scripts/paddle_products.py#addmm-empty
+  reach: public
+- kernel: addmm_grad
+  when: input.rank == 1 and out_grad.size > 0 and not input_grad.wanted
+  skip: true
+  reason: the gradient of a vector is resized through its null pointer where it is not wanted
+  script: scripts/paddle_products.py#addmm-grad-vector
+  reach: public
+- kernel: addmm_grad
+  when: x.size == 0 and out_grad.size > 0 and x_grad.wanted != y_grad.wanted
+  skip: true
+  reason: with no terms, a gradient that is not wanted is filled through its null pointer
+  script: scripts/paddle_products.py#addmm-grad-empty
+  reach: public
+- kernel: [baddbmm, baddbmm_grad]
+  when: any.size == 0
+  isolate: true
+  reason: with an empty tensor the kernel raises or divides by zero, and the API raises before it
+  script: scripts/paddle_products.py#baddbmm-empty
+  reach: public
+- kernel: baddbmm_grad
+  when: input.rank == 2 and not input_grad.wanted
+  skip: true
+  reason: the gradient of a matrix is resized through its null pointer where it is not wanted
+  script: scripts/paddle_products.py#baddbmm-grad-matrix
+  reach: public
+- kernel: baddbmm_grad
+  when: input.rank == 2
+  cause: structure
+  output: input_grad
+  reason: the gradient of a matrix has rank 3
+  script: scripts/paddle_products.py#baddbmm-grad-shape
+  reach: public
+- kernel: cross_grad
+  when: not (x_grad.wanted and y_grad.wanted)
+  skip: true
+  reason: it crashes unless both gradients are wanted
+  script: scripts/paddle_products.py#cross-grad-of-one
+  reach: public
+- kernel: einsum_grad
+  dtype: complex*
+  when: len(x) == 1
+  cause: values
+  reason: the gradient of one operand is conjugated
+  script: scripts/paddle_products.py#einsum-grad-conjugate
+  reach: public
+- kernel: einsum
+  dtype: complex*
+  when: len(inputs) == 1
+  cause: values
+  message: x_grad
+  reason: the gradient of one operand, which is judged with it, is conjugated
+  script: scripts/paddle_products.py#einsum-grad-conjugate
+  reach: public
+- kernel: einsum_infer
+  when: inputs.size == 0
+  skip: true
+  reason: it divides by an extent of 0
+  script: scripts/paddle_kernels.cc#einsum-infer-empty
+  reach: c++
+- kernel: [matmul_double_grad, matmul_triple_grad]
+  dtype: complex*
+  cause: values
+  reason: the wrong factors are conjugated
+  script: scripts/paddle_products.py#matmul-second-conjugate
+  reach: public
+- kernel: [matmul_double_grad, matmul_triple_grad]
+  when: x.rank != y.rank and ((transpose_x and x.rank == 1) or (transpose_y and y.rank == 1))
+  isolate: true
+  reason: a vector beside a matrix is transposed too, though matmul ignores the flag
+  script: scripts/paddle_products.py#matmul-second-vector
+  reach: public
+- kernel: [matmul_double_grad, matmul_triple_grad]
+  when: any.size == 0
+  cause: [error, values, memory]
+  reason: with an empty operand it raises, or leaves a sum of no terms unwritten
+  script: scripts/paddle_kernels.cc#matmul-second-empty
+  reach: c++
+- kernel: [matmul_double_grad, matmul_triple_grad]
+  when: x.rank > y.rank > 2
+  cause: error
+  reason: it raises where both operands broadcast and y has the lower rank
+  script: scripts/paddle_products.py#matmul-second-broadcast
+  reach: public
+- kernel: [einsum, einsum_infer, einsum_grad]
+  when: equation == 'iij->ji'
+  cause: error
+  reason: it raises where a label follows a diagonal in its operand
+  script: scripts/paddle_products.py#einsum-after-diagonal
+  reach: public
+- kernel: einsum_grad
+  when: equation == 'ij,jk->ik' and x[0].shape[1] != x[1].shape[0]
+  cause: error
+  reason: it raises where a summed label broadcasts
+  script: scripts/paddle_products.py#einsum-grad-broadcast
+  reach: public
+- kernel: einsum
+  when: equation == 'ij,jk->ik' and inputs[0].shape[1] != inputs[1].shape[0]
+  cause: error
+  reason: its gradient, which is judged with it, raises where a summed label broadcasts
+  script: scripts/paddle_products.py#einsum-grad-broadcast
+  reach: public
+- kernel: matmul_double_grad
+  when: ['x.rank > 2 and y.rank > 2 and x.shape[:-2] != y.shape[:-2]', ddx.absent]
+  cause: [values, memory]
+  reason: where batches broadcast and one term of a sum is absent, the other is added to memory that was never written
+  script: scripts/paddle_kernels.cc#matmul-second-absent
+  reach: c++
+- kernel: matmul_triple_grad
+  when: ['x.rank > 2 and y.rank > 2 and x.shape[:-2] != y.shape[:-2]', ddx.absent or ddy.absent or d_dx.absent or d_dy.absent or d_ddout.absent]
+  cause: [values, memory]
+  reason: where batches broadcast and one term of a sum is absent, the other is added to memory that was never written
+  script: scripts/paddle_kernels.cc#matmul-second-absent
+  reach: c++
+- kernel: matmul_double_grad
+  when: x.rank == 1 and y.rank == 1 and (ddx.absent or ddy.absent)
+  cause: error
+  message: never allocated
+  reason: for two vectors, an output whose terms are all absent is never allocated
+  script: scripts/paddle_kernels.cc#matmul-second-absent
+  reach: c++
+- kernel: kron_grad
+  dtype: float16
+  cause: values
+  error: 0.02
+  reason: each product is rounded to float16 before the sum
+  script: scripts/paddle_products.py#kron-grad-half
+  reach: public
+- kernel: trace
+  dtype: float16
+  cause: values
+  error: 0.1
+  reason: the sum runs in float16
+  script: scripts/paddle_products.py#half-sums
+  reach: public
+
+# Order statistics, distinct elements and bins
+- kernel: searchsorted
+  when: value.has_minus_inf
+  cause: values
+  reason: -inf is placed after every element
+  script: scripts/paddle_statistics.py#searchsorted-minus-infinity
+  reach: public
+- kernel: searchsorted
+  when: value.has_inf and sorted_sequence.has_inf and not right
+  cause: values
+  reason: on the left side too, +inf is placed after its equals
+  script: scripts/paddle_statistics.py#searchsorted-infinity
+  reach: public
+- kernel: bincount
+  when: weights.size == 0
+  cause: structure
+  reason: with no elements, sums of weights are int64
+  script: scripts/paddle_statistics.py#bincount-empty
+  reach: public
+- kernel: histogram
+  when: input.size == 0
+  cause: structure
+  reason: with no elements, the output has the dtype of input
+  script: scripts/paddle_statistics.py#histogram-empty
+  reach: public
+- kernel: [kthvalue_grad, mode_grad]
+  when: x.rank == 0
+  cause: values
+  reason: in rank 0 the gradient is 1, whatever that of the output is
+  script: scripts/paddle_statistics.py#rank-0-grad
+  reach: public
+- kernel: mode
+  when: x.rank == 0 and keepdim
+  cause: error
+  reason: in rank 0 it refuses keepdim
+  script: scripts/paddle_statistics.py#mode-rank-0
+  reach: public
+- kernel: [cummax_grad, cummin_grad]
+  when: x.rank == 0 and axis == 0
+  cause: error
+  reason: in rank 0 it raises
+  script: scripts/paddle_statistics.py#cummax-grad-rank-0
+  reach: public
+- kernel: [cummax_grad, cummin_grad]
+  when: x.rank == 0 and axis == -1
+  skip: true
+  reason: in rank 0 it crashes
+  script: scripts/paddle_statistics.py#cummax-grad-last-of-rank-0
+  reach: public
+- kernel: median
+  when: x.has_nan and mode == 'avg'
+  cause: [values, memory]
+  reason: the place of a NaN is written as if each group had one place, over that of another group
+  script: scripts/paddle_statistics.py#median-places
+  reach: private
+- kernel: [unique, unique_raw]
+  when: axis[0] < -1
+  skip: true
+  reason: of the negative axes only -1 is counted from the end, and the others corrupt the heap
+  script: scripts/paddle_statistics.py#unique-negative-axis
+  reach: public
+- kernel: [unique, unique_raw]
+  when: x.size == 0 and len(axis) == 1
+  skip: true
+  reason: it crashes on the slices of an empty tensor
+  script: scripts/paddle_statistics.py#unique-empty
+  reach: private
+- kernel: unique_consecutive
+  when: x.size == 0 and len(axis) == 1
+  skip: true
+  reason: it crashes on the slices of an empty tensor
+  script: scripts/paddle_statistics.py#unique-consecutive-empty
+  reach: private
+- kernel: [unique, unique_raw]
+  when: x.has_nan and len(axis) == 0
+  cause: [values, memory]
+  output: [indices, index, counts]
+  reason: a NaN is never found again, so its place and count are 0 and its index is not written
+  script: scripts/paddle_statistics.py#unique-nan
+  reach: public
+- kernel: [unique, unique_raw]
+  when: x.has_nan and len(axis) == 1
+  isolate: true
+  reason: slices with a NaN break the sort, so that equal ones stay apart
+  script: scripts/paddle_statistics.py#unique-nan-slices
+  reach: public
+
+# Variances and norms
+- kernel: [var, std]
+  when: correction > 1
+  cause: values
+  error: [finite, nan]
+  reason: a correction above the count gives 0, where the API without CUDA gives infinity
+  script: scripts/paddle_statistics.py#var-no-freedom
+  reach: private
+- kernel: [var_grad, std_grad]
+  when: x.rank == 9 and not keepdim
+  cause: error
+  reason: it refuses rank 9
+  script: scripts/paddle_statistics.py#var-grad-rank-9
+  reach: private
+- kernel: std
+  dtype: float32
+  when: x.has_huge or correction > 0
+  cause: values
+  error: nan
+  reason: the root of a sum that overflowed is NaN
+  script: scripts/paddle_statistics.py#std-overflow
+  reach: private
+- kernel: norm
+  dtype: float32
+  when: x.has_huge or x.has_inf
+  cause: values
+  error: nan
+  reason: the root of a sum that overflowed is NaN
+  script: scripts/paddle_statistics.py#norm-overflow
+  reach: private
+- kernel: nansum
+  when: x.size == 0
+  cause: structure
+  reason: with no elements it ignores out_dtype
+  script: scripts/paddle_statistics.py#nansum-empty
+  reach: public
+- kernel: nansum
+  dtype: '*float16'
+  when: out_dtype != null
+  cause: values
+  error: [50, negated]
+  reason: x is summed before it is cast to out_dtype
+  script: scripts/paddle_statistics.py#nansum-cast
+  reach: private
+- kernel: dist
+  dtype: float64
+  when: p not in [0, 1, 2, inf, -inf]
+  cause: values
+  error: 5.0e-05
+  reason: 1/p is rounded to float32
+  script: scripts/paddle_statistics.py#dist-order
+  reach: public
+- kernel: dist
+  when: abs(p) == inf and (any.has_nan or any.has_inf)
+  cause: values
+  error: [finite, inf]
+  reason: a norm of infinite order skips NaN
+  script: scripts/paddle_statistics.py#dist-nan
+  reach: public
+- kernel: [renorm, renorm_grad]
+  when: axis < 0
+  skip: true
+  reason: a negative axis is not counted from the end, so that it hangs, raises or gives wrong values
+  script: scripts/paddle_statistics.py#renorm-negative-axis
+  reach: private
+
+# Gamma functions
+- kernel: gammaln_grad
+  dtype: float64
+  cause: values
+  error: 1.0e-11
+  reason: its series keeps about 13 digits
+  script: scripts/paddle_statistics.py#gammaln-grad
+  reach: public
+- kernel: [polygamma, polygamma_grad]
+  when: x.has_inf
+  cause: values
+  error: [1.0e-06, nan]
+  reason: infinity gives NaN
+  script: scripts/paddle_statistics.py#polygamma-infinity
+  reach: public
+- kernel: [polygamma, polygamma_grad]
+  dtype: float64
+  when: x.min * x.size < -1e8
+  skip: true
+  reason: its time grows with the size of a negative x, so that -1e15 hangs
+  script: scripts/paddle_statistics.py#polygamma-hangs
+  reach: public
+- kernel: [polygamma, polygamma_grad]
+  when: x.max > 1e4
+  cause: values
+  error: [1, zeros]
+  reason: the terms of its series underflow before their sum does
+  script: scripts/paddle_statistics.py#polygamma-underflow
+  reach: public
+- kernel: gammaincc
+  when: x.has_subnormal
+  cause: values
+  error: 3
+  reason: a subnormal x may give a negative result
+  script: scripts/paddle_statistics.py#gammaincc-subnormal
+  reach: public
+- kernel: gammaincc
+  when: y.has_inf
+  cause: values
+  error: nan
+  reason: an infinite y gives NaN
+  script: scripts/paddle_statistics.py#gammaincc-infinity
+  reach: public
+- kernel: gammaincc
+  when: x.max > 1e5 and y.max > 1e5
+  cause: values
+  reason: where x and y are both large, the result may lie outside [0, 1]
+  script: scripts/paddle_statistics.py#gammaincc-large
+  reach: public
+- kernel: gammaincc_grad
+  when: x.max > 20 or y.max > 80 or any.has_tiny
+  cause: values
+  error: [1.3, nan, inf]
+  reason: y^(x-1), e^-y and the gamma function leave the range apart, which gives NaN, infinity or 0
+  script: scripts/paddle_statistics.py#gammaincc-grad-overflow
+  reach: public

@@ -80,3 +80,40 @@ int main() {
                               &count.Resize({1}));
   std::cout << *count.data<int>() << "\n";  // 0, not 1
 }
+
+// %% einsum-infer-empty
+#include "paddle/phi/kernels/einsum_kernel.h"
+int main() {
+  phi::DenseTensor empty = single(0.0f), out;
+  empty.Resize({0});
+  phi::EinsumInferKernel<float>(context, {&empty}, "i->i", &out.Resize({0}));  // dies with SIGFPE
+}
+
+// %% matmul-second-absent
+#include "paddle/phi/kernels/matmul_grad_kernel.h"
+int main() {
+  phi::DenseTensor x = single(1.0f), y = single(1.0f), ddout;
+  phi::MatmulDoubleGradKernel<float>(context, x, y, x, paddle::none, paddle::none, false, false, nullptr, nullptr,
+                                     &ddout.Resize({1}));
+  std::cout << ddout.initialized() << "\n";  // 0, not 1
+  std::fill_n(context.Alloc<float>(&y.Resize({2, 1, 1})), 2, 1.0f);
+  phi::MatmulDoubleGradKernel<float>(context, x.Resize({1, 1, 1}), y, y, paddle::none, y, false, false, nullptr,
+                                     nullptr, &ddout.Resize({2, 1, 1}));
+  std::cout << *ddout.data<float>() << "\n";  // -nan, not 1
+}
+
+// %% matmul-second-empty
+#include "paddle/phi/kernels/matmul_grad_kernel.h"
+int main() {
+  phi::DenseTensor one = single(1.0f), x, dout, dx, dy, ddout;
+  context.Alloc<float>(&x.Resize({3, 0, 2, 5}));
+  context.Alloc<float>(&dout.Resize({3, 0, 2, 2}));
+  bool raised = false;
+  try {
+    phi::MatmulDoubleGradKernel<float>(context, x, x, dout, x, x, false, true, &dx.Resize(x.dims()),
+                                       &dy.Resize(x.dims()), &ddout.Resize(dout.dims()));
+  } catch (const std::exception&) {
+    raised = true;
+  }
+  std::cout << raised << "\n";  // 1, not 0
+}

@@ -26,6 +26,9 @@ NO_FAULT = {
 }
 #: Arguments that only choose which outputs are made, or their dtype, which the context tells too; or allow more error.
 UNREAD = {
+    **{name: ["dtype"] for name in ("cummax", "cummin", "unique", "unique_raw", "unique_consecutive")},
+    "searchsorted": ["out_int32"],
+    "norm": ["is_test"],
     "eigvalsh": ["is_test"],
     "lu_unpack": ["unpack_ludata", "unpack_pivots"],
     "one_hot_raw": ["dtype"],
