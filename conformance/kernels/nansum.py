@@ -8,20 +8,19 @@ from ..language import *
 from . import reduction
 from .rows import Holed
 
-_SUM = reduction.sum_
 _TRAITS: dict[str, Any] = {"x": Holed(), "polynomial": True}
 
 
 @kernel(
-    _SUM.lineage.family,
-    _SUM.prototype.native,
-    out=_SUM.derived["out"],
+    reduction.sum_.lineage.family,
+    reduction.sum_.prototype.native,
+    out=reduction.sum_.derived["out"],
     out_dtype=tries("float32", "float64", "int32"),
     **_TRAITS,
 )
 def nansum(x: Value, dims: Ints = (), out_dtype: Dtype = None, keep_dim: bool = False) -> Any:
     """sum, with 0 in place of each NaN. A complex number is NaN if either part is."""
-    return _SUM.reference(
+    return reduction.sum_.reference(
         verbatim(np.where(np.isnan(x.numbers), np.zeros((), x.array.dtype), x.array)), dims, out_dtype
     )
 
@@ -29,7 +28,7 @@ def nansum(x: Value, dims: Ints = (), out_dtype: Dtype = None, keep_dim: bool = 
 def _with_reduce_all() -> Definition:
     """The kernel as its gradient sees it."""
 
-    @kernel(_SUM.lineage.family, reduction.sum_grad.prototype.native, name="nansum", **_TRAITS)
+    @kernel(reduction.sum_.lineage.family, reduction.sum_grad.prototype.native, name="nansum", **_TRAITS)
     def raw(x: Value, dims: Ints = (), keep_dim: bool = False, reduce_all: bool = False) -> Value:
         return nansum.reference(x, dims)
 
