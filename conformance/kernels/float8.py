@@ -181,7 +181,7 @@ def _quant_shapes(x: Any, **attrs: Any) -> list[Shape | None]:
     if any(n % _BLOCK for n in x.shape) and (attrs["input_transpose"] or not attrs["using_1x128_vec_quant"]):
         raise InvalidArgument(f"square blocks and input_transpose need whole blocks, which {list(x.shape)} is not")
     sides = ((x.shape, not attrs["return_transpose_only"]), (x.shape[::-1], attrs["input_transpose"]))
-    return [each if made else None for shape, made in sides for each in (shape, _scale_shape(*shape, attrs))]
+    return [each if made else None for shape, made in sides for each in (shape, _scale_shape(*shape, attrs))]  # type: ignore
 
 
 def _exponents(words: np.ndarray) -> np.ndarray:

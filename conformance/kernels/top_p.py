@@ -95,7 +95,7 @@ class _Seeds(Domain):
         return rng.permutation(drawn.size).reshape(drawn.shape) + rng.integers(1 << 40)
 
 
-def _shapes(x: Any, ps: Any, threshold: Any, topp_seed: Any, k: int) -> dict[str, Shape | None]:
+def _shapes(x: Any, ps: Any, threshold: Any, topp_seed: Any, k: int) -> Mapping[str, Shape | None]:
     if x.ndim != 2 or not x.shape[1] or not 0 <= k <= min(x.shape[1], 20):
         raise InvalidArgument(f"x must be a matrix with rows of at least 1 and k elements, and k at most 20, not {k}")
     column, given = (len(x), 1), {"ps": ps, "threshold": threshold, "topp_seed": topp_seed}
