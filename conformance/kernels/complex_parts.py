@@ -54,7 +54,7 @@ def complex_(x: Value, y: Value) -> Value:
 @gradient(complex_, "dx dy", x=UNREAD, y=UNREAD)
 def complex_grad(x: Value, y: Value, dout: Value) -> tuple[Value, Value]:
     """The real and the imaginary part of dout, each summed to its operand's shape."""
-    return real(dout), real(dout.moved(np.imag))
+    return about(np.real(dout.numbers)), about(np.imag(dout.numbers))
 
 
 def _without_pairs(x: Any) -> Shape:
