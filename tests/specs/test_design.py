@@ -18,6 +18,7 @@ AN_AXIS = "it names axes, of which there are at most 9"
 A_HEAD = "it is the size of a head, which PHI's flash and decoding kernels take up to 256"
 CHOICES = "it counts the experts of one token, of which models take a few"
 FLASH = "flash_attn flash_attn_grad flash_attn_unpadded flash_attn_unpadded_grad flashmask_attention"
+AVERAGING = "fake_quantize_moving_average_abs_max fake_quantize_dequantize_moving_average_abs_max"
 PLAIN, PAGED = "masked_multihead_attention", "block_multihead_attention"
 METHODS = ("linear", "bilinear", "trilinear", "nearest", "bicubic", "legacy_bilinear", "legacy_nearest")
 RESIZING = [
@@ -50,6 +51,12 @@ NEVER_LONG = {
     **{(name, "out_d"): "x has no depth" for name in RESIZING if not name.startswith(("trilinear", "nearest"))},
     **{(name, "out_h"): "x has no height" for name in RESIZING if name.startswith("linear")},
     **{(name, "groups"): "only 1 is specified" for name in ("conv3d_coo", "conv3d_coo_grad")},
+    "quant_axis": AN_AXIS,
+    **dict.fromkeys(("bit_length", "quant_bits"), "it is at most 16"),
+    **dict.fromkeys(("round_type", "reduction"), "it names one of a few modes"),
+    **dict.fromkeys(("qmin", ("rnn", "seed"), ("rnn_grad", "seed")), "it has no effect"),
+    **{(f"{kernel}_grad", "blank"): "it has no effect" for kernel in ("warpctc", "warprnnt")},
+    **dict.fromkeys(("num_layers", "power_iters"), "it counts passes, of which models take a few"),
     "decimals": "10 to such a power is past the range of float32",
     ("set_value", "shape"): "it is the shape of `values`, which are written out one by one",
 }
@@ -96,6 +103,14 @@ NEVER_LONG_EXTENTS = {
         ("arange_tensor range_tensor", [("start", -1), ("end", -1), ("step", -1)], "it is 1"),
         ("linspace logspace", [("start", -1), ("stop", -1), ("number", -1), ("base", -1)], "it is 1"),
         ("sequence_mask", [("max_len_tensor", -1)], "it is 1"),
+        ("bilinear", [("bias", -2)], "it is 1"),
+        ("fused_softmax_mask", [("mask", -3)], "it is 1"),
+        ("hinge_loss hinge_loss_grad", [("logits", -1), ("labels", -1), ("loss_grad", -1)], "it is 1"),
+        ("log_loss log_loss_grad", [("input", -1), ("label", -1), ("out_grad", -1)], "it is 1"),
+        (f"{AVERAGING} moving_average_abs_max_scale", [("in_state", -1), ("in_accum", -1)], "it is 1"),
+        ("fake_quantize_range_abs_max", [("iter", -1)], "it is 1"),
+        ("prelu prelu_grad", [("alpha", -at) for at in (1, 2, 4)], "it is 1, or fitted to x, which does grow"),
+        ("quantize_linear dequantize_linear", [("scale", -1)], "it is 1, or fitted to x, which does grow"),
         ("full_with_tensor", [("value", -1)], "it is 1"),
         ("expand expand_grad", [("x", -5)], "it is 1, and is expanded to an extent that grows"),
     ]
