@@ -3024,3 +3024,311 @@
   reason: y^(x-1), e^-y and the gamma function leave the range apart, which gives NaN, infinity or 0
   script: scripts/paddle_statistics.py#gammaincc-grad-overflow
   reach: public
+
+# Adaptive and layerwise optimizers
+- kernel: [adadelta, adagrad, adamax, asgd, nadam, radam, rmsprop, rprop, lamb, lars_momentum]
+  when: multi_precision
+  cause: values
+  output: [master_param_out, master_param_outs, param_out]
+  reason: master_param is ignored
+  script: scripts/paddle_training.py#master-param-unread
+  reach: private
+- kernel: lars_momentum
+  when: multi_precision
+  cause: values
+  output: velocity_out
+  reason: master_param is ignored
+  script: scripts/paddle_training.py#master-param-unread
+  reach: private
+- kernel: [adadelta, adagrad, nadam, radam, rmsprop]
+  dtype: float32
+  when: any.has_huge or any.has_inf
+  cause: values
+  output: [param_out, moment_out, avg_squared_update_out]
+  error: nan
+  reason: a sum of squares that is infinite gives NaN, and not a step of 0
+  script: scripts/paddle_training.py#infinite-square
+  reach: public
+- kernel: radam
+  when: param.size == 0
+  cause: crash
+  isolate: true
+  reason: an empty param crashes it
+  script: scripts/paddle_training.py#radam-empty
+  reach: private
+- kernel: lamb
+  when: param.size == 0
+  cause: values
+  output: [beta1_pow_out, beta2_pow_out]
+  reason: with an empty param, the powers are not advanced
+  script: scripts/paddle_training.py#lamb-empty
+  reach: private
+
+# Recurrent layers and sequences
+- kernel: rnn_grad
+  when: is_bidirec and not sequence_length.absent and sequence_length.min < x.shape[0]
+  cause: values
+  output: weight_grad_list
+  reason: in the reverse direction, padded sequences give a wrong gradient to the weights for h
+  script: scripts/paddle_training.py#rnn-grad-padded
+  reach: public
+- kernel: rnn_grad
+  when: mode == 'GRU' and is_bidirec and not sequence_length.absent and sequence_length.min < x.shape[0]
+  cause: values
+  reason: in the reverse direction, padded sequences give a GRU wrong gradients
+  script: scripts/paddle_training.py#gru-grad-padded
+  reach: public
+- kernel: rnn_grad
+  when: mode == 'GRU' and any.largest > 20
+  cause: values
+  error: nan
+  reason: a GRU's gradients are NaN once a gate is shut
+  script: scripts/paddle_training.py#gru-grad-closed
+  reach: public
+# What rnn saves is judged through rnn_grad.
+- kernel: rnn
+  when: is_bidirec and not sequence_length.absent and sequence_length.min < x.shape[0]
+  cause: values
+  output: dropout_state
+  reason: in the reverse direction, padded sequences give a wrong gradient to the weights for h
+  script: scripts/paddle_training.py#rnn-grad-padded
+  reach: public
+- kernel: rnn
+  when: mode == 'GRU' and any.largest > 20
+  cause: values
+  output: dropout_state
+  reason: a GRU's gradients are NaN once a gate is shut
+  script: scripts/paddle_training.py#gru-grad-closed
+  reach: public
+- kernel: rnn_grad
+  when: not weight_grad_list.wanted
+  cause: [crash, error]
+  isolate: true
+  reason: it raises or crashes unless the weights' gradients are wanted
+  script: scripts/paddle_training.py#rnn-grad-frozen
+  reach: public
+- kernel: warpctc
+  when: logits.max - logits.min > 80
+  cause: values
+  reason: a chance below the least normal number counts as that number
+  script: scripts/paddle_training.py#ctc-floor
+  reach: public
+- kernel: warpctc
+  when: label.size == 0 or labels_length.max == 0
+  cause: crash
+  isolate: true
+  reason: a batch with no labels crashes it
+  script: scripts/paddle_training.py#ctc-no-labels
+  reach: public
+- kernel: warprnnt
+  when: label.size == 0
+  cause: error
+  message: get_workspace_size
+  reason: a batch with no labels is refused
+  script: scripts/paddle_training.py#rnnt-no-labels
+  reach: public
+- kernel: viterbi_decode
+  when: any.has_minus_inf
+  cause: values
+  reason: a score of -inf gives a wrong sum and path
+  script: scripts/paddle_training.py#viterbi-masked
+  reach: public
+- kernel: viterbi_decode
+  when: any.has_nan or any.has_inf
+  cause: values
+  output: path
+  reason: a score that is NaN or infinite puts numbers that are no tags in the path
+  script: scripts/paddle_training.py#viterbi-nan
+  reach: public
+
+# Losses, instance norms and small layers
+- kernel: sigmoid_cross_entropy_with_logits_grad
+  when: x.has_zero
+  cause: values
+  error: 1000
+  reason: at a logit of 0 the slope is too small
+  script: scripts/paddle_training.py#logit-zero
+  reach: public
+- kernel: sigmoid_cross_entropy_with_logits_grad
+  when: x.has_minus_inf
+  cause: values
+  error: nan
+  reason: a logit of -inf gives NaN
+  script: scripts/paddle_training.py#logit-minus-inf
+  reach: public
+- kernel: kldiv_loss
+  when: x.size == 0
+  cause: values
+  error: nan
+  reason: an empty sum is NaN
+  script: scripts/paddle_training.py#kldiv-empty
+  reach: private
+- kernel: instance_norm_grad
+  when: scale_grad.wanted and not bias_grad.wanted or bias_grad.wanted and not scale_grad.wanted
+  cause: error
+  message: never allocated
+  reason: scale and bias get their gradients only if both are wanted
+  script: scripts/paddle_training.py#instance-norm-grad-frozen
+  reach: public
+- kernel: instance_norm_grad
+  when: not x_grad.wanted
+  cause: error
+  message: nullptr
+  reason: it raises unless x_grad is wanted
+  script: scripts/paddle_training.py#instance-norm-grad-input
+  reach: public
+- kernel: instance_norm_double_grad
+  when: ddx.absent
+  cause: crash
+  isolate: true
+  reason: the optional ddx is read even when it is absent
+  script: scripts/paddle_registered.cc#instance-norm-no-ddx
+  reach: c++
+- kernel: instance_norm_double_grad
+  when: x.size == 0
+  cause: crash
+  isolate: true
+  reason: an empty x crashes it
+  script: scripts/paddle_training.py#double-grad-empty
+  reach: public
+- kernel: instance_norm_double_grad
+  when: ddscale.absent and not ddbias.absent or ddbias.absent and not ddscale.absent
+  cause: values
+  output: ddy
+  reason: ddscale and ddbias count toward ddy only if both are given
+  script: scripts/paddle_registered.cc#instance-norm-ddbias
+  reach: c++
+- kernel: batch_norm_double_grad
+  when: x_grad_grad.absent and not is_test
+  cause: [crash, error]
+  isolate: true
+  reason: it crashes without the optional x_grad_grad
+  script: scripts/paddle_registered.cc#batch-norm-absent
+  reach: c++
+- kernel: batch_norm_double_grad
+  when: is_test
+  cause: error
+  message: is_test
+  reason: is_test is refused, though batch_norm_grad takes it
+  script: scripts/paddle_training.py#batch-norm-double-grad-test
+  reach: public
+- kernel: batch_norm_double_grad
+  when: not x_grad.wanted or not y_grad_grad.wanted
+  cause: error
+  message: nullptr
+  reason: it raises unless x_grad and y_grad_grad are wanted
+  script: scripts/paddle_registered.cc#batch-norm-absent
+  reach: c++
+- kernel: batch_norm_double_grad
+  when: x.size == 0 and not is_test
+  cause: [crash, error]
+  isolate: true
+  reason: an empty x crashes it
+  script: scripts/paddle_training.py#batch-norm-double-grad-empty
+  reach: public
+- kernel: prelu_grad
+  when: not x_grad.wanted
+  cause: crash
+  isolate: true
+  reason: it crashes unless x_grad is wanted
+  script: scripts/paddle_training.py#prelu-grad-alpha-only
+  reach: public
+- kernel: soft_relu_grad
+  when: x.largest >= threshold - 0.7 or x.has_inf
+  cause: values
+  reason: the slope is 0 where out, and not x, is beyond the threshold
+  script: scripts/paddle_registered.cc#soft-relu-grad
+  reach: c++
+- kernel: maxout
+  when: x.has_nan or x.has_minus_inf
+  cause: values
+  error: finite
+  reason: NaN is dropped, and -inf becomes finite
+  script: scripts/paddle_training.py#maxout-not-finite
+  reach: public
+- kernel: bilinear
+  when: x.size == 0
+  cause: values
+  reason: where x has no columns, out depends on uninitialised memory
+  script: scripts/paddle_training.py#bilinear-empty
+  reach: public
+- kernel: embedding_with_scaled_gradient_grad
+  dtype: "*float16"
+  when: input.has_repeats
+  cause: values
+  error: [2, inf]
+  reason: repeated indices are summed in the dtype itself
+  script: scripts/paddle_training.py#scaled-lookup-half
+  reach: public
+- kernel: fused_softmax_mask
+  when: any.has_nan or any.has_inf
+  cause: values
+  error: finite
+  reason: a row with NaN comes out finite
+  script: scripts/paddle_training.py#softmax-mask-nan
+  reach: public
+- kernel: fused_softmax_mask_upper_triangle
+  cause: error
+  message: only supports GPU
+  reason: the CPU kernel is registered, but only raises
+  script: scripts/paddle_training.py#upper-triangle
+  reach: public
+- kernel: lrn
+  when: x.size == 0
+  cause: crash
+  isolate: true
+  reason: an empty x crashes it
+  script: scripts/paddle_training.py#lrn-empty
+  reach: private
+- kernel: spectral_norm_grad
+  cause: values
+  reason: it takes out_grad·Σ weight for Σ out_grad·weight
+  script: scripts/paddle_training.py#spectral-norm-grad
+  reach: public
+
+# Messages of two operands
+- kernel: [send_uv_grad, send_ue_recv_grad]
+  when: not x_grad.wanted or not y_grad.wanted
+  cause: error
+  message: nullptr
+  reason: it raises unless both gradients are wanted
+  script: scripts/paddle_training.py#send-grad-unwanted
+  reach: public
+- kernel: [send_uv_grad, send_ue_recv_grad]
+  when: any.size == 0 and (not x_grad.wanted or not y_grad.wanted)
+  cause: [crash, error]
+  isolate: true
+  reason: with an empty input, it crashes unless both gradients are wanted
+  script: scripts/paddle_training.py#send-grad-unwanted-empty
+  reach: public
+- kernel: send_uv_grad
+  when: x.rank != y.rank
+  cause: values
+  reason: an operand of lower rank than the other gets a wrong gradient
+  script: scripts/paddle_training.py#send-uv-grad-ranks
+  reach: private
+- kernel: send_ue_recv
+  dtype: [float32, float64]
+  when: reduce_op in ['MAX', 'MIN'] and (any.has_nan or any.has_inf)
+  cause: values
+  output: out
+  error: [finite, inf]
+  reason: MAX and MIN drop a NaN
+  script: scripts/paddle_training.py#send-ue-max-nan
+  reach: public
+
+# Quantisation
+- kernel: [fake_quantize_abs_max, fake_quantize_dequantize_abs_max, fake_quantize_moving_average_abs_max, fake_quantize_dequantize_moving_average_abs_max, fake_quantize_range_abs_max, moving_average_abs_max_scale, fake_channel_wise_quantize_abs_max, fake_channel_wise_quantize_dequantize_abs_max, quantize_linear]
+  when: x.size == 0
+  cause: crash
+  isolate: true
+  reason: an empty x crashes it
+  script: scripts/paddle_training.py#quantize-empty
+  reach: private
+- kernel: [fake_channel_wise_dequantize_max_abs, dequantize_linear]
+  when: x.size == 0
+  cause: crash
+  isolate: true
+  reason: an empty x with channels along axis 1 crashes it
+  script: scripts/paddle_training.py#channels-empty
+  reach: private

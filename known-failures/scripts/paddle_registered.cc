@@ -83,3 +83,51 @@ int main() {
   kernel<const Tensor&, int, const phi::Scalar&, std::vector<Tensor*>>(
       "split_with_num_strided", phi::DataLayout::STRIDED)(context, x, 2, -1, {&left, &right});  // dies with SIGABRT
 }
+
+// %% instance-norm-no-ddx
+int main() {
+  using In = const Tensor&;
+  using Maybe = const Optional&;
+  Tensor one = tensor({1}, {1}), x = tensor({1, 1, 1}, {1}), ddy;
+  kernel<In, Maybe, In, In, In, Maybe, Maybe, Maybe, float, Tensor*, Tensor*, Tensor*>("instance_norm_double_grad")(
+      context, x, one, one, one, x, paddle::none, one, one, 0, nullptr, nullptr,
+      &ddy.Resize({1, 1, 1}));  // dies with SIGSEGV
+}
+
+// %% instance-norm-ddbias
+int main() {
+  using In = const Tensor&;
+  using Maybe = const Optional&;
+  Tensor one = tensor({1}, {1}), x = tensor({1, 1, 1}, {1}), ddy;
+  kernel<In, Maybe, In, In, In, Maybe, Maybe, Maybe, float, Tensor*, Tensor*, Tensor*>("instance_norm_double_grad")(
+      context, x, one, one, one, x, x, paddle::none, one, 0, nullptr, nullptr, &ddy.Resize({1, 1, 1}));
+  std::cout << *ddy.data<float>() << "\n";  // 0, not 1
+}
+
+// %% batch-norm-absent
+int main() {
+  using In = const Tensor&;
+  using Maybe = const Optional&;
+  Tensor one = tensor({1}, {1}), x = tensor({1, 1}, {1}), dx, ddy;
+  auto second = kernel<In, Maybe, Maybe, Maybe, In, In, In, Maybe, Maybe, Maybe, float, float, const std::string&, bool,
+                       bool, bool, Tensor*, Tensor*, Tensor*>("batch_norm_double_grad");
+  auto run = [&](Maybe ddx, Tensor* y_grad_grad) {
+    second(context, x, one, one, one, one, one, x, ddx, one, one, 0, 0, "NCHW", false, false, false,
+           &dx.Resize({1, 1}), nullptr, y_grad_grad);
+  };
+  try {
+    run(x, nullptr);
+    std::cout << "returns" << std::endl;
+  } catch (const std::exception&) {
+    std::cout << "throws" << std::endl;  // throws, not returns
+  }
+  run(paddle::none, &ddy.Resize({1, 1}));  // dies with SIGSEGV
+}
+
+// %% soft-relu-grad
+int main() {
+  using In = const Tensor&;
+  Tensor x = tensor({1}, {1.4}), out = tensor({1}, {std::log1p(std::exp(1.4f))}), dx;
+  kernel<In, In, In, float, Tensor*>("soft_relu_grad")(context, x, out, tensor({1}, {1}), 1.5, &dx.Resize({1}));
+  std::cout << *dx.data<float>() << "\n";  // 0, not 0.802184
+}
