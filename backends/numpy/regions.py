@@ -12,7 +12,7 @@ from .pool_indices import largest
 Array = np.ndarray
 
 
-def _each(boxes: Array, counts: Array) -> Iterator[tuple[int, tuple[int, Array]]]:
+def _each(boxes: Array, counts: Array) -> Iterator[tuple[int, tuple[Any, Array]]]:
     """Each box's number, its image, and its corners as [axis of x, near or far]."""
     corners = boxes.astype(np.float64).reshape(-1, 2, 2).mT[:, ::-1]
     return enumerate(zip(np.repeat(np.arange(len(counts)), counts), corners, strict=True))

@@ -72,5 +72,6 @@ def batch_norm_coo(x: Coo, *rest: Any) -> Any:
 
 
 def batch_norm_coo_grad(x: Coo, *rest: Any) -> Any:
-    dx, *others = norm.batch_norm_grad(x.values, *rest[:7], rest[7].values, *rest[8:])
+    dense: list[Any] = [each.values if isinstance(each, Coo) else each for each in rest]
+    dx, *others = norm.batch_norm_grad(x.values, *dense)
     return with_values(x, dx), *others

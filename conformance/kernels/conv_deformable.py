@@ -96,6 +96,15 @@ class _Taps:
         return warps.untabled(self.masked(samples), (*self.x.shape[:2], *self.shape[1:])).reshape(self._columns)
 
 
+def _times(factors: Value, samples: Value, shape: Shape) -> Value:
+    """The matrix product, summed to this shape. An infinity times a sample whose sign rounding decides has no value."""
+    product, infinite = matrix_product(factors, samples, shape), np.isinf(factors.numbers)
+    if not infinite.any():
+        return product
+    unsure = (1.0 * infinite) @ (1.0 * (np.abs(samples.numbers) < samples.radius))
+    return where(unsure.sum(tuple(range(unsure.ndim - len(shape)))) > 0, unspecified(), product)
+
+
 @kernel(_DEFORMABLE, REAL, im2col_step=INERT)
 def deformable_conv(
     x: Value,
@@ -115,7 +124,8 @@ def deformable_conv(
     is unspecified.
     """
     taps = _Taps(x, offset, filter, mask, locals())
-    out = matrix_product(taps.weights, taps.columns(taps.tapped().of(warps.table(taps.x))))
+    columns = taps.columns(taps.tapped().of(warps.table(taps.x)))
+    out = _times(taps.weights, columns, (x.shape[0], *taps.weights.shape[:2], taps.shape[2]))
     return out.reshape((x.shape[0], filter.shape[0], *offset.shape[2:]))
 
 
@@ -138,8 +148,6 @@ def deformable_conv_grad(
     return (
         warps.untabled(weights.back(taps.masked(shares)), taps.x.shape).reshape(x.shape),
         joined(lambda arrays: np.stack(arrays, 2), slopes).reshape(offset.shape),
-        matrix_product(upstream, taps.columns(samples).transpose((0, 1, 3, 2)), taps.weights.shape).reshape(
-            filter.shape
-        ),
+        _times(upstream, taps.columns(samples).transpose((0, 1, 3, 2)), taps.weights.shape).reshape(filter.shape),
         None if mask is None else summed(samples, weights).reshape(mask.shape),
     )

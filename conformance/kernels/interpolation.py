@@ -63,12 +63,13 @@ def _axes(x: Any, given: Mapping[str, Any]) -> list[_Axis]:
         steps = [(n - 1, size - 1) if size > 1 else (0, 1) for n, size in zip(extents, sizes, strict=True)]
     else:
         steps = [(1, each) for each in scales] if scales and sizes != extents else zip(extents, sizes, strict=True)
-    return [_Axis(*each, *step) for *each, step in zip(spatial, extents, sizes, steps, strict=True)]
+    axes = zip(spatial, extents, sizes, steps, strict=True)
+    return [_Axis(at, n, size, top, bottom) for at, n, size, (top, bottom) in axes]
 
 
 def _shape(x: Any, **given: Any) -> Shape:
     counts = {axis.at: axis.count for axis in _axes(x, given)}
-    return tuple(counts.get(at, n) for at, n in enumerate(x.shape))
+    return tuple((dict(enumerate(x.shape)) | counts).values())
 
 
 def _coordinates(axis: _Axis, centred: bool, unit: float) -> tuple[np.ndarray, np.ndarray]:

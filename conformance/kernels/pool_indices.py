@@ -55,7 +55,7 @@ def routed(dout: Value, planes: np.ndarray, places: np.ndarray, shape: Shape) ->
 
 
 def _masked_grad(of: Definition) -> Definition:
-    inert = dict.fromkeys(of.prototype.attrs, INERT)
+    inert: dict[str, Any] = dict.fromkeys(of.prototype.attrs, INERT)
 
     @gradient(of, "dx", name=f"{of.name}_grad", x=UNREAD, mask=Places(), **inert)
     def backward(x: Value, mask: Value, dout: Value, **attrs: Any) -> Value:

@@ -121,7 +121,7 @@ def _conv_form(x: str, sizes: str, role: Role, *geometry: Ints, subm: bool = Fal
 
 _GEOMETRY = ("paddings", "dilations", "strides")
 _PLAIN = ((0, 0, 0), (1, 1, 1), (1, 1, 1))
-_UNPADDED = dict(zip(_GEOMETRY, _PLAIN, strict=True))
+_UNPADDED: dict[str, Any] = dict(zip(_GEOMETRY, _PLAIN, strict=True))
 _CONV = Family(
     lambda x, kernel, **attrs: _shapes(*_conv_windows(x, kernel, attrs), rulebook=attrs.get("rulebook")),
     _conv_form("n 2 h w", "3 3 3", Role.MAIN, (1, 1, 1), (1, 1, 1), (2, 2, 2)),

@@ -34,7 +34,7 @@ def untabled(rows: Value, shape: Shape) -> Value:
     return rows.reshape((shape[0], *shape[2:], shape[1])).transpose((0, len(shape) - 1, *range(1, len(shape) - 1)))
 
 
-def unless_skipped(total: Value, skipped: np.ndarray) -> Value:
+def unless_skipped(total: Value, skipped: Any) -> Value:
     """A kernel may skip these elements, and give 0, or multiply by 0 something that is not finite."""
     return where(skipped & ~np.isfinite(total.numbers), about(0.0, 0.0, True), total)
 
