@@ -2266,6 +2266,14 @@
   reason: the coordinates have the precision of float32
   script: scripts/paddle_vision.py#interp-float64
   reach: public
+- kernel: ["*linear_interp", "*linear_interp_grad", bicubic_interp, bicubic_interp_grad, interp_antialias, interp_antialias_grad]
+  dtype: float64
+  when: any.largest > 1e20
+  cause: values
+  error: 1.0e+300
+  reason: the coordinates have the precision of float32
+  script: scripts/paddle_vision.py#interp-float64
+  reach: public
 - kernel: linear_interp
   dtype: uint8
   cause: values
@@ -2291,6 +2299,14 @@
   dtype: "*float16"
   cause: values
   error: 0.1
+  reason: the result is rounded to the dtype more than once
+  script: scripts/paddle_vision.py#antialias-half
+  reach: public
+- kernel: interp_antialias
+  dtype: float16
+  when: interp_method == 'bicubic' and x.has_huge
+  cause: values
+  error: [inf, nan]
   reason: the result is rounded to the dtype more than once
   script: scripts/paddle_vision.py#antialias-half
   reach: public
