@@ -31,7 +31,7 @@ def unique(
     order = np.lexsort([np.arange(len(rows)), *rows.T[::-1]])
     starts, runs, counts = _runs(rows[order])
     found = order[starts], runs[order.argsort()], counts
-    return x.take(found[0], *axis), *_asked(found, return_index, return_inverse, return_counts)
+    return x.take(found[0], axis[0] if axis else None), *_asked(found, return_index, return_inverse, return_counts)
 
 
 def unique_raw(
@@ -47,4 +47,4 @@ def unique_consecutive(
     x: Array, return_inverse: bool, return_counts: bool, axis: Dims, dtype: str
 ) -> tuple[Array, ...]:
     starts, *found = _runs(_rows(x, axis))
-    return x.take(starts, *axis), *_asked(tuple(found), return_inverse, return_counts)
+    return x.take(starts, axis[0] if axis else None), *_asked(tuple(found), return_inverse, return_counts)

@@ -65,7 +65,7 @@ def searchsorted(sorted_sequence: Value, value: Value, out_int32: bool = False, 
     before = np.take_along_axis(listed.cumsum(1), order.argsort(), 1)
     places = before[:, rows.shape[1] :] if right else before[:, : sought.shape[1]]
     ordered = (rows[:, 1:] >= rows[:, :-1]).all(1) & ~np.isnan(rows).any(1)
-    return where(ordered[:, None], places, unspecified()).reshape(value.shape)
+    return where(np.reshape(ordered, (-1, 1)), places, unspecified()).reshape(value.shape)
 
 
 class _Counted(Domain):

@@ -1,6 +1,6 @@
 """Distances, tensors that are scaled by their own norms, and their gradients."""
 
-from math import inf
+from math import inf, prod
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ def _distance_shape(x: Any, y: Any) -> Shape:
     return ()
 
 
-_PAIRS = Family(_distance_shape, lambda: Broadcast("x", "y"), work=lambda x, y: np.prod(align(x.shape, y.shape, -1)[2]))
+_PAIRS = Family(_distance_shape, lambda: Broadcast("x", "y"), work=lambda x, y: prod(align(x.shape, y.shape, -1)[2]))
 
 
 @kernel(_PAIRS, REAL, p=tries(0.0, 1.0, 3.0, 0.5, -1.5, inf, -inf))

@@ -140,7 +140,8 @@ def _middle(x: Value, axes: Shape, mode: str, given: Value, skips_nan: bool) -> 
     return out, where(skips_nan & (known == 0), unspecified(), places)
 
 
-_MIDDLES, _Mode = _Middles("axes"), Literal["avg", "min"]
+_MIDDLES = _Middles("axes")
+_Mode = Literal["avg", "min"]
 _SAVED: dict[str, Any] = {"names": {"median_data": "out", "median_index": "medians"}, "keep_dim": INERT}
 
 

@@ -16,8 +16,10 @@ class Repeating(Domain):
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Mapping[str, Any]) -> np.ndarray:
         for axis, extent in enumerate(drawn.shape if drawn.size else ()):
-            picks = rng.integers(max(extent // rng.choice([1, 2, 5]), min(extent, 2)), size=extent)
-            drawn = drawn.take(picks[np.maximum.accumulate(np.arange(extent) * (rng.random(extent) < 0.7))], axis)
+            picks = rng.integers(max(extent // int(rng.choice([1, 2, 5])), min(extent, 2)), size=(extent,))
+            drawn = drawn.take(
+                np.take(picks, np.maximum.accumulate(np.arange(extent) * (rng.random(extent) < 0.7))), axis
+            )
         return drawn
 
 
@@ -60,7 +62,7 @@ def _groups(x: Value, axis: Ints, sorts: bool) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _at(x: Value, axis: Ints, places: np.ndarray) -> Value:
-    return value(x.array.take(places, *axis))
+    return value(x.array.take(places, axis[0] if axis else None))
 
 
 _FORMS = [
