@@ -1559,20 +1559,28 @@
   reach: public
 - kernel: determinant_grad
   dtype: [float32, complex64]
-  when: out.smallest < 1e-5 or out.has_zero
+  when: x.size > 0 and (out.smallest < 1e-5 or out.has_zero)
   cause: values
   reason: one determinant below 1e-5, or 1e-12 in double precision, makes the gradients of the whole batch 0
   script: scripts/paddle_linalg.py#small-determinant
   reach: public
 - kernel: determinant_grad
   dtype: [float64, complex128]
-  when: out.smallest < 1e-12 or out.has_zero
+  when: x.size > 0 and (out.smallest < 1e-12 or out.has_zero)
   cause: values
   reason: one determinant below 1e-5, or 1e-12 in double precision, makes the gradients of the whole batch 0
   script: scripts/paddle_linalg.py#small-determinant
   reach: public
 - kernel: slogdet_v2_grad
-  when: logdet.smallest < 1e-5 or logdet.has_zero
+  dtype: [float32, complex64]
+  when: x.size > 0 and (logdet.smallest < 1e-5 or logdet.has_zero)
+  cause: values
+  reason: one determinant near 1 or -1 makes the gradients of the whole batch NaN
+  script: scripts/paddle_linalg.py#unit-determinant
+  reach: public
+- kernel: slogdet_v2_grad
+  dtype: [float64, complex128]
+  when: x.size > 0 and (logdet.smallest < 1e-12 or logdet.has_zero)
   cause: values
   reason: one determinant near 1 or -1 makes the gradients of the whole batch NaN
   script: scripts/paddle_linalg.py#unit-determinant
