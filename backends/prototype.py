@@ -115,6 +115,8 @@ class Attr:
     describes: str = field(default="", repr=False)
     #: PHI's kernel lacks it too, and reads it from oneDNN's context.
     in_context: bool = field(default=False, repr=False)
+    #: A Scalar, or a list of them, that may be complex in a complex kernel.
+    imaginary: bool = field(default=False, repr=False)
 
     @property
     def implicit(self) -> bool:

@@ -169,3 +169,12 @@ cases:
   - name: invalid-shapes
     inputs: {x: {list: [[1], [1, 2]]}}
     expect: {error: invalid_argument}
+---
+# Recorded from phi (paddle 3.3.1) by tests/specs/record.py.
+kernel: scale
+cases:
+  - name: complex-scalars
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j, -0.5j, 3]}
+    attrs: {scale: 1.5-2j, bias: 0.25+1j}
+    expect: {out: [5.75+2.0j, -0.75+0.25j, 4.75-5.0j]}

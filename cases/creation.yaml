@@ -56,3 +56,20 @@ cases:
   - name: invalid-std
     attrs: {shape: [2], std: -1}
     expect: {error: invalid_argument}
+---
+# Recorded from phi (paddle 3.3.1) by tests/specs/record.py.
+kernel: full
+cases:
+  - name: complex-scalar
+    dtypes: [complex64, complex128]
+    attrs: {shape: [2], val: 1.5-2j}
+    expect: {out: [1.5-2.0j, 1.5-2.0j]}
+---
+# Recorded from phi (paddle 3.3.1) by tests/specs/record.py.
+kernel: full_like
+cases:
+  - name: complex-scalar
+    dtypes: [complex64, complex128]
+    inputs: {x: [0, 0]}
+    attrs: {val: 1.5-2j}
+    expect: {out: [1.5-2.0j, 1.5-2.0j]}

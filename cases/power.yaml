@@ -261,3 +261,29 @@ cases:
     inputs: {x: [2], y: [-9223372036854775808], dout: [1]}
     outputs: [dx]
     expect: {dx: [0]}
+---
+# Recorded from torch (torch 2.13.0+cpu) by tests/specs/record.py.
+kernel: pow
+cases:
+  - name: complex-scalar
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j, -0.5j, 3]}
+    attrs: {factor: 1.5-0.5j}
+    expect: {out: [1.7877616969783285+5.534661134774999j, -0.06848931345753026-0.14592518968965368j, 4.431730780198548-2.712888182701375j]}
+---
+# Recorded from torch (torch 2.13.0+cpu) by tests/specs/record.py.
+kernel: pow_grad
+cases:
+  - name: complex-scalar
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j, -0.5j, 3], dout: [1, 1j, 2-1j]}
+    attrs: {factor: 1.5-0.5j}
+    expect: {dx: [4.053038964040332+0.6979670744073299j, -0.35139313006224443+0.3692862556114307j, 5.6225006073485355+2.426414416451846j]}
+---
+kernel: pow_double_grad
+cases:
+  - {name: complex-scalar, dtypes: [complex64, complex128], attrs: {factor: 1.5-0.5j}}
+---
+kernel: pow_triple_grad
+cases:
+  - {name: complex-scalar, dtypes: [complex64, complex128], attrs: {factor: 1.5-0.5j}}

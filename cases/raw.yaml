@@ -257,3 +257,12 @@ cases:
     dtypes: [float64]
     attrs: {shape: [3, 3], min: 2, max: 2, diag_num: 2, diag_step: 3, diag_val: 7}
     expect: {out: [[7.0, 2.0, 2.0], [2.0, 7.0, 2.0], [2.0, 2.0, 2.0]]}
+---
+# Recorded from phi (paddle 3.3.1) by tests/specs/record.py.
+kernel: div_scale
+cases:
+  - name: complex-scalar
+    dtypes: [complex64, complex128]
+    inputs: {x: [1+2j, -0.5j, 3]}
+    attrs: {scale: 1-1j}
+    expect: {out: [-0.5+1.5j, 0.25-0.25j, 1.5+1.5j]}

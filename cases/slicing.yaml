@@ -66,3 +66,12 @@ cases:
     dtypes: [float32, bfloat16, int32]
     inputs: {out_grad: [[1, 2, 3], [4, 5, 6]]}
     expect: {x_grad: [[1, 2, 3], [0, 5, 6]]}
+---
+# Recorded from phi (paddle 3.3.1) by tests/specs/record.py.
+kernel: set_value
+cases:
+  - name: complex-scalars
+    dtypes: [complex64, complex128]
+    inputs: {x: [1, 2, 3]}
+    attrs: {starts: [1], ends: [3], steps: [1], axes: [0], shape: [2], values: [1.5-2j, 4]}
+    expect: {out: [1.0+0.0j, 1.5-2.0j, 4.0+0.0j]}

@@ -607,3 +607,7 @@ cases:
     inputs: {x: {shape: [2, 3], crows: [0, 2, 3], cols: [0, 1, 2], values: [1, 2, 3]}}
     attrs: {val: 7}
     expect: {out: {shape: [2, 3], crows: [0, 2, 3], cols: [0, 1, 2], values: [7, 7, 7]}}
+---
+kernel: full_like_coo
+cases:
+  - {name: complex-scalar, dtypes: [complex64, complex128], attrs: {val: 1.5-0.5j}}

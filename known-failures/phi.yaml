@@ -1071,6 +1071,15 @@
   script: scripts/paddle_older_kernels.py#fused-elementwise-plain
   reach: private
 
+# Complex Scalars
+- kernel: [pow, pow_grad, pow_double_grad, pow_triple_grad]
+  dtype: complex*
+  case: complex-scalar
+  cause: values
+  reason: the imaginary part of factor is dropped
+  script: scripts/paddle_older_kernels.py#pow-complex-factor
+  reach: private
+
 # Older forms of kernels
 - kernel: sum_raw
   dtype: "*float16"

@@ -30,4 +30,4 @@ def as_element(number: float, like: np.ndarray) -> np.ndarray:
     if like.dtype.kind in "iu":
         limits = np.iinfo(like.dtype)
         number = int(number) if np.isfinite(number) else limits.max if number > 0 else limits.min
-    return np.asarray(number).astype(np.real(like).dtype)
+    return np.asarray(number).astype(like.dtype if isinstance(number, complex) else np.real(like).dtype)

@@ -26,7 +26,8 @@ def _set_value(
     if min(steps, default=1) < 0 or added:
         lacking("step" if not added else "new axis")
     out, (shape, values) = x.clone(), given
-    values = torch.tensor(values, dtype=torch.int64 if all(isinstance(each, int) for each in values) else torch.float64)
+    wide = torch.complex128 if x.is_complex() else torch.float64
+    values = torch.tensor(values, dtype=torch.int64 if all(isinstance(each, int) for each in values) else wide)
     _view(out, axes, (starts, ends, steps), dropped)[...] = values.reshape(shape).to(x)
     return out
 

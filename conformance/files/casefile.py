@@ -285,3 +285,4 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(dict, _Dumper.represent_dict)
+_Dumper.add_representer(complex, lambda dumper, number: dumper.represent_str(str(number).strip("()")))

@@ -154,12 +154,16 @@ def attribute_text(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return list(map(attribute_text, value))
     value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, complex):
+        return {"real": attribute_text(value.real), "imag": attribute_text(value.imag)}
     return str(value) if isinstance(value, float) and not isfinite(value) else value
 
 
 def attribute_number(value: Any) -> Any:
     if isinstance(value, list):
         return tuple(map(attribute_number, value))
+    if isinstance(value, dict) and value.keys() == {"real", "imag"}:
+        return complex(attribute_number(value["real"]), attribute_number(value["imag"]))
     return float(value) if value in ("inf", "-inf", "nan") else value
 
 

@@ -101,6 +101,9 @@ class Binder:
         self._read = signature.read_by(self._wanted)
         attrs = {name: v for name, v in signature.defaults.items() if v is not None} | dict(case.attrs)
         self._attrs = signature.defaults | {name: signature.attribute(name, v) for name, v in attrs.items()}
+        for name in (name for name, each in signature.attrs.items() if each.imaginary):
+            if np.iscomplexobj(self._attrs[name]) and DTYPES[dtype].kind != "c":
+                raise CannotHold(f"{dtype} cannot hold the complex {name}")
         if chooser := signature.chooser:
             if self._attrs[chooser] not in (None, dtype):
                 raise CannotHold(

@@ -48,7 +48,9 @@ def facts_of(
 
 
 def _plain(value: Any) -> Any:
-    """A number is written as a user would: 0.1 for the float32 nearest to that."""
+    """A number is written as a user would: 0.1 for the float32 nearest to that. JSON has no complex ones."""
+    if isinstance(value, complex):
+        return str(value).strip("()")
     if isinstance(value, tuple | list):
         return list(map(_plain, value))
     value = value.item() if isinstance(value, np.generic) else value

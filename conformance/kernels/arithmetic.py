@@ -69,7 +69,12 @@ def multiply_triple_grad(
     )
 
 
-@kernel(Pointwise(), WIDE + SMALL + COMPLEX + HALF, scale=tries(0, 0.3, usual=-2.5), bias=tries(0.3, usual=3))
+@kernel(
+    Pointwise(),
+    WIDE + SMALL + COMPLEX + HALF,
+    scale=(tries(0, 0.3, usual=-2.5), MAY_BE_COMPLEX),
+    bias=(tries(0.3, usual=3), MAY_BE_COMPLEX),
+)
 def scale_(x: Value, scale: Scalar = 1, bias: Scalar = 0, bias_after_scale: bool = True) -> Value:
     """scale·x + bias, or scale·(x + bias). For integers both numbers are cut toward 0."""
     scale, bias = scalar(scale), scalar(bias)

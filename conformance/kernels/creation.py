@@ -22,7 +22,13 @@ def shape_to_fill(shape: Ints, min: float = 0, max: float = 0, std: float = 0) -
 VALUES = tries(1, 0.1, -100_003, 2**53 + 1, -inf, nan, usual=2.5)
 
 
-@kernel(Family(shape_to_fill, *of_any_rank("shape")), EVERY + FLOAT8, polynomial=True, val=VALUES, dtype=CHOOSES)
+@kernel(
+    Family(shape_to_fill, *of_any_rank("shape")),
+    EVERY + FLOAT8,
+    polynomial=True,
+    val=(VALUES, MAY_BE_COMPLEX),
+    dtype=CHOOSES,
+)
 def full(shape: Ints, val: Scalar = 0, dtype: Dtype = None) -> Value:
     """`val` everywhere. For integers it is cut toward 0, and unspecified where the dtype cannot hold that.
 
@@ -31,9 +37,9 @@ def full(shape: Ints, val: Scalar = 0, dtype: Dtype = None) -> Value:
     return converted(val.array).broadcast_to(shape)
 
 
-def shape_like(x: Any, val: float, dtype: str) -> Shape:
+def shape_like(x: Any, val: complex, dtype: str) -> Shape:
     own = format_of(dtype or "float32")
-    if isfinite(val) and not own.lowest <= val <= own.largest:
+    if any(isfinite(part) and not own.lowest <= part <= own.largest for part in (val.real, val.imag)):
         raise InvalidArgument(f"val is {val}, outside the range of {own.name}")
     return x.shape
 
@@ -43,7 +49,7 @@ def shape_like(x: Any, val: float, dtype: str) -> Shape:
     EVERY,
     polynomial=True,
     x=UNREAD,
-    val=tries(*VALUES.fields["probes"], usual=1),
+    val=(tries(*VALUES.fields["probes"], usual=1), MAY_BE_COMPLEX),
     dtype=CHOOSES,
 )
 def full_like(x: Value, val: Scalar = 0, dtype: Dtype = None) -> Value:

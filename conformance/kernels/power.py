@@ -76,18 +76,18 @@ def rsqrt_double_grad(out: Value, dx: Value, ddx: Value) -> tuple[Value, ...]:
 
 
 def _natural(x: Any, factor: float) -> None:
-    if not format_of(x.dtype).floating and (factor < 0 or factor % 1):
+    if not (format_of(x.dtype).floating or isinstance(factor, complex)) and (factor < 0 or factor % 1):
         raise InvalidArgument(f"factor is {factor}, but an integer takes only a whole power from 0 up")
 
 
 def _derivative(x: Value, factor: Value, order: int) -> Value | None:
     """Of x^factor, or None where it vanishes."""
-    number = int(factor) if in_integers() else float(factor)
+    number = int(factor) if in_integers() else factor.array.item()
     coefficient = prod(number - step for step in range(order))
     return coefficient * raised(x, value(number - order)) if coefficient else None
 
 
-@kernel(Pointwise(_natural), _NUMBERS + _WHOLE, factor=tries(0, 2, 3, -1, 0.5, -0.5, 0.3, usual=5))
+@kernel(Pointwise(_natural), _NUMBERS + _WHOLE, factor=(tries(0, 2, 3, -1, 0.5, -0.5, 0.3, usual=5), MAY_BE_COMPLEX))
 def pow_(x: Value, factor: Scalar = 1) -> Value:
     """x^factor, as C's pow has it. Integers wrap, and take only a whole factor from 0 up."""
     return raised(x, factor)

@@ -45,7 +45,7 @@ def negative(x: Value) -> Value:
     return 0 - x
 
 
-@kernel(Pointwise(), EVERY, scale=tries(3, 7.5, -2, usual=2.5))
+@kernel(Pointwise(), EVERY, scale=(tries(3, 7.5, -2, usual=2.5), MAY_BE_COMPLEX))
 def div_scale(x: Value, scale: Scalar = 1) -> Value:
     """x/scale. For integers scale is cut toward 0, and so is the quotient, which is unspecified if that gave 0."""
     divisor = scalar(scale)

@@ -114,7 +114,7 @@ _SET = Family(
 )
 
 
-@kernel(_SET, EVERY, polynomial=True, out=updates("x"))
+@kernel(_SET, EVERY, polynomial=True, out=updates("x"), values=MAY_BE_COMPLEX)
 def set_value(
     x: Value,
     starts: Ints,

@@ -82,7 +82,7 @@ def _others(layout: Layout) -> Iterator[Definition]:
         )
 
     yield cast_grad
-    filling = {**sparse, "val": creation.VALUES, "dtype": CHOOSES, "out": layout}
+    filling = {**sparse, "val": (creation.VALUES, MAY_BE_COMPLEX), "dtype": CHOOSES, "out": layout}
 
     @kernel(family, (*WIDE, *HALF, *COMPLEX, "uint8", "bool"), name=f"full_like_{layout}", **filling)
     def full_like(x: Coo, val: Scalar = 0, dtype: Dtype = None) -> Entries:

@@ -188,7 +188,7 @@ def converted(numbers: Any) -> Value:
     For integers they are cut toward 0, and unspecified where the dtype cannot hold that.
     """
     array, dtype = np.asarray(numbers), arithmetic().dtype
-    array = array.astype(np.float64) if array.dtype.kind not in "if" else array
+    array = array.astype(np.float64) if array.dtype.kind not in "ifc" else array
     if (limits := format_of(dtype)).numbers is Numbers.INTEGER:
         whole = array if array.dtype.kind == "i" else np.trunc(array)
         held = (whole >= limits.lowest) & (whole < limits.largest + 1)

@@ -61,7 +61,7 @@ class Signature(Prototype):
         attr = self.attrs[name]
         if attr.kind is Kind.DTYPE:
             return None if value is None else dtype_name(value)
-        result = _READERS[attr.kind](value)
+        result = (_READERS | _COMPLEX_READERS if attr.imaginary else _READERS)[attr.kind](value)
         if result is None:
             raise UsageError(f"attribute {name} must be a {attr.kind}, not {value!r}")
         if attr.kind is Kind.STRING and attr.probes and result not in attr.probes:
@@ -83,6 +83,12 @@ def _scalar(value: Any) -> float | None:
     return int(value) if isinstance(value, Integral) else _real(value)
 
 
+def _complex(value: Any) -> complex | None:
+    if isinstance(value, complex | np.complexfloating):
+        return complex(value) if value.imag else float(value.real)
+    return _scalar(value)
+
+
 def _real(value: Any, largest: float = 1.7976931348623157e308) -> float | None:
     number: Any = value
     fits = isinstance(value, Real) and not isinstance(value, bool) and not largest < abs(number) < np.inf
@@ -100,3 +106,4 @@ _READERS: dict[Kind, Callable[[Any], Any]] = {
     Kind.SCALARS: partial(_listed, _scalar),
     Kind.STRINGS: partial(_listed, lambda value: value if isinstance(value, str) else None),
 }
+_COMPLEX_READERS = {Kind.SCALAR: _complex, Kind.SCALARS: partial(_listed, _complex)}

@@ -68,6 +68,8 @@ IN_BYTES = Trait({"in_bytes": True})
 IN_CONTEXT = Trait({"in_context": True})
 #: An input that every kernel must take with any strides, and one that no kernel gets with other than row-major ones.
 STRIDED, CONTIGUOUS = Trait({"strided": True}), Trait({"strided": False})
+#: A Scalar, or a list of them, that a case may make complex for a complex kernel.
+MAY_BE_COMPLEX = Trait({"imaginary": True})
 #: An input of which only the shape matters.
 UNREAD = Trait({})
 

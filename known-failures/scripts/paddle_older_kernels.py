@@ -91,3 +91,6 @@ run("transfer_layout", {"X": zeros(3, 4, 0, 5)}, {"Out": [0]}, src_layout=2, dst
 # The kernels in legacy/cpu/fused_elementwise_kernel.cc mark every attribute but axis as unused.
 x = paddle.to_tensor([-1.0])
 print(paddle._C_ops.fused_elementwise_add(x, x, -1, "abs", 0.0, 0.0, 3.0, [], 1.0, 1.0, 1.0).item())  # -2.0, not 6.0
+
+# %% pow-complex-factor
+print(round(paddle._C_ops.pow(paddle.to_tensor([2 + 0j]), 1j).item().imag, 3))  # 0.0, not 0.639

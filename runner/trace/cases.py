@@ -161,7 +161,8 @@ def _generated(seen: Seen, each: Input) -> Generated:
 def _attributes(signature: Signature, kind: Kind) -> Iterator[tuple[str, Any]]:
     """A registration that lacks the last attributes means their defaults."""
     for (name, attr), value in zip(signature.attrs.items(), kind.attrs, strict=False):
-        if value == LOST or (isinstance(value, list) and LOST in value):
+        items = value if isinstance(value, list) else [value]
+        if LOST in items or (not attr.imaginary and complex in map(type, items)):
             yield name, LOST
         elif kind.onednn and value == "NHWC":
             # Whatever the attribute says, Paddle gives oneDNN's kernels their tensors with the channels first.

@@ -51,7 +51,10 @@ class Json {
     const Type type = value.dtype();
     if (type == Type::COMPLEX64 || type == Type::COMPLEX128) {
       const auto number = value.to<phi::dtype::complex<double>>();
-      number.imag == 0 ? (*this)(number.real) : lost();
+      if (number.imag == 0) return (*this)(number.real);
+      raw("{\"real\":")(number.real);
+      raw(",\"imag\":")(number.imag);
+      raw("}");
     } else if (type == Type::FLOAT64 || type == Type::FLOAT32 || type == Type::FLOAT16 || type == Type::BFLOAT16) {
       (*this)(value.to<double>());
     } else {

@@ -113,4 +113,6 @@ class Log:
 
 
 def _number(fields: dict[str, Any]) -> Any:
+    if "imag" in fields:
+        return complex(fields["real"], fields["imag"])
     return struct.unpack("d", struct.pack("Q", fields["bits"]))[0] if "bits" in fields else fields
