@@ -2827,10 +2827,10 @@
   script: scripts/paddle_kernels.cc#matmul-second-absent
   reach: c++
 - kernel: matmul_double_grad
-  when: x.rank == 1 and y.rank == 1 and (ddx.absent or ddy.absent)
+  when: ["x.rank == y.rank == 1 or (x.rank > 2 and y.rank > 2 and x.shape[:-2] != y.shape[:-2])", ddx.absent or ddy.absent]
   cause: error
   message: never allocated
-  reason: for two vectors, an output whose terms are all absent is never allocated
+  reason: for two vectors, and where batches broadcast, an output whose terms are all absent is never allocated
   script: scripts/paddle_kernels.cc#matmul-second-absent
   reach: c++
 - kernel: kron_grad
