@@ -2329,7 +2329,7 @@
   reach: public
 - kernel: ["*_interp_grad"]
   when: len(size_tensor) > 0 and not scale_tensor.absent
-  skip: true
+  isolate: true
   reason: the gradient follows scale_tensor where size_tensor gave the size, and may write past x_grad
   script: scripts/paddle_vision.py#interp-grad-size-and-scale
   reach: private
@@ -2456,7 +2456,7 @@
   reach: public
 - kernel: fill_diagonal_tensor
   when: dim1 < 0 or dim2 < 0
-  skip: true
+  isolate: true
   reason: a negative dim1 or dim2 is not counted from the end, and in the forward kernel that corrupts the heap
   script: scripts/paddle_tensors.py#fill-diagonal-negative
   reach: private
@@ -2528,7 +2528,7 @@
   reach: public
 - kernel: put_along_axis_grad
   when: index.has_negative
-  skip: true
+  isolate: true
   reason: a negative index, which put_along_axis takes, is not counted from the end, so it writes before x_grad and corrupts the heap
   script: scripts/paddle_tensors.py#put-along-axis-grad-negative
   reach: public
@@ -2548,7 +2548,7 @@
 - kernel: index_elementwise_put_with_tensor_grad
   dtype: [bool, "*int8", int16, "*float16", complex128]
   when: value_grad.wanted and out_grad.size > 0
-  skip: true
+  isolate: true
   reason: value_grad is wrong unless an element has 4 bytes; it is written past its end for smaller ones, and complex128 crashes
   script: scripts/paddle_tensors.py#index-put-grad-element-size
   reach: public
@@ -2905,7 +2905,7 @@
   reach: private
 - kernel: [unique, unique_raw]
   when: axis[0] < -1
-  skip: true
+  isolate: true
   reason: of the negative axes only -1 is counted from the end, and the others corrupt the heap
   script: scripts/paddle_statistics.py#unique-negative-axis
   reach: public
