@@ -2197,7 +2197,7 @@
   reach: public
 - kernel: [max_pool?d_with_index_grad, fractional_max_pool?d_grad]
   when: mask.min < 0
-  skip: true
+  isolate: true
   reason: a place of -1 is added to the element before its channel, which may lie outside dx
   script: scripts/paddle_vision.py#indexed-pool-grad-no-place
   reach: public
@@ -2716,13 +2716,13 @@
   reach: public
 - kernel: addmm_grad
   when: input.rank == 1 and out_grad.size > 0 and not input_grad.wanted
-  skip: true
+  isolate: true
   reason: the gradient of a vector is resized through its null pointer where it is not wanted
   script: scripts/paddle_products.py#addmm-grad-vector
   reach: public
 - kernel: addmm_grad
   when: x.size == 0 and out_grad.size > 0 and x_grad.wanted != y_grad.wanted
-  skip: true
+  isolate: true
   reason: with no terms, a gradient that is not wanted is filled through its null pointer
   script: scripts/paddle_products.py#addmm-grad-empty
   reach: public
@@ -2734,7 +2734,7 @@
   reach: public
 - kernel: baddbmm_grad
   when: input.rank == 2 and not input_grad.wanted
-  skip: true
+  isolate: true
   reason: the gradient of a matrix is resized through its null pointer where it is not wanted
   script: scripts/paddle_products.py#baddbmm-grad-matrix
   reach: public
@@ -2747,7 +2747,7 @@
   reach: public
 - kernel: cross_grad
   when: not (x_grad.wanted and y_grad.wanted)
-  skip: true
+  isolate: true
   reason: it crashes unless both gradients are wanted
   script: scripts/paddle_products.py#cross-grad-of-one
   reach: public
@@ -2768,7 +2768,7 @@
   reach: public
 - kernel: einsum_infer
   when: inputs.size == 0
-  skip: true
+  isolate: true
   reason: it divides by an extent of 0
   script: scripts/paddle_kernels.cc#einsum-infer-empty
   reach: c++
@@ -2893,7 +2893,7 @@
   reach: public
 - kernel: [cummax_grad, cummin_grad]
   when: x.rank == 0 and axis == -1
-  skip: true
+  isolate: true
   reason: in rank 0 it crashes
   script: scripts/paddle_statistics.py#cummax-grad-last-of-rank-0
   reach: public
@@ -2911,13 +2911,13 @@
   reach: public
 - kernel: [unique, unique_raw]
   when: x.size == 0 and len(axis) == 1
-  skip: true
+  isolate: true
   reason: it crashes on the slices of an empty tensor
   script: scripts/paddle_statistics.py#unique-empty
   reach: private
 - kernel: unique_consecutive
   when: x.size == 0 and len(axis) == 1
-  skip: true
+  isolate: true
   reason: it crashes on the slices of an empty tensor
   script: scripts/paddle_statistics.py#unique-consecutive-empty
   reach: private
