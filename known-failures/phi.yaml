@@ -2182,20 +2182,20 @@
   reach: public
 
 # Vision: pooling
-- kernel: [max_pool?d_with_index, fractional_max_pool?d]
+- kernel: ["max_pool?d_with_index", "fractional_max_pool?d"]
   when: x.has_nan
   cause: values
   output: out
   reason: NaN is never the largest of a window
   script: scripts/paddle_vision.py#indexed-pool-nan
   reach: public
-- kernel: [max_pool?d_with_index, fractional_max_pool?d]
+- kernel: ["max_pool?d_with_index", "fractional_max_pool?d"]
   when: x.has_minus_inf or x.min < -3.4e38
   cause: values
   reason: the search starts from the lowest finite float32, at the place -1
   script: scripts/paddle_vision.py#indexed-pool-minus-infinity
   reach: public
-- kernel: [max_pool?d_with_index_grad, fractional_max_pool?d_grad]
+- kernel: ["max_pool?d_with_index_grad", "fractional_max_pool?d_grad"]
   when: mask.min < 0
   isolate: true
   reason: a place of -1 is added to the element before its channel, which may lie outside dx

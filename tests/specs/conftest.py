@@ -3,7 +3,7 @@ import zlib
 
 from phi_run.conformance.kernels import SPECS
 
-#: `make sweep` sets this. Without it, the costly tests take each family's first kernel and a quarter of the rest.
+#: `make sweep` sets this. Without it, the costly tests take a tenth of the kernels.
 SWEEP = bool(os.environ.get("PHI_RUN_SWEEP"))
 
 
@@ -12,6 +12,5 @@ def pytest_generate_tests(metafunc):
     if "spec" in metafunc.fixturenames:
         metafunc.parametrize("spec", SPECS.values(), ids=list(SPECS))
     if "sampled" in metafunc.fixturenames:
-        firsts = {spec.family: name for name, spec in reversed(list(SPECS.items()))}.values()
-        names = [name for name in SPECS if SWEEP or name in firsts or zlib.crc32(name.encode()) % 4 == 0]
+        names = [name for name in SPECS if SWEEP or zlib.crc32(name.encode()) % 10 == 0]
         metafunc.parametrize("sampled", [SPECS[name] for name in names], ids=names)
