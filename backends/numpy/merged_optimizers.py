@@ -22,11 +22,13 @@ def merged_adam(*arguments: Any) -> tuple[Any, ...]:
 def fused_adam(params: Any, grads: Any, learning_rate: np.ndarray, *rest: Any) -> tuple[Any, ...]:
     state, (skip_update, beta1, beta2, epsilon, _, decay, use_adamw, *switches) = rest[:6], rest[6:]
     attrs = beta1, beta2, epsilon, 1.0, decay, use_adamw, False, 0, *switches
-    return _each(lambda *row: adamw(*row, skip_update, *attrs), params, grads, [learning_rate] * len(params), *state)
+    step: Any = adamw
+    return _each(lambda *row: step(*row, skip_update, *attrs), params, grads, [learning_rate] * len(params), *state)
 
 
 def merged_momentum(param: Any, grad: Any, velocity: Any, rates: Any, master: Any, *attrs: Any) -> tuple[Any, ...]:
     mu, nesterov, methods, coeffs, multi_precision, rescale = attrs
     lists = param, grad, velocity, rates * (len(param) // len(rates)), master
     decays = methods, [float(np.float32(each)) for each in coeffs] if methods else None
-    return _each(lambda *row: momentum(*row[:5], mu, nesterov, *row[5:], multi_precision, rescale), *lists, *decays)
+    step: Any = momentum
+    return _each(lambda *row: step(*row[:5], mu, nesterov, *row[5:], multi_precision, rescale), *lists, *decays)

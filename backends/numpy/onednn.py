@@ -56,7 +56,7 @@ def fused_matmul(x: Array, y: Array, residual: Array | None, *attrs: Any) -> Arr
 def fused_conv2d(input: Array, filter: Array, bias: Array | None, residual: Array | None, *attrs: Any) -> Array:
     layout, _, activation, connected, _, alpha, beta = attrs[5:]
     z = conv2d(input, filter, *attrs[:6])
-    z = z if bias is None else z + (bias if layout == "NHWC" else bias[:, None, None])
+    z = z if bias is None else z + bias.reshape((bias.size,) if layout == "NHWC" else (bias.size, 1, 1))
     return _finished(z + residual if connected else z, activation, alpha, beta)
 
 

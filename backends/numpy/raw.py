@@ -11,7 +11,7 @@ from . import arithmetic, binary, creation, division, logic, power, reduction
 from .orders import Array
 from .precision import as_element
 
-_BASES = functions_of(arithmetic, binary, division, logic, power, reduction) | {"add": np.add}
+_BASES: Formulas = functions_of(arithmetic, binary, division, logic, power, reduction) | {"add": np.add}
 _BINARY = "add subtract multiply divide floor_divide remainder elementwise_pow maximum minimum"
 _COMPARISONS = "equal not_equal less_than less_equal greater_than greater_equal"
 

@@ -53,7 +53,7 @@ def _adam(*names: str) -> tuple[dict[str, str], dict[str, Any]]:
     """Its outputs and its traits, from its names for adam's seven tensors that are updated."""
     domains = optimizer.adam.domains
     traits: dict[str, Any] = {"learning_rate": _RATE, "beta1": tries(0.5), "beta2": tries(0.75), "epsilon": tries(0.25)}
-    for name, old in zip(names, (each.updates for each in optimizer.adam.prototype.outputs), strict=True):
+    for name, old in zip(names, (str(each.updates) for each in optimizer.adam.prototype.outputs), strict=True):
         wide = (_WIDE,) * (old != "param")
         traits |= {name: (*wide, domains[old]) if old in domains else wide}
         traits |= {f"{name}_out": (updates(name), *wide)}

@@ -100,7 +100,7 @@ def _elementwise(name: str, base: Definition, dtypes: tuple[str, ...]) -> Defini
         x: Value,
         y: Value,
         axis: int = -1,
-        fuse_activation: _Activation = "",
+        fuse_activation: _Activation = "",  # type: ignore
         fuse_alpha: float = 0.0,
         fuse_beta: float = 0.0,
         fused_output_scale: float = 1.0,
@@ -200,7 +200,7 @@ def fused_matmul(
     transpose_x: bool = False,
     transpose_y: bool = False,
     matmul_alpha: float = 1.0,
-    fuse_activation: _Activation = "",
+    fuse_activation: _Activation = "",  # type: ignore
     fuse_alpha: float = 0.0,
     fuse_beta: float = 0.0,
     fused_output_scale: float = 1.0,
@@ -227,14 +227,20 @@ def fused_matmul(
     return _finished(z, fuse_activation, fuse_alpha, fuse_beta, fused_output_scale)
 
 
-def _conv_shapes(input: Any, filter: Any, residual_param: Any, **attrs: Any) -> dict[str, Shape]:
+def _conv_shapes(input: Any, filter: Any, bias: Any, residual_param: Any, **attrs: Any) -> dict[str, Shape]:
     _check(**attrs)
     out = conv._shape(input, filter, **attrs)
     if not (input.size and filter.size):
         raise InvalidArgument("fused_conv2d is not specified for an empty operand")
     if attrs["fuse_residual_connection"] and residual_param is None:
         raise InvalidArgument("fuse_residual_connection needs residual_param")
-    return {"bias": filter.shape[:1], "residual_param": out, "output": out}
+    # The predictor leaves a bias in the shape in which it was added.
+    added = (1, filter.shape[0], 1, 1)
+    return {
+        "bias": added if bias is not None and bias.shape == added else filter.shape[:1],
+        "residual_param": out,
+        "output": out,
+    }
 
 
 def _conv(input: str, filter: str, role: Role = Role.CORNER, **attrs: Any) -> Form:
@@ -275,7 +281,7 @@ def fused_conv2d(
     groups: int = 1,
     data_format: Literal["NCHW", "NHWC"] = "NCHW",
     mkldnn_data_type: str = "float32",
-    fuse_activation: _Activation = "",
+    fuse_activation: _Activation = "",  # type: ignore
     fuse_residual_connection: bool = False,
     force_fp32_output: bool = False,
     fuse_alpha: float = 0.0,
@@ -283,6 +289,6 @@ def fused_conv2d(
 ) -> Value:
     """activation(conv2d(input, filter) + bias + residual_param). The last needs `fuse_residual_connection`."""
     z = conv.conv2d.reference(input, filter, strides, paddings, padding_algorithm, dilations, groups, data_format)
-    z = z if bias is None else z + (bias if data_format == "NHWC" else bias[:, None, None])
+    z = z if bias is None else z + bias.reshape((bias.size,) if data_format == "NHWC" else (bias.size, 1, 1))
     z = z + residual_param if fuse_residual_connection and residual_param is not None else z
     return _finished(z, fuse_activation, fuse_alpha, fuse_beta)
