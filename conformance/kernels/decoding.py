@@ -97,7 +97,9 @@ def _room(given: Mapping[str, Any]) -> int:
 
 def _lengths(rng: np.random.Generator, size: int, given: Mapping[str, Any]) -> np.ndarray:
     lengths = near_edges(rng, 0, _room(given) - 1, size)
-    lengths[2:] = np.choose(rng.integers(4, size=lengths[2:].shape), [-1, 0, lengths[2:], lengths[2:]])
+    # Of the others, a quarter are idle and a quarter at their first token.
+    kinds = rng.integers(4, size=lengths[2:].shape)
+    lengths[2:] = np.where(kinds < 2, kinds - 1, lengths[2:])
     return lengths
 
 

@@ -71,18 +71,18 @@ def _arrange(rng: Any, q: Any, k: Any, v: Any, cu_seqlens_q: Any, cu_seqlens_k: 
 
 
 def _cost(q: Any, cu_seqlens_q: Any, cu_seqlens_k: Any, causal: bool, backward: bool) -> tuple[None, int]:
-    pairs = pairs_seen(*(np.diff(each).astype(np.int64) for each in (cu_seqlens_q, cu_seqlens_k)), causal).sum()
-    return None, operations(int(pairs), *q.shape[1:], backward)
+    m, n = (np.diff(each).astype(np.int64) for each in (cu_seqlens_q, cu_seqlens_k))
+    return None, operations(int(pairs_seen(m, n, causal).sum()), q.shape[1], q.shape[2], backward)
 
 
 def _form(
     b: Any, m: Any, n: Any, h: Any, g: int, d: int, role: Role = Role.CORNER, mask: str = "", **more: Any
 ) -> Form:
     """m and n are the longest. A batch of one gets an empty sequence too, and a batch of two that and a third."""
-    count, tokens = {1: 2, 2: 4}.get(b, b), (times(each, b) for each in (m, n))
+    count, tokens = 2 * b if b in (1, 2) else b, (times(each, b) for each in (m, n))
     shapes = {"q": f"{next(tokens)} {times(h, g)} {d}", "k": f"{next(tokens)} {h} {d}", "cu_seqlens_q": f"{count + 1}"}
     mask = mask and f"{count} {mask.partition(' ')[2]}"
-    scale = {"scale": round(d**-0.5, 3) if d % 3 and d != 80 else 0.3}
+    scale: dict[str, Any] = {"scale": round(d**-0.5, 3) if d % 3 and d != 80 else 0.3}
     return flash_form(shapes | {"max_seqlen_q": f"{m}", "max_seqlen_k": f"{n}"}, role, mask, **scale | more)
 
 
