@@ -75,7 +75,10 @@ def judge_launch(spec: Definition, case: Case, launch: Launch, dtype: str, allow
         return Outcome(Verdict.SKIP, message=f"outside its specification: {arguments.shapes}")
     leaves = {name: leaf for name, leaf in arguments.leaves.items() if name in launch.outputs}
     tensors = {name: load(launch.outputs[name], name, [leaf.dtype]) for name, leaf in leaves.items()}
-    stored = {name: each for name, each in tensors.items() if isinstance(launch.outputs[name], Stored)}
+    private = {each.name for each in signature.outputs if each.private} - set(spec.returned)
+    # In another shape than PHI's it has a form of the backend's own, which only the gradient's launch can judge.
+    leaves = {n: leaf for n, leaf in leaves.items() if leaf.output not in private or tensors[n].shape == leaf.shape}
+    stored = {name: tensors[name] for name in leaves if isinstance(launch.outputs[name], Stored)}
     modified = (Finding(Cause.MEMORY, (Clue(Sign.MODIFIED, name),), name) for name in launch.modified)
     mistyped = list(_mistyped(stored, arguments))
     noted = [*_unmade(spec, arguments, launch), *mistyped, *modified]

@@ -13,7 +13,7 @@ VISION = [
 
 @pytest.mark.parametrize("name", KINDS + VISION)
 def test_a_step_is_specified_and_passes_with_its_values(name, phi, models):
-    ran = phi("trace", models / "kinds.py", "--out", "step.yaml", "--values", "--max-size", "8G", "--", name)
+    ran = phi("trace", models / "kinds.py", "--out", "step.yaml", "--values", "--max-size", "8GiB", "--", name)
     assert ran.code == 0, ran.out + ran.err
     judged = phi("judge", "step.yaml", "--keep-going", rows=True)
     assert judged.code == 0 and {row["verdict"] for row in judged.rows} == {"pass"}, judged.out
