@@ -114,6 +114,8 @@ def vision(name):
 
 
 SIDES = {"LeNet": 28, "alexnet": 224, "googlenet": 224, "inception_v3": 75}
+# On smaller images their last batch norms see two values each, and the gradients explode.
+SIDES |= dict.fromkeys(("densenet121", "mobilenet_v1", "mobilenet_v2", "mobilenet_v3_small", "shufflenet_v2_x0_25"), 96)
 
 if __name__ == "__main__":
     paddle.seed(0)
