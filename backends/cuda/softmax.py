@@ -91,6 +91,12 @@ def _hard_slope(chance: Any, up: Any, label: Any, own: Any, softmax: Any, ignore
     return where(label == ignored, 0, slope)
 
 
+@cuda.jit
+def count_up(count: int, numbers: Any) -> None:
+    for i in range(cuda.grid(1), count, cuda.gridsize(1)):
+        numbers[i] = i
+
+
 def cross_entropy_with_softmax_grad(
     gpu: Launcher, ctx: Context, label: Any, softmax: Any, loss_grad: Any, **attrs: Any
 ) -> Any:
@@ -99,7 +105,9 @@ def cross_entropy_with_softmax_grad(
     if attrs["soft_label"]:
         pointwise(gpu, _soft_slope, shape, [dx], inputs, attrs["use_softmax"])
     else:
-        classes = view(gpu.constant(tuple(range(shape[axis])), np.int32), (shape[axis], *[1] * (len(shape) - axis - 1)))
+        numbers = gpu.scratch((shape[axis],), np.dtype(np.int64))
+        gpu.each(count_up, numbers.size, numbers)
+        classes = view(numbers, (shape[axis], *[1] * (len(shape) - axis - 1)))
         pointwise(
             gpu, _hard_slope, shape, [dx], [*inputs, classes], attrs["use_softmax"], np.int64(attrs["ignore_index"])
         )
