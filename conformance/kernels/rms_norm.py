@@ -67,13 +67,14 @@ def rms_norm_grad(
 ) -> tuple[Value, Value]:
     """x_grad = invvar·(g − h·mean(g·h)), for h = x·invvar and g = y_grad·scale. scale_grad = Σ y_grad·h over the rows.
 
+    g may be rounded, and so may h and each term in scale_grad, as under autograd of Llama's code.
     Read in Paddle 3.3.1's GPU kernel; run against PyTorch.
     """
     rows, upstream = as_rows(x, invvar.ndim), as_rows(y_grad, invvar.ndim)
     if not rows.shape[1]:
         return x, zeros(tuple(normalized_shape))
     r = either(invvar.reshape((invvar.size, 1)), inverse_rms(rows, epsilon))
-    h, g = rows * r, upstream if scale is None else upstream * as_rows(scale, 0)
+    h, g = rows * r, upstream if scale is None else stored(upstream * as_rows(scale, 0))
 
     def multiplied_out() -> list[Value]:
         """A kernel may sum g·x, and multiply by invvar³ last. PHI divides by the width last."""
@@ -82,5 +83,10 @@ def rms_norm_grad(
         return [slope * rows, settled(up * rows.shape[1]) * (inverse / rows.shape[1])]
 
     x_grad = regrouped(r * (g - h * (g * h).mean(1, keepdims=True)), multiplied_out)
-    each = in_any_order(upstream * h, [upstream, rows, r])
-    return x_grad.reshape(x.shape), each.sum(0).reshape(tuple(normalized_shape))
+    scale_grad = in_any_order(upstream * h, [upstream, rows, r]).sum(0)
+    if scale is not None and (own := format_of(arithmetic().dtype)).bits < 24:
+        # These very roundings, which mostly cancel. `stored` would add up their bounds, and hide a row that is lost.
+        each = upstream * stepped(lambda array: own.rounded(array).astype(array.dtype), h)
+        rounded = stepped(lambda array: own.rounded(array).astype(array.dtype), each)
+        scale_grad = either(scale_grad, either(each.sum(0), rounded.sum(0)))
+    return x_grad.reshape(x.shape), scale_grad.reshape(tuple(normalized_shape))
