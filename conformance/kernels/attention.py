@@ -170,6 +170,7 @@ def chosen_calls(make: Callable[..., Form], square: bool, masks: bool = True) ->
         yield from (make(1, 65, n, 1, 2, 64, mask=f"1 1 65 {n}" * (n % 2)) for n in (4095, 4096, 8191, 8193))
         yield from (make(1, m, 72, 1, g, d, causal=g == 1) for m, g, d in [(4097, 2, 128), (8193, 1, 64)])
         yield from (make(2, 1, n, 2, 4, d) for n, d in [(1, 128), (129, 256), (1025, 128), (2049, 64)])
+        yield make(1, 200, 4100, 1, 1, 64, dropout=0.5, seeded=True)
     yield from (make(2, 40, 40, 2, 2, d, causal=True) for d in (8, 16, 32, 40, 96, 112, 160, 192, 224))
     yield from (make(b, 3, 3, h, g, 16) for b, h, g in [(300, 2, 1), (1, 300, 1), (1, 1, 300), (1, 8, 8)])
     yield from (make(b, 3, 3, h, 2, 16, mask=f"{b} {2 * h} 3 3") for b, h in [(300, 1), (1, 150)] * masks)

@@ -151,6 +151,9 @@ def _chosen() -> Iterator[Form]:
     for d, sections, neox in zip((*HEAD_SIZES, 32, 96, 192), cycle((1, 1, 2)), cycle((False, True))):
         yield _form(5, 577, 2, 2, d, rotary_emb_dims=sections, use_neox_rotary_style=neox)
         yield _form(2, 700, 1, 4, d, without="bias sequence_lengths rotary_tensor")
+    # A mask longer than a partition of the keys.
+    yield _form(2, 4100, 1, 4, 128, rotary_emb_dims=1)
+    yield _form(2, 4100, 1, 2, 64, without="bias sequence_lengths rotary_tensor")
     yield from (_form(2, 5, h, g, 32, without=plain) for h, g in [(300, 1), (1, 300)])
     yield from (_form(1, 5, h, g, 128) for h, g in [(260, 1), (1, 260)])
     yield _form(260, 3, 1, 1, 32)

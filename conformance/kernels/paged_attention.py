@@ -201,6 +201,11 @@ def _chosen() -> Iterator[Form]:
     for d, neox in zip((*HEAD_SIZES, 32, 96), cycle((False, True, True, False))):
         yield _form(5, 5, 577, 64, 2, 2, d, "rope_emb qkv_bias tgt_mask", use_neox_style=neox, rope_theta=500_000.0)
         yield _form(4, 200, 129, 32, 1, 2, d, "rope_emb mask", use_neox_style=not neox)
+    # Positions that float16 or 16 bits do not hold, and masks longer than a partition of the keys.
+    for d, neox in [(128, False), (64, True)]:
+        yield _form(2, 2, 4100, 64, 1, 4, d, "rope_emb tgt_mask", use_neox_style=neox)
+    yield _form(1, 1, 65_540, 128, 1, 1, 32, "rope_emb", use_neox_style=True)
+    yield _form(1, 2100, 2100, 64, 1, 1, 32, "rope_emb mask")
     yield _form(300, 290, 40, 32, 1, 1, 32, "tgt_mask")
     yield _form(260, 262, 2, 32, 1, 1, 32, "mask")
     yield _form(1, 300, 300, 64, 1, 1, 64, "mask")

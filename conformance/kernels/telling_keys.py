@@ -22,6 +22,8 @@ SPREAD = 0.5
 _SHIFT = 120
 # As loss scaling does, this keeps the gradient of the scores clear of float16's subnormals.
 _LOSS_SCALE = 16
+# Under dropout, the tiles in which the same keys are revealed.
+_COPIES = 4
 
 
 def arrange_keys(
@@ -103,7 +105,11 @@ def _reveal(rng: np.random.Generator, v: np.ndarray, seen: int) -> None:
     width, drawn = v.shape[3], v.astype(np.float32)
     count = min(seen, max(width // 2, 1))
     # The same keys in each head, so that draws which repeat from one head to another show.
-    lit = np.array([seen - 1, *rng.permutation(seen - 1)[: count - 1]])[np.arange(width) % count]
+    copies = _COPIES if seen >= 2 * _COPIES * count and not count % _COPIES else 1
+    # Of many keys, they lie a power of two apart, so that draws which repeat from one tile to another show too.
+    step = seen if copies == 1 else 1 << (int(seen) // copies).bit_length() - 1
+    back = np.array([0, *1 + rng.permutation(step - 1)[: count // copies - 1]]) + step * np.arange(copies)[:, None]
+    lit = seen - 1 - back.ravel()[np.arange(width) % count]
     v[...] = 0
     spikes = drawn[..., lit, np.arange(width)]
     v[..., lit, np.arange(width)] = np.copysign(1, spikes) + spikes / 16

@@ -329,3 +329,38 @@ def test_bench_counts_only_the_slots_that_a_step_reads():
 @pytest.mark.parametrize(("flops", "rate"), [(512e9, "512 GFLOP/s"), (4e9, "1 GB/s")])
 def test_with_no_peak_a_prefill_is_shown_in_operations_and_a_step_in_bytes(flops, rate):
     assert _rate(Timing(1.0, (1.0,), 1, {}, bytes=10**9, flops=int(flops), roofline_bytes_per_s=1e10)) == rate
+
+
+def within_a_partition(name):
+    def change(**given):
+        return {} if given[name] is None else {name: given[name][..., np.arange(given[name].shape[3]) % 1024]}
+
+    return change
+
+
+def at_positions_in(dtype):
+    def change(rope_emb, **_):
+        positions = np.arange(rope_emb.shape[2])
+        return {"rope_emb": rope_emb[:, :, positions.astype(dtype).astype(int).clip(max=positions[-1])]}
+
+    return change
+
+
+FAR = {
+    "a step's mask repeats": (PLAIN, within_a_partition("src_mask"), "src_mask", 4100),
+    "a paged step's mask repeats": (PAGED, within_a_partition("tgt_mask"), "tgt_mask", 4100),
+    "a prompt's mask repeats": (PAGED, within_a_partition("mask"), "mask", 2100),
+    "a step's position in float16": (PAGED, at_positions_in(np.float16), "rope_emb", 4100),
+    "a prompt's positions in float16": (PAGED, at_positions_in(np.float16), "rope_emb", 2100),
+    "a position in 16 bits": (PAGED, at_positions_in(np.uint16), "rope_emb", 65_540),
+}
+
+
+@each_fault(FAR, slow=["prompt", "16 bits"])
+def test_a_fault_at_far_positions_fails(fault):
+    name, change, argument, length = FAR[fault]
+
+    def far(case):
+        return is_chosen(case) and length in getattr(case.inputs.get(argument), "shape", ())
+
+    assert "elements are off" in next(failures(name, changed(name, change), "bfloat16", far))[1]
