@@ -290,7 +290,8 @@ def notes(run: Run) -> Iterator[str]:
         unguarded[row.backend].update(f"{row.kernel} {name}" for name in row.unguarded)
     for backend, names in ((backend, sorted(names)) for backend, names in unguarded.items() if names):
         shown = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
-        yield f"{backend} allocates {shown} itself, not with ctx.empty, so those outputs were not guarded"
+        advice = "a kernel that takes ctx can get guarded ones from ctx.empty"
+        yield f"{backend} allocates {shown} itself, so those outputs were not guarded; {advice}"
     if printed := sum(bool(row.printed) for row in rows if not row.verdict.breaks):
         yield f"kernels printed text in {counted(printed, 'result')} that did not fail; --json keeps it"
     yield from arithmetic_notes(rows)

@@ -28,6 +28,11 @@ def _gradient(name: str, outputs: str, record: Callable[..., Callable[[], tuple[
     return name, kernel, {"prepare": lambda ctx, **given: {"backward": record(**given)}, "finish": _contiguous}
 
 
+def _unused(ctx: Context, name: str) -> Tensor:
+    """Zeros, since poison that is left here would be taken for the cause of a failure in another output."""
+    return ctx.empty(ctx.shape(name), ctx.dtype(name)).zero_()
+
+
 def _differentiable(out: Tensor) -> Tensor:
     if not out.requires_grad:
         raise Unsupported("autograd has no gradient of this function")
@@ -63,7 +68,7 @@ def of_attention(function: Callable[..., Tensor]) -> Iterator[Entry]:
         dropout = 0.0 if given["is_test"] else given["dropout"]
         with seeded(seed := seed_of(given["fixed_seed_offset"], dropout, q.device), dropout):
             out = attend(q, k, v, given["attn_mask"], dropout, given["causal"])
-        return out, None, ctx.empty(ctx.shape("softmax_lse"), ctx.dtype("softmax_lse")), seed
+        return out, None, _unused(ctx, "softmax_lse"), seed
 
     def record(q: Tensor, k: Tensor, v: Tensor, dout: Tensor, seed_offset: Tensor, **given: Any) -> Any:
         rest = given["attn_mask"], given["dropout"], given["causal"]
@@ -76,7 +81,7 @@ def of_attention(function: Callable[..., Tensor]) -> Iterator[Entry]:
 
 def of_rms_norm(function: Callable[..., Tensor]) -> Iterator[Entry]:
     def forward(ctx: Context, x: Tensor, scale: Any, normalized_shape: list[int], epsilon: float) -> tuple[Any, ...]:
-        return function(x, normalized_shape, scale, epsilon), ctx.empty(ctx.shape("invvar"), ctx.dtype("invvar"))
+        return function(x, normalized_shape, scale, epsilon), _unused(ctx, "invvar")
 
     def record(x: Tensor, scale: Any, y_grad: Tensor, normalized_shape: list[int], epsilon: float, **_: Any) -> Any:
         return recorded(

@@ -50,6 +50,39 @@ def test_an_rms_norm_is_judged(name):
     assert "fail" in verdicts(backend_of("centred", rms_norm=centred), name, "float32", "shape-*")
 
 
+def test_llamas_rms_norm_passes_with_the_roundings_of_autograd():
+    def llama(x, shape, weight, eps):
+        h = x.float()
+        h = (h * torch.rsqrt(h.pow(2).mean(tuple(range(-len(shape), 0)), keepdim=True) + eps)).to(x.dtype)
+        return h if weight is None else weight * h
+
+    for dtype in ("bfloat16", "float16"):
+        assert verdicts(backend_of("llama", rms_norm=llama), "rms_norm_grad", dtype, "shape-*") == {"pass"}
+
+
+def test_a_wrong_function_is_not_blamed_on_memory():
+    backend = backend_of("twice", attention=lambda q, k, v: 2 * scaled_dot_product_attention(q, k, v))
+    [wrong] = outcomes(backend, "flash_attn", "float32", "shape-2x3x4x64+2x4x2x64")
+    assert "elements are off" in message(wrong.finding) and "uninitialised" not in message(wrong.finding)
+
+
+@pytest.mark.parametrize(
+    ("axis", "period", "case"),
+    [
+        (3, 2048, "chosen-1x200x1x64+1x4100*"),
+        *(pytest.param(axis, 256, "chosen-2x577x*", marks=pytest.mark.sweep) for axis in (2, 3)),
+    ],
+)
+def test_dropout_that_repeats_from_tile_to_tile_fails(axis, period, case):
+    def attention(q, k, v, dropout_p):
+        weights = (q @ k.mT / q.shape[3] ** 0.5).softmax(3)
+        kept = (torch.rand(weights.shape) >= dropout_p).index_select(axis, torch.arange(weights.shape[axis]) % period)
+        return weights * kept / (1 - dropout_p) @ v
+
+    [wrong] = outcomes(backend_of("tiled", attention=attention), "flash_attn", "float32", case)
+    assert "is not independent" in message(wrong.finding)
+
+
 def test_what_a_function_does_not_take_is_a_skip_but_for_grouped_heads():
     def plain(q, k, v):
         return scaled_dot_product_attention(q, k, v).detach()
