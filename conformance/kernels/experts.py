@@ -62,6 +62,7 @@ def _combine_cost(x: Any, combine_weights: Any) -> tuple[None, int]:
 
 
 _CHOICES = [("3*s", 2, Role.MAIN), ("8*s", 8, Role.VARIANT), ("r", 1, Role.VARIANT), ("r", 6, Role.CORNER)]
+_CHOICES += [(f"{k}*s", k, Role.CORNER) for k in (10, 16)]
 _COMBINE_FORMS = [Form({"x": f"{rows} h", "combine_weights": f"s {k}"}, role=role) for rows, k, role in _CHOICES]
 
 
@@ -124,6 +125,13 @@ class _Probabilities(Domain):
         return shares
 
 
+class _Corrections(_Probabilities):
+    """Of either sign. In half of the calls every score is negative, so that 0 or −1 cannot stand for "taken"."""
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Any) -> np.ndarray:
+        return super().fold(drawn, rng, arguments) - rng.choice([0, 0.5, 4, 20_000])
+
+
 def _dispatch_shapes(x: Any, gate_logits: Any, k: int, capacity: int, use_pad: bool) -> dict[str, Shape]:
     if x.ndim != 2 or gate_logits.ndim != 2 or len(x) != len(gate_logits):
         raise InvalidArgument("x and gate_logits must be matrices with a row for each token")
@@ -152,11 +160,11 @@ _DISPATCH_FORMS = [
     Form({"x": "s h", "gate_logits": "s e", "capacity": "s"}, {"k": 1}, Role.VARIANT),
     *(
         Form({"x": "s h", "gate_logits": f"s {experts}"}, {"k": k, "capacity": 5}, Role.CORNER)
-        for experts, k in ((3, 3), (64, 6), (256, 8))
+        for experts, k in ((3, 3), (64, 6), (256, 8), (512, 10), (64, 16))
     ),
 ]
 _DISPATCHED: dict[str, Any] = {"scatter_index": "int32", "expert_offset": "int64", "expert_id": "int32"}
-_DISPATCHED |= dict.fromkeys(("gate_logits", "corr_bias"), (lambda: "float32", _Probabilities()))
+_DISPATCHED |= {"gate_logits": (lambda: "float32", _Probabilities()), "corr_bias": (lambda: "float32", _Corrections())}
 
 
 @kernel(
@@ -263,7 +271,10 @@ _DISPATCH_GRAD = Family(
     _grad_form("2*e*c", 2, "s", Role.MAIN, capacity="c"),
     _grad_form("8*s", 2, "4*s", Role.VARIANT, capacity="s"),
     _grad_form("e*s", 1, "s", Role.VARIANT, capacity="s"),
-    *(_grad_form(str(5 * experts), k, "s", Role.CORNER) for experts, k in ((3, 3), (64, 6), (256, 8))),
+    *(
+        _grad_form(str(5 * experts), k, "s", Role.CORNER)
+        for experts, k in ((3, 3), (64, 6), (256, 8), (512, 10), (64, 16))
+    ),
     cost=lambda combine_weights, y_grad: (None, combine_weights.size * y_grad.shape[-1]),
     work=lambda combine_weights, y_grad: combine_weights.size * y_grad.shape[-1],
 )

@@ -113,7 +113,12 @@ _GEMM = Family(
     cost=_gemm_cost,
     arrange=_far_apart,
     work=lambda A, B: 4 * (A.size + B.size + len(A) * len(B)),
-    chosen=lambda: [_gemm_form("384", "132", "4096", Role.CORNER, is_A_1d_scaled=False, is_B_1d_scaled=True)],
+    chosen=lambda: [
+        _gemm_form("384", "132", "4096", Role.CORNER, is_A_1d_scaled=False, is_B_1d_scaled=True),
+        # The last square is partial, as in DeepSeek's projection to 576.
+        _gemm_form("576", "12", "256", Role.CORNER, is_A_1d_scaled=False, is_B_1d_scaled=True),
+        _gemm_form("12", "576", "256", Role.CORNER, is_A_1d_scaled=True, is_B_1d_scaled=False),
+    ],
 )
 _SCALES = (DtypeRule.ACCUMULATOR, quantized_weights.Scales())
 _GEMM_TRAITS: dict[str, Any] = {

@@ -9,8 +9,8 @@ from ..language import *
 
 _FORWARD = ("q", "k", "v", "out_q", "out_k", "out_v")
 _BACKWARD = ("dout_q", "dout_k", "dout_v", "dq", "dk", "dv")
-# The context of a long model. A table of that many rows would only cost time.
-_FAR = 32_768
+# The context of a long model, which is past what 16 bits hold. Only the case file has a table of that many rows.
+_FAR = 131_072
 
 
 def _table_shape(table: Any, length: int, width: int) -> Shape:

@@ -10,6 +10,10 @@ from . import ranking
 
 # Right draws agree in every row less than once in e^37 calls, as in the other tests of chance.
 _SURPRISE = 37
+# The most seeds to try for another draw. A right kernel seldom needs a second.
+_SEEDS = 16
+# The case file's rows that are made flat, so that the likeliest few thousand tokens are only a part of the nucleus.
+_FLAT = (64, 16_384)
 
 
 class _Nucleus(Claim):
@@ -28,6 +32,8 @@ class _Nucleus(Claim):
         self._last = np.where((before < p) | (before == 0), ordered, np.inf).min(1, keepdims=True)
         # Kernels differ in what they draw in place of a token under the threshold, and round the nucleus's edge.
         edge = (np.abs(before - p) <= self._slack) & (before > 0) & (not truncated)
+        # An edge that moves the draw of less than one row in all does not matter.
+        edge &= (ordered + self._slack) * len(x) > mass
         spoilt = edge | ((before <= p + self._slack) & (ordered < floor))
         self._plain = ~spoilt.any(1, keepdims=True) & (self._mass > 0)
 
@@ -76,7 +82,14 @@ class _Nucleus(Claim):
         if fixed and not np.array_equal(again({}), got):
             return self.fault("differs between two calls with the same seed")
         likeliest = np.minimum(self._peak[self._plain] / self._mass[self._plain], 1)
-        if -np.log(likeliest).sum() < _SURPRISE or (fixed and self._seeds is None):
+        if fixed and self._seeds is None:
+            # Rows may share their draw, so only the least predictable one counts.
+            seeds = [self.slot.arguments["seed"] % 2**30 + 1 + at for at in range(_SEEDS)]
+            telling = -np.log(likeliest.min(initial=1)) * _SEEDS >= _SURPRISE
+            if telling and all(np.array_equal(again({"seed": seed}), got) for seed in seeds):
+                return self.fault(f"is the same with {_SEEDS} other seeds")
+            return None
+        if -np.log(likeliest).sum() < _SURPRISE:
             return None
         if np.array_equal(again({} if self._seeds is None else {"topp_seed": self._seeds + len(got)}), got):
             return self.fault("is the same in two calls that have " + ("other seeds" if fixed else "no seed"))
@@ -86,7 +99,8 @@ class _Nucleus(Claim):
 class _Softmax(Domain):
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Any) -> np.ndarray:
         logits = np.atleast_1d(np.nan_to_num(drawn).clip(-1e30, 1e30))
-        weights = np.exp(1.5 * (logits - logits.max(-1, keepdims=True, initial=-1e30)))
+        sharpness = 0.2 if drawn.shape == _FLAT else 1.5
+        weights = np.exp(sharpness * (logits - logits.max(-1, keepdims=True, initial=-1e30)))
         return (weights / weights.sum(-1, keepdims=True)).reshape(drawn.shape)
 
 
@@ -141,7 +155,7 @@ def top_p_sampling(
 
     They are drawn by their probabilities, of which `truncated` cuts the last where the sum reaches ps. Only the
     likeliest may be under the threshold; what replaces another is open. topp_seed has a seed for each row. `seed`,
-    unless −1, fixes the draws too, and rows may then share theirs. The last two outputs are topk's.
+    unless −1, decides the draws too, and rows may then share theirs. The last two outputs are topk's.
     Read in Paddle 3.0's GPU kernel; run against PyTorch.
     """
     p, floor = ps.numbers.reshape(-1, 1), np.zeros((1, 1)) if threshold is None else threshold.numbers.reshape(-1, 1)

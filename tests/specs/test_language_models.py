@@ -220,3 +220,53 @@ def test_bench_times_a_sampler_whose_one_probability_looks_like_a_view(phi):
         "bench", "top_p_sampling", "--case", "decode-1", "--backend", "cpu:numpy", "--seconds", 0.02, "--looks", 1
     )
     assert ran.code == 0 and "GB/s" in ran.out, ran.out
+
+
+@pytest.mark.parametrize("mode", ["truncated", "non-truncated"])
+@pytest.mark.parametrize("most", [pytest.param(256, marks=pytest.mark.sweep), 2048])
+def test_a_sampler_that_draws_only_from_the_likeliest_tokens_fails(most, mode):
+    kernel = misreading("top_p_sampling", "x", lambda x, _: x * (x >= np.sort(x)[:, -most, None]))
+    [(_, text)] = failures("top_p_sampling", kernel, "float32", lambda case: case.name == f"flat-{mode}")
+    assert "nucleus's probabilities" in text
+
+
+def test_a_sampler_that_is_greedy_under_a_seed_fails():
+    def none(ps, given):
+        return ps * (given["seed"] == -1 or given["topp_seed"] is not None)
+
+    assert "other seeds" in first_failure("top_p_sampling", misreading("top_p_sampling", "ps", none), "float32")
+
+
+@pytest.mark.parametrize(
+    ("taken", "floor", "most"),
+    [(0, -np.inf, 99), (-1, -np.inf, 99), (-1e4, -np.inf, 99), (-np.inf, 0, 99), (-np.inf, -np.inf, 8)],
+    ids=["taken is 0", "taken is -1", "taken is -10,000", "scores clamped at 0", "only 8 choices"],
+)
+def test_a_gate_that_needs_positive_scores_or_few_choices_fails(taken, floor, most):
+    def dispatch(x, gates, bias, k, capacity, use_pad):
+        scores, chosen = np.maximum(gates if bias is None else gates + bias, floor), np.zeros((len(x), k), np.int64)
+        for turn in range(min(k, most)):
+            chosen[:, turn] = scores.argmax(1)
+            scores[np.arange(len(x)), chosen[:, turn]] = taken
+        return experts.dispatched(x, gates, chosen, capacity, use_pad)
+
+    kernel, of_shapes = plain("moe_gate_dispatch", dispatch), lambda case: case.name.startswith(("shape", "tail"))
+    assert "expert_id" in first_failure("moe_gate_dispatch", kernel, wanted=of_shapes)
+
+
+@pytest.mark.parametrize("operand", "AB")
+def test_a_float8_product_whose_partial_square_has_the_scale_before_it_fails(operand):
+    def floored(scale, given):
+        whole = max(len(given[operand]) // 128, 1)
+        return scale if given[f"is_{operand}_1d_scaled"] else scale[np.arange(len(scale)).clip(max=whole - 1)]
+
+    kernel = misreading("fp8_gemm_blockwise", f"{operand}_scale", floored)
+    assert "elements are off" in first_failure("fp8_gemm_blockwise", kernel, wanted=lambda case: "576" in case.name)
+
+
+@pytest.mark.parametrize("name", ROTARY)
+@pytest.mark.parametrize("far", ["far-positions", "far-into-a-table"])
+def test_positions_in_16_bits_fail(name, far):
+    kernel = misreading(name, "position_ids", lambda ids, _: None if ids is None else ids % 2**16)
+    [(_, text)] = failures(name, kernel, "bfloat16", lambda case: case.name == far)
+    assert "elements are off" in text
