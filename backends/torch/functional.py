@@ -73,7 +73,7 @@ def of_attention(function: Callable[..., Tensor]) -> Iterator[Entry]:
     def record(q: Tensor, k: Tensor, v: Tensor, dout: Tensor, seed_offset: Tensor, **given: Any) -> Any:
         rest = given["attn_mask"], given["dropout"], given["causal"]
         with seeded(seed_offset, given["dropout"]):
-            return recorded(lambda *three: _differentiable(attend(*three, *rest)), dout, q, k, v)
+            return recorded(lambda q, k, v: _differentiable(attend(q, k, v, *rest)), dout, q, k, v)
 
     yield "flash_attn", forward, {"finish": _contiguous, "saves": False}
     yield _gradient("flash_attn_grad", "dq dk dv", record)

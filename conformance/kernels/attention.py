@@ -92,7 +92,8 @@ def _family(rule: Callable[..., Any], split: Callable[..., Any], forms: Sequence
             seen = ~_hidden(given["startend_row_indices"], q.shape[1], causal)
             pairs = int(np.count_nonzero(np.tril(seen) if causal else seen))
             return None, operations(pairs, q.shape[2] // seen.shape[1], q.shape[3], backward)
-        return None, operations(len(q) * int(pairs_seen(q.shape[1], k.shape[1], causal)), *q.shape[2:], backward)
+        pairs = len(q) * int(pairs_seen(q.shape[1], k.shape[1], causal))
+        return None, operations(pairs, q.shape[2], q.shape[3], backward)
 
     def work(**given: Any) -> int:
         q, k, _ = split(**given)
