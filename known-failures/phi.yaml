@@ -3189,6 +3189,13 @@
   reason: a logit of -inf gives NaN
   script: scripts/paddle_training.py#logit-minus-inf
   reach: public
+- kernel: [sigmoid_cross_entropy_with_logits, sigmoid_cross_entropy_with_logits_grad]
+  when: normalize and label.min == ignore_index and label.max == ignore_index
+  cause: values
+  error: nan
+  reason: with normalize, it gives NaN where every label is ignored
+  script: scripts/paddle_training.py#logits-all-ignored
+  reach: private
 - kernel: kldiv_loss
   when: x.size == 0
   cause: values

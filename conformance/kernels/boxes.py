@@ -35,6 +35,11 @@ _BOUNDS = [
     (-1, -8, -1),
     (-3, -1, 2),
     (6, 0, -2),
+    # An end of −1 is the last element, whichever way the slice runs.
+    (5, -1, -1),
+    # What a model from ONNX has for no end.
+    (1, 2**63 - 1, 2),
+    (5, 1 - 2**63, -2),
 ]
 _STRIDES = [
     _sliced("m n", (1,), (1,), (_END,), (2,), _MAIN),

@@ -196,7 +196,11 @@ class _Shuffled(Drawn):
         return super().across_calls(got, again) if got.size >= 20 else None
 
 
-@kernel(Family(_counted, Form({"n": "n"}), work=lambda n: 16 * n), (*REAL, "int32", "int64"), dtype=CHOOSES)
+# A sort by random keys of too few bits shows only where many of them tie.
+_SHUFFLES = Family(_counted, Form({"n": "n"}), work=lambda n: 16 * n, chosen=lambda: [Form({}, {"n": 200_000})])
+
+
+@kernel(_SHUFFLES, (*REAL, "int32", "int64"), dtype=CHOOSES)
 def randperm(n: int, dtype: Dtype = None) -> Drawn:
     """0 to n − 1, in an order that is as likely as any other. Each call draws a new one."""
     each = format_of(arithmetic().dtype).rounded(np.arange(n)).astype(np.float64)

@@ -12,14 +12,16 @@ from .slopes import passed
 
 @dataclass(frozen=True)
 class _Chances(Domain):
-    """From 0 to 1, with both ends. A few are the value of the attribute `special`."""
+    """From 0 to 1, with both ends. A few are the value of the attribute `special`, or all if the draws are tiny."""
 
     special: str = ""
     shuffles = True
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Mapping[str, Any]) -> np.ndarray:
         chances = np.where(rng.random(drawn.shape) < 0.1, drawn > 0, 1 / (1 + np.exp(-np.nan_to_num(drawn))))
-        return np.where(rng.random(drawn.shape) < 0.2, arguments[self.special], chances) if self.special else chances
+        if not self.special:
+            return chances
+        return np.where((rng.random(drawn.shape) < 0.2) | (abs(drawn) < 1e-4).all(), arguments[self.special], chances)
 
 
 _CHANCES = _Chances()

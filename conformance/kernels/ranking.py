@@ -6,7 +6,7 @@ import numpy as np
 
 from ..language import *
 from .registered import WIDE
-from .rows import Thin
+from .rows import Crowded, Thin
 
 _DTYPES = (*REAL, "int32", "int64")
 
@@ -42,7 +42,7 @@ def _rows(array: np.ndarray, axis: int) -> np.ndarray:
     return np.moveaxis(np.atleast_1d(array), axis, -1)
 
 
-@kernel(_TOP, (*_DTYPES, "float16"), "out indices", indices="int64")
+@kernel(_TOP, (*_DTYPES, "float16"), "out indices", x=Crowded(), indices="int64")
 def topk(
     x: Value, k_scalar: Scalar = 1, axis: int = -1, largest: bool = True, sorted: bool = True, *, indices: Returned
 ) -> tuple[Value, Value]:
@@ -73,7 +73,7 @@ def topk_grad(x: Value, indices: Value, out_grad: Value, k: Scalar, axis: int, l
     return out_grad.reshape((out_grad.size,)).added_at(places.ravel(), x.size).reshape(x.shape)
 
 
-@kernel(Rowwise(), (*WIDE, *HALF, "uint8"), "output indices", indices="int64")
+@kernel(Rowwise(), (*WIDE, *HALF, "uint8"), "output indices", input=Crowded(), indices="int64")
 def argsort(input: Value, axis: int = -1, descending: bool = False, stable: bool = False) -> tuple[Valid, Valid]:
     """input in order along `axis`, and the place that each element came from. NaN is the largest.
 

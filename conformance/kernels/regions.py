@@ -13,12 +13,18 @@ from .interpolation import TENT
 
 
 class _Boxes(Domain):
-    """Of every size, from none to more than the image. A third have whole corners, and all do where the draws tie."""
+    """Of every size, from none to more than the image. A third have whole corners, and all do where the draws tie.
+
+    A few have their corners the wrong way round along an axis, as a regressed box may.
+    """
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Mapping[str, Any]) -> np.ndarray:
         if drawn.shape[1:] != (4,) or arguments["x"].ndim != 4:
             return np.zeros(drawn.shape)
         corners = np.sort(rng.uniform(-0.2, 1.2, (len(drawn), 2, 2)), axis=1) * arguments["x"].shape[:1:-1]
+        # Such a box would ask for a negative count of samples.
+        adapts = arguments.get("aligned") and arguments["sampling_ratio"] <= 0
+        corners = np.where(rng.random((len(drawn), 1, 2)) < 0.05 * (not adapts), corners[:, ::-1], corners)
         corners = corners.reshape(drawn.shape) / arguments["spatial_scale"]
         whole = (rng.random((len(drawn), 1)) < 1 / 3) | (drawn == np.rint(drawn)).all()
         largest = format_of("float16").largest
@@ -141,7 +147,7 @@ _WITH_INT32 = (*REAL, "int32")
 @kernel(
     _family("boxes", ["out"]),
     _WITH_INT32,
-    sampling_ratio=tries(2, 0, 3),
+    sampling_ratio=tries(2, 0, 1, 3),
     **_traits("boxes", may_be("int64", within=(*_WITH_INT32, *HALF))),
 )
 def roi_align(

@@ -97,6 +97,18 @@ class Thin(Domain):
         return np.where(kept | ~np.isfinite(drawn) | (drawn == 0), drawn, np.zeros((), drawn.dtype))
 
 
+class Crowded(Domain):
+    """In some calls, wide integers lie so far from 0 that a float of their size cannot tell neighbours apart."""
+
+    native = porous = mixes = shuffles = True
+    narrows = False
+
+    def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Mapping[str, Any]) -> np.ndarray:
+        if drawn.dtype.kind != "i" or drawn.itemsize < 4 or rng.random() < 2 / 3:
+            return drawn
+        return np.asarray(drawn ^ (1 << 8 * drawn.itemsize - 2))
+
+
 class Holed(Domain):
     """A few values are NaN, or most, or none."""
 

@@ -137,10 +137,12 @@ def _samples(x: Any, num_samples: int, replacement: bool) -> Shape:
 
 
 class _Weights(Domain):
-    """Some are 0, but never so many that a row runs out."""
+    """Some are 0, but never so many that a row runs out. Some rows are tiny, like the tail of a softmax."""
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Any) -> np.ndarray:
         sizes = np.abs(np.nan_to_num(drawn)).clip(2.0**-10, 100)
+        if drawn.ndim and arguments["x"].dtype != np.float16:
+            sizes = sizes * np.where(rng.random((*drawn.shape[:-1], 1)) < 0.3, 2.0**-40, 1)
         needed = 1 if arguments["replacement"] else arguments["num_samples"]
         spare = np.argsort(rng.random(drawn.shape)) >= needed if drawn.ndim else False
         return np.where(spare & (rng.random(drawn.shape) < 0.2), 0, sizes)

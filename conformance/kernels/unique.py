@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..language import *
+from .rows import Crowded
 
 
 class Repeating(Domain):
@@ -20,7 +21,7 @@ class Repeating(Domain):
             drawn = drawn.take(
                 np.take(picks, np.maximum.accumulate(np.arange(extent) * (rng.random(extent) < 0.7))), axis
             )
-        return drawn
+        return Crowded().fold(drawn, rng, arguments)
 
 
 def index_dtype(dtype: str) -> str:

@@ -58,7 +58,7 @@ class _Renamed(Domain):
 
     def __init__(self, domain: Domain, renaming: _Renaming) -> None:
         self._domain, self._renaming = domain, renaming
-        for flag in ("porous", "native", "indexes", "mixes", "shuffles", "refuses"):
+        for flag in ("porous", "native", "indexes", "mixes", "shuffles", "narrows", "refuses"):
             setattr(self, flag, getattr(domain, flag))
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Arguments) -> np.ndarray:

@@ -103,7 +103,7 @@ class Definition:
             cases=self.cases,
             polynomial=self.polynomial,
             coalesced=self.coalesced,
-            constrained=frozenset({*self.saved, *self.domains}),
+            constrained=frozenset({*self.saved, *(name for name, each in self.domains.items() if each.narrows)}),
             pointwise=isinstance(self.lineage.family, Pointwise)
             and not (self.saved or self.returned)
             and all(each is None or each.porous for each in reals),

@@ -25,6 +25,8 @@ class Domain:
     shuffles = False
     #: A tensor of bool may stand in place of its indices.
     masks = False
+    #: It rules some values out, so a probe cannot fill the tensor with one of its own.
+    narrows = True
 
     def item(self, place: int) -> "Domain":
         """What folds the tensor at this place of a list. `check` gets the whole list."""

@@ -96,6 +96,12 @@ x = leaf([-inf])
 F.binary_cross_entropy_with_logits(x, paddle.zeros([1]), pos_weight=paddle.ones([1])).backward()
 print(x.grad.item())  # nan, not 0.0
 
+# %% logits-all-ignored
+x, ignored = leaf([1.0]), paddle.full([1], -100.0)
+loss = paddle._C_ops.sigmoid_cross_entropy_with_logits(x, ignored, None, True, -100)
+loss.backward()
+print(loss.item(), x.grad.item())  # nan nan, not 0.0 0.0
+
 # %% kldiv-empty
 print(paddle._C_ops.kldiv_loss(paddle.zeros([0]), paddle.zeros([0]), "sum", False).item())  # nan, not 0.0
 

@@ -19,6 +19,8 @@ NARROWER = {"float32": "bfloat16", "float64": "float32", "complex128": "complex6
 #: Right kernels: a sorted topk is an unsorted one, each writer may get the row, and x serves in place of y − bias.
 NO_FAULT = {
     "topk": "sorted held at its default",
+    # `cpu:numpy` sorts stably either way.
+    "argsort": "stable held at its default",
     "scatter_grad": "overwrite held at its default",
     # Repeated indices may add up either way.
     "index_elementwise_get_grad": "accumulate held at its default",
