@@ -29,7 +29,8 @@ def _path(kernel: str) -> Path:
     """Named for what decides a design: the code that makes it, NumPy's generator and the kernel's signature."""
     signature = SPECS[kernel].signature
     described = (signature.inputs, signature.attrs, signature.outputs, signature.dtypes, signature.forms)
-    digest = hashlib.sha256(_source() + ascii((*described, signature.polynomial)).encode()).hexdigest()[:20]
+    described += (signature.polynomial, sorted(signature.constrained))
+    digest = hashlib.sha256(_source() + ascii(described).encode()).hexdigest()[:20]
     return cache_folder("designs") / f"{kernel}-{digest}.json"
 
 
