@@ -91,20 +91,28 @@ class _Convolution:
         for first in range(0, self.input[0], self.together):
             yield slice(first, first + self.together), min(self.together, self.input[0] - first)
 
-    def room(self, shape: Shape, pads: Any = ((0, 0), (0, 0)), whole: bool = False) -> tuple[Array, Array]:
+    def room(
+        self, shape: Shape, pads: Any = ((0, 0), (0, 0)), whole: bool = False, planar: bool = False
+    ) -> tuple[Array, Array]:
         """Scratch for a batch with channels last, and the part of it inside the padding. `whole` pads channels."""
         (top, bottom), (left, right), (_, channels, high, wide) = *pads, shape
         depth = rounded_up(channels, LANES) if whole else channels
         # An odd count of cache lines, so that neighbouring pixels fall in different sets of the cache.
         depth |= LANES * (depth % (8 * LANES) == 0)
         padded = floats(self.ctx, self.together, top + high + bottom, left + wide + right, depth)
+        padded = padded.reshape(len(padded), depth, *padded.shape[1:3]).transpose(0, 2, 3, 1) if planar else padded
         padded[:, :top] = padded[:, top + high :] = padded[:, :, :left] = padded[:, :, left + wide :] = 0
         return padded, padded[:, top : top + high, left : left + wide, :channels]
+
+    def padded_input(self) -> tuple[Array, Array]:
+        """It is only broadcast, so a few channels, which would not fill a block of the transpose, stay in planes."""
+        return self.room(self.input, self.pads, planar=not self.last and 2 * self.input[1] < LANES)
 
     def exchange(self, room: Array, whole: Array, batch: slice, inward: bool) -> None:
         images = whole[batch]
         room = room[: len(images)]
-        if self.last:
+        if self.last or room.strides[3] > room.itemsize:
+            images = images if self.last else images.transpose(0, 2, 3, 1)
             np.copyto(*((room, images) if inward else (images, room)), casting="unsafe")
             return
         if room.strides[1] == room.shape[2] * room.strides[2]:
@@ -117,9 +125,9 @@ class _Convolution:
 
     def windows(self, padded: Array, count: int) -> tuple[Any, Any]:
         """The axes of the first pixel of each window, and of a window's elements in the filter's order."""
-        image, row, column, _ = steps(padded)
+        image, row, column, channel = steps(padded)
         pixels = (count, image), (self.output[2], row * self.strides[0]), (self.output[3], column * self.strides[1])
-        taps = 1, row * self.dilations[0], column * self.dilations[1]
+        taps = channel, row * self.dilations[0], column * self.dilations[1]
         return pixels, tuple(zip(self.filter.shape[1:], taps, strict=True))
 
     def flat(self, images: Array, out: Array, rows: tuple[int, int], terms: tuple[int, int]) -> None:
@@ -133,7 +141,7 @@ class _Convolution:
         filters, terms = len(self.filter), self.filter[0].size
         if self.is_flat:
             return self.flat(images, out, (filters, terms), (terms, 1))
-        (padded, inner), (sums, results) = self.room(self.input, self.pads), self.room(self.output, whole=True)
+        (padded, inner), (sums, results) = self.padded_input(), self.room(self.output, whole=True)
         weights = Right(self.filter, offsets((terms, 1)), filters, terms, terms)
         for batch, count in self.batches():
             self.exchange(inner, images, batch, inward=True)
@@ -147,7 +155,7 @@ class _Convolution:
         sums = floats(self.ctx, terms, rounded_up(filters, LANES) | LANES)
         # Neighbouring rows are neighbouring channels, which share a cache line.
         rows = offsets((prod(sizes), sums.shape[1]), (channels, prod(sizes) * sums.shape[1]), tiled=True)
-        room = None if self.is_flat else self.room(self.input, self.pads)
+        room = None if self.is_flat else self.padded_input()
         for batch, count in self.batches():
             if room:
                 self.exchange(room[1], images, batch, inward=True)

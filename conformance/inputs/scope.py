@@ -12,7 +12,8 @@ from ..files.casefile import SUFFIXES
 from ..files.yamlfile import Fields, read_documents
 
 CORE, ALL = "core", "all"
-#: PHI's add_raw gets add's cases that have an axis, and all of them where there is no other. So it is run only by name.
+#: PHI's add_raw gets add's cases that have an axis, and all of them where there is no other.
+#: So compiled code runs it only by name.
 _JUDGED_WITH = {"add_raw": "add"}
 
 
@@ -92,7 +93,7 @@ class Scope:
         registered counts.
         """
         pool = self._pool()
-        registered = [name for name in registered if _JUDGED_WITH.get(name) not in registered]
+        registered = [name for name in registered if core or _JUDGED_WITH.get(name) not in registered]
         if self.suites or self.files:
             usual = set(pool)
         elif not core:

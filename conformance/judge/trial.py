@@ -284,11 +284,13 @@ class Trial:
             self.pair.require_drawn(self.case)
             self.arguments = self._fed(self.arguments)
         outputs = {each.name: each for each in self.spec.signature.outputs}
+        registered = self.backend.kernels.get((self.spec.name, self.dtype))
+        own_form = self.pair or (registered and not registered.saves)
         written = {
             name: load(source, name, [self.arguments.dtypes[output]])  # type: ignore
             for output, whole in expect.outputs.items()
             for name, source in slots(outputs[output], whole)
-            if not ((self.pair or not self.kernel.saves) and outputs[output].private)
+            if not (own_form and outputs[output].private)
         }
         judge = self.judge = judge_for(
             self.spec, self.arguments, self.settings.allow, written, self.case.tolerance, self.store

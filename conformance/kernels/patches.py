@@ -49,7 +49,7 @@ def _folded(columns: Value, image: Shape, **attrs: Any) -> Value:
 
 
 def _image(x: Any, output_sizes: Ints, **attrs: Any) -> Shape:
-    _windows(output_sizes, **attrs)
+    _windows(output_sizes or (), **attrs)
     image = (*x.shape[:1], x.shape[1] // prod(attrs["kernel_sizes"]) if x.ndim == 3 else 0, *output_sizes)
     if x.ndim != 3 or x.shape != _columns(image, **attrs):
         raise InvalidArgument(f"x of {list(x.shape)} is not the columns of images of {list(output_sizes)}")

@@ -2,6 +2,8 @@ import paddle
 from paddle.incubate.nn.functional import fused_layer_norm, fused_rms_norm
 from paddle.nn.quant import weight_quantize
 
+paddle.disable_signal_handler()
+
 x, weight = paddle.ones([2, 16]), paddle.ones([16])
 INT8 = {"quant_scale": 0.5, "quant_max_bound": 127, "quant_min_bound": -127}
 

@@ -3,6 +3,8 @@ import paddle
 from paddle.base import core
 from paddle.base.proto import framework_pb2 as proto
 
+paddle.disable_signal_handler()
+
 KINDS = {bool: (proto.BOOLEAN, "b"), int: (proto.INT, "i"), float: (proto.FLOAT, "f"), str: (proto.STRING, "s")}
 KINDS[list] = proto.INTS, "ints"
 

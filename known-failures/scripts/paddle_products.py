@@ -2,6 +2,8 @@ from math import nan
 
 import paddle
 
+paddle.disable_signal_handler()
+
 
 def tensor(values, dtype="float32"):
     return paddle.to_tensor(values, dtype, stop_gradient=False)

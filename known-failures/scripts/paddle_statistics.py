@@ -4,6 +4,8 @@ from math import inf, nan
 import paddle
 from paddle import _C_ops
 
+paddle.disable_signal_handler()
+
 
 def tensor(values, dtype="float32"):
     return paddle.to_tensor(values, dtype, stop_gradient=False)

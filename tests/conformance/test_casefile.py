@@ -82,7 +82,7 @@ def test_a_name_stays_as_typed(read, name):
         ("y:", "x:", "the key `x` is repeated"),
         ("y:", "yy:", "did you mean 'y'"),
         ("inputs", "input", "case.yaml:4: unknown key 'input'; did you mean 'inputs'"),
-        ("add", "ad_grad", "case.yaml:1: unknown kernel 'ad_grad'; did you mean 'add_grad'"),
+        ("add", "add_gad", "case.yaml:1: unknown kernel 'add_gad'; did you mean 'add_grad'"),
         ("cases:", "dtypes: [flaot32]\ncases:", "case.yaml:2: unknown dtype 'flaot32'; did you mean 'float32'"),
         ("name: a", "name: a\n    attrs: {axis: 0.5}", "must be a whole number"),
         ("name: a", "name: a\n    expect: {error: invalid}", "did you mean 'invalid_argument'"),

@@ -1,5 +1,6 @@
 """The references are proved, not trusted."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from phi_run.backends import InvalidArgument
 from phi_run.backends.dtypes import DTYPES
 from phi_run.backends.tensors import arrays_of, map_arrays, values_of, with_values
 from phi_run.conformance.execute.gradient import gradient_fault
-from phi_run.conformance.files.case import Case, Generated, Refusal
+from phi_run.conformance.files.case import Case, DoesNotFit, Generated, Refusal
 from phi_run.conformance.files.casefile import case_files, read_cases
 from phi_run.conformance.inputs.arguments import Binder
 from phi_run.conformance.inputs.instances import instance, usual_dtype
@@ -111,18 +112,26 @@ def test_any_one_input_is_completed(spec):
     needed = {each.name: Generated() for each in signature.inputs if each.optional and each.name in named}
     assert not isinstance(Binder(spec, Case(spec.name, "bare", needed), dtype, 0).first().shapes, InvalidArgument)
     for form in (form for form in signature.forms if form.role is Role.MAIN):
-        for given, (shape, dense_dims) in form.outlines({}).items():
+        outlines = form.outlines({})
+        # fold's x has the product of these two.
+        attrs = {**form.attrs, **{name: outlines[name].shape for name in outlines.keys() & {"output_sizes"}}}
+        for given, (shape, dense_dims) in outlines.items():
             if given in signature.input_names:
-                case = Case(spec.name, "one", {**needed, given: Generated(shape, dense_dims=dense_dims)}, form.attrs)
+                case = Case(spec.name, "one", {**needed, given: Generated(shape, dense_dims=dense_dims)}, attrs)
                 arguments = Binder(spec, case, dtype, 0).first()
                 assert arguments.values[given].shape == shape
                 assert not isinstance(arguments.shapes, InvalidArgument), (form, given)
 
 
-def test_nearly_every_probe_reaches_the_kernel(sampled):
+def test_nearly_every_probe_reaches_the_kernel(sampled, sweep):
     cases = [case for case in cases_of(sampled.name) if case.generated and small(case)]
+    cases = cases if sweep else cases[::2]
     dtype = usual_dtype(sampled.signature.dtypes)
-    refused = [c.name for c in cases if isinstance(Binder(sampled, c, dtype, 0).first().shapes, InvalidArgument)]
+    refused = []
+    for case in cases:
+        # The transpose of a few entries may have more rows than any memory holds.
+        with suppress(DoesNotFit):
+            refused += [case.name] * isinstance(Binder(sampled, case, dtype, 0).first().shapes, InvalidArgument)
     # Some kernels refuse an extent of 0, and some a mode without its optional input.
     assert len([name for name in refused if not name.startswith("empty") and ",no=" not in name]) <= len(cases) / 10, (
         refused

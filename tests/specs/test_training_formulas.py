@@ -24,7 +24,7 @@ def cut_to_tf32(array):
 
 def tap_by_tap(x, w, *attrs):
     """It never multiplies by the padding."""
-    unfolded, inside = conv._Unfolded(x, w, *attrs), conv._Unfolded(np.ones_like(x), w, *attrs)
+    unfolded, inside = conv.Unfolded(x, w, *attrs), conv.Unfolded(np.ones_like(x), w, *attrs)
     windows, real, groups = unfolded.windows(unfolded.padded), inside.windows(inside.padded), attrs[4]
     out = np.zeros((len(x), groups, len(w) // groups, *windows.shape[4:]), x.dtype)
     for i, j in np.ndindex(w.shape[2:]) if w.size and len(x) else ():

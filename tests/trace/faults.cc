@@ -22,7 +22,7 @@ template <typename T, typename Context>
 void Idle(const Context&, const DenseTensor&, DenseTensor*) {}
 
 template <typename T, typename Context>
-void Unspecified(const Context&, const DenseTensor&, DenseTensor*) {}
+void Unspecified(const Context&, const DenseTensor&, float, float, DenseTensor*) {}
 
 template <typename T, typename Context>
 void Raises(const Context&, const DenseTensor&, DenseTensor*) {
@@ -39,4 +39,4 @@ PD_REGISTER_KERNEL(sin, CPU, ALL_LAYOUT, SinOverItsInput, float) {}
 PD_REGISTER_KERNEL(cos, CPU, ALL_LAYOUT, CosInDouble, float) {}
 PD_REGISTER_KERNEL(tan, CPU, ALL_LAYOUT, Idle, float) {}
 PD_REGISTER_KERNEL(erf, CPU, ALL_LAYOUT, Raises, float) {}
-PD_REGISTER_KERNEL(angle, CPU, ALL_LAYOUT, Unspecified, float) {}
+PD_REGISTER_KERNEL(add_position_encoding, CPU, ALL_LAYOUT, Unspecified, float) {}

@@ -66,13 +66,17 @@ def test_each_reason_is_named(traced, phi):
     script = """
     import os, paddle
     paddle.to_tensor([1e8, 1, -1e8]).sum()
-    paddle.angle(paddle.full([1], 2 + 1j))
+    paddle._C_ops.add_position_encoding(paddle.ones([1, 2, 2]), 1.0, 1.0)
+    paddle._C_ops.fill(paddle.ones([2], "complex64"), 2 + 1j)
     paddle._C_ops.dropout(paddle.ones([4]), None, 1.5, False, "upscale_in_train", 0, False)
     os._exit(3)
     """
     assert traced(script).code == 1
     judged = phi("judge", "step.yaml")
-    assert judged.code == 2 and "No specification, so not judged: angle (1)." in judged.out.splitlines()[-1]
+    assert (
+        judged.code == 2
+        and "No specification, so not judged: add_position_encoding (1)." in judged.out.splitlines()[-1]
+    )
     reasons = ("sum (1): undecided", "the trace could not read val", "dropout (1): outside its spec", "status 3")
     assert [words for words in reasons if words not in judged.err] == []
 
@@ -80,10 +84,11 @@ def test_each_reason_is_named(traced, phi):
 def test_faults_that_leave_no_wrong_value(traced, phi):
     script = """
     import contextlib, paddle
-    for kernel in (paddle.sin, paddle.cos, paddle.tan, paddle.erf, paddle.angle):
+    for kernel in (paddle.sin, paddle.cos, paddle.tan, paddle.erf):
         with contextlib.suppress(NotImplementedError):
             kernel(paddle.to_tensor([0.5, 1.5]))
     paddle.topk(paddle.to_tensor([0.5, 1.5]), 1)
+    paddle._C_ops.add_position_encoding(paddle.ones([1, 2, 2]), 1.0, 1.0)
     # These two are right: one works in place, and the other's gradient gets a mask with no memory.
     x = paddle.ones([2, 2]).exp_()
     x.stop_gradient = False
@@ -102,9 +107,15 @@ def test_faults_that_leave_no_wrong_value(traced, phi):
 
 
 def test_a_loaded_kernel_must_be_judged(traced, phi):
-    traced("import paddle; paddle.angle(paddle.ones([2]))", "--load", HERE / "faults.cc", "--load", HERE / "wrong.cc")
+    traced(
+        "import paddle; paddle._C_ops.add_position_encoding(paddle.ones([1, 2, 2]), 1.0, 1.0)",
+        "--load",
+        HERE / "faults.cc",
+        "--load",
+        HERE / "wrong.cc",
+    )
     judged = phi("judge", "step.yaml")
-    assert judged.code == 2 and "angle (1): from --load, but no specification" in judged.err
+    assert judged.code == 2 and "add_position_encoding (1): from --load, but no specification" in judged.err
     assert "wrong.cc was launched" in judged.err and "faults.cc" not in judged.err
 
 

@@ -45,11 +45,16 @@ def test_limits_on_launches_and_on_values(phi, write, cases, tmp_path):
     [("paddle.ones([2]) + paddle.ones([3])", "exited with status 1"), ("os.kill(os.getpid(), 9)", "killed by SIGKILL")],
 )
 def test_a_crash_leaves_the_trace_so_far(ending, words, phi, write, cases, tmp_path):
-    script = f"import os, paddle\npaddle.erf(paddle.full([4], 1j).real())\npaddle.full([1], 2 + 1j)\n{ending}"
+    script = f"""
+    import os, paddle
+    paddle.erf(paddle._C_ops.add_position_encoding(paddle.ones([1, 2, 2]), 1.0, 1.0))
+    paddle._C_ops.fill(paddle.ones([2], "complex64"), 2 + 1j)
+    {ending}
+    """
     ran = phi("trace", write("bad.py", script), "--out", "step.yaml")
     assert ran.code == 1 and words in ran.out and words in (tmp_path / "step.yaml").read_text()
-    assert "erf" in cases() and "no specification: real (1)" in ran.out and "runpy" not in ran.err
-    assert [case["unrecovered"] for case in cases()["full"] if "val" not in case["attrs"]] == [["val"]] * 2
+    assert "erf" in cases() and "no specification: add_position_encoding (1)" in ran.out and "runpy" not in ran.err
+    assert [case["unrecovered"] for case in cases()["fill"]] == [["value"]]
     rows = phi("check", "step.yaml", "--backend", "cpu:numpy", "--kernel", "full", "--dtype", "c128", rows=True).rows
     assert {(row["verdict"], "could not read val" in row["message"]) for row in rows} == {("skip", True)}
 
