@@ -18,7 +18,7 @@ from .vectors import LANES
 
 #: A tile is so many rows of up to PANEL columns. Its sums fill 24 of AVX-512's 32 registers, or 12 of AVX2's 16.
 ROWS = 6
-PANEL = LANES * (4 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2] else 1)
+PANEL = LANES * (4 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2] else 1)  # pyright: ignore[reportAttributeAccessIssue]
 
 _FLOAT = ir.FloatType()
 _VECTOR = ir.VectorType(_FLOAT, LANES)
@@ -69,7 +69,7 @@ def _tile(vectors: int) -> Callable[..., Any]:
                 builder.store(builder.load(slot), target, align=1)
             return context.get_dummy_value()
 
-        return types.none(types.StarArgTuple.from_types(kinds)), generate
+        return types.none(types.StarArgTuple.from_types(kinds)), generate  # pyright: ignore[reportArgumentType, reportCallIssue]
 
     return primitive(define)
 

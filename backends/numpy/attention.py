@@ -114,11 +114,11 @@ def _unpacked(qkv: np.ndarray) -> tuple[np.ndarray, ...]:
 
 
 def flash_attn_qkvpacked(qkv: np.ndarray, *rest: Any) -> Any:
-    return flash_attn(*_unpacked(qkv), *rest)
+    return flash_attn(*_unpacked(qkv), *rest)  # pyright: ignore[reportArgumentType]
 
 
 def flash_attn_qkvpacked_grad(qkv: np.ndarray, *rest: Any) -> np.ndarray:
-    return np.concatenate(flash_attn_grad(*_unpacked(qkv), *rest), 2).reshape(qkv.shape)
+    return np.concatenate(flash_attn_grad(*_unpacked(qkv), *rest), 2).reshape(qkv.shape)  # pyright: ignore[reportArgumentType]
 
 
 def _hidden(indices: np.ndarray, m: int, causal: bool) -> np.ndarray:

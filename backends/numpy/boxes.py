@@ -51,7 +51,7 @@ def crop(x: Array, shape: Any, offsets: Ints) -> Array:
 
 
 def crop_grad(x: Array, out_grad: Array, offsets: Ints) -> Array:
-    return np.pad(out_grad, np.transpose([offsets, np.subtract(x.shape, out_grad.shape) - offsets]))
+    return np.pad(out_grad, np.transpose([offsets, np.subtract(x.shape, out_grad.shape) - offsets]))  # pyright: ignore[reportArgumentType, reportCallIssue]
 
 
 def pad(x: Array, paddings: Ints, pad_value: float) -> Array:

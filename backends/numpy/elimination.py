@@ -42,7 +42,7 @@ def lu_unpack_grad(
     x: Array, pivots: Array, lower: Array, upper: Array, pmat: Array, l_grad: Array, u_grad: Array, *_: bool
 ) -> Array:
     rows, columns = np.indices(x.shape[-2:]).clip(max=max(min(x.shape[-2:]) - 1, 0))
-    below = np.tri(*x.shape[-2:], -1, bool)
+    below = np.tri(*x.shape[-2:], -1, bool)  # pyright: ignore[reportCallIssue]
     return np.where(below, l_grad.take(columns[0], -1), u_grad.take(rows[:, 0], -2)) if x.size else x
 
 

@@ -26,7 +26,7 @@ def truncated_gaussian_random(
     from scipy.special import erf, erfinv
 
     ends = erf((np.array([a, b]) - mean) / (std * 2**0.5))
-    return np.clip(mean + std * 2**0.5 * erfinv(default_rng(seed % 2**64 or None).uniform(*ends, shape)), a, b)
+    return np.clip(mean + std * 2**0.5 * erfinv(default_rng(seed % 2**64 or None).uniform(*ends, shape)), a, b)  # pyright: ignore[reportCallIssue]
 
 
 def randint_with_seed(low: int, high: int, shape: list[int], dtype: str, seed: int) -> np.ndarray:

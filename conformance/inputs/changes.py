@@ -62,8 +62,8 @@ def with_each_scalar(signature: Signature, case: Case, arguments: Arguments) -> 
         if (
             isinstance(source, Generated)
             and source.draw is Draw.MIXED
-            and not tensor.shape
-            and is_floating(tensor.dtype)
+            and not tensor.shape  # pyright: ignore[reportAttributeAccessIssue]
+            and is_floating(tensor.dtype)  # pyright: ignore[reportAttributeAccessIssue]
         ):
             for value in (*FINITE_SPECKS, -np.inf, np.inf, np.nan):
                 filled = redrawn(case.inputs[name], fill=value)

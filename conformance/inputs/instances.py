@@ -35,7 +35,7 @@ def instance(signature: Signature, form: Form, sizes: Mapping[str, int], label: 
             key: source[key] for key in ("draw", *["index_dtype"] * (each.dtype == DtypeRule.INDEX)) if key in source
         }
         items = [
-            Generated(outline.shape, **kind | ({"index_dtype": "bool"} if name in form.masks else {}))
+            Generated(outline.shape, **kind | ({"index_dtype": "bool"} if name in form.masks else {}))  # pyright: ignore[reportArgumentType]
             for name, outline in outlines.items()
             if slot(name)[0] == each.name
         ]

@@ -156,7 +156,7 @@ def _scaled_shapes(logits: Any, logits_length: Any) -> dict[str, Shape]:
 
 
 @gradient(
-    kernel(_CTC, REAL, "loss warpctcgrad", **_CTC_TRAITS | {"norm_by_times": tries(False)})(warpctc.reference),
+    kernel(_CTC, REAL, "loss warpctcgrad", **_CTC_TRAITS | {"norm_by_times": tries(False)})(warpctc.reference),  # pyright: ignore[reportArgumentType]
     "logits_grad",
     family=Family(_scaled_shapes, Form({"logits": "t b v", "logits_length": "b"})),
     logits=UNREAD,
@@ -180,7 +180,7 @@ def _transducer_shapes(input: Any, label: Any, label_lengths: Any, blank: int) -
         raise InvalidArgument(f"input must be [batch, steps, labels + 1, classes], not {list(input.shape)}")
     _check_labels(label, label_lengths, input.shape[3], blank)
     each = dict.fromkeys(("input_lengths", "label_lengths", "loss"), input.shape[:1])
-    return each | {"label": (len(input), input.shape[2] - 1)}
+    return each | {"label": (len(input), input.shape[2] - 1)}  # pyright: ignore[reportReturnType]
 
 
 def _transducer_work(input: Any) -> int:

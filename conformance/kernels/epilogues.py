@@ -81,7 +81,7 @@ def _act_shapes(x: Any, shift: Any, smooth: Any, act_method: str, **attrs: Any) 
         raise InvalidArgument("a float8 result is not specified with shift, smooth or dequant_scales")
     width = (x.shape[-1] // halves,)
     vectors = dict.fromkeys(("bias", "dequant_scales"), x.shape[-1:]) | dict.fromkeys(("shift", "smooth"), width)
-    return vectors | {"out": x.shape[:-1] + width}
+    return vectors | {"out": x.shape[:-1] + width}  # pyright: ignore[reportReturnType]
 
 
 @dataclass(frozen=True)

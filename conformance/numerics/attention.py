@@ -286,12 +286,12 @@ class Attention:
             block.put(slack, np.where(np.isfinite(lost) & ~self._infinite(block), lost, np.inf))
             draws.append(block.draws)
         # A kernel that masks by adding −∞, or by a weight of 0, makes a NaN of what is masked.
-        wild = ~np.isfinite(k).all((1, 2))[:, None, None, None] | ~np.isfinite(q).all(-1, keepdims=True)
+        wild = ~np.isfinite(k).all((1, 2))[:, None, None, None] | ~np.isfinite(q).all(-1, keepdims=True)  # pyright: ignore[reportIndexIssue]
         if self.mask is not None and not (self.mask.array < np.inf).all():
             rows = np.broadcast_to((~(self.mask.array < np.inf)).any(-1), self.q.shape[:-1])
             wild = wild | rows.reshape(wild.shape)
         vast = self._totals[:, None] > arithmetic().running.largest / 4
-        anywhere = wild | vast | (spoilt.any(1)[:, None, None] if spoilt is not None else False)
+        anywhere = wild | vast | (spoilt.any(1)[:, None, None] if spoilt is not None else False)  # pyright: ignore[reportIndexIssue]
         shape = (*self.q.shape[:-1], v.shape[-1])
         return Forward(
             about(out.reshape(shape), radius.reshape(shape), np.broadcast_to(anywhere, out.shape).reshape(shape)),
@@ -306,7 +306,7 @@ class Attention:
     def _infinities(self) -> np.ndarray:
         """The rows that may have an infinite score, of which right kernels make different things."""
         q, k, _ = self._operands
-        found = np.isinf(q).any(-1, keepdims=True) | np.isinf(k).any((1, 2))[:, None, None, None]
+        found = np.isinf(q).any(-1, keepdims=True) | np.isinf(k).any((1, 2))[:, None, None, None]  # pyright: ignore[reportIndexIssue]
         if self.mask is not None:
             found |= np.broadcast_to((self.mask.array == np.inf).any(-1), self.q.shape[:-1]).reshape(found.shape)
         return found
@@ -317,8 +317,8 @@ class Attention:
         It may round the gradient of the scores, and the dk and dv of each head of a group before it adds them.
         """
         (q, k, v), rules, up = self._operands, arithmetic(), self._by_unit(dout.numbers, dout)
-        dq, dq_radius = np.zeros((2, *q.shape))
-        (dk, dk_radius), (dv, dv_radius) = np.zeros((2, *k.shape)), np.zeros((2, *v.shape))
+        zeros: list[Any] = [np.zeros((2, *each.shape)) for each in (q, k, v)]
+        (dq, dq_radius), (dk, dk_radius), (dv, dv_radius) = zeros
         (_, group, m, n), k_sizes = self._sizes, np.abs(k)
         reach = _norms(up) * _longest(self._values)[:, None] / (1 - self.dropout)
         stored = self._half * (2 + 2 * bool(rules.half)) + self._sum(n) + self._sum(group * m) + 8 * rules.roundoff
@@ -354,7 +354,7 @@ class Attention:
                 dv_radius[mine] += (weights * block.doubts).mT @ np.abs(rows) / 2
         # Loss scaling relies on a dout that is not finite reaching dq. All else that such a number meets is open.
         lost = ~np.isfinite(up).all(-1, keepdims=True) & np.isnan(dq) & bool(n)
-        spoilt = ~(np.isfinite(k).all((1, 2)) & np.isfinite(v).all((1, 2)))[:, None, None]
+        spoilt = ~(np.isfinite(k).all((1, 2)) & np.isfinite(v).all((1, 2)))[:, None, None]  # pyright: ignore[reportIndexIssue]
         rows = ~np.isfinite(dq + dq_radius + q).all(-1, keepdims=True) | ~np.isfinite(up).all(-1, keepdims=True)
         if self.mask is not None:
             rows |= np.broadcast_to((~(self.mask.array < np.inf)).any(-1), self.q.shape[:-1]).reshape(rows.shape)
@@ -372,7 +372,7 @@ class Attention:
             return about(*(np.broadcast_to(each, centre.shape).reshape(like.shape) for each in (centre, radius, wild)))
 
         dq_radius = np.where(lost, 0, dq_radius * abs(self.scale))
-        heads = spoilt | rows.any((1, 2))[..., None]
+        heads = spoilt | rows.any((1, 2))[..., None]  # pyright: ignore[reportArgumentType, reportIndexIssue]
         return (
             made(self.q, dq * self.scale, dq_radius, (rows | spoilt[:, None]) & ~lost, vast[:, None] | lost),
             made(self.k, dk * self.scale, dk_radius * abs(self.scale), heads, vast),

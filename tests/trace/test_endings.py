@@ -55,7 +55,7 @@ def test_a_crash_leaves_the_trace_so_far(ending, words, phi, write, cases, tmp_p
     assert ran.code == 1 and words in ran.out and words in (tmp_path / "step.yaml").read_text()
     assert "erf" in cases() and "no specification: add_position_encoding (1)" in ran.out and "runpy" not in ran.err
     assert [case["unrecovered"] for case in cases()["fill"]] == [["value"]]
-    rows = phi("check", "step.yaml", "--backend", "cpu:numpy", "--kernel", "full", "--dtype", "c128", rows=True).rows
+    rows = phi("check", "step.yaml", "--backend", "cpu:numpy", "--kernel", "fill", "--dtype", "c64", rows=True).rows
     assert {(row["verdict"], "could not read val" in row["message"]) for row in rows} == {("skip", True)}
 
 
