@@ -36,6 +36,7 @@ def test_the_rms_norm_holds_in_every_dtype(phi):
     assert ran.code == 0 and all(passed.count(each) > 15 for each in ("float32", "float16", "bfloat16")), ran.out
 
 
+@pytest.mark.sweep
 def test_twins_and_cublas_stand_in_and_all_else_is_a_skip_that_is_named(phi, mv_cases):
     ran = phi("check", mv_cases(1, 2, 3, 4, 5), "--backend", f"{TWINS}:sim", rows=True)
     found = {int(row["case"][-1]): (row["verdict"], row.get("message", "")) for row in ran.rows}
@@ -52,6 +53,7 @@ def test_a_backend_may_be_several_files(phi, mv_cases, write):
     assert [(row["backend"], row["verdict"]) for row in ran.rows] == [("twins.cu+elsewhere.cc", "pass")] * 2
 
 
+@pytest.mark.sweep
 def test_each_registration_and_placement_is_judged(phi, mv_cases, write):
     adam = write("adam.yaml", "kernel: adam\ndtypes: [float32]\ncases: [{name: step}]")
     ran = phi("check", mv_cases(2, 3, 4, 5), adam, "--backend", f"{TWINS.with_name('ways.cu')}:sim", rows=True)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -28,7 +29,9 @@ CORE = sorted(shipped_suites()["core"].kernels)
 GRADIENTS = [name for name in SPECS if name.endswith("_grad") and name != "view_dtype_grad"]
 
 
-@pytest.mark.parametrize("name", GRADIENTS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.sweep] * bool(crc32(name.encode()) % 3)) for name in GRADIENTS]
+)
 def test_gradient_matches_forward(name):
     spec = SPECS[name]
     assert spec.gradient

@@ -57,6 +57,7 @@ def test_nothing_else_is_read(line):
         parsed(line)
 
 
+@pytest.mark.sweep
 def test_lines_become_cases_and_the_rest_are_counted(phi, write, cases, tmp_path):
     write("lines.txt", LINES.replace("\n", "\r\n").encode())
     ran = phi("trace", "--from-apitest", "lines.txt", "--out", "step.yaml", "--backward")

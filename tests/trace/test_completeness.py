@@ -24,6 +24,7 @@ def traced(phi, write):
     return lambda script, *flags: phi("trace", write("run.py", script), "--out", "step.yaml", "--values", *flags)
 
 
+@pytest.mark.sweep
 def test_a_late_call_is_kept_before_early_repeats(traced, phi):
     ran = traced(LATE, "--max-size", "40kB", "--load", HERE / "wrong.cc")
     assert "launches without values: sin (" in ran.out
