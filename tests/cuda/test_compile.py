@@ -16,9 +16,16 @@ from phi_run.conformance.kernels import SPECS
 
 DOUBLE = ("float64", "complex128")
 SAMPLE = (
-    *(f"{glob}:float32" for glob in ("add*", "mv*", "reshape*", "empty_like*", "embedding*", "dropout", "cross*max")),
+    *(f"{glob}:float32" for glob in ("add*", "mv*", "reshape*", "empty_like*", "embedding*", "dropout", "cross*")),
     *("mv:bfloat16", "mv:float64", "add:int8", "add:complex64", "silu_grad:bfloat16", "layer_norm:float16"),
-    *("matmul:float32", "transpose:float32", "tril:bool"),
+    *(
+        "matmul:float32",
+        "transpose:float32",
+        "tril:bool",
+        "uniform:float32",
+        "flash_attn*:bfloat16",
+        "*rotary*g:float16",
+    ),
 )
 
 

@@ -317,7 +317,10 @@ WRONG = {
 }
 
 
-@pytest.mark.parametrize(("name", "which"), [(name, which) for name in HONEST for which in (0, 1)])
+@pytest.mark.parametrize(
+    ("name", "which"),
+    [pytest.param(name, which, marks=[pytest.mark.sweep] * which) for name in HONEST for which in (0, 1)],
+)
 def test_an_honest_formula_passes(name, which, sweep):
     def wanted(case):
         # A window at a time is too slow for the long ones.

@@ -82,6 +82,7 @@ def test_each_reason_is_named(traced, phi):
     assert [words for words in reasons if words not in judged.err] == []
 
 
+@pytest.mark.sweep
 def test_faults_that_leave_no_wrong_value(traced, phi):
     script = """
     import contextlib, paddle
@@ -107,6 +108,7 @@ def test_faults_that_leave_no_wrong_value(traced, phi):
     assert judged.code == 1 and "erf (1): the kernel raised an error" in judged.out
 
 
+@pytest.mark.sweep
 def test_a_loaded_kernel_must_be_judged(traced, phi):
     traced(
         "import paddle; paddle._C_ops.add_position_encoding(paddle.ones([1, 2, 2]), 1.0, 1.0)",
