@@ -85,7 +85,7 @@ Threads = Annotated[
         metavar="N",
         min=1,
         max=1024,
-        help="Threads for each kernel.  [default: every core when timing, else at most 4]",
+        help="Threads for each kernel.  [default: every core when timing, else at most 4, and 1 for OpenBLAS]",
         show_default=False,
     ),
 ]

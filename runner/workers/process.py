@@ -41,6 +41,9 @@ class Conditions:
     in_process: bool = False
     #: Its backend is instrumented; see backends/scouting.
     scouting: bool = False
+    #: Keep OpenBLAS to one thread. Its threads wait for each other in every product, so where workers share the cores,
+    #: two of them made a check of attention 2.8 times slower than one.
+    serial_blas: bool = False
 
     @cached_property
     def folder(self) -> str:
@@ -51,7 +54,8 @@ class Conditions:
 
     @classmethod
     def of_flags(cls, threads: int | None, jobs: int | None, timeout: float, timed: bool = False) -> "Conditions":
-        return cls(threads or (cores() if timed else min(cores(), _CHECK_THREADS)), timeout, timed, jobs == 0)
+        most = threads or (cores() if timed else min(cores(), _CHECK_THREADS))
+        return cls(most, timeout, timed, jobs == 0, serial_blas=not (timed or threads))
 
 
 class Process:
@@ -62,6 +66,8 @@ class Process:
         self.connection, theirs = Pipe()
         self._printed = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         given = dict.fromkeys(THREAD_VARIABLES, str(conditions.threads)) | {"PHI_RUN_FOLDER": conditions.folder}
+        if conditions.serial_blas:
+            given["OPENBLAS_NUM_THREADS"] = "1"
         given["PHI_RUN_SCOUT"] = "1" * conditions.scouting
         lifeline, self._lifeline = Pipe(duplex=False)
         with theirs, lifeline, tempfile.TemporaryFile() as shared:

@@ -56,6 +56,12 @@ def test_what_a_kernel_prints_stays_with_its_result(phi, mv_backend, mv_cases):
     assert ["from C \x1b[2J" in row.get("printed", "") for row in ran.rows] == [False, True, False]
 
 
+@pytest.mark.parametrize(("flags", "threads"), [((), "1"), (("--threads", 3), "3")])
+def test_blas_keeps_to_one_thread_in_a_check_unless_asked(phi, mv_backend, mv_cases, flags, threads):
+    backend = mv_backend('import os; print(os.environ["OPENBLAS_NUM_THREADS"])')
+    assert phi("check", mv_cases(1), "--backend", backend, *flags, rows=True).rows[0]["printed"].split()[0] == threads
+
+
 def test_an_exception_shows_the_kernels_frames_only(phi, mv_backend, mv_cases):
     ran = phi("check", mv_cases(1), "--backend", mv_backend("1 / 0"))
     assert ran.code == 1 and "mine.py" in ran.out and "ZeroDivisionError" in ran.out and "subject.py" not in ran.out
