@@ -14,9 +14,7 @@ Array = np.ndarray
 _CUBIC, _SLOPE = 0.044715, 2 * (2 / pi) ** 0.5
 
 
-@Pointwise
-def _gelu(x: Lanes) -> Lanes:
-    return x * normal(x)[0]
+_gelu = Pointwise(mathematics.gelu)
 
 
 @Pointwise

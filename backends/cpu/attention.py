@@ -4,6 +4,7 @@ Scores are kept with a key to a row and a query to a lane, so a softmax never cr
 that share a key head lie side by side among the queries.
 """
 
+from math import e, log2
 from typing import Any
 
 import numpy as np
@@ -12,17 +13,17 @@ from ..protocol import Context
 from .folds import summed
 from .jit import Loop, Sums, Values, called, inline, share
 from .lanes import Lanes, formula, where
-from .mathematics import decay, log
+from .mathematics import decay, exp2, log
 from .memory import allocate_zeros, floats, only_wanted
 from .products import ROWS, multiply, rounded_up
 from .tiles import scalar, store
 from .turning import copy_row, pad_row, turn
-from .vectors import LANES, full, put, take
+from .vectors import FOUR, LANES, four_of, full, put, put_four, take, take_four
 
 Array = np.ndarray
 #: The queries and the keys of a block, whose scores take 24 KiB of L1.
-_QUERIES, _KEYS = 64, 96
-_INFINITY = float("inf")
+_QUERIES, _KEYS = FOUR, 96
+_INFINITY, _LOG2_E = float("inf"), log2(e)
 # Positions are compared as float32.
 _LONGEST = 1 << 24
 
@@ -40,7 +41,7 @@ def _larger(peak: Lanes, score: Lanes) -> Lanes:
 
 @formula
 def _weight(score: Lanes, peak: Lanes, scale: Lanes) -> Lanes:
-    return decay((score - peak) * scale)
+    return exp2((score - peak) * scale)
 
 
 @formula
@@ -112,6 +113,27 @@ def _score(
             put(scores, cell, LANES, _seen(take(scores, cell, LANES), float(top + key), take(places, at, LANES)), False)
 
 
+@called
+def _weigh(scores: Sums, sums: Sums, peaks: Sums, totals: Sums, high: int, size: int, new: bool, scale: float) -> None:
+    """One step of the online softmax, which turns scores to weights. Lanes past the last query hold anything."""
+    peak = before = four_of(full(-_INFINITY)) if new else take_four(peaks, 0, LANES)
+    for cell in range(0, high * _QUERIES, _QUERIES):
+        peak = _larger(peak, take_four(scores, cell, LANES))
+    put_four(peaks, 0, LANES, peak, False)
+    level, total = _finite(peak), four_of(full(0.0))
+    if not new:
+        factor = _weight(before, level, scale * _LOG2_E)
+        total = factor * take_four(totals, 0, LANES)
+        for cell in range(0, size * _QUERIES, _QUERIES):
+            put_four(sums, cell, LANES, factor * take_four(sums, cell, LANES), False)
+    own = four_of(full(0.0))
+    for cell in range(0, high * _QUERIES, _QUERIES):
+        weight = _weight(take_four(scores, cell, LANES), level, scale * _LOG2_E)
+        put_four(scores, cell, LANES, weight, False)
+        own += weight
+    put_four(totals, 0, LANES, total + own, False)
+
+
 @inline
 def _note_places(places: Sums, first: int, group: int) -> None:
     for at in range(_QUERIES):
@@ -162,22 +184,7 @@ def _attend(
                 _score(
                     scores, keys, queries, places, top, (high, count, size), pitch, first // group + 1 if causal else n
                 )
-                for at in range(0, count, LANES):
-                    peak = before = take(peaks, at, LANES) if top else full(-_INFINITY)
-                    for key in range(high):
-                        peak = _larger(peak, take(scores, key * _QUERIES + at, LANES))
-                    level, total = _finite(peak), full(0.0)
-                    for key in range(high):
-                        weight = _weight(take(scores, key * _QUERIES + at, LANES), level, scale)
-                        put(scores, key * _QUERIES + at, LANES, weight, False)
-                        total += weight
-                    if top:
-                        factor = _weight(before, level, scale)
-                        total += factor * take(totals, at, LANES)
-                        for cell in range(at, size * _QUERIES, _QUERIES):
-                            put(sums, cell, LANES, factor * take(sums, cell, LANES), False)
-                    put(peaks, at, LANES, peak, False)
-                    put(totals, at, LANES, total, False)
+                _weigh(scores, sums, peaks, totals, high, size, top == 0, scale)
                 multiply(sums, _QUERIES, values + top * pitch, 1, pitch, scores, _QUERIES, (size, count, high), top > 0)
             for at in range(0, count, LANES):
                 factor, logs = _finish(take(peaks, at, LANES), take(totals, at, LANES), scale)
@@ -250,18 +257,20 @@ def _attend_back(
                     scores, keys, queries, places, top, (high, count, size), pitch, first // group + 1 if causal else n
                 )
                 multiply(slopes, _QUERIES, values + top * pitch, pitch, 1, ups, _QUERIES, (high, count, size), False)
-                for at in range(0, count, LANES):
-                    saved, level = take(logs, at, count - at), take(levels, at, count - at)
-                    for cell in range(at, high * _QUERIES, _QUERIES):
-                        weight, slope = _slope(
-                            take(scores, cell, LANES), saved, take(slopes, cell, LANES), level, scale
-                        )
-                        put(scores, cell, LANES, weight, False)
-                        put(slopes, cell, LANES, slope, False)
-                    # The rest of the last tile, whose keys have sums of their own.
-                    for cell in range(high * _QUERIES + at, (high + ROWS - 1) // ROWS * ROWS * _QUERIES, _QUERIES):
-                        put(scores, cell, LANES, full(0.0), False)
-                        put(slopes, cell, LANES, full(0.0), False)
+                for cell in range(0, high * _QUERIES, _QUERIES):
+                    weight, slope = _slope(
+                        take_four(scores, cell, LANES),
+                        take_four(logs, 0, LANES),
+                        take_four(slopes, cell, LANES),
+                        take_four(levels, 0, LANES),
+                        scale,
+                    )
+                    put_four(scores, cell, LANES, weight, False)
+                    put_four(slopes, cell, LANES, slope, False)
+                # The rest of the last tile, whose keys have sums of their own.
+                for cell in range(high * _QUERIES, (high + ROWS - 1) // ROWS * ROWS * _QUERIES, LANES):
+                    put(scores, cell, LANES, full(0.0), False)
+                    put(slopes, cell, LANES, full(0.0), False)
                 if dq:
                     multiply(
                         sums, _QUERIES, keys + top * pitch, 1, pitch, slopes, _QUERIES, (size, count, high), top > 0

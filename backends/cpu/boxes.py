@@ -100,27 +100,41 @@ def _contract(
     wide: int,
     bands: int,
     adds: bool,
+    products: int,
+    c_step: int,
+    b_step: int,
 ) -> None:
     block, deep = blocks + task * (_TERMS + 1) * _COLUMNS, _evenly(terms, _TERMS, LANES)
-    for job in range(*share(task, tasks, (columns + wide - 1) // wide * bands)):
-        left, (top, bottom) = job // bands * wide, share(job % bands, bands, rows // ROWS)
+    across = (columns + wide - 1) // wide
+    for job in range(*share(task, tasks, products * across * bands)):
+        product, strip = divmod(job // bands, across)
+        left, (top, bottom) = strip * wide, share(job % bands, bands, rows // ROWS)
+        out, right = c + (product * c_step + left), b + (product * b_step + left * pitch)
         width, top = min(columns - left, wide), top * ROWS
         for first in range(0, max(terms, 1), deep):
             count = min(deep, terms - first)
-            _pack(block, b + left * pitch, b_terms, count, width, pitch, run, first)
+            _pack(block, right, b_terms, count, width, pitch, run, first)
             how = (PANEL, (count | 1) * PANEL), (bottom * ROWS - top, width, count), adds or first > 0
-            multiply_panels(c + left, c_rows + top, a, a_rows + top, a_terms + first, block, *how)
+            multiply_panels(out, c_rows + top, a, a_rows + top, a_terms + first, block, *how)
 
 
-def contract(ctx: Context, c: Array, c_rows: Array, a: Left, b: Right, adds: bool = False) -> None:
-    """c = a @ b, or c += a @ b. Each row of c, in float32, has room for whole vectors."""
-    threads = max(1, min(ctx.threads, len(a.rows) * len(a.terms) * b.columns // _THREAD_PRODUCTS))
+def contract(
+    ctx: Context, c: Array, c_rows: Array, a: Left, b: Right, adds: bool = False, stacked: bool = False
+) -> None:
+    """c = a @ b, or c += a @ b. Each row of c, in float32, has room for whole vectors.
+
+    With `stacked`, there is a product for each index on the first axis of c and b.
+    """
+    stack = (len(c), steps(c)[0], steps(b.array)[0]) if stacked else (1, 0, 0)
+    threads = max(1, min(ctx.threads, stack[0] * len(a.rows) * len(a.terms) * b.columns // _THREAD_PRODUCTS))
     # Each band of rows packs the same block again, so few rows are better shared out by columns.
-    wide = min(_COLUMNS, rounded_up(-(-b.columns // threads), PANEL)) if len(a.rows) < 2048 else _COLUMNS
-    across = -(-b.columns // wide)
-    bands = 1 if across > 8 * threads else min(len(a.rows) // ROWS, threads // gcd(across, threads))
-    tasks, sizes = min(threads, across * bands), (len(a.rows), len(a.terms), wide, bands)
-    _contract[b.array.dtype](tasks, tasks, c, c_rows, *a, *b, floats(ctx, tasks, _TERMS + 1, _COLUMNS), *sizes, adds)
+    parts = max(-(-b.columns // _COLUMNS), threads // gcd(stack[0], threads) if len(a.rows) < 2048 else 1)
+    wide = rounded_up(-(-b.columns // parts), PANEL)
+    strips = stack[0] * -(-b.columns // wide)
+    bands = 1 if strips > 8 * threads else min(len(a.rows) // ROWS, threads // gcd(strips, threads))
+    tasks, sizes = min(threads, strips * bands), (len(a.rows), len(a.terms), wide, bands)
+    blocks = floats(ctx, tasks, _TERMS + 1, _COLUMNS)
+    _contract[b.array.dtype](tasks, tasks, c, c_rows, *a, *b, blocks, *sizes, adds, *stack)
 
 
 @Loop

@@ -83,9 +83,9 @@ class _Convolution:
 
     @cached_property
     def is_flat(self) -> bool:
-        """Whether each image is a plain matrix product, in whole vectors of float32."""
+        """Whether each image is a plain matrix product in float32, with a few vectors of pixels."""
         plain = self.filter.shape[2:] == (1, 1) and max(self.strides) == 1 and not np.any(self.pads)
-        return plain and not self.last and not self.pixels % LANES and self.filter.dtype == np.float32
+        return plain and not self.last and self.pixels >= 3 * LANES and self.filter.dtype == np.float32
 
     def batches(self) -> Iterator[tuple[slice, int]]:
         for first in range(0, self.input[0], self.together):
@@ -130,17 +130,23 @@ class _Convolution:
         taps = channel, row * self.dilations[0], column * self.dilations[1]
         return pixels, tuple(zip(self.filter.shape[1:], taps, strict=True))
 
-    def flat(self, images: Array, out: Array, rows: tuple[int, int], terms: tuple[int, int]) -> None:
-        """The filter, with these axes, times each image."""
-        weights, lines = Left(self.filter, offsets(rows, tiled=True), offsets(terms)), offsets((terms[0], self.pixels))
-        own = offsets((rows[0], self.pixels), tiled=True)
-        for image, result in zip(images, out, strict=True):
-            contract(self.ctx, result, own, weights, Right(image, lines, self.pixels))
+    def flat(self, weights: Array, images: Array, out: Array) -> None:
+        """A matrix times each image. The pixels past the last whole vector of each go through one more product."""
+        (rows, terms), whole = weights.shape[:2], self.pixels - self.pixels % LANES
+        left = Left(weights, offsets((rows, terms), tiled=True), offsets((terms, 1)))
+        right = Right(images, offsets((terms, self.pixels)), whole)
+        contract(self.ctx, out, offsets((rows, self.pixels), tiled=True), left, right, stacked=True)
+        if count := len(images) * (self.pixels - whole):
+            ends, results = (each.reshape(*each.shape[:2], -1)[..., whole:].swapaxes(0, 1) for each in (images, out))
+            sums = floats(self.ctx, rows, rounded_up(count, LANES))
+            right = Right(ends.copy(), offsets((terms, count)), count)
+            contract(self.ctx, sums, offsets((rows, sums.shape[1]), tiled=True), left, right)
+            results[...] = sums[:, :count].reshape(results.shape)
 
     def forward(self, images: Array, out: Array) -> None:
         filters, terms = len(self.filter), self.filter[0].size
         if self.is_flat:
-            return self.flat(images, out, (filters, terms), (terms, 1))
+            return self.flat(self.filter, images, out)
         (padded, inner), (sums, results) = self.padded_input(), self.room(self.output, whole=True)
         weights = Right(self.filter, offsets((terms, 1)), filters, terms, terms)
         for batch, count in self.batches():
@@ -172,7 +178,9 @@ class _Convolution:
     def input_gradient(self, upstream: Array, dx: Array) -> None:
         filters, channels, high, wide = self.filter.shape
         if self.is_flat:
-            self.flat(upstream, dx, (channels, 1), (filters, channels))
+            turned = floats(self.ctx, channels, filters)
+            transpose(self.ctx, turned, self.filter.reshape(filters, channels))
+            self.flat(turned, upstream, dx)
             return
         weights = self.filter
         if high * wide > 1:

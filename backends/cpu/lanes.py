@@ -123,8 +123,20 @@ def _spread(builder: Any, value: Any, kind: Any, count: int) -> Any:
     return repeated(builder, value, count)
 
 
+def _joined(builder: Any, vectors: list[Any]) -> Any:
+    if len(vectors) == 1:
+        return vectors[0]
+    first, second = (_joined(builder, each) for each in (vectors[: len(vectors) // 2], vectors[len(vectors) // 2 :]))
+    places = list(map(_WORD, range(2 * first.type.count)))
+    return builder.shuffle_vector(first, second, ir.VectorType(_WORD, len(places))(places))
+
+
 def formula(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Its tiles broadcast together. If it returns a tuple, its annotation says so."""
+    """Its tiles broadcast together. If it returns a tuple, its annotation says so.
+
+    A tile's streams are one long vector to it, so that their steps alternate. On a Zen 3 that hides the latency of an
+    exponential, which one stream after another does not.
+    """
     several = len(typing.get_args(inspect.signature(function).return_annotation))
 
     def define(_: Any, *given: Any) -> Any:
@@ -139,9 +151,12 @@ def formula(function: Callable[..., Any]) -> Callable[..., Any]:
                 else [_spread(builder, value, kind, tile.lanes)] * tile.streams
                 for value, kind in zip(cgutils.unpack_tuple(builder, args[0], len(kinds)), kinds, strict=True)
             )
-            results = [function(*(Lanes(builder, each) for each in stream)) for stream in zip(*operands, strict=True)]
-            outputs = zip(*results, strict=True) if several else [results]
-            packed = [cgutils.pack_array(builder, [each.value for each in output]) for output in outputs]
+            results = function(*(Lanes(builder, _joined(builder, each)) for each in operands))
+            streams = [range(at * tile.lanes, (at + 1) * tile.lanes) for at in range(tile.streams)]
+            packed = [
+                cgutils.pack_array(builder, [shuffle(builder, output.value, each) for each in streams])
+                for output in (results if several else [results])
+            ]
             return cgutils.pack_array(builder, packed) if several else packed[0]
 
         return (types.UniTuple(tile, several) if several else tile)(types.StarArgTuple.from_types(kinds)), generate

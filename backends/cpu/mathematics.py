@@ -13,6 +13,8 @@ _ROUNDER = 1.5 * 2**23
 #: ln 2 in two parts, of which the first has so few bits that its product with an exponent is exact.
 _LN2_HIGH = 710 / 1024
 _LN2_LOW = math.log(2) - _LN2_HIGH
+#: Past this, Φ is within 3e-8 of 0 or 1.
+_CERTAIN = 5.5
 _SIGN, _ONE = -(2**31), 127 << 23
 
 
@@ -53,6 +55,18 @@ def decay(x: Lanes) -> Lanes:
     return scale + scale * q
 
 
+def _chord(f: float) -> float:
+    return math.expm1(f * math.log(2)) / f
+
+
+def exp2(x: Lanes) -> Lanes:
+    """For x ≤ 0, within 1 ulp, in three steps fewer than `decay`. Below 2^-126 it may be 0."""
+    x = where(x < -127, -127, x)
+    rounded = x + (_ROUNDER + 127)
+    fraction = x - (rounded - (_ROUNDER + 127))
+    return (rounded.bits() << 23).floats() * _horner(fraction, [*_fitted(_chord, 5, -0.5, 0.5), 1])
+
+
 def sigmoid(x: Lanes) -> Lanes:
     small = decay(-abs(x))
     return where(x < 0, small, 1) / (1 + small)
@@ -72,6 +86,29 @@ def log(x: Lanes) -> Lanes:
     s = (m - 1) / (m + 1)
     tail = s * s * s * _horner(s * s, [2 / odd for odd in (9, 7, 5, 3)]) + n * _LN2_LOW
     return where(x < math.inf, (2 * s + tail) + n * _LN2_HIGH, x)
+
+
+@cache
+def _erf_ratio() -> tuple[list[float], list[float]]:
+    """Polynomials in x² whose ratio is (Φ(x) − ½)/x. Each round of least squares is weighted by the last divisor."""
+    x = _CERTAIN * np.cos(np.linspace(0, np.pi / 2, 400, endpoint=False))
+    wanted, powers = np.vectorize(math.erf)(x / 2**0.5) / (2 * x), np.vander((x / _CERTAIN) ** 2, 6)
+    terms, below = np.hstack([powers / wanted[:, None], -powers[:, :-1]]), np.ones(6)
+    above = below
+    for _ in range(8):
+        weights = 1 / (powers @ below)
+        found = np.linalg.lstsq(terms * weights[:, None], weights)[0]
+        above, below = found[:6], np.r_[found[6:], 1]
+    scales = np.vander([_CERTAIN**-2], 6)[0]
+    return (above * scales).tolist(), (below * scales).tolist()
+
+
+def gelu(x: Lanes) -> Lanes:
+    """x·Φ(x), with Φ within 3e-7. With no exponential it takes half the steps of `normal`."""
+    square, (above, below) = x * x, _erf_ratio()
+    share = where(square > _CERTAIN**2, x, 0.5 + x * (_horner(square, above) / _horner(square, below)))
+    share = where(share > 0, share, 0)
+    return x * where(share < 1, share, 1)
 
 
 def _mills(t: float) -> float:

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..protocol import Context
 from ..tensors import Shape
-from .jit import Loop, Values, inline, share
+from .jit import Loop, Values, share
 from .lanes import Lanes, formula
 from .threads import split
 from .tiles import scalar
-from .vectors import FAR_BYTES, LANES, draw, full, put
+from .vectors import FAR_BYTES, FOUR, LANES, draw, draw_four, four_of, full, put, put_four
 
 
 class Rows(NamedTuple):
@@ -54,14 +54,6 @@ class Pointwise:
 
 
 def _loop(named: Callable[..., Any], compute: Callable[..., Any], count: int, beside: bool) -> Loop:
-    @inline
-    def step(a: Values, b: Values, c: Values, fixed: Any, at: int, left: int) -> Any:
-        return compute(
-            draw(a, at, left) if count > 0 else fixed,
-            draw(b, at, left) if count > 1 else fixed,
-            draw(c, at, left) if count > 2 else fixed,
-        )
-
     def loop(
         task: int,
         tasks: int,
@@ -92,20 +84,24 @@ def _loop(named: Callable[..., Any], compute: Callable[..., Any], count: int, be
             out, other = first + (first_start + row * first_pitch), second + (second_start + row * second_pitch)
             xs, ys, zs = a + (a_start + row * a_pitch), b + (b_start + row * b_pitch), c + (c_start + row * c_pitch)
             fixed = full(scalar(zs, 0)) if beside else full(0.0)
-            at, whole = start * LANES, min(end * LANES, width)
-            # Two vectors at a time make a whole cache line of half precision, and need no masks.
-            while at <= whole - 2 * LANES:
-                one, two = step(xs, ys, zs, fixed, at, LANES)
-                three, four = step(xs, ys, zs, fixed, at + LANES, LANES)
+            fixed_four, at, whole = four_of(fixed), start * LANES, min(end * LANES, width)
+            while at <= whole - FOUR:
+                ones, twos = compute(
+                    draw_four(xs, at),
+                    draw_four(ys, at) if count > 1 else fixed_four,
+                    draw_four(zs, at) if count > 2 else fixed_four,
+                )
                 if first:
-                    put(out, at, LANES, one, far)
-                    put(out, at + LANES, LANES, three, far)
+                    put_four(out, at, LANES, ones, far)
                 if second:
-                    put(other, at, LANES, two, far)
-                    put(other, at + LANES, LANES, four, far)
-                at += 2 * LANES
+                    put_four(other, at, LANES, twos, far)
+                at += FOUR
             for rest in range(at, whole, LANES):
-                one, two = step(xs, ys, zs, fixed, rest, width - rest)
+                one, two = compute(
+                    draw(xs, rest, width - rest),
+                    draw(ys, rest, width - rest) if count > 1 else fixed,
+                    draw(zs, rest, width - rest) if count > 2 else fixed,
+                )
                 if first:
                     put(out, rest, width - rest, one, far)
                 if second:

@@ -18,7 +18,7 @@ from .jit import Bytes, Loop, Sums, Values, share
 from .lanes import Lanes
 from .memory import floats
 from .pointers import I8, I32, I64, address, prefetch, primitive
-from .products import PANEL
+from .products import PANEL, rounded_up
 from .threads import split
 from .tiles import TileType, repeated, scalar, streams_of
 from .vectors import LANES, full, put, take
@@ -26,7 +26,8 @@ from .vectors import LANES, full, put, take
 _BLOCK = 64
 #: The lanes of one register, and the registers that hold sums.
 _WIDTH, _SUMS = LANES if PANEL > LANES else LANES // 2, 8
-_AHEAD_BYTES = 2048
+#: So many elements of x stay in L1 while a strip of so many columns meets them.
+_RESIDENT, _STRIP = 4096, 16
 _VECTOR = ir.VectorType(ir.FloatType(), _WIDTH)
 
 
@@ -57,7 +58,7 @@ def _no_sums(_: Any, like: Any, count: Any) -> Any:
 
 
 def _stepper(bits: int, columns: int) -> Callable[..., Any]:
-    def define(_: Any, sums: TileType, weights: Any, pair: Any, x: Any, pitch: Any) -> Any:
+    def define(_: Any, sums: TileType, weights: Any, pair: Any, x: Any) -> Any:
         """Adds one block of each column. A second two lie `pair` bytes after the first two."""
 
         def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -66,13 +67,13 @@ def _stepper(bits: int, columns: int) -> Callable[..., Any]:
             blocks = [_codes(builder, builder.gep(args[1], [each]), bits) for each in places]
             for part, codes in enumerate(zip(*blocks, strict=True)):
                 for row in range(sums.streams // columns):
-                    place = builder.add(builder.mul(args[4], I64(row)), I64(part * _WIDTH))
+                    place = I64(row * _BLOCK + part * _WIDTH)
                     value = Lanes(builder, builder.load(address(builder, x, args[3], place, _VECTOR), align=1))
                     for at, code in enumerate(codes):
                         totals[row * columns + at] += value * code
             return cgutils.pack_array(builder, [each.value for each in totals])
 
-        return sums(sums, weights, types.int64, x, types.int64), generate
+        return sums(sums, weights, types.int64, x), generate
 
     return primitive(define)
 
@@ -111,26 +112,34 @@ def _loop(bits: int, rows: int) -> Loop:
         n: int,
         group: int,
     ) -> None:
-        own, pitch, pair = totals + task * _SUMS * LANES, k + LANES, 2 * k if bits == 8 else _BLOCK
-        for job in range(*share(task, tasks, n // columns)):
-            column = job * columns
+        own, pair = totals + task * _STRIP * _SUMS * LANES, 2 * k if bits == 8 else _BLOCK
+        deep = _RESIDENT // rows
+        for strip in range(*share(task, tasks, n // _STRIP)):
+            left, start = strip * _STRIP, weight + strip * _STRIP // woven * 2 * k
             for top in range(0, count, rows):
-                weights = weight + (column // woven * 2 * k + column % woven * 8 * bits)
-                for cell in range(count_of_sums):
+                coming = start + _STRIP // woven * 2 * k
+                for cell in range(_STRIP * rows):
                     put(own, cell * LANES, LANES, full(0.0), False)
-                for first in range(0, k, group):
-                    sums = _no_sums(x, count_of_sums)
-                    for at in range(first, min(first + group, k), _BLOCK):
-                        for half in range(columns // woven or 1):
-                            prefetch(weights + (half * pair + _AHEAD_BYTES))
-                            prefetch(weights + (half * pair + _AHEAD_BYTES + _BLOCK))
-                        sums = step(sums, weights, pair, x + (top * pitch + at), pitch)
-                        weights = weights + 2 * _BLOCK
-                    at = first // group * n + column
-                    _add_scaled(own, sums, scalar(scales, (at, at + 1, at + 2 % columns, at + 3 % columns)))
-                for cell in range(min(rows, count - top) * columns):
-                    at, total = column + cell % columns, summed(take(own, cell * LANES, LANES))
-                    put(out, (top + cell // columns) * n + at, 1, total + take(bias, at, 1) if bias else total, False)
+                for begin in range(0, k, deep):
+                    end = min(begin + deep, k)
+                    for column in range(0, _STRIP, columns):
+                        weights = start + (column // woven * 2 * k + column % woven * 8 * bits + 2 * begin)
+                        scale = scales + (begin // group * n + left + column)
+                        for first in range(begin, end, group):
+                            sums = _no_sums(x, count_of_sums)
+                            for at in range(first, min(first + group, end), _BLOCK):
+                                for line in range(0, columns * 8 * bits, _BLOCK):
+                                    prefetch(coming + line)
+                                sums = step(sums, weights, pair, x + (top * k + at * rows))
+                                weights, coming = weights + 2 * _BLOCK, coming + columns * 8 * bits
+                            factors = scalar(scale, (0, 1 % columns, 2 % columns, 3 % columns))
+                            _add_scaled(own + column * rows * LANES, sums, factors)
+                            scale = scale + n
+                for row in range(min(rows, count - top)):
+                    for column in range(_STRIP):
+                        cell = column // columns * count_of_sums + row * columns + column % columns
+                        at, total = left + column, summed(take(own, cell * LANES, LANES))
+                        put(out, (top + row) * n + at, 1, total + take(bias, at, 1) if bias else total, False)
 
     return Loop(loop, f"int{bits}x{rows}")
 
@@ -146,14 +155,17 @@ def weight_only_linear(
     group_size: int,
 ) -> Any:
     k, n, bits = x.shape[-1], ctx.shape("out")[-1], int(weight_dtype[-1])
-    if arch == 70 or k % _BLOCK or n % 4:
+    if arch == 70 or k % _BLOCK or n % _STRIP:
         return NotImplemented
     out, count = ctx.empty(ctx.shape("out"), x.dtype), x.size // k
-    rows, (threads, tasks) = count if count < 3 else 4, split(ctx.threads, weight.nbytes * count)
-    ordered = floats(ctx, -(-count // rows) * rows, k + LANES)
-    ordered[count:], ordered[:count, :k] = 0, x.reshape(count, -1, _BLOCK).take(_order(bits), 2).reshape(count, k)
+    rows, (threads, tasks) = count if count < 3 else 4 if count < 5 else 8, split(ctx.threads, weight.nbytes * count)
+    padded = np.zeros((rounded_up(count, rows), k // _BLOCK, _BLOCK), x.dtype)
+    padded[:count] = x.reshape(count, -1, _BLOCK).take(_order(bits), 2)
+    # The rows that are taken together lie side by side, block by block.
+    ordered = floats(ctx, len(padded) // rows, k // _BLOCK, rows, _BLOCK)
+    ordered[...] = padded.reshape(-1, rows, k // _BLOCK, _BLOCK).swapaxes(1, 2)
     sizes = count, k, n, group_size if group_size > 0 else k
     _loop(bits, rows)[x.dtype](
-        threads, tasks, out, ordered, weight, weight_scale, bias, floats(ctx, tasks, _SUMS, LANES), *sizes
+        threads, tasks, out, ordered, weight, weight_scale, bias, floats(ctx, tasks, _STRIP * _SUMS, LANES), *sizes
     )
     return out

@@ -95,9 +95,15 @@ def back_along_rows(
     out: Values,
     up: Values,
 ) -> None:
-    for row in range(*share(task, tasks, rows)):
+    top, bottom = share(task, tasks, rows)
+    for row in range(top, bottom):
         first, count = _row(row, width, starts)
         total, end = full(0.0), first + count
+        # A masked store takes longer than a short row's arithmetic. The task's next rows overwrite what spills here.
+        if starts and count <= LANES <= starts[bottom] - first:
+            given, slope = draw(out, first, LANES), draw(up, first, LANES)
+            put(dx, first, LANES, given * minus(slope, summed(within(given * slope, count, 0.0))), False)
+            continue
         for at in range(first, end, LANES):
             total += take(up, at, end - at) if logs else take(up, at, end - at) * take(out, at, end - at)
         total, whole = summed(total), first if logs else end - count % LANES

@@ -18,13 +18,14 @@ from .tiles import TileType, repeated, streams_of
 
 #: A cache line of float32: one register of AVX-512, or two of AVX2, whose latencies then overlap.
 LANES = 16
+FOUR = 4 * LANES
 #: The dtypes that these loops serve.
 FLOATS = tuple(DTYPES[name] for name in ("float32", *HALF))
 #: Larger outputs are stored past the caches, which saves reading their old lines: a third of a copy's time on a Zen 3.
 FAR_BYTES = 16 << 20
 _AHEAD_BYTES = 2048
 
-_TILE = TileType(Element(Kind.FLOAT, 32), 1, LANES)
+_TILE, _FOUR = (TileType(Element(Kind.FLOAT, 32), streams, LANES) for streams in (1, 4))
 
 
 def _below(builder: Any, limit: Any, count: int) -> Any:
@@ -137,6 +138,52 @@ def draw(source: Values, at: int, left: int) -> Any:
     """`take`, from a stream that comes from memory."""
     prefetch(_ahead(source + at))
     return take(source, at, left)
+
+
+@primitive
+def _stacked(_: Any, vectors: Any) -> Any:
+    def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return cgutils.pack_array(builder, [builder.extract_value(args[0], [at, 0]) for at in range(4)])
+
+    return _FOUR(vectors), generate
+
+
+@primitive
+def _unstacked(_: Any, four: TileType) -> Any:
+    def generate(_: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vectors = streams_of(builder, args[0], four, _FOUR)
+        return cgutils.pack_array(builder, [cgutils.pack_array(builder, [each]) for each in vectors])
+
+    return types.UniTuple(_TILE, 4)(four), generate
+
+
+@inline
+def take_four(source: Values, at: int, step: int) -> Any:
+    """Whole vectors that lie `step` apart, as one tile for a long formula."""
+    first, second = take(source, at, LANES), take(source, at + step, LANES)
+    return _stacked((first, second, take(source, at + 2 * step, LANES), take(source, at + 3 * step, LANES)))
+
+
+@inline
+def draw_four(source: Values, at: int) -> Any:
+    """Neighbours, from a stream that comes from memory."""
+    for place in range(at, at + FOUR, LANES):
+        prefetch(_ahead(source + place))
+    return take_four(source, at, LANES)
+
+
+@inline
+def put_four(target: Values, at: int, step: int, four: Any, far: bool) -> None:
+    first, second, third, fourth = _unstacked(four)
+    put(target, at, LANES, first, far)
+    put(target, at + step, LANES, second, far)
+    put(target, at + 2 * step, LANES, third, far)
+    put(target, at + 3 * step, LANES, fourth, far)
+
+
+@inline
+def four_of(one: Any) -> Any:
+    return _stacked((one, one, one, one))
 
 
 @primitive
