@@ -1,7 +1,8 @@
 """`cpu:numpy`: every kernel and dtype in plain NumPy and SciPy. It is the baseline, and the backend to read first.
 
 A function with a kernel's name is that kernel, and so is a line of a module's `FORMULAS`. Unless it takes `ctx`, it
-gets half precision as float32, and what it returns is rounded once.
+gets half precision as float32, and what it returns is rounded once. SciPy's modules are named only inside
+functions, as `scipy.special`, so that they load when a kernel needs them.
 """
 
 from collections.abc import Callable, Iterator, Mapping

@@ -3,7 +3,7 @@
 from math import pi, sqrt
 
 import numpy as np
-from scipy import special
+import scipy
 
 from ..plain import Formulas
 from .orders import Array, conj, second, third
@@ -14,14 +14,14 @@ _CUBIC, _SLOPE = 0.044715, sqrt(2 / pi)
 def gelu(x: Array, approximate: bool) -> Array:
     if approximate:
         return 0.5 * x * (1 + np.tanh(_SLOPE * (x + _CUBIC * x * x * x)))
-    return x * special.ndtr(x)
+    return x * scipy.special.ndtr(x)
 
 
 def gelu_grad(x: Array, out_grad: Array, approximate: bool) -> Array:
     if approximate:
         t = np.tanh(_SLOPE * (x + _CUBIC * x * x * x))
         return out_grad * (0.5 * (1 + t) + 0.5 * _SLOPE * x * (1 - t * t) * (1 + 3 * _CUBIC * x * x))
-    return out_grad * (special.ndtr(x) + x * np.exp(-0.5 * x * x) / sqrt(2 * pi))
+    return out_grad * (scipy.special.ndtr(x) + x * np.exp(-0.5 * x * x) / sqrt(2 * pi))
 
 
 def sigmoid(x: Array) -> Array:
@@ -30,11 +30,11 @@ def sigmoid(x: Array) -> Array:
 
 
 def _softplus(x: Array) -> Array:
-    return special.log1p(np.exp(x)) if np.iscomplexobj(x) else np.logaddexp(x, 0)
+    return scipy.special.log1p(np.exp(x)) if np.iscomplexobj(x) else np.logaddexp(x, 0)
 
 
 def logit(x: Array, eps: float) -> Array:
-    return special.logit(np.clip(x, eps, 1 - eps) if eps else x)
+    return scipy.special.logit(np.clip(x, eps, 1 - eps) if eps else x)
 
 
 def logit_grad(x: Array, dout: Array, eps: float) -> Array:

@@ -4,7 +4,7 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from ..protocol import Context
 from ..tensors import Coo, Csr, with_values
@@ -66,12 +66,12 @@ def block_diagonal(x: Coo | Csr) -> Any:
     SciPy's COO will not do: its product skips explicit zeros, which must meet a NaN, and `tocsr` merges repeats.
     """
     if isinstance(x, Csr) and x.ndim == 2:
-        return csr_array((widen(x.values), x.cols, x.crows), shape=x.shape)
+        return scipy.sparse.csr_array((widen(x.values), x.cols, x.crows), shape=x.shape)
     batch = prod(x.shape[:-2])
     (rows, cols), shape = _coordinates(x), (batch * x.shape[-2], batch * x.shape[-1])
     order = np.argsort(rows, kind="stable") if (rows[1:] < rows[:-1]).any() else slice(None)
     crows = np.concatenate([[0], np.bincount(rows, minlength=shape[0]).cumsum()])
-    return csr_array((widen(x.values)[order], cols[order], crows), shape=shape)
+    return scipy.sparse.csr_array((widen(x.values)[order], cols[order], crows), shape=shape)
 
 
 def sampled_product(values: np.ndarray, x: Coo | Csr, dout: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -108,17 +108,18 @@ def flash_attn_grad(
     return _backward(_heads(q, k, v, causal, mask, None, p, seed), out, lse, dout)
 
 
-def _unpacked(qkv: np.ndarray) -> tuple[np.ndarray, ...]:
+def _unpacked(qkv: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     b, n, parts, h, d = qkv.shape
-    return tuple(np.split(qkv.reshape(b, n, parts * h, d), [(parts - 2) * h, (parts - 1) * h], 2))
+    q, k, v = np.split(qkv.reshape(b, n, parts * h, d), [(parts - 2) * h, (parts - 1) * h], 2)
+    return q, k, v
 
 
 def flash_attn_qkvpacked(qkv: np.ndarray, *rest: Any) -> Any:
-    return flash_attn(*_unpacked(qkv), *rest)  # pyright: ignore[reportArgumentType]
+    return flash_attn(*_unpacked(qkv), *rest)
 
 
 def flash_attn_qkvpacked_grad(qkv: np.ndarray, *rest: Any) -> np.ndarray:
-    return np.concatenate(flash_attn_grad(*_unpacked(qkv), *rest), 2).reshape(qkv.shape)  # pyright: ignore[reportArgumentType]
+    return np.concatenate(flash_attn_grad(*_unpacked(qkv), *rest), 2).reshape(qkv.shape)
 
 
 def _hidden(indices: np.ndarray, m: int, causal: bool) -> np.ndarray:

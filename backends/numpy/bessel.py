@@ -1,7 +1,7 @@
 """The modified Bessel functions of the first kind and of orders 0 and 1, and their gradients."""
 
 import numpy as np
-from scipy import special
+import scipy
 
 from ..plain import Formulas
 from .orders import Array
@@ -12,12 +12,12 @@ def _half_at_zero(x: Array, slope: Array) -> Array:
 
 
 FORMULAS: Formulas = {
-    "i0": special.i0,
-    "i0_grad": lambda x, out_grad: out_grad * special.i1(x),
-    "i0e": special.i0e,
-    "i0e_grad": lambda x, out, out_grad: out_grad * (special.i1e(x) - np.sign(x) * out),
-    "i1": special.i1,
-    "i1_grad": lambda x, out, out_grad: out_grad * _half_at_zero(x, special.i0(x) - out / x),
-    "i1e": special.i1e,
-    "i1e_grad": lambda x, out, out_grad: out_grad * _half_at_zero(x, special.i0e(x) - out * (np.sign(x) + 1 / x)),
+    "i0": lambda x: scipy.special.i0(x),
+    "i0_grad": lambda x, out_grad: out_grad * scipy.special.i1(x),
+    "i0e": lambda x: scipy.special.i0e(x),
+    "i0e_grad": lambda x, out, out_grad: out_grad * (scipy.special.i1e(x) - np.sign(x) * out),
+    "i1": lambda x: scipy.special.i1(x),
+    "i1_grad": lambda x, out, out_grad: out_grad * _half_at_zero(x, scipy.special.i0(x) - out / x),
+    "i1e": lambda x: scipy.special.i1e(x),
+    "i1e_grad": lambda x, out, out_grad: out_grad * _half_at_zero(x, scipy.special.i0e(x) - out * (np.sign(x) + 1 / x)),
 }

@@ -51,7 +51,8 @@ def crop(x: Array, shape: Any, offsets: Ints) -> Array:
 
 
 def crop_grad(x: Array, out_grad: Array, offsets: Ints) -> Array:
-    return np.pad(out_grad, np.transpose([offsets, np.subtract(x.shape, out_grad.shape) - offsets]))  # pyright: ignore[reportArgumentType, reportCallIssue]
+    after = (whole - part - at for whole, part, at in zip(x.shape, out_grad.shape, offsets, strict=True))
+    return np.pad(out_grad, list(zip(offsets, after, strict=True)))
 
 
 def pad(x: Array, paddings: Ints, pad_value: float) -> Array:

@@ -14,8 +14,8 @@ def nextafter(ctx: Context, x: Array, y: Array) -> Array:
 
 
 def accuracy(out: Array, indices: Array, label: Array) -> tuple[float, int, int]:
-    correct = np.count_nonzero((indices == label).any(1))
-    return correct / max(len(label), 1), correct, len(label)  # pyright: ignore[reportReturnType]
+    correct = int(np.count_nonzero((indices == label).any(1)))
+    return correct / max(len(label), 1), correct, len(label)
 
 
 FORMULAS: Formulas = {

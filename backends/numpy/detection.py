@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 Array = np.ndarray
 
@@ -52,16 +52,18 @@ def yolo_box(x: Array, img_size: Array, anchors: list[int], classes: int, *attrs
     (threshold, ratio, clip, scale, aware, factor), (n, _, h, w), count = attrs, x.shape, len(anchors) // 2
     head = np.moveaxis(x[:, count * aware :].reshape(n, count, 5 + classes, h, w), 2, 0).astype(np.float64)
     sure = (
-        expit(head[4]) ** (1 - factor) * expit(x[:, :count].astype(np.float64)) ** factor if aware else expit(head[4])
+        scipy.special.expit(head[4]) ** (1 - factor) * scipy.special.expit(x[:, :count].astype(np.float64)) ** factor
+        if aware
+        else scipy.special.expit(head[4])
     )
     corners = np.empty((4, *sure.shape))
     for axis, (cells, extent) in enumerate([(np.arange(w), w), (np.arange(h)[:, None], h)]):
         pixels = img_size[:, 1 - axis, None, None, None]
-        centre = cells + 0.5 + (expit(head[axis]) - 0.5) * scale
+        centre = cells + 0.5 + (scipy.special.expit(head[axis]) - 0.5) * scale
         half = np.exp(head[2 + axis]) * np.reshape(anchors[axis::2], (-1, 1, 1)) / (2 * ratio)
         near, far = (centre - half) * pixels / extent, (centre + half) * pixels / extent
         corners[axis::2] = (np.maximum(near, 0), np.minimum(far, pixels - 1)) if clip else (near, far)
-    boxes, scores = (np.where(sure < threshold, 0, each) for each in (corners, sure * expit(head[5:])))
+    boxes, scores = (np.where(sure < threshold, 0, each) for each in (corners, sure * scipy.special.expit(head[5:])))
     return np.moveaxis(boxes, 0, -1).reshape(n, count * h * w, 4), np.moveaxis(scores, 0, -1).reshape(
         n, count * h * w, classes
     )

@@ -29,7 +29,7 @@ def slogdet_v2(x: Array) -> tuple[Array, Array]:
 
 
 def slogdet_v2_grad(x: Array, sign: Array, logdet: Array, sign_grad: Array, logdet_grad: Array) -> Array:
-    up = logdet_grad.real + 1j * (sign_grad * sign.conj()).imag if np.iscomplexobj(x) else logdet_grad  # pyright: ignore[reportAttributeAccessIssue]
+    up = np.real(logdet_grad) + 1j * np.imag(sign_grad * sign.conj()) if np.iscomplexobj(x) else logdet_grad
     return np.asarray(up)[..., None, None] * adjoint(inverse(x))
 
 

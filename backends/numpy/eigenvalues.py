@@ -40,7 +40,7 @@ def eig(x: Array) -> Any:
 
 def eig_grad(out_w: Array, out_v: Array, dout_w: Array | None, dout_v: Array | None) -> Array:
     up = np.zeros_like(out_v) if dout_v is None else dout_v
-    turn = adjoint(out_v) @ (up - out_v * (out_v.conj() * up).real.sum(-2, keepdims=True))  # pyright: ignore[reportAttributeAccessIssue]
+    turn = adjoint(out_v) @ (up - out_v * np.real(out_v.conj() * up).sum(-2, keepdims=True))
     inner = _over_gaps(turn, out_w.conj(), np.zeros_like(out_w) if dout_w is None else dout_w)
     return solved(adjoint(out_v), inner @ adjoint(out_v))
 

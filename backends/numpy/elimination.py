@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy import ndarray as Array
 
 from .linalg import adjoint
@@ -10,9 +11,7 @@ from .solves import triangular_solve
 
 
 def lu(x: Array, pivot: bool) -> tuple[Array, Array, Array]:
-    from scipy.linalg import get_lapack_funcs
-
-    getrf: Any = get_lapack_funcs("getrf", dtype=x.dtype)
+    getrf: Any = scipy.linalg.get_lapack_funcs("getrf", dtype=x.dtype)
     out, pivots = np.empty(x.shape, x.dtype), np.zeros((*x.shape[:-2], min(x.shape[-2:])), np.int32)
     infos = np.zeros(x.shape[:-2], np.int32)
     for at in np.ndindex(infos.shape) if x.size else ():
@@ -42,7 +41,7 @@ def lu_unpack_grad(
     x: Array, pivots: Array, lower: Array, upper: Array, pmat: Array, l_grad: Array, u_grad: Array, *_: bool
 ) -> Array:
     rows, columns = np.indices(x.shape[-2:]).clip(max=max(min(x.shape[-2:]) - 1, 0))
-    below = np.tri(*x.shape[-2:], -1, bool)  # pyright: ignore[reportCallIssue]
+    below = np.tri(x.shape[-2], x.shape[-1], -1, bool)
     return np.where(below, l_grad.take(columns[0], -1), u_grad.take(rows[:, 0], -2)) if x.size else x
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from . import dropout
 
@@ -24,7 +24,9 @@ def fused_bias_act(x: Array, bias: Any, scales: Any, shift: Any, smooth: Any, me
     z = z if bias is None else z + bias
     z, gate = np.split(z, 2, -1) if method.endswith("glu") else (z, 1)
     out = (
-        np.maximum(z, 0) if method == "relu" else z * (special.expit if method == "swiglu" else special.ndtr)(z)
+        np.maximum(z, 0)
+        if method == "relu"
+        else z * (scipy.special.expit if method == "swiglu" else scipy.special.ndtr)(z)
     ) * gate
     return quantize_result(out if shift is None else (out + shift) * smooth, *attrs[1:])
 

@@ -3,7 +3,7 @@
 from math import log
 
 import numpy as np
-from scipy import special
+import scipy
 
 from ..plain import Formulas
 from .orders import conj, second
@@ -11,7 +11,7 @@ from .orders import conj, second
 FORMULAS: Formulas = {
     "exp": np.exp,
     "exp_grad": lambda out, dout: dout * conj(out),
-    "expm1": special.expm1,
+    "expm1": lambda x: scipy.special.expm1(x),
     "expm1_grad": lambda out, dout: dout * (conj(out) + 1),
     "log": np.log,
     "log_grad": lambda x, dout: dout / conj(x),
@@ -20,6 +20,6 @@ FORMULAS: Formulas = {
     "log2_grad": lambda x, dout: dout / (conj(x) * log(2)),
     "log10": np.log10,
     "log10_grad": lambda x, dout: dout / (conj(x) * log(10)),
-    "log1p": special.log1p,
+    "log1p": lambda x: scipy.special.log1p(x),
     "log1p_grad": lambda x, dout: dout / (1 + conj(x)),
 }

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-import scipy.fft
+import scipy
 
 
 def fft_c2c(x: np.ndarray, axes: list[int], normalization: str, forward: bool) -> Any:

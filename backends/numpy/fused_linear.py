@@ -4,7 +4,7 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 Array = np.ndarray
 
@@ -12,7 +12,7 @@ Array = np.ndarray
 def activate_product(z: Array, activation: str) -> Array:
     """The gelu with tanh, as a sigmoid."""
     if activation == "gelu":
-        return z * special.expit((8 / np.pi) ** 0.5 * (z + 0.044715 * z * z * z))
+        return z * scipy.special.expit((8 / np.pi) ** 0.5 * (z + 0.044715 * z * z * z))
     return np.maximum(z, 0) if activation == "relu" else z
 
 
@@ -42,7 +42,7 @@ def fused_gemm_epilogue_grad(
     dx, dy = _product(up, y if trans_y else y.T), _over_rows(x.T if trans_x else x, up)
     dx = dx.T if trans_x else dx
     if activation_grad != "none":
-        dx = dx * (special.ndtr(z) + z * np.exp(-z * z / 2) * (2 * np.pi) ** -0.5)
+        dx = dx * (scipy.special.ndtr(z) + z * np.exp(-z * z / 2) * (2 * np.pi) ** -0.5)
     return dx, dy.T if trans_y else dy, up.sum(tuple(range(up.ndim - 1)))
 
 

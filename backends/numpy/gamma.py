@@ -3,7 +3,7 @@
 from math import factorial
 
 import numpy as np
-from scipy import special
+import scipy
 
 from ..plain import Formulas
 from .orders import Array
@@ -14,15 +14,17 @@ def polygamma(x: Array, n: int) -> Array:
     # SciPy takes a step for each unit below 0. The terms from x on are those of all whole steps, less those before x.
     s, x = n + 1, x.astype(np.float64)
     near, sign = x - np.rint(x), (-1) ** s
-    periodic = np.copysign(1, near) ** s * (special.zeta(s, np.abs(near)) + sign * special.zeta(s, 1 - np.abs(near)))
-    direct = np.where(np.isposinf(x), 0, special.zeta(s, np.where(x < 0, 1 - x, x)))
+    periodic = np.copysign(1, near) ** s * (
+        scipy.special.zeta(s, np.abs(near)) + sign * scipy.special.zeta(s, 1 - np.abs(near))
+    )
+    direct = np.where(np.isposinf(x), 0, scipy.special.zeta(s, np.where(x < 0, 1 - x, x)))
     return sign * float(factorial(n)) * np.where(x < 0, periodic - sign * direct, direct)
 
 
 FORMULAS: Formulas = {
     "gammaln": lgamma,
-    "gammaln_grad": lambda x, d_out: d_out * special.psi(x),
+    "gammaln_grad": lambda x, d_out: d_out * scipy.special.psi(x),
     "polygamma_grad": lambda x, out_grad, n: out_grad * polygamma(x, n + 1),
-    "gammaincc": special.gammaincc,
-    "gammaincc_grad": lambda x, y, d_out: -d_out * np.exp(special.xlogy(x - 1, y) - y - lgamma(x)),
+    "gammaincc": lambda x, y: scipy.special.gammaincc(x, y),
+    "gammaincc_grad": lambda x, y, d_out: -d_out * np.exp(scipy.special.xlogy(x - 1, y) - y - lgamma(x)),
 }

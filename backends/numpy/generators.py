@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.random import default_rng
 
 from . import creation
@@ -23,10 +24,9 @@ def exponential(x: np.ndarray, lambda_: float) -> np.ndarray:
 def truncated_gaussian_random(
     shape: list[int], mean: float, std: float, seed: int, a: float, b: float, dtype: str
 ) -> Any:
-    from scipy.special import erf, erfinv
-
-    ends = erf((np.array([a, b]) - mean) / (std * 2**0.5))
-    return np.clip(mean + std * 2**0.5 * erfinv(default_rng(seed % 2**64 or None).uniform(*ends, shape)), a, b)  # pyright: ignore[reportCallIssue]
+    low, high = scipy.special.erf((np.array([a, b]) - mean) / (std * 2**0.5))
+    drawn = default_rng(seed % 2**64 or None).uniform(low, high, shape)
+    return np.clip(mean + std * 2**0.5 * scipy.special.erfinv(drawn), a, b)
 
 
 def randint_with_seed(low: int, high: int, shape: list[int], dtype: str, seed: int) -> np.ndarray:

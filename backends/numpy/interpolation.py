@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 Array = np.ndarray
 
@@ -54,7 +54,7 @@ def _product(x: Array, axis: int, matrix: Any) -> Array:
 
 def _matrix(places: Array, weights: Array, extent: int) -> Any:
     rows, taps = np.nonzero(weights)
-    return csr_array((weights[rows, taps], (rows, places[rows, taps])), (len(places), extent))
+    return scipy.sparse.csr_array((weights[rows, taps], (rows, places[rows, taps])), (len(places), extent))
 
 
 def rounded_to(dtype: np.dtype, x: Array) -> Array:

@@ -27,7 +27,7 @@ def qr_grad(
     k = q.shape[-1]
     turn = np.triu(r_grad) @ adjoint(r) - adjoint(q) @ q_grad
     skew = (
-        np.tril(turn - adjoint(turn), -1) + 1j * turn.imag * np.eye(k)  # pyright: ignore[reportAttributeAccessIssue]
+        np.tril(turn - adjoint(turn), -1) + 1j * np.imag(turn) * np.eye(k)
         if np.iscomplexobj(x)
         else np.tril(turn - turn.mT)
     )

@@ -18,7 +18,7 @@ def _range(closed: bool) -> Callable[..., Array]:
         dtype = ctx.dtype("out")
         first, last, stride = (np.asarray(each).astype(accumulator(dtype)).reshape(()) for each in (start, end, step))
         if dtype.kind == "i":
-            return np.arange(int(first), int(last) + closed * int(np.sign(stride)), int(stride), dtype)  # pyright: ignore[reportCallIssue]
+            return np.arange(int(first), int(last) + closed * int(np.sign(stride)), int(stride), dtype=dtype)
         count = np.floor((last - first) / stride + 1) if closed else np.ceil((last - first) / stride)
         return narrow(ctx, first + np.arange(int(count)) * stride, dtype)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from .interpolation import rounded_to
 from .pool_indices import largest
@@ -35,7 +35,7 @@ def _between(rows: Array, x: Array, columns: Array) -> Array:
     if np.isfinite(x).all():
         return rows @ x @ columns.T
     for weights in (rows, columns):
-        product = csr_array(weights) @ x.transpose(1, 0, 2).reshape(x.shape[1], -1)
+        product = scipy.sparse.csr_array(weights) @ x.transpose(1, 0, 2).reshape(x.shape[1], -1)
         x = product.reshape(len(weights), len(x), -1).transpose(1, 2, 0)
     return x
 

@@ -49,7 +49,7 @@ def bilinear_grad(x: Array, y: Array, weight: Array, dout: Array) -> tuple[Array
 
 
 def embedding_with_scaled_gradient_grad(input: Array, weight: Array, out_grad: Array, padding_idx: int) -> Array:
-    counts = np.bincount(input.ravel(), minlength=len(weight))[: len(weight)].clip(1).astype(out_grad.real.dtype)  # pyright: ignore[reportAttributeAccessIssue]
+    counts = np.bincount(input.ravel(), minlength=len(weight))[: len(weight)].clip(1).astype(np.real(out_grad).dtype)
     return embedding_grad(input, weight, out_grad, padding_idx) / counts[:, None]
 
 

@@ -25,7 +25,7 @@ def _unpadded(q: Tensor, k: Tensor, v: Tensor, cu_q: Tensor, cu_k: Tensor, fixed
     longest, _, scale, p, causal, _, is_test, _ = attrs
     p, rows = 0.0 if is_test else p, int(longest + -longest % 128)
     with seeded(seed := seed_of(fixed, p, q.device), p):
-        found = [with_lse(*each, p, causal, scale) for each in _sequences(q, k, v, cu_q, cu_k, mask)]  # pyright: ignore[reportCallIssue]
+        found = [with_lse(*each, p=p, causal=causal, scale=scale) for each in _sequences(q, k, v, cu_q, cu_k, mask)]
     lse = torch.cat([pad(each, (0, rows - each.shape[2])) for _, each in found])
     return _end_to_end(out for out, _ in found), None, lse, seed
 
@@ -34,7 +34,9 @@ def _unpadded_grad(q: Tensor, k: Tensor, v: Tensor, cu_q: Tensor, cu_k: Tensor, 
     _, _, seed, mask, up, _, _, scale, p, causal = rest
 
     def forward(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
-        return _end_to_end(attend(*each, p, causal, scale) for each in _sequences(q, k, v, cu_q, cu_k, mask))  # pyright: ignore[reportCallIssue]
+        return _end_to_end(
+            attend(*each, p=p, causal=causal, scale=scale) for each in _sequences(q, k, v, cu_q, cu_k, mask)
+        )
 
     with seeded(seed, p):
         return recorded(forward, up, q, k, v)

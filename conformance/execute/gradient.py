@@ -82,7 +82,7 @@ def _faults(
     def random_like(tensor: Any) -> Any:
         if isinstance(tensor, list):
             return list(map(random_like, tensor))
-        drawn = np.asarray(rng.standard_normal(values_of(tensor).shape), dtype).real  # pyright: ignore[reportAttributeAccessIssue]
+        drawn = np.real(np.asarray(rng.standard_normal(values_of(tensor).shape), dtype))
         return with_values(
             tensor, np.asarray(drawn + 1j * rng.standard_normal(drawn.shape)) if tensor.dtype.kind == "c" else drawn
         )

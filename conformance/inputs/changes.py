@@ -56,14 +56,16 @@ def with_each_scalar(signature: Signature, case: Case, arguments: Arguments) -> 
     """An input of rank 0 cannot hold `mixed` values, so it takes each in a call of its own."""
     free = signature.read_by(arguments.wanted) - signature.constrained
     for name in (name for name in signature.input_names if name in free):
-        source, tensor = case.inputs.get(name), arguments.values[name]
+        source = case.inputs.get(name)
+        tensor: Any = arguments.values[name]
         if isinstance(tensor, list) and tensor:
             source, tensor = source.items[0] if isinstance(source, Listed) else source, tensor[0]
         if (
             isinstance(source, Generated)
             and source.draw is Draw.MIXED
-            and not tensor.shape  # pyright: ignore[reportAttributeAccessIssue]
-            and is_floating(tensor.dtype)  # pyright: ignore[reportAttributeAccessIssue]
+            and not isinstance(tensor, list)
+            and not tensor.shape
+            and is_floating(tensor.dtype)
         ):
             for value in (*FINITE_SPECKS, -np.inf, np.inf, np.nan):
                 filled = redrawn(case.inputs[name], fill=value)

@@ -31,11 +31,12 @@ def instance(signature: Signature, form: Form, sizes: Mapping[str, int], label: 
     outlines = form.outlines(sizes)
     inputs: dict[str, Source] = {}
     for each in signature.inputs:
-        kind = {
+        kind: dict[str, Any] = {
             key: source[key] for key in ("draw", *["index_dtype"] * (each.dtype == DtypeRule.INDEX)) if key in source
         }
+        masked: dict[str, Any] = {**kind, "index_dtype": "bool"}
         items = [
-            Generated(outline.shape, **kind | ({"index_dtype": "bool"} if name in form.masks else {}))  # pyright: ignore[reportArgumentType]
+            Generated(outline.shape, **(masked if name in form.masks else kind))
             for name, outline in outlines.items()
             if slot(name)[0] == each.name
         ]

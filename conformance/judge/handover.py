@@ -17,23 +17,19 @@ from ..files.case import Case, Written
 from ..inputs.arguments import Arguments, Binder
 from ..inputs.instances import instance, with_attrs
 from ..spec.definition import Definition
-from ..spec.making import MadeBy
+from ..spec.making import made_inputs
 from .judge import Judge
-
-
-def _made_input(spec: Definition) -> tuple[str, MadeBy] | None:
-    return next(((name, each) for name, each in spec.domains.items() if isinstance(each, MadeBy)), None)
 
 
 def handovers(specs: Mapping[str, Definition]) -> dict[str, list[Definition]]:
     """For each reader its maker, and for a maker whose output can be laid bare its readers."""
     found: dict[str, list[Definition]] = {}
     for spec in specs.values():
-        read = _made_input(spec)
-        if read and (maker := specs.get(read[1].maker.name)) and maker.reference is read[1].maker.reference:
-            found[spec.name] = [maker]
-            if not read[1].opaque:
-                found.setdefault(maker.name, []).append(spec)
+        for _, made in made_inputs(spec):
+            if (maker := specs.get(made.maker.name)) and maker.reference is made.maker.reference:
+                found[spec.name] = [maker]
+                if not made.opaque:
+                    found.setdefault(maker.name, []).append(spec)
     return found
 
 
@@ -50,11 +46,9 @@ class Handover:
 
     def __init__(self, backend: Backend, spec: Definition, kin: Sequence[Definition], dtype: str, watch: Watch) -> None:
         self._backend, self._dtype, self._watch = backend, dtype, watch
-        self._reads = _made_input(spec) is not None
+        self._reads = bool(made_inputs(spec))
         self._maker, self._readers = (kin[0], [spec]) if self._reads else (spec, kin)
-        read = _made_input(self._readers[0])
-        assert read is not None
-        self._input, self._domain = read
+        self._input, self._domain = made_inputs(self._readers[0])[0]
         #: As a Pair's: an input that has no form of PHI's to depart from.
         self.scratch = [self._input] * self._domain.opaque
         self._made: Outputs = {}
@@ -113,11 +107,11 @@ class Handover:
             return Finding.of(Cause.VALUES, Sign.TOLD, words).noting(self.clue) if words else outputs
         name = self._domain.output
         for reader in self._readers:
-            read = _made_input(reader)
-            if read and (known := read[1].probe(reader, arguments.values, outputs)):
+            taken, made = made_inputs(reader)[0]
+            if known := made.probe(reader, arguments.values, outputs):
                 blank = np.zeros(arguments.leaves[name].shape, arguments.leaves[name].dtype)
-                probe = replace(self._bound(reader, {**known, read[0]: blank}), saved={read[0]: outputs[name]})
+                probe = replace(self._bound(reader, {**known, taken: blank}), saved={taken: outputs[name]})
                 if (call := self._call(reader, probe)).finding:
                     return call.finding.noting(Clue(Sign.TOLD, f"that was {reader.name}, reading its {name}"))
-                return {**outputs, name: read[1].revealed(arguments.values, call.outputs or {})}
+                return {**outputs, name: made.revealed(arguments.values, call.outputs or {})}
         raise Unsupported(f"{name} is not in PHI's form, and no kernel of the backend can lay it bare")

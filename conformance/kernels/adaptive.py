@@ -37,20 +37,22 @@ def optimizer(updated: str, singles: str = "learning_rate", dtypes: Any = REAL, 
 
     Its tensors have param's shape, but for `singles`, which have one element, and those whose domain is a `_Pair`.
     """
-    outputs = dict(word.split("=") if "=" in word else (f"{word}_out", word) for word in updated.split())  # pyright: ignore[reportArgumentType, reportCallIssue]
+    outputs = {word.rpartition("=")[0] or f"{word}_out": word.rpartition("=")[2] for word in updated.split()}
     traits = {"learning_rate": (_WIDE, _RATES), "master_param": _WIDE} | traits
 
     def shapes(param: Any, **others: Any) -> dict[str, Any]:
-        found = {name: param.shape for name, each in others.items() if each is None or hasattr(each, "shape")}
+        found: dict[str, Any] = {
+            name: param.shape for name, each in others.items() if each is None or hasattr(each, "shape")
+        }
         found |= {name: single(others[name]) for name in singles.split()}
         pairs = (name for name, trait in traits.items() if isinstance(trait, _Pair))
         found |= {name: (2,) if others[name].shape == (2,) else (1, 2) for name in pairs}
-        found |= {out: found.get(name, param.shape) for out, name in outputs.items()}  # pyright: ignore[reportArgumentType, reportCallIssue]
+        found |= {out: found.get(name, param.shape) for out, name in outputs.items()}
         for name, switch in (("master_param", "multi_precision"), ("mean_grad", "centered")):
             if others.get(switch) and others[name] is None:
                 raise InvalidArgument(f"{switch} needs {name}")
             found |= {out: None for out in outputs if outputs[out] == name and not others[switch]}
-        return found  # pyright: ignore[reportReturnType]
+        return found
 
     def dtype_of(name: str) -> list[Any]:
         own = traits.get(name, ())
@@ -58,8 +60,8 @@ def optimizer(updated: str, singles: str = "learning_rate", dtypes: Any = REAL, 
 
     scalar = (Form({"param": shape, "learning_rate": ""}, role=Role.CORNER) for shape in ("n", "m n"))
     family = Family(shapes, *of_any_rank("param", ("skip_update",)), *(scalar if "learning_rate" in singles else ()))
-    results = {out: (updates(name), *dtype_of(name)) for out, name in outputs.items()}  # pyright: ignore[reportArgumentType]
-    return kernel(family, dtypes, " ".join(outputs), **traits, **results)  # pyright: ignore[reportArgumentType, reportCallIssue]
+    results: dict[str, Any] = {out: (updates(name), *dtype_of(name)) for out, name in outputs.items()}
+    return kernel(family, dtypes, " ".join(outputs), **traits, **results)
 
 
 def master(param: Value, master_param: Value | None, multi_precision: bool) -> Value:
@@ -101,8 +103,10 @@ def adagrad(
 
 @optimizer(
     "param avg_squared_grad avg_squared_update master_param_outs=master_param",
-    **dict.fromkeys(("avg_squared_grad", "avg_squared_update"), _SQUARES),  # pyright: ignore[reportArgumentType]
-    **{"rho": tries(0.5), "epsilon": tries(0.25)},
+    avg_squared_grad=_SQUARES,
+    avg_squared_update=_SQUARES,
+    rho=tries(0.5),
+    epsilon=tries(0.25),
 )
 def adadelta(
     param: Value,
@@ -158,8 +162,12 @@ def adamax(
 
 @optimizer(
     "param moment mean_square mean_grad master_param_outs=master_param",
-    **{"moment": _WIDE, "mean_square": (_WIDE, Within(1, porous=False)), "mean_grad": (_WIDE, Within(-1, 1))},  # pyright: ignore[reportArgumentType]
-    **{"epsilon": tries(0.25), "decay": tries(0.5), "momentum": tries(0.5, usual=0.9)},
+    moment=_WIDE,
+    mean_square=(_WIDE, Within(1, porous=False)),
+    mean_grad=(_WIDE, Within(-1, 1)),
+    epsilon=tries(0.25),
+    decay=tries(0.5),
+    momentum=tries(0.5, usual=0.9),
 )
 def rmsprop(
     param: Value,
@@ -199,8 +207,10 @@ _BEFORE = (0, 1, 9, 1000)
 @optimizer(
     "param momentum_decay_pow beta2_pow mu_product moment1 moment2 master_param",
     momentum_decay_pow=(_WIDE, Alike(lambda _: [0.96**step for step in _BEFORE])),
-    **{"beta2_pow": (_WIDE, powers("beta2", _BEFORE)), "mu_product": (_WIDE, Alike(lambda _: [1, 0.45, 0.001, 0]))},  # pyright: ignore[reportArgumentType]
-    **ADAM | {"momentum_decay": tries(0.5)},
+    beta2_pow=(_WIDE, powers("beta2", _BEFORE)),
+    mu_product=(_WIDE, Alike(lambda _: [1, 0.45, 0.001, 0])),
+    **ADAM,
+    momentum_decay=tries(0.5),
 )
 def nadam(
     param: Value,

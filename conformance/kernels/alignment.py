@@ -155,8 +155,11 @@ def _scaled_shapes(logits: Any, logits_length: Any) -> dict[str, Shape]:
     return {"logits_length": logits.shape[1:2], "loss_grad": (logits.shape[1], 1)}
 
 
+_UNNORMALISED: dict[str, Any] = {**_CTC_TRAITS, "norm_by_times": tries(False)}
+
+
 @gradient(
-    kernel(_CTC, REAL, "loss warpctcgrad", **_CTC_TRAITS | {"norm_by_times": tries(False)})(warpctc.reference),  # pyright: ignore[reportArgumentType]
+    kernel(_CTC, REAL, "loss warpctcgrad", **_UNNORMALISED)(warpctc.reference),
     "logits_grad",
     family=Family(_scaled_shapes, Form({"logits": "t b v", "logits_length": "b"})),
     logits=UNREAD,
@@ -179,8 +182,8 @@ def _transducer_shapes(input: Any, label: Any, label_lengths: Any, blank: int) -
     if input.ndim != 4 or not input.size:
         raise InvalidArgument(f"input must be [batch, steps, labels + 1, classes], not {list(input.shape)}")
     _check_labels(label, label_lengths, input.shape[3], blank)
-    each = dict.fromkeys(("input_lengths", "label_lengths", "loss"), input.shape[:1])
-    return each | {"label": (len(input), input.shape[2] - 1)}  # pyright: ignore[reportReturnType]
+    each: dict[str, Shape] = dict.fromkeys(("input_lengths", "label_lengths", "loss"), input.shape[:1])
+    return each | {"label": (len(input), input.shape[2] - 1)}
 
 
 def _transducer_work(input: Any) -> int:

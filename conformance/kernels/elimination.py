@@ -126,7 +126,9 @@ class _Pivots(Domain):
 
     def fold(self, drawn: np.ndarray, rng: np.random.Generator, arguments: Any) -> np.ndarray:
         rows = max(self._count(arguments), 1)
-        return rng.integers(np.minimum(np.indices(drawn.shape)[-1], rows - 1) if drawn.ndim else 0, rows) + 1  # pyright: ignore[reportReturnType]
+        return np.asarray(
+            rng.integers(np.minimum(np.indices(drawn.shape)[-1], rows - 1) if drawn.ndim else 0, rows) + 1
+        )
 
     def refuses(self, dtype: np.dtype) -> bool:
         return True
@@ -150,7 +152,9 @@ def _unpacked(x: Any, unpack_ludata: bool, unpack_pivots: bool) -> dict[str, Sha
     "pmat l u",
     polynomial=True,
     pivots=("int32", _Pivots("x")),
-    **{"pmat": reads("pivots"), "l": reads("x"), "u": reads("x")},  # pyright: ignore[reportArgumentType]
+    pmat=reads("pivots"),
+    l=reads("x"),
+    u=reads("x"),
 )
 def lu_unpack(x: Value, pivots: Value, unpack_ludata: bool = True, unpack_pivots: bool = True) -> tuple[Value, ...]:
     """What `lu` packed, so that pmat·l·u is the matrix. Each attribute turns its outputs off."""
@@ -171,7 +175,8 @@ def _all_unpacked(x: Any, unpack_ludata: bool, unpack_pivots: bool) -> dict[str,
     "x_grad",
     upstream={"l": "l_grad", "u": "u_grad"},
     x_grad=reads("l_grad", "u_grad"),
-    **dict.fromkeys(["unpack_ludata", "unpack_pivots"], (tries(True), INERT)),  # pyright: ignore[reportArgumentType]
+    unpack_ludata=(tries(True), INERT),
+    unpack_pivots=(tries(True), INERT),
 )
 def lu_unpack_grad(
     x: Value,

@@ -80,8 +80,8 @@ def _act_shapes(x: Any, shift: Any, smooth: Any, act_method: str, **attrs: Any) 
     if beyond and attrs["quant_scale"] > 0 and attrs["quant_max_bound"] != 127:
         raise InvalidArgument("a float8 result is not specified with shift, smooth or dequant_scales")
     width = (x.shape[-1] // halves,)
-    vectors = dict.fromkeys(("bias", "dequant_scales"), x.shape[-1:]) | dict.fromkeys(("shift", "smooth"), width)
-    return vectors | {"out": x.shape[:-1] + width}  # pyright: ignore[reportReturnType]
+    whole = x.shape[-1:]
+    return {"bias": whole, "dequant_scales": whole, "shift": width, "smooth": width, "out": x.shape[:-1] + width}
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def _transform(
     vast = ~(over(np.maximum, np.abs(numbers)) * length**2 < rules.working.largest / 16)
     vast |= exact.dtype.kind != "c" and over(np.maximum, np.abs(exact)) > format_of(rules.dtype).largest / 2
     # A real result has no use for some imaginary parts.
-    poisoned = over.any(~np.isfinite(numbers if exact.dtype.kind == "c" else numbers.real))  # pyright: ignore[reportAttributeAccessIssue]
+    poisoned = over.any(~np.isfinite(numbers if exact.dtype.kind == "c" else np.real(numbers)))
     beside = norm(numbers, axes) * (scale * length**0.5)
     return Valid(
         exact,

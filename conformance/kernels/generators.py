@@ -22,8 +22,8 @@ def _constant(forward: Definition, dtypes: Any = None) -> Definition:
         """Zeros, since nothing is left of x."""
         return zeros(out_grad.shape)
 
-    inert = dict.fromkeys(forward.prototype.attrs, INERT)
-    return gradient(forward, "x_grad", name=f"{forward.name}_grad", dtypes=dtypes, out_grad=UNREAD, **inert)(reference)  # pyright: ignore[reportArgumentType]
+    inert: dict[str, Any] = dict.fromkeys(forward.prototype.attrs, INERT)
+    return gradient(forward, "x_grad", name=f"{forward.name}_grad", dtypes=dtypes, out_grad=UNREAD, **inert)(reference)
 
 
 def _like(x: Any, min: float = 0, max: float = 1, std: float = 0, diag_num: int = 0) -> Shape:
@@ -39,8 +39,12 @@ def _like(x: Any, min: float = 0, max: float = 1, std: float = 0, diag_num: int 
 @kernel(
     _filled(_like, "x", {"min": 3, "max": 3.5, "seed": 7}),
     REAL,
-    **{"min": tries(0, -100), "max": tries(0.02, 1000), "seed": _SEEDS, **_IN_PLACE},  # pyright: ignore[reportArgumentType]
-    **dict.fromkeys(["diag_num", "diag_step"], INERT),
+    min=tries(0, -100),
+    max=tries(0.02, 1000),
+    seed=_SEEDS,
+    **_IN_PLACE,
+    diag_num=INERT,
+    diag_step=INERT,
     diag_val=(INERT, tries(1.0)),
 )
 def uniform_inplace(
@@ -99,7 +103,11 @@ def _truncated(shape: Ints, std: float, a: float, b: float) -> Shape:
 @kernel(
     _filled(_truncated, "shape", {"mean": 3, "std": 0.5, "a": 2.75, "b": 5, "seed": 7}, {"std": 0.02}),
     (*REAL, "bfloat16"),
-    **{"mean": tries(0.5), "std": tries(0.5, 10), "a": tries(0, -100), "b": tries(0.75, 100), "seed": _SEEDS},  # pyright: ignore[reportArgumentType]
+    mean=tries(0.5),
+    std=tries(0.5, 10),
+    a=tries(0, -100),
+    b=tries(0.75, 100),
+    seed=_SEEDS,
     dtype=CHOOSES,
 )
 def truncated_gaussian_random(

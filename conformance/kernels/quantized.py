@@ -215,11 +215,8 @@ def fake_quantize_range_abs_max(
 
 def _straight_through(name: str, attrs: str) -> Callable[[Callable[..., Any]], Definition]:
     """Declares a gradient that takes its kernel for the identity, on which its attributes have no effect."""
-    return gradient(
-        kernel(Pointwise(), ["float32"], name=name)(lambda x: x),
-        "dx",
-        **dict.fromkeys(attrs.split(), INERT),  # pyright: ignore[reportArgumentType]
-    )
+    inert: dict[str, Any] = dict.fromkeys(attrs.split(), INERT)
+    return gradient(kernel(Pointwise(), ["float32"], name=name)(lambda x: x), "dx", **inert)
 
 
 @gradient(kernel(Pointwise(), ["float32"], name="assign")(lambda x: x), "x_grad")

@@ -327,7 +327,7 @@ def llm_int8_linear(x: Value, weight: Value, bias: Value | None, weight_scale: V
         nearest, low, high = epilogues.whole_between(about(quotient, share * np.abs(quotient)), -127, 127)
         rounded = about(nearest * step, np.maximum(high - nearest, nearest - low) * step / 2)
         out = stored(in_any_order(matrix_product(rounded, value(w[~outliers])), [value(step * 127**3), weight_scale]))
-        out = open_at(Condition(np.isnan(rows).any(1, keepdims=True)), out + apart)  # pyright: ignore[reportArgumentType]
+        out = open_at(Condition(np.any(np.isnan(rows), 1, keepdims=True)), out + apart)
         return (out if bias is None else stored(out) + bias).reshape((*x.shape[:-1], w.shape[1]))
 
     differ = outliers.any() and not outliers.all()

@@ -264,7 +264,7 @@ def rnn_grad(
     for first in reversed(range(0, cells, stack.ways)):
         for at, part in enumerate(np.split(up, stack.ways, -1), first):
             found[at] = stack.chains[at].backward(stack.inputs[at // stack.ways], part, *stack.of_chain(state_grad, at))
-        up = runs.kept(sum(each[0] for each in found[first : first + stack.ways]) * (stack.passed or not first))  # pyright: ignore[reportArgumentType]
+        up = runs.kept(np.sum([each[0] for each in found[first : first + stack.ways]], 0) * (stack.passed or not first))
     wild = stack.wild | stack.random | np.any([_wild(each, 0, 2) for each in (out_grad, *state_grad, value(up[0]))], 0)
     weights = [runs.value(each[at + side], wild.any()) for at in (3, 5) for each in found for side in (0, 1)]
     return runs.value(up, wild), stack.stacked([each[1:] for each in found], len(pre_state), wild), weights

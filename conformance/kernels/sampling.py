@@ -248,7 +248,8 @@ def _races(logits: np.ndarray, least: np.ndarray, most: np.ndarray, temperature:
     """
     kept = logits > temperature * np.log(_least()) / 4
     ends = (np.exp(logits - temperature * np.log(out) + sign * blur) for out, sign in ((most, -1), (least, 1)))
-    return proportions(*(np.where(kept, each, 0) for each in ends), kept * 1.0)  # pyright: ignore[reportCallIssue]
+    low, high = (np.where(kept, each, 0) for each in ends)
+    return proportions(low, high, kept * 1.0)
 
 
 @gradient(gumbel_softmax.restricted(_Tempered(only=1)), "dx")

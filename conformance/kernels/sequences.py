@@ -121,12 +121,12 @@ def viterbi_decode(
     parts += [
         np.where(at[..., None], moves[row], 0) for at, row in [(steps == 0, -1), (last, -2)][: 2 * include_bos_eos_tag]
     ]
-    gains, sizes = sum(parts), sum(map(abs, parts))
-    best, choices = gains[:, 0], []  # pyright: ignore[reportIndexIssue]
+    gains, sizes = sum(parts[1:], parts[0]), sum(map(np.abs, parts[1:]), np.abs(parts[0]))
+    best, choices = gains[:, 0], []
     for t in steps[1:]:
         options = best[:, :, None] + moves
         choices.append(np.where(live[:, t, None], options.argmax(1), np.arange(len(moves))))
-        best = np.where(live[:, t, None], options.max(1) + gains[:, t], best)  # pyright: ignore[reportIndexIssue]
+        best = np.where(live[:, t, None], options.max(1) + gains[:, t], best)
     tags = [best.argmax(1)]
     for choice in reversed(choices):
         tags.append(choice[rows, tags[-1]])
@@ -136,7 +136,7 @@ def viterbi_decode(
         path = path.clip(0, len(moves) - 1)
         return emitted[rows[:, None], steps, path].sum(1) + moved[path[:, :-1], path[:, 1:]].sum(1, where=live[:, 1:])
 
-    size, rules = along_path(example, sizes, abs(moves)), arithmetic()  # pyright: ignore[reportArgumentType]
+    size, rules = along_path(example, sizes, abs(moves)), arithmetic()
     share = (rules.roundings(2 * length.array) + 2) * max(rules.roundoff, rules.running.roundoff)
     wild = (
         ~(size < rules.working.largest / 4) | ~(gains < rules.working.largest / 4).all((1, 2)) | ~(moves < np.inf).all()
@@ -144,8 +144,8 @@ def viterbi_decode(
     least = 2 * length.array * rules.accumulator.smallest_normal
 
     def is_best(path: np.ndarray) -> np.ndarray:
-        room = 2 * share * (size + np.nan_to_num(along_path(path, sizes, abs(moves)), posinf=0)) + least  # pyright: ignore[reportArgumentType]
-        return wild | (along_path(path, gains, moves) >= scores - room)  # pyright: ignore[reportArgumentType]
+        room = 2 * share * (size + np.nan_to_num(along_path(path, sizes, abs(moves)), posinf=0)) + least
+        return wild | (along_path(path, gains, moves) >= scores - room)
 
     tagged = Holds("it must hold tags, and then zeros", lambda path: np.where(live, path % len(moves), 0) == path)
     path = Valid(example, tagged, Holds("each path must have the best score", is_best))

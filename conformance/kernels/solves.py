@@ -180,7 +180,7 @@ def _power(base: Matrices, n: int, step: Matrices | None = None) -> tuple[Matric
         return base, step
     left, left_slope = _power(base, n - 1 if n % 2 else n // 2, step)
     right, right_slope = (base, step) if n % 2 else (left, left_slope)
-    return left @ right, step and left_slope @ right + left @ right_slope  # pyright: ignore[reportOperatorIssue]
+    return left @ right, None if right_slope is None else left_slope @ right + left @ right_slope
 
 
 _POWERS = tries(0, 1, 3, 4, 5, 11, -1, -2, -3)

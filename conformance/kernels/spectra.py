@@ -25,7 +25,7 @@ def finite_matrices(x: Value | np.ndarray) -> tuple[Any, np.ndarray]:
 def hermitian_of(numbers: np.ndarray, upper: bool) -> np.ndarray:
     """The matrices that one triangle stands for."""
     strict = np.triu(numbers, 1) if upper else np.tril(numbers, -1)
-    return strict + adjoint(strict) + np.where(np.eye(numbers.shape[-1]), numbers.real, 0)  # pyright: ignore[reportAttributeAccessIssue]
+    return strict + adjoint(strict) + np.where(np.eye(numbers.shape[-1]), np.real(numbers), 0)
 
 
 def orthonormal(words: str, like: np.ndarray, unless: Any, rows: bool = False) -> Residual:
@@ -167,7 +167,7 @@ class Triangular(Spectral):
     def finished(self, matrices: np.ndarray, drawn: np.ndarray, dtype: np.dtype, arguments: Any) -> np.ndarray:
         if matrices.shape[-1] != matrices.shape[-2]:
             return matrices
-        r, unit = np.linalg.qr(matrices, "r"), arguments.get("unitriangular", False)
-        r = np.clip((r / r.diagonal(0, *BOTH)[..., None]).view(np.float64), -8, 8).view(r.dtype) if unit else r  # pyright: ignore[reportAttributeAccessIssue]
-        r = np.where(np.triu(np.ones(r.shape[-2:], bool), unit), r, drawn)  # pyright: ignore[reportAttributeAccessIssue]
+        r, unit = np.asarray(np.linalg.qr(matrices, "r")), arguments.get("unitriangular", False)
+        r = np.clip((r / r.diagonal(0, *BOTH)[..., None]).view(np.float64), -8, 8).view(r.dtype) if unit else r
+        r = np.where(np.triu(np.ones(r.shape[-2:], bool), unit), r, drawn)
         return np.ascontiguousarray(r if arguments["upper"] else r.mT)

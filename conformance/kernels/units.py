@@ -99,7 +99,7 @@ def maxout_grad(x: Value, out: Value, out_grad: Value, groups: int, axis: int) -
     numbers, at = _in_groups(x, groups, axis).numbers, axis % 4 + 1
     first = np.expand_dims(numbers.argmax(at), at) == np.arange(groups).reshape(-1, *[1] * (4 - at))
     shares = where(first, _in_groups(out_grad, 1, axis), 0)
-    return open_at(Condition(np.isnan(numbers).any(at, keepdims=True)), shares).reshape(x.shape)  # pyright: ignore[reportArgumentType]
+    return open_at(Condition(np.any(np.isnan(numbers), at, keepdims=True)), shares).reshape(x.shape)
 
 
 def _through_pairs(a: Value, b: Value, matrix: Value) -> Value:

@@ -75,6 +75,11 @@ def _longest(array: np.ndarray) -> np.ndarray:
     return _norms(array).max(1, keepdims=True, initial=0)
 
 
+def _any_in_unit(flags: np.ndarray) -> np.ndarray:
+    """Whether any holds in each unit, as [units, 1, 1, 1]."""
+    return np.any(flags, tuple(range(1, flags.ndim))).reshape(len(flags), 1, 1, 1)
+
+
 def _finite(array: np.ndarray) -> np.ndarray:
     return array if np.isfinite(array.sum()) else np.where(np.isfinite(array), array, 0.0)
 
@@ -286,12 +291,12 @@ class Attention:
             block.put(slack, np.where(np.isfinite(lost) & ~self._infinite(block), lost, np.inf))
             draws.append(block.draws)
         # A kernel that masks by adding −∞, or by a weight of 0, makes a NaN of what is masked.
-        wild = ~np.isfinite(k).all((1, 2))[:, None, None, None] | ~np.isfinite(q).all(-1, keepdims=True)  # pyright: ignore[reportIndexIssue]
+        wild = _any_in_unit(~np.isfinite(k)) | ~np.isfinite(q).all(-1, keepdims=True)
         if self.mask is not None and not (self.mask.array < np.inf).all():
             rows = np.broadcast_to((~(self.mask.array < np.inf)).any(-1), self.q.shape[:-1])
             wild = wild | rows.reshape(wild.shape)
         vast = self._totals[:, None] > arithmetic().running.largest / 4
-        anywhere = wild | vast | (spoilt.any(1)[:, None, None] if spoilt is not None else False)  # pyright: ignore[reportIndexIssue]
+        anywhere = wild | vast | (np.any(spoilt, 1, keepdims=True)[:, None] if spoilt is not None else False)
         shape = (*self.q.shape[:-1], v.shape[-1])
         return Forward(
             about(out.reshape(shape), radius.reshape(shape), np.broadcast_to(anywhere, out.shape).reshape(shape)),
@@ -306,7 +311,7 @@ class Attention:
     def _infinities(self) -> np.ndarray:
         """The rows that may have an infinite score, of which right kernels make different things."""
         q, k, _ = self._operands
-        found = np.isinf(q).any(-1, keepdims=True) | np.isinf(k).any((1, 2))[:, None, None, None]  # pyright: ignore[reportIndexIssue]
+        found = np.isinf(q).any(-1, keepdims=True) | _any_in_unit(np.isinf(k))
         if self.mask is not None:
             found |= np.broadcast_to((self.mask.array == np.inf).any(-1), self.q.shape[:-1]).reshape(found.shape)
         return found
@@ -354,7 +359,7 @@ class Attention:
                 dv_radius[mine] += (weights * block.doubts).mT @ np.abs(rows) / 2
         # Loss scaling relies on a dout that is not finite reaching dq. All else that such a number meets is open.
         lost = ~np.isfinite(up).all(-1, keepdims=True) & np.isnan(dq) & bool(n)
-        spoilt = ~(np.isfinite(k).all((1, 2)) & np.isfinite(v).all((1, 2)))[:, None, None]  # pyright: ignore[reportIndexIssue]
+        spoilt = _any_in_unit(~np.isfinite(k)) | _any_in_unit(~np.isfinite(v))
         rows = ~np.isfinite(dq + dq_radius + q).all(-1, keepdims=True) | ~np.isfinite(up).all(-1, keepdims=True)
         if self.mask is not None:
             rows |= np.broadcast_to((~(self.mask.array < np.inf)).any(-1), self.q.shape[:-1]).reshape(rows.shape)
@@ -372,9 +377,9 @@ class Attention:
             return about(*(np.broadcast_to(each, centre.shape).reshape(like.shape) for each in (centre, radius, wild)))
 
         dq_radius = np.where(lost, 0, dq_radius * abs(self.scale))
-        heads = spoilt | rows.any((1, 2))[..., None]  # pyright: ignore[reportArgumentType, reportIndexIssue]
+        heads = (spoilt | _any_in_unit(rows))[:, 0]
         return (
-            made(self.q, dq * self.scale, dq_radius, (rows | spoilt[:, None]) & ~lost, vast[:, None] | lost),
+            made(self.q, dq * self.scale, dq_radius, (rows | spoilt) & ~lost, vast[:, None] | lost),
             made(self.k, dk * self.scale, dk_radius * abs(self.scale), heads, vast),
             made(self.v, dv, dv_radius, heads, False),
         )

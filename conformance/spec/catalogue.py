@@ -20,7 +20,7 @@ from ...backends.folders import cache_folder
 from ...backends.prototype import Prototype
 from ...cases import SHIPPED
 from .definition import Definition, specified_in
-from .making import MadeBy
+from .making import made_inputs
 
 
 class Entry(NamedTuple):
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
     @staticmethod
     def of(spec: Definition) -> "Entry":
-        makers = [each.maker.name for each in spec.domains.values() if isinstance(each, MadeBy)]
+        makers = [each.maker.name for _, each in made_inputs(spec)]
         return Entry(spec.prototype, spec.family, (*makers, spec.gradient.of.name) if spec.gradient else tuple(makers))
 
 

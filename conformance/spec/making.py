@@ -43,6 +43,10 @@ class MadeBy(Domain):
         raise NotImplementedError
 
 
+def made_inputs(spec: Definition) -> list[tuple[str, MadeBy]]:
+    return [(name, each) for name, each in spec.domains.items() if isinstance(each, MadeBy)]
+
+
 def unsaved(spec: Definition) -> Definition:
     """A gradient whose inputs are all drawn, since it takes too little of its forward kernel's to compute any."""
     return replace(spec, saved={})

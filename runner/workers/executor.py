@@ -38,6 +38,7 @@ from ...conformance.judge.sweep import Sweep
 from ...conformance.judge.trial import Outcome, Settings, Trial
 from ...conformance.judge.trivial import triviality
 from ...conformance.numerics.allowances import Allowed, flag_text
+from ...conformance.spec.definition import Definition
 from ...reports.findings import diagnosis, message
 from .apart import in_a_fork
 from .faults import unexpected
@@ -121,7 +122,7 @@ class Executor:
         self._backend = load_backend(name) if name else Backend("dump")
         self._specs = specs_for(self._backend)
         check_backend(self._backend, self._specs)
-        self._around = cache(self._specs.around)
+        self._kin = cache(self._find_kin)
         self._flag, self._watch = name or "", watch
         #: The kernels that have done real work, and so have loaded their code.
         self._computed: set[str] = set()
@@ -140,6 +141,10 @@ class Executor:
 
     def design(self, kernel: str) -> tuple[Call, ...]:
         return design(self._specs[kernel])
+
+    def _find_kin(self, kernel: str) -> tuple[Definition | None, Sequence[Definition]]:
+        around = self._specs.around(kernel)
+        return partners(around).get(kernel), handovers(around).get(kernel, ())
 
     def _allow(self, job: Job) -> Allowed:
         return job.settings.of(self._backend, job.case.kernel, job.dtype).allow
@@ -165,9 +170,7 @@ class Executor:
         try:
             kind = Sweep if any(isinstance(source, Bits) for source in case.inputs.values()) else Trial
             kind = Overflow if case.series is Series.OVERFLOW else kind
-            around = self._around(case.kernel)
-            kin = partners(around).get(case.kernel), handovers(around).get(case.kernel, ())
-            how = self._watch, job.shared, store, job.orders, *kin
+            how = self._watch, job.shared, store, job.orders, *self._kin(case.kernel)
             trial = kind(backend or self._backend, self._specs[case.kernel], case, job.dtype, job.settings, *how)
             outcome = trial.run(thorough=trial.arguments.nbytes <= thorough_bytes)
             if outcome.verdict is Verdict.SKIP and not outcome.finding:
