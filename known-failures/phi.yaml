@@ -2333,6 +2333,18 @@
   reason: the gradient follows scale_tensor where size_tensor gave the size, and may write past x_grad
   script: scripts/paddle_vision.py#interp-grad-size-and-scale
   reach: private
+- kernel: ["*_interp_grad", interp_antialias_grad]
+  when: len(size_tensor) > 0 and (scale[0] > 0 or scale > 0)
+  cause: values
+  reason: the gradient follows scale where size_tensor gave the size
+  script: scripts/paddle_vision.py#interp-grad-size-and-scale-attribute
+  reach: private
+- kernel: ["*linear_interp", "*linear_interp_grad"]
+  when: not out_size.absent and not scale_tensor.absent and not align_corners
+  isolate: true
+  reason: where out_size is larger than the scale makes it, the last outputs lie outside x
+  script: scripts/paddle_vision.py#interp-out-size-and-scale
+  reach: private
 
 # Vision: convolutions
 - kernel: conv3d_grad
@@ -2534,7 +2546,7 @@
   reach: public
 - kernel: [put_along_axis, put_along_axis_grad]
   when: axis < 0
-  cause: values
+  isolate: true
   reason: a negative axis is not counted from the end
   script: scripts/paddle_tensors.py#put-along-axis-negative
   reach: private

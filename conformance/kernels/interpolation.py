@@ -182,6 +182,12 @@ def _forms(rank: int, legacy: bool, main: Role = Role.MAIN) -> Iterator[Form]:
     for layout, one, scales in (("NCHW", "1", str(rank)), ("NHWC", "", "1")):
         tensors = {"out_size": str(rank), **{f"size_tensor[{at}]": one for at in range(rank)}, "scale_tensor": scales}
         yield form("2 c 3 4 w", Role.VARIANT, layout, "2 2 2", **tensors)
+    # Each tensor beside attributes that give other sizes, so that a kernel shows which it follows.
+    tensors = {"out_size": str(rank), **{f"size_tensor[{at}]": "1" for at in range(rank)}, "scale_tensor": str(rank)}
+    for kept in ("size_tensor", "out_size", "scale_tensor"):
+        own = {name: each for name, each in tensors.items() if name.startswith(kept)}
+        absent = tuple(name for name in _SIZERS if name != kept)
+        yield replace(form("n c 4 5 6", Role.CORNER, "NCHW", "2 2 2", (1.25, 1.5, 1.75), **own), absent=absent)
 
 
 def _family(ranks: Ints, legacy: bool, taps: int) -> Family:

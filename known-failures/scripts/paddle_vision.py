@@ -139,6 +139,16 @@ x, sizes, scale = ones(1, 1, 1, 2), [paddle.to_tensor([n], "int32") for n in (1,
 out = paddle._C_ops.nearest_interp(x, None, sizes, scale, "NCHW", -1, -1, -1, [], "nearest", False, 1)
 print(flat(paddle.grad(out, x)[0]))  # [4.0, 0.0], not [2.0, 2.0]
 
+# %% interp-grad-size-and-scale-attribute
+x, sizes = ones(1, 1, 1, 2), [paddle.to_tensor([n], "int32") for n in (1, 4)]
+out = paddle._C_ops.nearest_interp(x, None, sizes, None, "NCHW", -1, -1, -1, [4.0, 4.0], "nearest", False, 1)
+print(flat(paddle.grad(out, x)[0]))  # [4.0, 0.0], not [2.0, 2.0]
+
+# %% interp-out-size-and-scale
+x, size, scale = tensor([[[0, 1], [2, 3], [4, 5]]]), paddle.to_tensor([3], "int32"), paddle.to_tensor([0.5])
+out = paddle._C_ops.linear_interp(x, size, None, scale, "NCHW", -1, -1, -1, [], "linear", False, 1)
+print(flat(out[0, 0]))  # [0.0, 2.0, 4.0], not [0.0, 1.0, 1.0]
+
 # %% conv-double-grad-empty
 x, weights = ones(0, 1, 1, 1), ones(1, 1, 1, 1)
 out = F.conv2d(x, weights)
