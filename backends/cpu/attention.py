@@ -327,11 +327,19 @@ def flash_attn(ctx: Context, q: Array, k: Array, v: Array, attn_mask: Any, causa
 def flash_attn_grad(ctx: Context, q: Array, k: Array, v: Array, softmax_lse: Array, causal: bool, **others: Any) -> Any:
     if others["attn_mask"] is not None or others["dropout"] or max(*q.shape, *k.shape) > _LONGEST:
         return NotImplemented
-    like = {"dq": q, "dk": k, "dv": v}
-    outputs = tuple(ctx.empty(each.shape, each.dtype) if ctx.wants(name) else None for name, each in like.items())
-    threads = min(_threads(ctx, q, k), len(k) * k.shape[2])
-    inputs = q, k, v, others["out"], softmax_lse, others["dout"]
-    _attend_back[q.dtype](
-        threads, threads, *outputs, *inputs, *_plan(ctx, q, k, threads, 4), causal, *_sizes(q, k, softmax_lse)
-    )
-    return outputs
+    threads, heads, group = _threads(ctx, q, k), len(k) * k.shape[2], q.shape[2] // k.shape[2]
+    # A task is a key head. Where those are few, each is copied for a part of its group, and the gradients are added.
+    copies = max(each for each in range(1, -(-threads // heads) + 1) if not group % each)
+    keys, values = (np.repeat(each, copies, 2) for each in (k, v)) if copies > 1 else (k, v)
+    like, threads = {"dq": q, "dk": keys, "dv": values}, min(threads, heads * copies)
+    dq, *shares = (ctx.empty(each.shape, each.dtype) if ctx.wants(name) else None for name, each in like.items())
+    inputs = q, keys, values, others["out"], softmax_lse, others["dout"]
+    plan, sizes = _plan(ctx, q, keys, threads, 4), _sizes(q, keys, softmax_lse)
+    _attend_back[q.dtype](threads, threads, dq, *shares, *inputs, *plan, causal, *sizes)
+
+    def added(parts: Array) -> Array:
+        total = ctx.empty(k.shape, k.dtype)
+        total[...] = parts.reshape(*k.shape[:3], copies, -1).sum(3, np.float32)
+        return total
+
+    return dq, *(each if each is None or copies == 1 else added(each) for each in shares)

@@ -23,15 +23,24 @@ _TERMS, _COLUMNS = 384, 128
 _THREAD_PRODUCTS = 1 << 20
 #: The rows and the columns that a transpose takes at a time.
 _HIGH, _WIDE = 4 * LANES, 16 * LANES
+#: The longest table that is kept between calls, so that all of them stay within 64 MiB.
+_KEPT_OFFSETS = 1 << 15
 
 
-@lru_cache(maxsize=256)
 def offsets(*axes: tuple[int, int], start: int = 0, tiled: bool = False) -> Array:
     """Of a box with these extents and strides. For a whole count of tiles, the last is repeated."""
+    small = prod(extent for extent, _ in axes) <= _KEPT_OFFSETS
+    return (_kept_offsets if small else _offsets)(axes, start, tiled)
+
+
+def _offsets(axes: tuple[tuple[int, int], ...], start: int, tiled: bool) -> Array:
     found = np.array(start)
     for extent, stride in axes:
         found = np.add.outer(found, np.arange(extent) * stride)
     return np.pad(found.ravel(), (0, -found.size % ROWS), "edge") if tiled and found.size else found.ravel()
+
+
+_kept_offsets = lru_cache(maxsize=256)(_offsets)
 
 
 def steps(array: Array) -> Shape:

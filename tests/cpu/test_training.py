@@ -84,6 +84,13 @@ def test_each_thread_count_is_right_and_repeats_bit_for_bit(bind, far, sweep):
             assert identical(first, bound.run(count)), (kernel, dtype, count)
 
 
+def test_one_key_head_is_shared_out_among_threads(bind):
+    bound = bind("flash_attn_grad", "inputs: {q: {shape: [1, 301, 6, 80]}, k: {shape: [1, 301, 1, 80]}}", "float32")
+    alone, shared = bound.run(1), bound.run(4)
+    assert bound.fault(shared) is None
+    assert (alone["dq"] == shared["dq"]).all() and (alone["dk"] != shared["dk"]).any()
+
+
 def test_scratch_memory_stays_within_inputs_plus_outputs(bind, sweep):
     for kernel, dtype in chosen(sweep):
         bound = bind(kernel, CASES[kernel], dtype)
