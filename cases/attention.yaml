@@ -50,6 +50,12 @@ cases:
       q: {shape: [1, 2048, 32, 128]}
       k: {shape: [1, 2048, 8, 128]}
     attrs: {causal: true}
+  # Each tile of queries adds the same to dk and dv, so sums that are kept in half precision fall behind.
+  - name: like-queries
+    inputs:
+      q: {shape: [1, 32768, 1, 32], fill: 0.125}
+      k: {shape: [1, 24, 1, 32]}
+      dout: {shape: [1, 32768, 1, 32], fill: 0.375}
 ---
 kernel: flash_attn_qkvpacked
 cases:

@@ -11,6 +11,14 @@ cases:
     dtypes: [float8_e4m3fn]
     inputs: {x: {shape: [2048, 4096]}, y: {shape: [4096, 4096]}}
     attrs: {transpose_y: true, output_dtype: bfloat16}
+  # Few rows and many terms, which kernels split among blocks.
+  - name: deep-16
+    inputs: {x: {shape: [16, 4096]}, y: {shape: [256, 4096]}, bias: {shape: [256]}}
+    attrs: {transpose_y: true}
+  # Several groups of tiles each way, and a last group that is not whole.
+  - name: many-tiles
+    inputs: {x: {shape: [1160, 64]}, y: {shape: [1168, 64]}, bias: {shape: [1168]}}
+    attrs: {transpose_y: true}
 ---
 kernel: fp8_gemm_blockwise
 cases:
@@ -23,6 +31,14 @@ cases:
     tags: [large]
     dtypes: [bfloat16]
     inputs: {A: {shape: [4096, 4096]}, B: {shape: [2048, 4096]}}
+    attrs: {is_A_1d_scaled: false}
+  # Few rows and many terms, which kernels split among blocks.
+  - name: deep-16
+    inputs: {A: {shape: [256, 4096]}, B: {shape: [16, 4096]}}
+    attrs: {is_A_1d_scaled: false}
+  # Several groups of tiles each way, and a last group that is not whole.
+  - name: many-tiles
+    inputs: {A: {shape: [1168, 128]}, B: {shape: [1160, 128]}}
     attrs: {is_A_1d_scaled: false}
 ---
 kernel: fp8_quant_blockwise

@@ -10,6 +10,14 @@ cases:
     tags: [large]
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [2048, 4096]}, y: {shape: [4096, 4096]}}
+  # Few rows and many terms, which kernels split among blocks.
+  - name: deep-16
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [16, 4096]}, y: {shape: [4096, 256]}}
+  # Several groups of tiles each way, and a last group that is not whole.
+  - name: many-tiles
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [1160, 64]}, y: {shape: [64, 1168]}}
 ---
 kernel: fused_gemm_epilogue_grad
 cases:

@@ -44,6 +44,14 @@ cases:
     dtypes: [int32]
     inputs: {x: [65536, 65536], y: [65536, 1]}
     expect: {out: 65536}
+  # Few rows and many terms, which kernels split among blocks.
+  - name: deep-16
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [16, 4096]}, y: {shape: [4096, 256]}}
+  # Several groups of tiles each way, and a last group that is not whole.
+  - name: many-tiles
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [1160, 64]}, y: {shape: [64, 1168]}}
 ---
 kernel: matmul_grad
 cases:

@@ -27,6 +27,13 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [1, 2048, 4096]}, scale: {shape: [4096]}, bias: {shape: [4096]}}
     attrs: {begin_norm_axis: 2}
+  # Rows of a large model, and more of them than a card has multiprocessors.
+  - name: many-rows-of-5120
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [300, 5120]}, scale: {shape: [5120]}, bias: {shape: [5120]}}
+  - name: many-rows-of-12288
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [150, 12288]}, scale: {shape: [12288]}, bias: {shape: [12288]}}
 ---
 kernel: layer_norm_grad
 cases:
@@ -53,6 +60,13 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [1, 2048, 4096]}, scale: {shape: [4096]}, bias: {shape: [4096]}}
     attrs: {begin_norm_axis: 2}
+  # Rows of a large model, and more of them than a card has multiprocessors.
+  - name: many-rows-of-5120
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [300, 5120]}, scale: {shape: [5120]}, bias: {shape: [5120]}}
+  - name: many-rows-of-12288
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [150, 12288]}, scale: {shape: [12288]}, bias: {shape: [12288]}}
 ---
 kernel: batch_norm
 cases:

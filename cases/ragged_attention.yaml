@@ -41,6 +41,15 @@ cases:
       k: {shape: [2048, 32, 128]}
       cu_seqlens_q: {shape: [5]}
     attrs: {max_seqlen_q: 1280, max_seqlen_k: 1280, scale: 0.0884, causal: true}
+  # Each tile of queries adds the same to dk and dv, so sums that are kept in half precision fall behind.
+  - name: like-queries
+    inputs:
+      q: {shape: [32768, 1, 32], fill: 0.125}
+      k: {shape: [24, 1, 32]}
+      cu_seqlens_q: [0, 32768]
+      cu_seqlens_k: [0, 24]
+      dout: {shape: [32768, 1, 32], fill: 0.375}
+    attrs: {max_seqlen_q: 32768, max_seqlen_k: 24, scale: 0.177}
 ---
 kernel: variable_length_memory_efficient_attention
 cases:

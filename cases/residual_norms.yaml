@@ -9,6 +9,13 @@ cases:
     tags: [large]
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [2048, 4096]}, residual: {shape: [2048, 4096]}}
+  # Rows of a large model, and more of them than a card has multiprocessors.
+  - name: many-rows-of-5120
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [300, 5120]}, bias: {shape: [5120]}, residual: {shape: [300, 5120]}}
+  - name: many-rows-of-12288
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [150, 12288]}, bias: {shape: [12288]}, residual: {shape: [150, 12288]}}
 ---
 kernel: fused_bias_residual_layernorm
 cases:
@@ -26,3 +33,10 @@ cases:
       residual: {shape: [2048, 4096]}
       norm_weight: {shape: [4096]}
       norm_bias: {shape: [4096]}
+  # Rows of a large model, and more of them than a card has multiprocessors.
+  - name: many-rows-of-5120
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [300, 5120]}, bias: {shape: [5120]}, residual: {shape: [300, 5120]}}
+  - name: many-rows-of-12288
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [150, 12288]}, bias: {shape: [12288]}, residual: {shape: [150, 12288]}}

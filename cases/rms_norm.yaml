@@ -11,6 +11,15 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [2048, 4096]}, scale: {shape: [4096]}}
     attrs: {normalized_shape: [4096]}
+  # Rows of a large model, and more of them than a card has multiprocessors.
+  - name: many-rows-of-5120
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [300, 5120]}, scale: {shape: [5120]}}
+    attrs: {normalized_shape: [5120]}
+  - name: many-rows-of-12288
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [150, 12288]}, scale: {shape: [12288]}}
+    attrs: {normalized_shape: [12288]}
 ---
 # Recorded from torch (torch 2.13.0+cpu) by tests/specs/record.py.
 kernel: rms_norm_grad
@@ -25,3 +34,12 @@ cases:
     dtypes: [float32, bfloat16]
     inputs: {x: {shape: [2048, 4096]}, scale: {shape: [4096]}}
     attrs: {normalized_shape: [4096]}
+  # Rows of a large model, and more of them than a card has multiprocessors.
+  - name: many-rows-of-5120
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [300, 5120]}, scale: {shape: [5120]}}
+    attrs: {normalized_shape: [5120]}
+  - name: many-rows-of-12288
+    dtypes: [float32, float16, bfloat16]
+    inputs: {x: {shape: [150, 12288]}, scale: {shape: [12288]}}
+    attrs: {normalized_shape: [12288]}

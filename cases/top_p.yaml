@@ -19,3 +19,5 @@ cases:
     tags: [large]
     dtypes: [float32]
     inputs: {x: {shape: [64, 32000]}}
+  - name: likeliest-at-the-ends
+    inputs: {x: {shape: [384, 8197]}, ps: {shape: [384], fill: 0.875}}

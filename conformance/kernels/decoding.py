@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..language import *
-from .attention import HEAD_SIZES, HEADS, LENGTHS, operations, require_heads
+from .attention import GROUPS, HEAD_SIZES, HEADS, LENGTHS, operations, require_heads
 from .ragged_attention import A_SEQUENCE, require_lengths
 from .telling_keys import SPREAD, Bookkeeping, arrange_mask, arrange_values, near_edges
 
@@ -148,6 +148,7 @@ def _chosen() -> Iterator[Form]:
             else _form(1, n, 1, g, d, without=plain)
         )
     yield _form(1, 8192, 8, 1, 128, without=plain)
+    yield from (_form(3, 150, 2, g, d) for g, d in zip(GROUPS, cycle((128, 64))))
     for d, sections, neox in zip((*HEAD_SIZES, 32, 96, 192), cycle((1, 1, 2)), cycle((False, True))):
         yield _form(5, 577, 2, 2, d, rotary_emb_dims=sections, use_neox_rotary_style=neox)
         yield _form(2, 700, 1, 4, d, without="bias sequence_lengths rotary_tensor")

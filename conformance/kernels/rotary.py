@@ -71,6 +71,8 @@ def _family(names: Sequence[str]) -> Family:
         form(Role.VARIANT, "g*1", "64", "", names[2]),
         form(Role.VARIANT, "3*h", "2*d", lead="s b"),
         form(Role.VARIANT, "2", "2*d", "", "sin", "cos"),
+        # Tables that turn only a part of each head.
+        *(form(Role.VARIANT, "2", "4*d", "s 2*d", lead=lead) for lead in ("b s", "s b")),
         *(form(Role.CORNER, "2*h", size, f"1 s 1 {size}") for size in ("80", "256", "512")),
         *(form(Role.CORNER, "2", size, f"s {part}") for size, part in (("80", "32"), ("128", "64"), ("6", "2"))),
         *(form(Role.CORNER, "1", size, "", "sin", "cos", lead="s b") for size in ("80", "128")),

@@ -14,6 +14,8 @@ _SURPRISE = 37
 _SEEDS = 16
 # The case file's rows that are made flat, so that the likeliest few thousand tokens are only a part of the nucleus.
 _FLAT = (64, 16_384)
+# Those whose last and first tokens are the likeliest by far. The last lies in a partial block of any power of two.
+_ENDS = (384, 8_197)
 
 
 class _Nucleus(Claim):
@@ -101,6 +103,8 @@ class _Softmax(Domain):
         logits = np.atleast_1d(np.nan_to_num(drawn).clip(-1e30, 1e30))
         sharpness = 0.2 if drawn.shape == _FLAT else 1.5
         weights = np.exp(sharpness * (logits - logits.max(-1, keepdims=True, initial=-1e30)))
+        if drawn.shape == _ENDS:
+            weights[:, [0, -1]] = weights.sum(-1, keepdims=True) * [1.4, 1.6]
         return (weights / weights.sum(-1, keepdims=True)).reshape(drawn.shape)
 
 
