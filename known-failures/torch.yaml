@@ -386,6 +386,15 @@
   reason: with no keys, large or infinite numbers in q or dout make the whole result NaN
   script: scripts/torch_attention.py#no-keys
   reach: public
+- kernel: [flash_attn_grad, flash_attn_unpadded_grad]
+  dtype: "*float16"
+  when: max(q.shape) > 16384
+  cause: values
+  output: [dk, dv]
+  error: 0.25
+  reason: dk and dv are summed over the tiles of queries in half precision
+  script: scripts/torch_attention.py#half-sums
+  reach: public
 - kernel: variable_length_memory_efficient_attention
   when: kv_seq_lens.has_zero and (any.has_nan or any.has_inf or any.has_huge)
   cause: values

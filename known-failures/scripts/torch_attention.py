@@ -10,3 +10,8 @@ q, k = torch.full((1, 1, 2, 8), 5000, dtype=torch.float16), torch.ones(1, 1, 0, 
 out = scaled_dot_product_attention(q.requires_grad_(), k, k)
 print(out[0, 0, 0, 0].item())  # nan, not 0.0
 print(torch.autograd.grad(out, q, q.detach())[0][0, 0, 0, 0].item())  # nan, not 0.0
+
+# %% half-sums
+q, v = torch.ones(1, 1, 2**18, 8, dtype=torch.bfloat16), torch.ones(1, 1, 2, 8, dtype=torch.bfloat16)
+out = scaled_dot_product_attention(q, v.clone(), v.requires_grad_())
+print(torch.autograd.grad(out, v, 0.375 * q)[0][0, 0, 0, 0].item())  # 16384.0, not 49152.0
