@@ -42,25 +42,6 @@ cases:
     dtypes: [float16, bfloat16]
     inputs: {x: {shape: [8, 11008]}, weight: {shape: [2048, 11008]}}
     attrs: {weight_dtype: int4, group_size: 128}
-  # Few rows and many terms, which kernels split among blocks.
-  - name: deep-8-int8
-    inputs: {x: {shape: [8, 4096]}, weight: {shape: [256, 4096]}, bias: {shape: [256]}}
-    attrs: {weight_dtype: int8}
-  - name: deep-8-int4
-    inputs: {x: {shape: [8, 4096]}, weight: {shape: [128, 4096]}, bias: {shape: [256]}}
-    attrs: {weight_dtype: int4, group_size: 128}
-  - name: deep-16-int8
-    inputs: {x: {shape: [16, 4096]}, weight: {shape: [256, 4096]}, bias: {shape: [256]}}
-    attrs: {weight_dtype: int8}
-  - name: deep-16-int4
-    inputs: {x: {shape: [16, 4096]}, weight: {shape: [128, 4096]}, bias: {shape: [256]}}
-    attrs: {weight_dtype: int4, group_size: 128}
-  - name: deep-48-int8
-    inputs: {x: {shape: [48, 4096]}, weight: {shape: [256, 4096]}, bias: {shape: [256]}}
-    attrs: {weight_dtype: int8}
-  - name: deep-48-int4
-    inputs: {x: {shape: [48, 4096]}, weight: {shape: [128, 4096]}, bias: {shape: [256]}}
-    attrs: {weight_dtype: int4, group_size: 128}
   # Several groups of tiles each way, and a last group that is not whole.
   - name: many-tiles
     inputs: {x: {shape: [1160, 128]}, weight: {shape: [1168, 128]}, bias: {shape: [1168]}}

@@ -113,6 +113,7 @@ from .spec.forms import (
 )
 from .spec.lifting import on_values
 from .spec.making import MadeBy, unsaved
+from .spec.pairs import in_pairs
 from .spec.reducing import Reducing, Scanning
 from .spec.signature import MAX_RANK
 from .spec.traits import (
@@ -261,6 +262,7 @@ __all__ = [
     "i0e",
     "i1e",
     "in_any_order",
+    "in_pairs",
     "is_coalesced",
     "isnan",
     "joined",

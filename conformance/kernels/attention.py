@@ -15,8 +15,8 @@ from .telling_keys import Bookkeeping, arrange_keys, arrange_mask
 HEAD_SIZES = (64, 128, 80, 256)
 #: Key heads, and the query heads of each.
 HEADS = ((2, 1), (2, 2), (1, 3))
-#: The query heads of a key head in real models, beside those. A kernel that takes a few at a time has some left over.
-GROUPS = (5, 6, 7, 9, 12, 16)
+#: Of real models. A kernel that takes a group's heads a few at a time has some left over.
+MODEL_SIZES, GROUPS = (32, 64, 96, 128, 192, 256), (1, 2, 4, 5, 6, 7)
 #: One short of each tile, whole, and one past it.
 LENGTHS = tuple((1 << bits) + step for bits in range(4, 14) for step in (-1, 0, 1))
 OUTPUTS = "out softmax softmax_lse seed_offset"
@@ -183,11 +183,15 @@ def chosen_calls(make: Callable[..., Form], square: bool, masks: bool = True) ->
         (577, 64, 0.5, False, True),
     ]:
         yield make(2, n, n, 2, 2, d, causal=causal, dropout=p, seeded=seeded)
-    yield from (make(1, 161, 161, 1, 2, d, dropout=0.5, seeded=True, causal=d == 192) for d in (32, 96, 192, 256))
-    yield from (make(1, 70, 70, 2, g, d, causal=g % 2 > 0) for g, d in zip(GROUPS, cycle((128, 64))))
-    # A mask of padding, which has one row for all queries.
-    for heads, d, causal in [(1, 64, False), (4, 128, True), (1, 128, True)] * masks:
-        yield make(2, 321, 321, 2, 2, d, mask=f"2 {heads} 1 321", causal=causal)
+    lengths = [(161, 161), (257, 257)] if square else [(161, 161), (70, 330), (330, 70), (1, 330)]
+    # Whether a mask differs by head, and by query.
+    shapes = [None, *product((False, True), repeat=2)] if masks else [None]
+    for d, g, (m, n), shape, b, h, causal, dropout in in_pairs(
+        MODEL_SIZES, GROUPS, lengths, shapes, (1, 2), (1, 2), (False, True), ({}, {}, {"dropout": 0.5})
+    ):
+        mask = f"{b} {h * g if shape[0] else 1} {m if shape[1] else 1} {n}" if shape else ""
+        yield make(b, m, n, h, g, d, mask=mask, causal=causal, **dropout)
+    yield from (make(1, 70, 70, 2, g, 64, causal=g % 2 > 0) for g in (9, 12, 16))
     yield make(2, 72, 72, 1, 2, 80, mask="2 1 72 72" * masks, dropout=0.75)
     yield make(2, 72, 72, 2, 1, 256, dropout=0.5, is_test=True)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..language import *
-from .attention import GROUPS, HEAD_SIZES, HEADS, LENGTHS, operations, require_heads
+from .attention import GROUPS, HEAD_SIZES, HEADS, LENGTHS, MODEL_SIZES, operations, require_heads
 from .ragged_attention import A_SEQUENCE, require_lengths
 from .telling_keys import SPREAD, Bookkeeping, arrange_mask, arrange_values, near_edges
 
@@ -148,7 +148,12 @@ def _chosen() -> Iterator[Form]:
             else _form(1, n, 1, g, d, without=plain)
         )
     yield _form(1, 8192, 8, 1, 128, without=plain)
-    yield from (_form(3, 150, 2, g, d) for g, d in zip(GROUPS, cycle((128, 64))))
+    left_out = ("bias", ""), ("src_mask", ""), ("rotary_tensor", "")
+    for d, g, n, b, h, neox, *without in in_pairs(
+        MODEL_SIZES, (*GROUPS, 12), (40, 150, 1100), (1, 3), (1, 2), (False, True), *left_out
+    ):
+        turns: Any = {} if "rotary_tensor" in without else {"rotary_emb_dims": 1, "use_neox_rotary_style": neox}
+        yield _form(b, n, h, g, d, without=" ".join(without), **turns)
     for d, sections, neox in zip((*HEAD_SIZES, 32, 96, 192), cycle((1, 1, 2)), cycle((False, True))):
         yield _form(5, 577, 2, 2, d, rotary_emb_dims=sections, use_neox_rotary_style=neox)
         yield _form(2, 700, 1, 4, d, without="bias sequence_lengths rotary_tensor")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..language import *
-from .attention import GROUPS, HEAD_SIZES, HEADS, LENGTHS, SWAP, operations
+from .attention import GROUPS, HEAD_SIZES, HEADS, LENGTHS, MODEL_SIZES, SWAP, operations
 from .decoding import QUANTISED, TREE, arrange_step, biased, query_heads, refuse, require_step_mask, rotated
 from .ragged_attention import A_SEQUENCE, require_lengths
 from .telling_keys import Bookkeeping, arrange_keys, arrange_mask, arrange_values, near_edges, shared_out
@@ -197,8 +197,12 @@ def _chosen() -> Iterator[Form]:
         if n < 2000:
             yield _form(b, n + (n // 2 + 1) * (b > 1), n, block, h, min(g, 2), d, " ".join(_LONGEST * (n % 2)))
     yield _form(1, 1, 8192, 64, 8, 1, 128)
-    for g, d in zip(GROUPS, cycle((128, 64))):
-        yield from (_form(3, tokens, 150, 64, 2, g, d) for tokens in (3, 170))
+    extras = ("rope_emb", ""), ("qkv_bias", ""), (False, True)
+    for d, g, n, block, h, prompts, neox, rope, bias, masked in in_pairs(
+        MODEL_SIZES, (*GROUPS, 12), (70, 330), (16, 64, 128), (1, 2), (False, True), (False, True), *extras
+    ):
+        given = f"{rope} {bias} " + ("mask" if prompts else "tgt_mask") * masked
+        yield _form(3, 3 + n * prompts, n, block, h, g, d, given, use_neox_style=neox)
     yield from (_form(1, n, n, 64, 1, 1, d) for n, d in [(2048, 256), (4097, 128), (8192, 64)])
     for d, neox in zip((*HEAD_SIZES, 32, 96), cycle((False, True, True, False))):
         yield _form(5, 5, 577, 64, 2, 2, d, "rope_emb qkv_bias tgt_mask", use_neox_style=neox, rope_theta=500_000.0)

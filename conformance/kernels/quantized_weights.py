@@ -1,5 +1,6 @@
 """Weights of int8 and int4 with a scale for each channel or group, and the kernels that read them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import prod
 from typing import Any, Literal
@@ -260,12 +261,22 @@ def _scaled_product(x: Value, weight: np.ndarray) -> Value:
     return about(both.numbers, both.radius, both.wild | (unscaled > arithmetic().accumulator.largest))
 
 
+def _chosen_products() -> Iterator[Form]:
+    """Kernels change their method with the rows, and split many terms among blocks where the rows are few."""
+    yield from _of_a_model("weight_dtype", "", x="2 4096", weight="160 4096")
+    for m, k, n, kind, group, absent in in_pairs(
+        (1, 3, 5, 8, 16, 33, 64, 130), (1152, 4096, 11008), (64, 192), ("int8", "int4"), (-1, 64, 128), ((), ("bias",))
+    ):
+        shapes = {"x": f"{m} {k}", "weight": f"{n // 2 if kind == 'int4' else n} {k}", "bias": f"{n}"}
+        yield Form(shapes, {"weight_dtype": kind, "group_size": group}, absent=absent)
+
+
 _LINEAR = Family(
     _linear_shapes,
     *_linear_forms(64),
     cost=lambda x, weight, weight_dtype: (None, 2 * x.size * _channels(weight, weight_dtype)[1]),
     work=lambda x, weight: x.size + 4 * weight.size,
-    chosen=lambda: _of_a_model("weight_dtype", "", x="2 4096", weight="160 4096"),
+    chosen=_chosen_products,
 )
 
 

@@ -1,6 +1,7 @@
 """Attention on sequences of several lengths: end to end with no padding, or padded with their lengths beside them."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -222,13 +223,13 @@ def _padded(
     """A batch of two gets a third sequence, which may be empty."""
     b, width = 3 if b == 2 else b, more.pop("width", d)
     shapes = {"query": f"{b} {times(h, g)} {m} {d}", "key": f"{b} {h} {n} {d}", "value": f"{b} {h} {n} {width}"}
-    shapes |= {"seq_lens": f"{b}" + " 1" * (d == 128)} | ({"mask": f"{b} {mask.partition(' ')[2]}"} if mask else {})
+    shapes |= {"seq_lens": f"{b}" + " 1" * (d == 128)} | ({"mask": f"{b} {mask.split()[1]} {m} {n}"} if mask else {})
     return Form(shapes, {"scale": 0.3 if d == 80 else round(d**-0.5, 3)} | more, role, ("mask",) * (not mask))
 
 
 def _chosen_padded() -> Iterator[Form]:
     for form in attention.chosen_calls(_padded, square=False):
-        yield from [form] * ("dropout" not in form.attrs)
+        yield replace(form, attrs={name: each for name, each in form.attrs.items() if name in ("scale", "causal")})
     yield from (_padded(2, 70, 577, 2, 2, 64, pre_cache_length=pre, mask="2 1 70 577") for pre in (1, 64, 300))
     yield from (
         _padded(2, 129, 129, 2, 1, d, width=width, causal=True)

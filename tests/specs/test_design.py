@@ -1,6 +1,7 @@
 """The covering design: what grows, what meets, and that it is the same wherever it is made."""
 
 import itertools
+from itertools import combinations
 from math import prod
 
 import numpy as np
@@ -11,6 +12,7 @@ from phi_run.conformance.files.case import Listed, Series
 from phi_run.conformance.inputs.design import store
 from phi_run.conformance.inputs.design.covering import design
 from phi_run.conformance.kernels import SPECS
+from phi_run.conformance.language import in_pairs
 
 from .judging import cases_of, failures, numpy_kernel
 
@@ -206,3 +208,11 @@ def test_a_design_is_the_same_made_again_read_back_or_after_damage(tmp_path, mon
     assert store.built_in_design.__wrapped__("mv") == made
     path.write_bytes(path.read_bytes()[:100])
     assert store.built_in_design.__wrapped__("mv") == made
+
+
+@pytest.mark.parametrize("sizes", [(2, 2), (6, 6, 4, 5, 2, 2, 2, 3), (1, 8, 3), (3, 3, 3, 3, 3)])
+def test_in_pairs_lets_every_two_values_meet_in_few_rows(sizes):
+    rows = list(in_pairs(*map(range, sizes)))
+    for one, other in combinations(range(len(sizes)), 2):
+        assert len({(row[one], row[other]) for row in rows}) == sizes[one] * sizes[other]
+    assert len(rows) <= 2 * prod(sorted(sizes)[-2:])
