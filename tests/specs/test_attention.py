@@ -74,6 +74,8 @@ FAULTS = {
     "the wrong key head": (FORWARD, Tiled(strided_groups=True), "out["),
     "a masked tile makes a NaN": (FORWARD, Tiled(masks_safely=False), "got nan"),
     "dk of one head of a group": (BACKWARD, Tiled(whole_group=False), "dk["),
+    "dk of whole fours of a group": (BACKWARD, Tiled(past_a_tile, unrolled=4), "dk["),
+    "padding that is hidden from one tile of queries": (FORWARD, Tiled(padded_rows=TILE), "out["),
     "a log-sum-exp that is 1% off": (FORWARD, Tiled(lse_unit=1.01), "softmax_lse["),
     "no rescale past 4,096 keys": (FORWARD, Tiled(past_4096, rescales=False), "out["),
     "a key lost past 4,096": (FORWARD, Tiled(past_4096, miscounted=lambda n: (n - 77, 0)), "out["),
@@ -91,7 +93,7 @@ FAULTS = {
 }
 
 
-@each_fault(FAULTS, slow=["4,096", "gradient", "NaN"])
+@each_fault(FAULTS, slow=["4,096", "gradient", "NaN", "fours", "padding"])
 def test_a_fault_of_a_tiled_kernel_fails(fault):
     name, tiled, words = FAULTS[fault]
 

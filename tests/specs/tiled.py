@@ -33,6 +33,10 @@ class Tiled:
     #: Gives a query that dk leaves out.
     lost_query: Callable = lambda m: None
     whole_group: bool = True
+    #: A group's dk is summed so many heads at a time, and those left over are lost.
+    unrolled: int = 1
+    #: The queries that a mask of one row reaches.
+    padded_rows: int | None = None
     masks_safely: bool = True
     half_scores: bool = False
     scales_kept: bool = True
@@ -55,7 +59,8 @@ class Tiled:
             if self.half_scores:
                 scores = scores.astype(DTYPES["bfloat16"]).astype(np.float32)
             if mask is not None:
-                scores += np.broadcast_to(mask, (b, heads, m, n))[:, :, rows, keys].astype(np.float32)
+                reached = slice(self.padded_rows if mask.shape[2] == 1 else None)
+                scores[:, :, reached] += np.broadcast_to(mask, (b, heads, m, n))[:, :, rows, keys][:, :, reached]
             if causal:
                 later = np.arange(n)[keys] > np.arange(m)[rows][:TILE, None] + ahead
                 scores[:, :, :TILE][..., later] = -np.inf
@@ -108,6 +113,7 @@ class Tiled:
             dv[:, :, at] = weights.mT @ dout[:, :, rows] / kept
         # As in PHI, each head's is rounded, and then a group's are added.
         dk, dv = (x.astype(dtype).astype(np.float32).reshape(b, key_heads, heads // key_heads, n, d) for x in (dk, dv))
+        dk = dk[:, :, : dk.shape[2] // self.unrolled * self.unrolled or None]
         found = dq, dk.sum(2) if self.whole_group else dk[:, :, -1], dv.sum(2)
         named = zip(("dq", "dk", "dv"), found, strict=True)
         return tuple(x.swapaxes(1, 2).astype(dtype, order="C") if ctx.wants(name) else None for name, x in named)
