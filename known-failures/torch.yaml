@@ -386,13 +386,13 @@
   reason: with no keys, large or infinite numbers in q or dout make the whole result NaN
   script: scripts/torch_attention.py#no-keys
   reach: public
-- kernel: [flash_attn_grad, flash_attn_unpadded_grad]
+- kernel: ["flash*_grad"]
   dtype: "*float16"
-  when: max(q.shape) > 16384
+  when: q.size > 16384 or qkv.size > 16384
   cause: values
-  output: [dk, dv]
+  output: [dk, dv, dqkv]
   error: 0.25
-  reason: dk and dv are summed over the tiles of queries in half precision
+  reason: dk and dv are summed over the tiles of queries, and over the heads of a group, in half precision
   script: scripts/torch_attention.py#half-sums
   reach: public
 - kernel: variable_length_memory_efficient_attention

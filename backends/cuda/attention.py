@@ -155,12 +155,15 @@ def slopes(head: int, top: int, first: int, saved: Any, problem: Any, geometry: 
     batch = quotient(head, heads)
     for i in range(cuda.threadIdx.x, edge * edge, cuda.blockDim.x):
         row = quotient(i, edge)
-        at, weight, slope = i - row * edge, _ZERO, _ZERO
+        at, weight, slope, level = i - row * edge, _ZERO, _ZERO, _ZERO
         raw = score(dot(row * pitch, 2 * area + at * pitch, geometry), head, top + row, first + at, problem)
+        if top + row < m and first + at < problem[0][1]:
+            level = load(levels, (batch * m + top + row) * heads + head - batch * heads)[0]
+            # A dout that is not finite must reach dq, even if every score of its row has overflowed to −∞.
+            slope = level * _ZERO
         if raw != _HIDDEN:
             share = math.exp(raw - load(lse, head * lse_pitch + top + row)[0])
             kept = gain(bits, head, top + row, first + at, problem)
-            level = load(levels, (batch * m + top + row) * heads + head - batch * heads)[0]
             weight = share * kept
             slope = share * (dot(area + row * pitch, 3 * area + at * pitch, geometry) * kept - level) * problem[2][0]
         store(ones, 6 * area + row * line + at, (weight,))

@@ -290,8 +290,8 @@ class Attention:
             lost = lost + 8 * arithmetic().roundoff * (np.abs(block.lse) + np.log(block.keys.stop))
             block.put(slack, np.where(np.isfinite(lost) & ~self._infinite(block), lost, np.inf))
             draws.append(block.draws)
-        # A kernel that masks by adding −∞, or by a weight of 0, makes a NaN of what is masked.
-        wild = _any_in_unit(~np.isfinite(k)) | ~np.isfinite(q).all(-1, keepdims=True)
+        # A kernel that masks by adding −∞, or by a weight of 0, makes a NaN of a masked score that is not finite.
+        wild = _any_in_unit(~np.isfinite(k)) | ~np.isfinite(q).all(-1, keepdims=True) | np.isinf(self._slips)
         if self.mask is not None and not (self.mask.array < np.inf).all():
             rows = np.broadcast_to((~(self.mask.array < np.inf)).any(-1), self.q.shape[:-1])
             wild = wild | rows.reshape(wild.shape)
@@ -361,6 +361,7 @@ class Attention:
         lost = ~np.isfinite(up).all(-1, keepdims=True) & np.isnan(dq) & bool(n)
         spoilt = _any_in_unit(~np.isfinite(k)) | _any_in_unit(~np.isfinite(v))
         rows = ~np.isfinite(dq + dq_radius + q).all(-1, keepdims=True) | ~np.isfinite(up).all(-1, keepdims=True)
+        rows |= np.isinf(self._slips)
         if self.mask is not None:
             rows |= np.broadcast_to((~(self.mask.array < np.inf)).any(-1), self.q.shape[:-1]).reshape(rows.shape)
         own = format_of(rules.dtype)
