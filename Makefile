@@ -31,8 +31,8 @@ sample: $(SAMPLES)
 
 # Prime, so that a share does not keep step with a kernel's forms.
 SHARD := 1/17
-sample-cpu-full: SHARD := 2/7
-sample-numpy: SHARD := 3/11
+sample-cpu-full: SHARD := 2/13
+sample-numpy: SHARD := 3/19
 sample-cpu: SHARD := 4/31
 sample-cuda-sim: SHARD := 5/53
 # It loads what that compiled.

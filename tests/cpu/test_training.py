@@ -84,6 +84,7 @@ def test_each_thread_count_is_right_and_repeats_bit_for_bit(bind, far, sweep):
             assert identical(first, bound.run(count)), (kernel, dtype, count)
 
 
+@pytest.mark.sweep
 def test_one_key_head_is_shared_out_among_threads(bind):
     bound = bind("flash_attn_grad", "inputs: {q: {shape: [1, 301, 6, 80]}, k: {shape: [1, 301, 1, 80]}}", "float32")
     alone, shared = bound.run(1), bound.run(4)

@@ -92,6 +92,7 @@ def test_a_wrong_call_says_why(call, error, words):
         call(library())
 
 
+@pytest.mark.sweep
 def test_a_build_follows_its_headers_and_flags(write, monkeypatch, caplog):
     header = write("odd name #1/base.h", "#define BASE 10\n")
     source = write("odd name #1/f.cu", '#include "base.h"\nextern "C" int f() { return BASE + EXTRA; }\n')

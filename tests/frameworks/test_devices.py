@@ -54,6 +54,7 @@ def test_a_kernel_that_fails_on_one_card_is_reported_as_that(toy, mv_cases):
     assert "only on card 1, and not on 0: out[0]" in ran.out and "--backend phi:toy:1 --kernel mv" in ran.out
 
 
+@pytest.mark.sweep
 def test_a_card_that_dies_costs_its_case(toy, mv_cases, tmp_path, monkeypatch):
     monkeypatch.setenv("TOY_GRAVE", str(tmp_path / "grave"))
     # With so many, both cards have passed a case before one dies, and the other has work left after that.

@@ -47,6 +47,7 @@ def test_twins_and_cublas_stand_in_and_all_else_is_a_skip_that_is_named(phi, mv_
     assert "their CPU twins run in their place: phi::ScaleKernel, phi::funcs::SetConstant" in ran.out
 
 
+@pytest.mark.sweep
 def test_a_backend_may_be_several_files(phi, mv_cases, write):
     scale = write("scale.yaml", "kernel: scale\ndtypes: [float32]\ncases: [{name: a, attrs: {scale: 3, bias: 0.5}}]")
     ran = phi("check", mv_cases(3), scale, "--backend", f"{TWINS}+{TWINS.with_name('elsewhere.cc')}:sim", rows=True)

@@ -72,6 +72,7 @@ SHUFFLE = """
 """
 
 
+@pytest.mark.sweep
 def test_a_claim_of_ones_own_needs_no_change_to_the_judge(phi, write):
     assert phi("check", "--jobs", 1, "--backend", write("right.py", SHUFFLE.format("x[::-1].copy()"))).code == 0
     ran = phi(

@@ -122,6 +122,7 @@ def test_a_loaded_kernel_must_be_judged(traced, phi):
     assert "wrong.cc was launched" in judged.err and "faults.cc" not in judged.err
 
 
+@pytest.mark.sweep
 def test_a_spawned_process_is_traced_and_keeps_its_sitecustomize(traced, phi, write, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(write("site/sitecustomize.py", "MINE = 1").parent))
     child = "import sitecustomize; assert sitecustomize.MINE" + LATE

@@ -55,6 +55,7 @@ def test_a_step_is_traced_whole_and_passes(name, phi, models, cases, root):
     assert checked.code == 0, checked.out
 
 
+@pytest.mark.sweep
 def test_a_wrong_kernel_is_named_and_no_other(phi, models):
     assert phi("trace", models / "transformer.py", "--out", "step.yaml", "--values", "--load", WRONG).code == 0
     first, every = (phi("judge", "step.yaml", *flags, rows=True) for flags in ([], ["--keep-going"]))
