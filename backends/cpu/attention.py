@@ -116,22 +116,22 @@ def _score(
 @called
 def _weigh(scores: Sums, sums: Sums, peaks: Sums, totals: Sums, high: int, size: int, new: bool, scale: float) -> None:
     """One step of the online softmax, which turns scores to weights. Lanes past the last query hold anything."""
-    peak = before = four_of(full(-_INFINITY)) if new else take_four(peaks, 0, LANES)
+    peak = before = four_of(full(-_INFINITY)) if new else take_four(peaks, 0)
     for cell in range(0, high * _QUERIES, _QUERIES):
-        peak = _larger(peak, take_four(scores, cell, LANES))
-    put_four(peaks, 0, LANES, peak, False)
+        peak = _larger(peak, take_four(scores, cell))
+    put_four(peaks, 0, peak, False)
     level, total = _finite(peak), four_of(full(0.0))
     if not new:
         factor = _weight(before, level, scale * _LOG2_E)
-        total = factor * take_four(totals, 0, LANES)
+        total = factor * take_four(totals, 0)
         for cell in range(0, size * _QUERIES, _QUERIES):
-            put_four(sums, cell, LANES, factor * take_four(sums, cell, LANES), False)
+            put_four(sums, cell, factor * take_four(sums, cell), False)
     own = four_of(full(0.0))
     for cell in range(0, high * _QUERIES, _QUERIES):
-        weight = _weight(take_four(scores, cell, LANES), level, scale * _LOG2_E)
-        put_four(scores, cell, LANES, weight, False)
+        weight = _weight(take_four(scores, cell), level, scale * _LOG2_E)
+        put_four(scores, cell, weight, False)
         own += weight
-    put_four(totals, 0, LANES, total + own, False)
+    put_four(totals, 0, total + own, False)
 
 
 @inline
@@ -259,14 +259,14 @@ def _attend_back(
                 multiply(slopes, _QUERIES, values + top * pitch, pitch, 1, ups, _QUERIES, (high, count, size), False)
                 for cell in range(0, high * _QUERIES, _QUERIES):
                     weight, slope = _slope(
-                        take_four(scores, cell, LANES),
-                        take_four(logs, 0, LANES),
-                        take_four(slopes, cell, LANES),
-                        take_four(levels, 0, LANES),
+                        take_four(scores, cell),
+                        take_four(logs, 0),
+                        take_four(slopes, cell),
+                        take_four(levels, 0),
                         scale,
                     )
-                    put_four(scores, cell, LANES, weight, False)
-                    put_four(slopes, cell, LANES, slope, False)
+                    put_four(scores, cell, weight, False)
+                    put_four(slopes, cell, slope, False)
                 # The rest of the last tile, whose keys have sums of their own.
                 for cell in range(high * _QUERIES, (high + ROWS - 1) // ROWS * ROWS * _QUERIES, LANES):
                     put(scores, cell, LANES, full(0.0), False)

@@ -29,7 +29,7 @@ def _biased(x: Values, bias: Values, at: int, left: int) -> Any:
 
 @inline
 def _four_biased(x: Values, bias: Values, at: int) -> Any:
-    return draw_four(x, at) + take_four(bias, at, LANES) if bias else draw_four(x, at)
+    return draw_four(x, at) + take_four(bias, at) if bias else draw_four(x, at)
 
 
 @cache
@@ -43,7 +43,7 @@ def _loop(method: str) -> Loop:
             for at in range(0, whole, FOUR):
                 four = _four_biased(source, bias, at)
                 four = activate(four, _four_biased(source, bias, gap + at) if gated else four)
-                put_four(target, at, LANES, four, far)
+                put_four(target, at, four, far)
             for at in range(whole, width, LANES):
                 one = _biased(source, bias, at, width - at)
                 one = activate(one, _biased(source, bias, gap + at, width - at) if gated else one)

@@ -134,8 +134,7 @@ def _joined(builder: Any, vectors: list[Any]) -> Any:
 def formula(function: Callable[..., Any]) -> Callable[..., Any]:
     """Its tiles broadcast together. If it returns a tuple, its annotation says so.
 
-    A tile's streams are one long vector to it, so that their steps alternate. On a Zen 3 that hides the latency of an
-    exponential, which one stream after another does not.
+    A tile's streams are one long vector to it, so that their steps alternate.
     """
     several = len(typing.get_args(inspect.signature(function).return_annotation))
 

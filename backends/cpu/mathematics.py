@@ -60,7 +60,7 @@ def _chord(f: float) -> float:
 
 
 def exp2(x: Lanes) -> Lanes:
-    """For x ≤ 0, within 1 ulp, in three steps fewer than `decay`. Below 2^-126 it may be 0."""
+    """For x ≤ 0, in three steps fewer than `decay`. Below 2^-126 it may be 0."""
     x = where(x < -127, -127, x)
     rounded = x + (_ROUNDER + 127)
     fraction = x - (rounded - (_ROUNDER + 127))

@@ -92,9 +92,9 @@ def _loop(named: Callable[..., Any], compute: Callable[..., Any], count: int, be
                     draw_four(zs, at) if count > 2 else fixed_four,
                 )
                 if first:
-                    put_four(out, at, LANES, ones, far)
+                    put_four(out, at, ones, far)
                 if second:
-                    put_four(other, at, LANES, twos, far)
+                    put_four(other, at, twos, far)
                 at += FOUR
             for rest in range(at, whole, LANES):
                 one, two = compute(

@@ -158,27 +158,27 @@ def _unstacked(_: Any, four: TileType) -> Any:
 
 
 @inline
-def take_four(source: Values, at: int, step: int) -> Any:
-    """Whole vectors that lie `step` apart, as one tile for a long formula."""
-    first, second = take(source, at, LANES), take(source, at + step, LANES)
-    return _stacked((first, second, take(source, at + 2 * step, LANES), take(source, at + 3 * step, LANES)))
+def take_four(source: Values, at: int) -> Any:
+    """Neighbouring whole vectors, as one tile for a long formula."""
+    first, second = take(source, at, LANES), take(source, at + LANES, LANES)
+    return _stacked((first, second, take(source, at + 2 * LANES, LANES), take(source, at + 3 * LANES, LANES)))
 
 
 @inline
 def draw_four(source: Values, at: int) -> Any:
-    """Neighbours, from a stream that comes from memory."""
+    """`take_four`, from a stream that comes from memory."""
     for place in range(at, at + FOUR, LANES):
         prefetch(_ahead(source + place))
-    return take_four(source, at, LANES)
+    return take_four(source, at)
 
 
 @inline
-def put_four(target: Values, at: int, step: int, four: Any, far: bool) -> None:
+def put_four(target: Values, at: int, four: Any, far: bool) -> None:
     first, second, third, fourth = _unstacked(four)
     put(target, at, LANES, first, far)
-    put(target, at + step, LANES, second, far)
-    put(target, at + 2 * step, LANES, third, far)
-    put(target, at + 3 * step, LANES, fourth, far)
+    put(target, at + LANES, LANES, second, far)
+    put(target, at + 2 * LANES, LANES, third, far)
+    put(target, at + 3 * LANES, LANES, fourth, far)
 
 
 @inline
