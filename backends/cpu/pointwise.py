@@ -87,7 +87,7 @@ def _loop(named: Callable[..., Any], compute: Callable[..., Any], count: int, be
             fixed_four, at, whole = four_of(fixed), start * LANES, min(end * LANES, width)
             while at <= whole - FOUR:
                 ones, twos = compute(
-                    draw_four(xs, at),
+                    draw_four(xs, at) if count > 0 else fixed_four,
                     draw_four(ys, at) if count > 1 else fixed_four,
                     draw_four(zs, at) if count > 2 else fixed_four,
                 )
@@ -98,7 +98,7 @@ def _loop(named: Callable[..., Any], compute: Callable[..., Any], count: int, be
                 at += FOUR
             for rest in range(at, whole, LANES):
                 one, two = compute(
-                    draw(xs, rest, width - rest),
+                    draw(xs, rest, width - rest) if count > 0 else fixed,
                     draw(ys, rest, width - rest) if count > 1 else fixed,
                     draw(zs, rest, width - rest) if count > 2 else fixed,
                 )
